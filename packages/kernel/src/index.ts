@@ -1,0 +1,1 @@
+export { InputError, type Place } from './errors.js';

@@ -1,1 +1,1 @@
-export {};
+export { TABLE_LIMITS } from './limits.js';

@@ -1,1 +1,14 @@
-export {};
+export type * from './chain/types.js';
+export { forwardRate, type Rate, shiftRate, type ZeroCurve, zeroRate } from './curves.js';
+export {
+  assetCount,
+  discountFactor,
+  dividendYieldOf,
+  dividendYieldSchema,
+  forward,
+  type Market,
+  marketSchema,
+  rateSchema,
+  spotOf,
+} from './market.js';
+export { validate } from './validate.js';

@@ -1,0 +1,53 @@
+import { open } from 'node:fs/promises';
+import { InputError } from '@kolmo/kernel/errors';
+import writeAtomically from 'write-file-atomic';
+import { formatBytes, TABLE_LIMITS } from './limits.js';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'part of that path is not a folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EROFS: 'the disk is read-only',
+  ENAMETOOLONG: 'the name is too long',
+};
+
+/** Turns the failures that come from a wrong path into an `InputError`. */
+function blamePath(error: unknown, verb: string, path: string): never {
+  const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
+  throw cause ? new InputError(`Cannot ${verb} ${path}: ${cause}.`, {}, { cause: error }) : error;
+}
+
+/** Reads a file or a pipe, and refuses it as soon as it is known to be larger than `maxBytes`. */
+export async function readFileLimited(
+  path: string,
+  maxBytes: number = TABLE_LIMITS.bytes,
+): Promise<Uint8Array> {
+  const tooLarge = (): InputError =>
+    new InputError(`${path} is larger than the limit of ${formatBytes(maxBytes)}.`);
+  const file = await open(path).catch((error) => blamePath(error, 'read', path));
+  try {
+    if ((await file.stat()).size > maxBytes) throw tooLarge();
+    const chunks: Buffer[] = [];
+    let size = 0;
+    // A pipe has no size, so the bytes are counted too.
+    for await (const chunk of file.createReadStream({ autoClose: false, highWaterMark: 2 ** 20 })) {
+      size += chunk.length;
+      if (size > maxBytes) throw tooLarge();
+      chunks.push(chunk);
+    }
+    const bytes = Buffer.concat(chunks);
+    return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+  } catch (error) {
+    return blamePath(error, 'read', path);
+  } finally {
+    await file.close();
+  }
+}
+
+/** Replaces `path` in one step: a reader, or a crash, sees the old contents or the new, never a part. */
+export async function writeFileAtomic(path: string, data: Uint8Array | string): Promise<void> {
+  const contents = typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.length);
+  await writeAtomically(path, contents).catch((error) => blamePath(error, 'write', path));
+}

@@ -1,1 +1,17 @@
 export { InputError, type Place } from './errors.js';
+export { constant, isExpr, SCALAR } from './graph/node.js';
+export type { Expr, Precision, Value, ValueType } from './graph/node.js';
+export { abs, add, div, floor, max, min, mul, neg, round, sqrt, square, sub } from './graph/arithmetic.js';
+export { and, eq, ge, gt, le, lt, ne, not, or, select } from './graph/arithmetic.js';
+export { bits, stopGradient, toExpr, toInt, toReal } from './graph/arithmetic.js';
+export * from './graph/functions.js';
+export * from './graph/inputs.js';
+export { broadcast, gather, iota, scatter, scatterAdd, slice, stack, unset } from './graph/vectors.js';
+export { dot, largest, matVec, mean, smallest, sum } from './graph/vectors.js';
+export { loop, when, type LoopOptions, type Mapped, type Tree } from './graph/loop.js';
+export { postorder, rewrite } from './graph/walk.js';
+export { defineKernel, type Kernel, type KernelFormulas } from './kernel.js';
+export * from './algebra.js';
+export * from './derivatives/index.js';
+export * from './formula/index.js';
+export * from './random/index.js';

@@ -1,0 +1,104 @@
+import { InputError } from '../errors.js';
+import { convert, select, toExpr, toInt } from './arithmetic.js';
+import { constant, isExpr, SCALAR, type Expr, type Value } from './node.js';
+import { broadcast } from './vectors.js';
+
+/** Formulas or numbers, nested in records and arrays. */
+export type Tree = Value | readonly Tree[] | { readonly [key: string]: Tree };
+
+/** The same nesting with `Leaf` at every leaf. */
+export type Mapped<T, Leaf = Expr> = T extends Value ? Leaf : { readonly [K in keyof T]: Mapped<T[K], Leaf> };
+
+const isLeaf = (tree: unknown): tree is Value => typeof tree === 'number' || isExpr(tree);
+
+/** The leaves of `tree` in the order of `shape`, whatever order its own keys have. */
+function leaves(shape: unknown, tree: unknown, path = 'state'): Value[] {
+  if (isLeaf(shape)) {
+    if (isLeaf(tree)) return [tree];
+    throw new InputError(`loop: ${path} needs a formula or a number in every step.`);
+  }
+  const branches = tree as Record<string, unknown> | undefined;
+  return Object.entries(shape as object).flatMap(([key, part]) =>
+    leaves(part, branches?.[key], `${path}.${key}`),
+  );
+}
+
+function nest<T>(shape: T, flat: readonly Expr[]): Mapped<T> {
+  let position = 0;
+  const build = (part: unknown): unknown => {
+    if (isLeaf(part)) return flat[position++];
+    if (Array.isArray(part)) return part.map(build);
+    return Object.fromEntries(Object.entries(part as object).map(([key, child]) => [key, build(child)]));
+  };
+  return build(shape) as Mapped<T>;
+}
+
+export interface LoopOptions<State> {
+  /** How many steps: a number, or an integer that is the same on all rows. */
+  readonly count: Value;
+  /** The initial state, a `Tree`. It fixes each leaf's type and length; numbers are reals. */
+  readonly state: State;
+  readonly step: (state: Mapped<State>, index: Expr) => Mapped<State, Value>;
+  /** A row's state stops changing while this is false. The loop ends when it is false on all rows. */
+  readonly while?: (state: Mapped<State>) => Expr;
+}
+
+/** The loop node for states built with `stateOf(index, ...)`, as its results. */
+export function closeLoop(index: Expr, guard: Expr, initial: readonly Expr[], next: readonly Expr[]): Expr[] {
+  const node: Expr = { op: 'loop', type: 'bool', length: SCALAR, args: [index, guard, ...initial, ...next] };
+  return initial.map(({ type, length }, slot) => ({ op: 'result', type, length, args: [node], value: slot }));
+}
+
+export function openLoop(count: Value): Expr {
+  const steps = toInt(count);
+  if (steps.length !== SCALAR) throw new InputError('loop: count must be one integer, not a vector.');
+  return { op: 'index', type: 'int', length: SCALAR, args: [steps] };
+}
+
+/** The value that a slot holds at the start of a step. */
+export function stateOf(index: Expr, slot: number, { type, length }: Expr): Expr {
+  return { op: 'state', type, length, args: [index], value: slot };
+}
+
+/**
+ * The state after `count` steps. `step` is called once, to build the body, and may use any outer formula;
+ * whatever in it depends on neither the state nor the index is computed once, before the loop.
+ */
+export function loop<State>(options: LoopOptions<State>): Mapped<State> {
+  const index = openLoop(options.count);
+  const initial = leaves(options.state, options.state).map(toExpr);
+  const current = initial.map((start, slot) => stateOf(index, slot, start));
+  const state = nest(options.state, current);
+  const guard = convert(options.while?.(state) ?? constant(true), 'bool');
+  if (guard.length !== SCALAR) throw new InputError('loop: while must give one condition, not a vector.');
+  const next = leaves(options.state, options.step(state, index)).map((leaf, slot) => {
+    const { type, length } = initial[slot];
+    if (type === 'int' && typeof leaf !== 'number' && leaf.type === 'real') {
+      throw new InputError('loop: a state that starts as an integer cannot become a real.');
+    }
+    return select(guard, broadcast(convert(leaf, type), length), current[slot]);
+  });
+  return nest(options.state, closeLoop(index, guard, initial, next));
+}
+
+/**
+ * `then(inputs)` where `condition` holds and `otherwise` elsewhere. Unlike `select`, it skips the work that
+ * depends on `inputs` for any run of neighbouring rows that does not need it: use it for rare, dear cases.
+ */
+export function when<Inputs, Result>(
+  condition: Expr,
+  inputs: Inputs,
+  then: (inputs: Mapped<Inputs>) => Mapped<Result, Value>,
+  otherwise: Result,
+): Mapped<Result> {
+  const index = openLoop(1);
+  const given = leaves(inputs, inputs).map(toExpr);
+  const fallback = leaves(otherwise, otherwise).map(toExpr);
+  const inner = given.map((input, slot) => stateOf(index, slot, input));
+  const chosen = leaves(otherwise, then(nest(inputs, inner))).map((leaf, k) => {
+    const kept = stateOf(index, given.length + k, fallback[k]);
+    return select(condition, broadcast(convert(leaf, kept.type), kept.length), kept);
+  });
+  const results = closeLoop(index, condition, [...given, ...fallback], [...inner, ...chosen]);
+  return nest(otherwise, results.slice(given.length));
+}

@@ -1,0 +1,99 @@
+/** `real` takes the precision chosen at run time; `int` is 32 bits wide and wraps around. */
+export type ValueType = 'real' | 'int' | 'bool';
+export type Precision = 'float64' | 'float32';
+
+/** Element-wise operations that every target prints. */
+// oxfmt-ignore
+export const primitiveOps = [
+  'add', 'sub', 'mul', 'div', 'neg', 'abs', 'sqrt', 'floor', 'round', 'min', 'max',
+  'lt', 'le', 'eq', 'and', 'or', 'not', 'select', 'toReal', 'toInt',
+  'bitAnd', 'bitOr', 'bitXor', 'bitAdd', 'shiftLeft', 'shiftRight', 'rotateLeft',
+] as const;
+
+/** Element-wise functions. They stay whole until lowering, so that derivatives never see a polynomial. */
+// oxfmt-ignore
+export const functionOps = [
+  'exp', 'expm1', 'log', 'log1p', 'coarseLog', 'pow', 'sin', 'cos', 'atan2', 'tanh',
+  'erf', 'erfc', 'erfcx', 'normalCdf', 'normalQuantile',
+] as const;
+
+export type PrimitiveOp = (typeof primitiveOps)[number];
+export type FunctionOp = (typeof functionOps)[number];
+
+/** Every other operation, with its `args` and the meaning of its `value`. */
+export const structuralOps = [
+  'constant', // value
+  'parameter', // one input shared by all rows; for an int, value is its largest allowed value
+  'lookup', // [position] in a parameter table whose length is known only at run time
+  'column', // an input with one value per row
+  'row', // the number of this row
+  'unset', // storage that will be written before it is read
+  'stopGradient', // [x]
+  'iota', // 0, 1, 2, ...
+  'broadcast', // [scalar]
+  'stack', // [...scalars]
+  'gather', // [vector, positions]
+  'scatter', // [vector, positions, values]
+  'scatterAdd', // [vector, positions, values]
+  'sum', // [vector]
+  'largest', // [vector]
+  'smallest', // [vector]
+  'matVec', // [row-major matrix, vector]; value 1 reads the lower triangle only
+  'vecMat', // the same with the matrix transposed
+  'index', // [count]: a loop's counter, and the identity of that loop's scope
+  'state', // [index]; value is the slot
+  'loop', // [index, guard, ...initial states, ...next states]
+  'result', // [loop]; value is the slot
+] as const;
+
+export type Op = PrimitiveOp | FunctionOp | (typeof structuralOps)[number];
+
+/** The `length` of a value that is not a vector. */
+export const SCALAR = 0;
+
+/** One node of a formula: the value that it takes on one row (a path, a quote, a sample). */
+export interface Expr {
+  readonly op: Op;
+  readonly type: ValueType;
+  readonly length: number;
+  readonly args: readonly Expr[];
+  readonly value?: number;
+  readonly name?: string;
+}
+
+/** Builders take plain numbers wherever they take a formula. */
+export type Value = Expr | number;
+
+const primitives: ReadonlySet<Op> = /* @__PURE__ */ new Set(primitiveOps);
+const functions: ReadonlySet<Op> = /* @__PURE__ */ new Set(functionOps);
+
+export const isPrimitive = (op: Op): op is PrimitiveOp => primitives.has(op);
+export const isFunction = (op: Op): op is FunctionOp => functions.has(op);
+
+export function isExpr(value: unknown): value is Expr {
+  const candidate = value as Partial<Expr> | null;
+  return typeof candidate?.op === 'string' && Array.isArray(candidate.args);
+}
+
+export function constant(value: number | boolean, type?: ValueType): Expr {
+  type ??= typeof value === 'boolean' ? 'bool' : 'real';
+  return { op: 'constant', type, length: SCALAR, args: [], value: type === 'int' ? +value | 0 : +value };
+}
+
+export const isConstant = (node: Expr, value?: number): boolean =>
+  node.op === 'constant' && (value === undefined || node.value === value);
+
+export interface LoopParts {
+  readonly index: Expr;
+  readonly count: Expr;
+  /** The loop may stop once this is false on all rows; `next` already holds finished rows still. */
+  readonly guard: Expr;
+  readonly initial: readonly Expr[];
+  readonly next: readonly Expr[];
+}
+
+export function loopParts(loop: Expr): LoopParts {
+  const [index, guard, ...states] = loop.args;
+  const slots = states.length / 2;
+  return { index, count: index.args[0], guard, initial: states.slice(0, slots), next: states.slice(slots) };
+}

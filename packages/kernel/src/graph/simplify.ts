@@ -1,0 +1,65 @@
+import { loopParts, type Expr } from './node.js';
+import { postorder, rewrite } from './walk.js';
+
+const commutative: ReadonlySet<string> = /* @__PURE__ */ new Set(['add', 'mul', 'eq', 'and', 'or']);
+
+/** Makes equal nodes one node. Loop indices stay apart, for each names its own loop. */
+function shareCommon(roots: readonly Expr[]): Expr[] {
+  const ids = new Map<Expr, number>();
+  const known = new Map<string, Expr>();
+  const share = (node: Expr): Expr => {
+    if (ids.has(node)) return node;
+    // Folding can bring in an argument that this pass has not met.
+    if (!node.args.every((arg) => ids.has(arg))) node = { ...node, args: node.args.map(share) };
+    const args = node.args.map((arg) => ids.get(arg)!);
+    if (commutative.has(node.op)) args.sort((a, b) => a - b);
+    const value = Object.is(node.value, -0) ? '-0' : node.value;
+    const key = `${node.op} ${node.type} ${node.length} ${value} ${args.join()} ${node.name}`;
+    // Each piece of unset storage has one writer, which can then fill it in place.
+    const twin = node.op === 'index' || node.op === 'unset' ? undefined : known.get(key);
+    if (twin) return twin;
+    known.set(key, node);
+    ids.set(node, ids.size);
+    return node;
+  };
+  return rewrite(roots, share);
+}
+
+/** For each loop index, the slots that some root depends on, in rising order. */
+function liveSlots(roots: readonly Expr[]): Map<Expr, number[]> {
+  const loopsOf = new Map<Expr, Expr[]>();
+  for (const node of postorder(roots)) {
+    if (node.op === 'loop') loopsOf.set(node.args[0], [...(loopsOf.get(node.args[0]) ?? []), node]);
+  }
+  const live = new Map([...loopsOf.keys()].map((index) => [index, new Set<number>()]));
+  postorder(roots, (node) => {
+    if (node.op === 'loop') return node.args.slice(0, 2);
+    if (node.op !== 'state' && node.op !== 'result') return node.args;
+    const index = node.op === 'state' ? node.args[0] : node.args[0].args[0];
+    const slot = node.value!;
+    live.get(index)?.add(slot);
+    const loops = (loopsOf.get(index) ?? []).map(loopParts);
+    return [node.args[0], ...loops.flatMap(({ initial, next }) => [initial[slot], next[slot]])];
+  });
+  return new Map([...live].map(([index, slots]) => [index, [...slots].toSorted((a, b) => a - b)]));
+}
+
+function dropDeadStates(roots: readonly Expr[]): Expr[] {
+  const live = liveSlots(roots);
+  return rewrite(roots, (node, original) => {
+    if (original.op === 'state' || original.op === 'result') {
+      const [parent] = original.args;
+      const slots = live.get(original.op === 'state' ? parent : parent.args[0]);
+      return slots ? { ...node, value: slots.indexOf(node.value!) } : node;
+    }
+    if (original.op !== 'loop') return node;
+    const { index, guard, initial, next } = loopParts(node);
+    const slots = live.get(original.args[0])!;
+    return { ...node, args: [index, guard, ...slots.map((k) => initial[k]), ...slots.map((k) => next[k])] };
+  });
+}
+
+/** Folds constants, removes common subexpressions and drops loop states that nothing reads. */
+export function simplify(roots: readonly Expr[]): Expr[] {
+  return shareCommon(dropDeadStates(roots));
+}

@@ -110,6 +110,9 @@ importers:
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../kernel
+      crc-32:
+        specifier: ^1.2.2
+        version: 1.2.2
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3
@@ -246,6 +249,10 @@ importers:
       '@kolmo/math':
         specifier: workspace:^
         version: link:../math
+    devDependencies:
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
 
 packages:
 
@@ -938,6 +945,11 @@ packages:
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
+
+  crc-32@1.2.2:
+    resolution: {integrity: sha512-ROmzCKrTnOwybPcJApAA6WBWij23HVfGVNKqqrZpuyZOHqK2CwHSvpGuyt/UNNvaIjEd8X5IFGp4Mh+Ie1IHJQ==}
+    engines: {node: '>=0.8'}
+    hasBin: true
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -2357,6 +2369,8 @@ snapshots:
   commander@7.2.0: {}
 
   convert-source-map@2.0.0: {}
+
+  crc-32@1.2.2: {}
 
   cross-spawn@7.1.2:
     dependencies:

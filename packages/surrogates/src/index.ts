@@ -1,1 +1,16 @@
-export {};
+export { chebyshev, type ChebyshevLearner, type ChebyshevOptions } from './chebyshev/learner.js';
+export type { Warp } from './chebyshev/scale.js';
+export { heldOutDesign, tensorDesign, type HeldOutOptions } from './designs.js';
+export type { LabelledTable, LabelSource, Sample } from './labels.js';
+export {
+  fitWith,
+  type FitOptions,
+  type Learner,
+  type Trained,
+  type Training,
+  type TrainingData,
+} from './learner.js';
+export { loadSurrogate } from './load.js';
+export * from './predict.js';
+export type { BatchPricer, Labels, Progress, RunOptions } from './pricer.js';
+export type { Surrogate, SurrogateKind } from './surrogate.js';

@@ -1,0 +1,181 @@
+import { InputError } from '@kolmo/kernel/errors';
+import type { Evaluator, FittedModel, ModelKind } from '../model.js';
+import { AxisScale, type Warp } from './scale.js';
+
+/** A saved Chebyshev model, checked: sum of `coefficients[i, j, ...] T_i(u_0) T_j(u_1) ...`. */
+export interface Series {
+  readonly scales: readonly AxisScale[];
+  readonly shape: readonly number[];
+  readonly coefficients: Float64Array;
+}
+
+export function seriesOf({ domain, scaling, tensors }: FittedModel): Series {
+  const warps = (scaling as { warps?: Warp[] } | null | undefined)?.warps;
+  const { shape, data } = tensors.coefficients ?? {};
+  if (!Array.isArray(warps) || warps.length !== domain.length) {
+    throw new InputError('its scaling must have a warp for each input.');
+  }
+  if (!(data instanceof Float64Array) || shape.length !== domain.length || shape.some((count) => count < 2)) {
+    throw new InputError('its coefficients must be a float64 tensor with an axis for each input.');
+  }
+  if (!data.every(Number.isFinite)) throw new InputError('The Chebyshev coefficients are not all finite.');
+  return { scales: domain.map((axis, i) => new AxisScale(axis, warps[i])), shape, coefficients: data };
+}
+
+/** Summing out one input. */
+class Stage {
+  /** T_k and its first and second derivatives in the input, at the current point. */
+  readonly basis: readonly Float64Array[];
+  readonly result: Float64Array;
+
+  constructor(
+    readonly input: number,
+    private readonly scale: AxisScale,
+    count: number,
+    rows: number,
+  ) {
+    this.basis = [0, 1, 2].map(() => new Float64Array(count));
+    this.result = new Float64Array(rows);
+  }
+
+  setValues(x: Float64Array): Float64Array {
+    const values = this.basis[0];
+    const u = this.scale.toUnit(x[this.input]);
+    let previous = (values[0] = 1);
+    let current = (values[1] = u);
+    for (let k = 2; k < values.length; k++) {
+      const next = (values[k] = 2 * u * current - previous);
+      previous = current;
+      current = next;
+    }
+    return values;
+  }
+
+  /** Differentiates T_k = 2 u T_(k-1) - T_(k-2), with u a function of the input. */
+  setDerivatives(x: Float64Array, order: number): void {
+    const values = this.setValues(x);
+    const first = this.basis[1];
+    const second = this.basis[2];
+    const u = values[1];
+    const slope = (first[1] = this.scale.slope(x[this.input]));
+    for (let k = 2; k < values.length; k++)
+      first[k] = 2 * (slope * values[k - 1] + u * first[k - 1]) - first[k - 2];
+    if (order < 2) return;
+    const curvature = (second[1] = this.scale.curvature(x[this.input]));
+    for (let k = 2; k < values.length; k++) {
+      second[k] =
+        2 * (curvature * values[k - 1] + 2 * slope * first[k - 1] + u * second[k - 1]) - second[k - 2];
+    }
+  }
+}
+
+class ChebyshevEvaluator implements Evaluator {
+  private readonly stages: Stage[];
+  private readonly coefficients: Float64Array;
+
+  constructor({ scales, shape, coefficients }: Series) {
+    // Summing out the longest axis first leaves the least for later stages.
+    const order = shape.map((_, input) => input).sort((a, b) => shape[b] - shape[a]);
+    let rows = coefficients.length;
+    this.stages = order.map((input) => new Stage(input, scales[input], shape[input], (rows /= shape[input])));
+    this.coefficients = transposed(coefficients, shape, order);
+  }
+
+  value(x: Float64Array): number {
+    const { stages } = this;
+    let partial = this.coefficients;
+    for (let i = 0; i < stages.length; i++)
+      partial = contract(partial, stages[i].setValues(x), stages[i].result);
+    return partial[0];
+  }
+
+  gradient(x: Float64Array, out: Float64Array): void {
+    for (const stage of this.stages) stage.setDerivatives(x, 1);
+    this.descend(0, this.coefficients, 1, 0, 0, out);
+  }
+
+  hessian(x: Float64Array, out: Float64Array): void {
+    for (const stage of this.stages) stage.setDerivatives(x, 2);
+    this.descend(0, this.coefficients, 2, 0, 0, out);
+  }
+
+  /**
+   * Shares out the `left` derivatives still to take among the remaining stages, in every way. Stages share their
+   * partial sums, so a whole gradient costs about two values and a Hessian three. `cell` and `mirror` index `out`
+   * by the inputs chosen so far, in both orders.
+   */
+  private descend(
+    depth: number,
+    partial: Float64Array,
+    left: number,
+    cell: number,
+    mirror: number,
+    out: Float64Array,
+  ): void {
+    const size = this.stages.length;
+    const { basis, result, input } = this.stages[depth];
+    const isLast = depth === size - 1;
+    for (let taken = 0; taken <= left; taken++) {
+      if (taken > 0) {
+        mirror = input * (out.length / size) + cell;
+        cell = cell * size + input;
+      }
+      if (isLast && taken < left) continue;
+      contract(partial, basis[taken], result);
+      if (isLast) out[cell] = out[mirror] = result[0];
+      else this.descend(depth + 1, result, left - taken, cell, mirror, out);
+    }
+  }
+}
+
+/** Multiplies a row-major matrix by `basis`. Four rows at a time share each load and keep four sums in flight. */
+function contract(matrix: Float64Array, basis: Float64Array, out: Float64Array): Float64Array {
+  const count = basis.length;
+  let row = 0;
+  for (; row + 3 < out.length; row += 4) {
+    let s0 = 0;
+    let s1 = 0;
+    let s2 = 0;
+    let s3 = 0;
+    for (let k = 0, at = row * count; k < count; k++, at++) {
+      const weight = basis[k];
+      s0 += weight * matrix[at];
+      s1 += weight * matrix[at + count];
+      s2 += weight * matrix[at + 2 * count];
+      s3 += weight * matrix[at + 3 * count];
+    }
+    out[row] = s0;
+    out[row + 1] = s1;
+    out[row + 2] = s2;
+    out[row + 3] = s3;
+  }
+  for (; row < out.length; row++) {
+    let sum = 0;
+    for (let k = 0; k < count; k++) sum += basis[k] * matrix[row * count + k];
+    out[row] = sum;
+  }
+  return out;
+}
+
+export function stridesOf(shape: readonly number[]): number[] {
+  return shape.map((_, axis) => shape.slice(axis + 1).reduce((stride, count) => stride * count, 1));
+}
+
+/** The tensor with its axes in `order`, the first varying fastest. */
+function transposed(tensor: Float64Array, shape: readonly number[], order: readonly number[]): Float64Array {
+  const strides = stridesOf(shape);
+  return tensor.map((_, index) => {
+    let rest = index;
+    let source = 0;
+    for (const axis of order) {
+      source += (rest % shape[axis]) * strides[axis];
+      rest = Math.floor(rest / shape[axis]);
+    }
+    return tensor[source];
+  });
+}
+
+export const chebyshevKind: ModelKind = {
+  name: 'chebyshev',
+  evaluator: (model) => new ChebyshevEvaluator(seriesOf(model)),
+};

@@ -1,0 +1,1 @@
+export { readFileLimited, writeFileAtomic } from '@kolmo/io/files';

@@ -1,0 +1,87 @@
+import { quote } from '@kolmo/io/messages';
+import { InputError } from '@kolmo/kernel/errors';
+import { heldOutSettings } from './designs.js';
+import { axesOf, type Columns, type Domain } from './domain.js';
+import { collect, isSource, type Sample, readTable, type LabelSource, type LabelledTable } from './labels.js';
+import type { FittedModel } from './model.js';
+import type { Labels, RunOptions } from './pricer.js';
+import { Surrogate, type SurrogateKind } from './surrogate.js';
+
+/**
+ * A function that the learner samples where it likes, a table, or labels for the rows of the learner's own
+ * `design(domain)`.
+ */
+export type TrainingData<Name extends string = string> = {
+  readonly domain: Domain<Name>;
+  /** Fresh points to measure the fit on. By default a pricer labels `heldOutDesign(domain)`. */
+  readonly heldOut?: LabelledTable<NoInfer<Name>> | LabelSource<NoInfer<Name>>;
+} & (LabelSource<NoInfer<Name>> | LabelledTable<NoInfer<Name>> | Labels);
+
+export interface FitOptions extends RunOptions {
+  /** Default 1. */
+  readonly seed?: number;
+  /** Held-out points to draw besides the domain's corners. Default 256. */
+  readonly heldOutCount?: number;
+  /** Any JSON to keep with the model, such as the product and market that it prices. */
+  readonly details?: unknown;
+}
+
+/** Settings alone. Fitting leaves it unchanged, so one learner serves many fits. */
+export interface Learner {
+  readonly kind: SurrogateKind;
+  /** The points it must be trained on, if it cannot take any table. */
+  design?<Name extends string>(domain: Domain<Name>): Columns<Name>;
+  fit<Name extends string>(data: TrainingData<Name>, options?: FitOptions): Promise<Surrogate<Name>>;
+}
+
+/** The part of a model that is particular to its learner. */
+export type Trained = Pick<FittedModel, 'tensors' | 'scaling' | 'diagnostics'>;
+
+export interface Training {
+  readonly seed: number;
+  /** The caller's table if there is one, and otherwise the rows of `design` with their labels. Checked. */
+  sample(design: () => Columns): Promise<Sample>;
+}
+
+/** What every learner's `fit` does around its own training: checks, labels, the seed and validation. */
+export async function fitWith<Name extends string>(
+  kind: SurrogateKind,
+  data: TrainingData<Name>,
+  options: FitOptions,
+  train: (training: Training) => Promise<Trained>,
+): Promise<Surrogate<Name>> {
+  const domain = axesOf(data?.domain);
+  const { seed, count } = heldOutSettings({ seed: options.seed, count: options.heldOutCount });
+  // Checked first: a fault found after training would waste every label.
+  const details = asJson(options.details);
+  const table = data.heldOut && !isSource(data.heldOut) ? readTable(domain, data.heldOut) : undefined;
+  options.signal?.throwIfAborted();
+
+  const trained = await train({
+    seed,
+    sample: (design) => collect(domain, data, design, 'training', options),
+  });
+  const surrogate = new Surrogate<Name>(kind, {
+    kind: kind.name,
+    domain,
+    seed,
+    details,
+    ...trained,
+  });
+  const heldOut =
+    (table as LabelledTable<Name> | undefined) ?? data.heldOut ?? (isSource(data) ? data : undefined);
+  return heldOut ? surrogate.validate(heldOut, { ...options, seed, count }) : surrogate;
+}
+
+function asJson(details: unknown): unknown {
+  if (details === undefined) return undefined;
+  try {
+    return JSON.parse(JSON.stringify(details));
+  } catch (cause) {
+    throw new InputError(
+      `details must be plain JSON, got ${quote(details)}.`,
+      { field: 'details' },
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,18 @@
+import { readFileLimited } from '#files';
+import { MODEL_LIMITS } from '@kolmo/io/model-file';
+import { chebyshevKind } from './chebyshev/evaluator.js';
+import { openModel, type LoadOptions } from './model.js';
+import { Surrogate, type SurrogateKind } from './surrogate.js';
+
+/** Reads a saved surrogate from its bytes or, in Node, from a path. */
+export async function loadSurrogate(
+  file: string | Uint8Array | ArrayBuffer,
+  options: LoadOptions<SurrogateKind> = {},
+): Promise<Surrogate> {
+  const isPath = typeof file === 'string';
+  return openModel(
+    isPath ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
+    { name: options.name ?? (isPath ? file : undefined), kinds: [...(options.kinds ?? []), chebyshevKind] },
+    (kind, model) => new Surrogate(kind, model),
+  );
+}

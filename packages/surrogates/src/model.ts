@@ -1,0 +1,74 @@
+import { quote } from '@kolmo/io/messages';
+import { decodeModel, type ModelFile } from '@kolmo/io/model-file';
+import { InputError } from '@kolmo/kernel/errors';
+import { axesOf, domainOf, type Axis, type Named } from './domain.js';
+import type { Validation } from './validation.js';
+
+/** What the fit says about itself. Held-out error is in `Validation`. */
+export interface Diagnostics {
+  readonly converged: boolean;
+  /** Labels used for fitting. */
+  readonly samples: number;
+  /** The learner's own estimate of its largest error, where it has one. */
+  readonly errorEstimate?: number;
+  /** The part of that estimate due to each input. */
+  readonly errorByInput?: Readonly<Named>;
+}
+
+/** A fitted surrogate as plain data. Fresh and loaded surrogates both run from this, so they agree to the bit. */
+export interface FittedModel extends ModelFile {
+  readonly domain: readonly Axis[];
+  readonly seed: number;
+  readonly diagnostics: Diagnostics;
+  readonly validation?: Validation;
+}
+
+/** A learner's arithmetic. `x` is inside the domain and in its order. */
+export interface Evaluator {
+  value(x: Float64Array): number;
+  gradient?(x: Float64Array, out: Float64Array): void;
+  /** Row-major. */
+  hessian?(x: Float64Array, out: Float64Array): void;
+}
+
+/** The prediction half of a learner, kept apart from its training code. */
+export interface ModelKind {
+  readonly name: string;
+  /** Throws `InputError` if the tensors or scaling do not fit the domain. */
+  evaluator(model: FittedModel): Evaluator;
+}
+
+export interface LoadOptions<Kind extends ModelKind = ModelKind> {
+  /** What errors call the file. */
+  readonly name?: string;
+  /** The kinds of your own learners. */
+  readonly kinds?: readonly Kind[];
+}
+
+/** Decodes a file and hands it, with its kind, to `build`. */
+export function openModel<Kind extends ModelKind, Result>(
+  bytes: Uint8Array | ArrayBuffer,
+  { name = 'The model file', kinds = [] }: LoadOptions<Kind>,
+  build: (kind: Kind, model: FittedModel) => Result,
+): Result {
+  const model = decodeModel(bytes, name) as FittedModel;
+  const kind = kinds.find((candidate) => candidate.name === model.kind);
+  if (!kind) {
+    throw new InputError(
+      `${name} holds a model of kind ${quote(model.kind)}, and the known kinds are ` +
+        `${kinds.map((known) => known.name).join(', ')}. Update Kolmo, or pass your own learner's kind in "kinds".`,
+    );
+  }
+  try {
+    const { domain, diagnostics } = model;
+    const isListed = Array.isArray(domain) && domain.every((axis) => typeof axis?.name === 'string');
+    if (!isListed || axesOf(domainOf(domain)).length !== domain.length) {
+      throw new InputError('its domain must list each input once.');
+    }
+    if (typeof diagnostics?.converged !== 'boolean') throw new InputError('it has no diagnostics.');
+    return build(kind, model);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${name} is corrupt: ${error.message}`, {}, { cause: error });
+  }
+}

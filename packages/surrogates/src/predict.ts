@@ -1,0 +1,17 @@
+// Loading and prediction alone. Nothing imported from here may reach training code or the compiler.
+import { chebyshevKind } from './chebyshev/evaluator.js';
+import { openModel, type LoadOptions } from './model.js';
+import { Predictor } from './predictor.js';
+
+export type { Columns, Domain, Named, Point, Points } from './domain.js';
+export type { Fallback, FallbackBatch } from './fallback.js';
+export type { Diagnostics, Evaluator, FittedModel, LoadOptions, ModelKind } from './model.js';
+export type { Batch, Failure, Predictor } from './predictor.js';
+export type { Price, Pricer } from './pricer.js';
+export type { Validation } from './validation.js';
+
+/** Reads a saved surrogate from its bytes. */
+export function loadPredictor(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Predictor {
+  const kinds = [...(options.kinds ?? []), chebyshevKind];
+  return openModel(bytes, { ...options, kinds }, (kind, model) => new Predictor(kind, model));
+}

@@ -1,0 +1,158 @@
+import { InputError } from '@kolmo/kernel/errors';
+import {
+  byName,
+  describePoint,
+  domainOf,
+  type Columns,
+  type Domain,
+  type Named,
+  type Point,
+  type Points,
+} from './domain.js';
+import { withFallback, type Fallback } from './fallback.js';
+import type { Diagnostics, Evaluator, FittedModel, ModelKind } from './model.js';
+import { PointReader, type Refusal } from './point-reader.js';
+import type { Pricer } from './pricer.js';
+import type { Validation } from './validation.js';
+
+export interface Failure {
+  /** Counts from 0. */
+  readonly row: number;
+  /** A refusal's cause, or `undefined-derivative`, or `pricer` when a fallback failed too. */
+  readonly cause: Refusal['cause'] | 'undefined-derivative' | 'pricer';
+  readonly reason: string;
+}
+
+export interface Batch<Values = Float64Array> {
+  /** NaN in the rows that `failures` lists. */
+  readonly values: Values;
+  readonly failures: Failure[];
+}
+
+/** A fitted surrogate that only answers. It never changes, and it refuses points outside its domain. */
+export class Predictor<Name extends string = string> {
+  readonly kind: string;
+  readonly inputs: readonly Name[];
+  readonly domain: Domain<Name>;
+  readonly seed: number;
+  readonly diagnostics: Diagnostics;
+  /** Error on points that the fit did not see. Absent if the fit was given none and no pricer. */
+  readonly validation: Validation<Name> | undefined;
+  /** The JSON that the author stored with the model. */
+  readonly details: unknown;
+  readonly #reader: PointReader;
+  readonly #evaluator: Evaluator;
+  readonly #gradient: Float64Array;
+
+  constructor(kind: ModelKind, model: FittedModel) {
+    this.#reader = new PointReader(model.domain);
+    this.#evaluator = kind.evaluator(model);
+    this.#gradient = new Float64Array(model.domain.length);
+    this.kind = model.kind;
+    this.inputs = frozen(this.#reader.names) as Name[];
+    this.domain = frozen(domainOf(model.domain));
+    this.seed = model.seed;
+    this.diagnostics = frozen(model.diagnostics);
+    this.validation = frozen(model.validation);
+    this.details = frozen(model.details);
+    Object.freeze(this);
+  }
+
+  /** The highest derivative that this kind of model has. */
+  get derivativeOrder(): 0 | 1 | 2 {
+    return this.#evaluator.hessian ? 2 : this.#evaluator.gradient ? 1 : 0;
+  }
+
+  /** Whether `predict` would answer. */
+  contains(point: Point<Name>): boolean {
+    return this.#reader.read(point) === undefined;
+  }
+
+  predict(point: Point<Name>): number {
+    return this.#evaluator.value(this.#accept(point));
+  }
+
+  predictBatch(points: Points<Name>): Batch {
+    const rows = this.#reader.rows(points);
+    const { x } = this.#reader;
+    const evaluator = this.#evaluator;
+    const values = new Float64Array(rows.count);
+    const failures: Failure[] = [];
+    for (let row = 0; row < rows.count; row++) {
+      const refusal = rows.read(row);
+      if (refusal) failures.push({ row, ...refusal });
+      values[row] = refusal ? NaN : evaluator.value(x);
+    }
+    return { values, failures };
+  }
+
+  /** Exact derivatives of the surrogate, per unit of each input. */
+  gradient(point: Point<Name>): Named<Name> {
+    const out = this.#gradient;
+    this.#requireOrder(1);
+    if (!this.#differentiate('gradient', this.#accept(point), out))
+      throw new InputError(this.#noDerivative());
+    return byName(this.inputs, (i) => out[i]);
+  }
+
+  gradientBatch(points: Points<Name>): Batch<Columns<Name>> {
+    this.#requireOrder(1);
+    const rows = this.#reader.rows(points);
+    const { x } = this.#reader;
+    const names = this.inputs;
+    const out = this.#gradient;
+    const columns = names.map(() => new Float64Array(rows.count).fill(NaN));
+    const failures: Failure[] = [];
+    for (let row = 0; row < rows.count; row++) {
+      const refusal = rows.read(row);
+      if (refusal) failures.push({ row, ...refusal });
+      else if (this.#differentiate('gradient', x, out))
+        for (let i = 0; i < out.length; i++) columns[i][row] = out[i];
+      else failures.push({ row, cause: 'undefined-derivative', reason: this.#noDerivative() });
+    }
+    return { values: byName(names, (i) => columns[i]), failures };
+  }
+
+  /** Second derivatives: gamma is `hessian(point).spot.spot`. */
+  hessian(point: Point<Name>): Record<Name, Named<Name>> {
+    const names = this.inputs;
+    const out = new Float64Array(names.length ** 2);
+    this.#requireOrder(2);
+    if (!this.#differentiate('hessian', this.#accept(point), out)) throw new InputError(this.#noDerivative());
+    return byName(names, (i) => byName(names, (j) => out[i * names.length + j]));
+  }
+
+  /** Answers from the surrogate inside the domain, and from `pricer` outside it. */
+  withFallback(pricer: Pricer<Name>): Fallback<Name> {
+    return withFallback(this, pricer);
+  }
+
+  #accept(point: Point): Float64Array {
+    const refusal = this.#reader.read(point);
+    if (refusal === undefined) return this.#reader.x;
+    const advice = refusal.cause === 'outside' ? ' Fit on a wider domain, or use withFallback(pricer).' : '';
+    throw new InputError(refusal.reason + advice);
+  }
+
+  #requireOrder(order: 1 | 2): void {
+    if (this.derivativeOrder >= order) return;
+    throw new InputError(`A ${this.kind} surrogate has no ${order === 1 ? 'gradient' : 'Hessian'}.`);
+  }
+
+  /** Returns whether the derivatives are finite. */
+  #differentiate(method: 'gradient' | 'hessian', x: Float64Array, out: Float64Array): boolean {
+    this.#evaluator[method]?.(x, out);
+    for (let i = 0; i < out.length; i++) if (!Number.isFinite(out[i])) return false;
+    return true;
+  }
+
+  #noDerivative(): string {
+    const { x, names } = this.#reader;
+    return `The surrogate has no finite derivative at ${describePoint(byName(names, (i) => x[i]))}.`;
+  }
+}
+
+/** A deep copy, as JSON keeps it, that nobody can change. */
+function frozen<Value>(value: Value): Value {
+  return value === undefined ? value : JSON.parse(JSON.stringify(value), (_, part) => Object.freeze(part));
+}

@@ -1,0 +1,56 @@
+import { chebyshev, fitWith, heldOutDesign, loadPredictor } from '@kolmo/surrogates';
+import { learnerConformance } from '@kolmo/surrogates/conformance';
+import { describe, expect, test } from 'vitest';
+
+// A user's own learner: it takes any table and has no derivatives.
+const nearestKind = {
+  name: 'nearest',
+  evaluator: ({ domain, tensors: { rows, values } }) => ({
+    value(x) {
+      const distances = values.data.map((_, row) =>
+        Math.hypot(...domain.map(({ min, max }, i) => (x[i] - rows.data[row * x.length + i]) / (max - min))),
+      );
+      return values.data[distances.indexOf(Math.min(...distances))];
+    },
+  }),
+};
+
+const nearest = {
+  kind: nearestKind,
+  fit: (data, options = {}) =>
+    fitWith(nearestKind, data, options, async ({ seed, sample }) => {
+      const { inputs, values } = await sample(() => heldOutDesign(data.domain, { count: 400, seed: -seed }));
+      const columns = Object.values(inputs);
+      const rows = Float64Array.from([...values].flatMap((_, row) => columns.map((column) => column[row])));
+      return {
+        tensors: {
+          rows: { shape: [values.length, columns.length], data: rows },
+          values: { shape: [values.length], data: values },
+        },
+        diagnostics: { converged: true, samples: values.length },
+      };
+    }),
+};
+
+describe.each([
+  ['chebyshev', chebyshev(), 1e-5],
+  [
+    'warped chebyshev',
+    chebyshev({ nodes: { spot: 12, variance: 7 }, warps: { spot: 'log', variance: 'sqrt' } }),
+    1e-5,
+  ],
+  ["a user's learner", nearest, 0.15],
+])('%s', (_, learner, tolerance) => {
+  for (const { name, run } of learnerConformance(learner, { tolerance })) test(name, run, 30_000);
+});
+
+test('the suite fails a learner that is too coarse', async () => {
+  const [accuracy] = learnerConformance(chebyshev({ nodes: 2 }), { tolerance: 1e-5 });
+  await expect(accuracy.run()).rejects.toThrow(/error exceeds/);
+});
+
+test('a missing derivative or an unknown kind is named', async () => {
+  const surrogate = await nearest.fit({ domain: { x: [0, 1] }, pricer: ({ x }) => x }, { heldOutCount: 1 });
+  expect(() => surrogate.gradient([0.5])).toThrow('A nearest surrogate has no gradient.');
+  expect(() => loadPredictor(surrogate.toBytes(), { name: 'a.kolmo' })).toThrow(/a.kolmo .* kind "nearest"/);
+});

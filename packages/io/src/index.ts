@@ -1,1 +1,7 @@
+export type { Column, Parsed, ParseOptions } from './column.js';
+export { type DateOrder, type DateTime, formatDay, isDate, parseDate } from './dates.js';
+export type { Row } from './header.js';
 export { TABLE_LIMITS } from './limits.js';
+export { type DecimalMark, isMissing, isNumber, parseNumber } from './numbers.js';
+export { readTable } from './read-table.js';
+export { plainName, Table, type TableOptions } from './table.js';

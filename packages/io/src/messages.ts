@@ -31,3 +31,15 @@ export function didYouMean(word: string, choices: readonly string[]): string {
 function sorted(text: string): string {
   return text.split('').sort().join('');
 }
+
+/** `a, b and c`, with a count in place of what comes after the first `most`. */
+export function list(items: readonly (string | number)[], most = 5): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+/** `line 4`, or `lines 4, 7, 9 and 120 more`. */
+export function listLines(lines: readonly number[]): string {
+  const distinct = [...new Set(lines)];
+  return `${distinct.length === 1 ? 'line' : 'lines'} ${list(distinct, 3)}`;
+}

@@ -1,0 +1,83 @@
+import { isDate } from './dates.js';
+import { isMissing, isNumber } from './numbers.js';
+
+export interface Row {
+  /** Where the row begins in the file, from 1. */
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+/** The header must be among this many rows at the top. */
+export const HEAD_ROWS = 200;
+
+const UNIT =
+  /^(?:[([].*[)\]]|in .+|-+|%.*|\p{Sc}.*|usd|eur|gbp|jpy|chf|btc|eth|bps?|pct|percent|points|pts|days|years|months|units?|count|text|[ymd./-]{8,10})$/iu;
+
+export function isValue(cell: string): boolean {
+  return /\p{Nd}/u.test(cell) && (isNumber(cell) || isDate(cell));
+}
+
+export function filledCount({ cells }: Row): number {
+  let count = 0;
+  for (const cell of cells) if (cell !== '') count++;
+  return count;
+}
+
+/** Whether a row could hold the units of the columns, such as `USD` or `(days)`. */
+export function isUnitsRow(row: Row): boolean {
+  const units = row.cells.filter((cell) => UNIT.test(cell) && !isMissing(cell));
+  return !row.cells.some(isValue) && units.length * 2 > row.cells.filter((cell) => !isMissing(cell)).length;
+}
+
+/** The number of cells that most rows have; of equally common numbers, the largest. */
+export function usualWidth(rows: readonly Row[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
+}
+
+/**
+ * The index of the header among the first rows of a table, or -1. The header is the row that puts the most
+ * words above columns of numbers and dates, which tells it from titles, export details and group names.
+ */
+export function findHeader(head: readonly Row[]): number {
+  const widest = Math.max(...head.map(filledCount));
+  const isWide = (row: Row): boolean => filledCount(row) * 2 > widest || (widest === 2 && isCornerless(row));
+  const sample = head.slice(head.length >> 1).slice(-10);
+  const valueColumns = Array.from({ length: usualWidth(sample) }, (_, column) => column).filter((column) => {
+    const cells = sample.map((row) => row.cells[column] ?? '').filter((cell) => !isMissing(cell));
+    return cells.length > 0 && cells.filter(isValue).length * 2 >= cells.length;
+  });
+  const first = head.findIndex(isWide);
+  if (valueColumns.length === 0) return first;
+
+  let header = -1;
+  let mostLabels = 0;
+  let isBelowData = false;
+  for (const [index, row] of head.entries()) {
+    if (!isWide(row) || (header >= 0 && isUnitsRow(row))) continue;
+    const cells = valueColumns.map((column) => row.cells[column] ?? '').filter((cell) => !isMissing(cell));
+    const labels = cells.filter((cell) => !isValue(cell)).length;
+    if (labels === 0) {
+      if (header >= 0) break;
+      isBelowData = true;
+      continue;
+    }
+    const isAllLabels = labels === valueColumns.length;
+    if (isBelowData && !(isAllLabels && labels > 1)) continue;
+    // Of two full rows of words, the lower one names the columns. One word alone may be a slip in the data.
+    if (labels > mostLabels || (isAllLabels && (labels > 1 || isAfterGap(head, index)))) {
+      [header, mostLabels] = [index, labels];
+    }
+  }
+  // A matrix may have numbers or dates for names, and nothing in its corner.
+  return header < 0 && first >= 0 && isCornerless(head[first]) ? first : header;
+}
+
+function isCornerless({ cells }: Row): boolean {
+  return cells.length > 1 && cells[0] === '' && cells[1] !== '';
+}
+
+function isAfterGap(rows: readonly Row[], index: number): boolean {
+  return index > 0 && rows[index].line > rows[index - 1].line + 1;
+}

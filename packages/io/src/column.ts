@@ -103,7 +103,15 @@ export class Column {
 
   /** An error about one cell. `cause` is a sentence without its capital and full stop. */
   error(row: number, cause: string): InputError {
-    const line = this.#table.lines[row];
+    return this.#errorAt(this.#table.lines[row], cause);
+  }
+
+  /** An error about the column's name. */
+  headerError(cause: string): InputError {
+    return this.#errorAt(this.#table.headerLine, cause);
+  }
+
+  #errorAt(line: number, cause: string): InputError {
     return new InputError(`${this.#table.name}, line ${line}: ${cause}.`, { line, column: this.index + 1 });
   }
 

@@ -1,6 +1,6 @@
 import { InputError } from '@kolmo/kernel/errors';
 import * as z from 'zod';
-import { type Rate, zeroRate } from './curves.js';
+import { type Rate, type ZeroCurve, zeroRate } from './curves.js';
 
 /** Today's prices and rates, as plain data. */
 export interface Market {
@@ -11,39 +11,69 @@ export interface Market {
   readonly dividendYield?: Rate | readonly Rate[] | undefined;
 }
 
-/** Rates outside this range are taken for percentages typed as decimals, and refused. */
-export const RATE_RANGE = { lowest: -0.25, highest: 1 } as const;
+/** Rates outside these ranges are taken for percentages typed as decimals, and refused. */
+export const RATE_RANGE = [-0.25, 1] as const;
+// A yield also stands for borrowing costs and futures premiums, so it can be far below zero.
+const YIELD_RANGE = [-1, 1] as const;
+// Spot and a forward that are quoted minutes apart imply a huge yield over a day, which moves little.
+const HARMLESS_CARRY = 0.15;
 
-function rateWithin(lowest: number, highest: number): z.ZodNumber {
-  return z.number().refine((value) => value > lowest && value < highest, {
-    error: ({ input }) =>
-      `must be a decimal between ${lowest} and ${highest}, got ${input}. ` +
-      `If that is a percentage, write ${Number((Number(input) / 100).toPrecision(12))}`,
-  });
+type Range = readonly [lowest: number, highest: number];
+
+function isWithin([lowest, highest]: Range, value: number): boolean {
+  return value > lowest && value < highest;
 }
 
-function curveOf(rate: z.ZodNumber): z.ZodType<Exclude<Rate, number>> {
+export function isPlausibleYield(value: number, time: number): boolean {
+  return isWithin(YIELD_RANGE, value) || (time > 0 && Math.abs(value * time) < HARMLESS_CARRY);
+}
+
+function outOfRange([lowest, highest]: Range, value: number): string {
+  const asDecimal = Number((value / 100).toPrecision(12));
+  return `must be a decimal between ${lowest} and ${highest}, got ${value}. If that is a percentage, write ${asDecimal}`;
+}
+
+function flatSchema(range: Range): z.ZodNumber {
   return z
-    .strictObject({ times: z.array(z.number().nonnegative()).min(1), rates: z.array(rate).min(1) })
+    .number()
+    .refine((value) => isWithin(range, value), { error: ({ input }) => outOfRange(range, Number(input)) });
+}
+
+function curveSchema(
+  range: Range,
+  isPlausible: (value: number, time: number) => boolean,
+): z.ZodType<ZeroCurve> {
+  return z
+    .strictObject({ times: z.array(z.number().nonnegative()).min(1), rates: z.array(z.number()).min(1) })
     .superRefine(({ times, rates }, context) => {
+      const refuse = (path: (string | number)[], message: string): void =>
+        context.addIssue({ code: 'custom', path, message });
       if (times.length !== rates.length) {
-        const message = `must have one rate for each of the ${times.length} times, got ${rates.length}`;
-        context.addIssue({ code: 'custom', path: ['rates'], message });
+        return refuse(
+          ['rates'],
+          `must have one rate for each of the ${times.length} times, got ${rates.length}`,
+        );
       }
-      const index = times.findIndex((time, i) => i > 0 && time <= times[i - 1]);
-      if (index > 0) {
-        const message = `must be later than the time before it (${times[index - 1]}), got ${times[index]}`;
-        context.addIssue({ code: 'custom', path: ['times', index], message });
+      const early = times.findIndex((time, i) => i > 0 && time <= times[i - 1]);
+      if (early > 0) {
+        refuse(
+          ['times', early],
+          `must be later than the time before it (${times[early - 1]}), got ${times[early]}`,
+        );
       }
+      const odd = rates.findIndex((rate, i) => !isPlausible(rate, times[i]));
+      if (odd >= 0) refuse(['rates', odd], outOfRange(range, rates[odd]));
     });
 }
 
-const flatRate = rateWithin(RATE_RANGE.lowest, RATE_RANGE.highest);
-// A yield also stands for borrowing costs and futures premiums, so it can be far below zero.
-const flatYield = rateWithin(-RATE_RANGE.highest, RATE_RANGE.highest);
-
-export const rateSchema: z.ZodType<Rate> = z.union([flatRate, curveOf(flatRate)]);
-export const dividendYieldSchema: z.ZodType<Rate> = z.union([flatYield, curveOf(flatYield)]);
+export const flatRateSchema = flatSchema(RATE_RANGE);
+export const flatYieldSchema = flatSchema(YIELD_RANGE);
+export const zeroCurveSchema = curveSchema(RATE_RANGE, (rate) => isWithin(RATE_RANGE, rate));
+export const rateSchema: z.ZodType<Rate> = z.union([flatRateSchema, zeroCurveSchema]);
+export const dividendYieldSchema: z.ZodType<Rate> = z.union([
+  flatYieldSchema,
+  curveSchema(YIELD_RANGE, isPlausibleYield),
+]);
 
 export const marketSchema: z.ZodType<Market> = z
   .strictObject({

@@ -3,7 +3,7 @@ import type { Market } from '../market.js';
 
 export type Right = 'call' | 'put';
 
-/** What a file does not say. Each option has the name of its command-line flag, and overrides the file. */
+/** What a file does not say. Each option has the name of its command-line flag. */
 export interface ChainOptions {
   readonly spot?: number | undefined;
   /** The day of the quotes, as YYYY-MM-DD. It also picks one day from a file that holds several. */
@@ -11,9 +11,12 @@ export interface ChainOptions {
   readonly rate?: number | undefined;
   /** A zero curve, or the bytes or text of a table that holds one. */
   readonly curve?: ZeroCurve | Uint8Array | string | undefined;
+  /** For expiries whose forward the file neither states nor implies, and for times after the last. */
   readonly dividendYield?: number | undefined;
   /** The right of every quote in a file that names none. In a file with both, it keeps that one. */
   readonly right?: Right | undefined;
+  /** What messages call the chain, such as its file name. */
+  readonly name?: string | undefined;
 }
 
 export interface ChainQuote {
@@ -75,6 +78,11 @@ export interface Chain {
   readonly expiries: readonly ChainExpiry[];
   /** Reproduces the forward and discount factor of every quote. */
   readonly market: Market & { readonly spot: number; readonly dividendYield: Rate };
+  /**
+   * Flags for what the quotes do not depend on but `market` does, such as `--rate` for volatilities with
+   * their forwards. Until they are given, `market` holds stand-ins: calibrate with it, but do not price.
+   */
+  readonly marketNeeds: readonly string[];
   /** The day from which expiries are counted, as YYYY-MM-DD, where one is known. */
   readonly date?: string;
   /** One sentence for each thing that was inferred. Show them to the user. */

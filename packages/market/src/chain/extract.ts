@@ -1,0 +1,142 @@
+import { type Column, type DateTime, formatDay, isMissing, type Parsed } from '@kolmo/io';
+import { list, listLines, quote } from '@kolmo/io/messages';
+import { InputError } from '@kolmo/kernel/errors';
+import { mostly } from './collections.js';
+import type { Draft, Reading } from './draft.js';
+import { rightReader } from './layout.js';
+import { bareName } from './roles.js';
+import { symbolReader, underlyingOf } from './symbols.js';
+
+/** One draft for each quote in the table, with its contract from the columns, the symbol, or both. */
+export function extractDrafts(reading: Reading): Draft[] {
+  const { table, layout } = reading;
+  const hasSymbols = layout.blocks.every((block) => block.symbol);
+  const numbers = (column: Column | undefined): Parsed<Float64Array> | undefined =>
+    column?.tryNumbers({ allowMissing: true });
+  const strikes = layout.strike?.tryNumbers({ allowMissing: hasSymbols });
+  const expiryDates = readExpiryDates(layout.expiryDate, hasSymbols);
+  const rights = layout.right && readRights(layout.right);
+  const readSymbol = symbolReader();
+  const blocks = layout.blocks.map((block) => ({
+    ...block,
+    symbols: block.symbol?.cells,
+    values: [numbers(block.bid), numbers(block.ask), numbers(block.mid)],
+  }));
+
+  const drafts: Draft[] = [];
+  for (let row = 0; row < table.rowCount; row++) {
+    for (const { right, term, strike, symbols, values } of blocks) {
+      const [bid, ask, mid] = values;
+      const symbol = symbols && !isMissing(symbols[row]) ? symbols[row] : undefined;
+      const contract = symbol === undefined ? undefined : readSymbol(symbol);
+      const draft: Draft = {
+        row,
+        line: table.lines[row],
+        symbol,
+        contract,
+        right: right ?? rights?.values[row],
+        strike: strike ?? strikes?.values[row] ?? NaN,
+        expiryDate: term && 'date' in term ? term.date : expiryDates?.values[row],
+        expiry: term && 'years' in term ? term.years : NaN,
+        bid: bid?.values[row] ?? NaN,
+        ask: ask?.values[row] ?? NaN,
+        mid: mid?.values[row] ?? NaN,
+        fault:
+          strikes?.faults.get(row) ??
+          bid?.faults.get(row) ??
+          ask?.faults.get(row) ??
+          mid?.faults.get(row) ??
+          (contract ? undefined : (expiryDates?.faults.get(row) ?? rights?.faults.get(row))),
+      };
+      drafts.push(draft);
+    }
+  }
+  if (hasSymbols) mergeSymbols(drafts, reading);
+  refuseSeveralUnderlyings(drafts, reading);
+  return drafts;
+}
+
+function readExpiryDates(
+  column: Column | undefined,
+  hasSymbols: boolean,
+): Parsed<(DateTime | undefined)[]> | undefined {
+  try {
+    return column?.tryDates();
+  } catch (error) {
+    // The symbols settle dates that could be read in two ways.
+    if (hasSymbols && error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+function readRights(column: Column): Parsed<Draft['right'][]> {
+  const read = rightReader(column);
+  const rights = new Map([...new Set(column.cells)].map((cell) => [cell, read(cell)]));
+  const values = column.cells.map((cell) => rights.get(cell));
+  const faults = new Map<number, string>();
+  for (const [row, right] of values.entries()) {
+    if (!right)
+      faults.set(row, `${column.label} has ${quote(column.cells[row])}, which is neither call nor put`);
+  }
+  return { values, faults };
+}
+
+/** Fills in from each symbol what the columns leave out, and checks the rest against it. */
+function mergeSymbols(drafts: readonly Draft[], { layout, notes }: Reading): void {
+  const isClose = (a: number, b: number): boolean => Math.abs(a / b - 1) < 1e-6;
+  const inThousandths = mostly(
+    drafts,
+    ({ strike, contract }) => contract && isClose(strike, 1000 * contract.strike),
+  );
+  if (inThousandths) notes.push('The strikes were divided by 1000 to agree with the symbols.');
+  const swapped: number[] = [];
+  for (const draft of drafts) {
+    const { contract, symbol, expiryDate } = draft;
+    if (inThousandths) draft.strike /= 1000;
+    if (!contract) {
+      const isKnown = draft.right && draft.strike > 0 && (expiryDate || layout.duration);
+      if (!isKnown)
+        draft.fault ??= symbol ? `${quote(symbol)} is not a contract symbol` : 'the symbol is missing';
+      continue;
+    }
+    const disagree = (what: string): void => {
+      draft.fault ??= `the symbol ${quote(symbol)} does not agree with the row's ${what}`;
+    };
+    if (Number.isNaN(draft.strike)) draft.strike = contract.strike;
+    else if (!isClose(draft.strike, contract.strike)) disagree(`strike, ${draft.strike}`);
+    if (draft.right && draft.right !== contract.right) disagree(`right, ${draft.right}`);
+    draft.right = contract.right;
+    // Symbols once named the Saturday after the last day of trading.
+    if (expiryDate && Math.abs(expiryDate.day - contract.day) <= 2) continue;
+    if (expiryDate && isSwapped(expiryDate.day, contract.day)) swapped.push(draft.line);
+    else if (expiryDate) disagree(`expiry, ${formatDay(expiryDate.day)}`);
+    draft.expiryDate = { day: contract.day };
+  }
+  if (swapped.length > 0) {
+    notes.push(
+      `The expiry has its day and month swapped on ${listLines(swapped)}, so the symbol's date was used.`,
+    );
+  }
+}
+
+function isSwapped(day: number, other: number): boolean {
+  return formatDay(day).replace(/-(..)-(..)/, '-$2-$1') === formatDay(other);
+}
+
+function refuseSeveralUnderlyings(drafts: readonly Draft[], { table, layout }: Reading): void {
+  const readable = drafts.filter((draft) => !draft.fault);
+  const cells = layout.underlying?.cells ?? [];
+  const names = readable.some((draft) => draft.contract)
+    ? readable.map((draft) => draft.contract?.root ?? '')
+    : readable.map((draft) => cells[draft.row] ?? '');
+  const distinct = [...new Set(names)].filter((name) => !isMissing(name));
+  // A security's number has no suffix for its option class.
+  const plain = (name: string): string =>
+    /\d\d$/.test(name) ? name : underlyingOf(bareName(name).toUpperCase());
+  const underlyings = [...new Set(distinct.map(plain))];
+  if (underlyings.length > 1) {
+    throw new InputError(
+      `${table.name} has options on several underlyings: ${list(underlyings.map(quote))}. Save each in its own file.`,
+    );
+  }
+}

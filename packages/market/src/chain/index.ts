@@ -1,0 +1,3 @@
+export { type CurveOptions, readCurve } from './read-curve.js';
+export { readChain } from './read-chain.js';
+export type * from './types.js';

@@ -165,6 +165,9 @@ importers:
 
   packages/kernel:
     dependencies:
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       jsep:
         specifier: ^1.6.0
         version: 1.6.0

@@ -1,1 +1,4 @@
-export {};
+export * as complex from './algebra/complex.js';
+export type { Complex } from './algebra/complex.js';
+export { polynomial } from './algebra/polynomial.js';
+export { concat, cumsum, prod, sort } from './algebra/sequences.js';

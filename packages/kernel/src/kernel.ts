@@ -1,5 +1,6 @@
 import { InputError } from './errors.js';
 import { toReal } from './graph/arithmetic.js';
+import { checkGraph } from './graph/check.js';
 import type { Expr, Value } from './graph/node.js';
 import { Scopes } from './graph/scopes.js';
 import { simplify } from './graph/simplify.js';
@@ -63,16 +64,28 @@ export function defineKernel<Output extends string = never, Sum extends string =
   };
 }
 
-/** The graph of a kernel, in the order of its `outputs` and `sums`. */
+/** The graph of a kernel, in the order of its `outputs` and `sums`. Refuses data that no builder made. */
 export function kernelGraph(kernel: Kernel): { outputs: Expr[]; sums: Expr[] } {
+  if (kernel.version !== KERNEL_VERSION) {
+    throw new InputError(
+      `This kernel has format version ${kernel.version}; only ${KERNEL_VERSION} is supported.`,
+    );
+  }
   const nodes: Expr[] = [];
-  for (const { args, value, ...rest } of kernel.nodes) {
+  const find = (id: number): Expr => {
+    if (Number.isInteger(id) && nodes[id]) return nodes[id];
+    throw new InputError(`This kernel is damaged: it refers to a missing node ${id}.`);
+  };
+  for (const { op, type, length, args, value, name } of kernel.nodes) {
     nodes.push({
-      ...rest,
-      args: args.map((id) => nodes[id]),
+      op,
+      type,
+      length,
+      args: args.map(find),
       value: value === undefined ? value : Number(value),
+      name,
     });
   }
-  const find = (ids: Record<string, number>): Expr[] => Object.values(ids).map((id) => nodes[id]);
-  return { outputs: find(kernel.outputs), sums: find(kernel.sums) };
+  checkGraph(nodes);
+  return { outputs: Object.values(kernel.outputs).map(find), sums: Object.values(kernel.sums).map(find) };
 }

@@ -64,10 +64,10 @@ export interface Expr {
 /** Builders take plain numbers wherever they take a formula. */
 export type Value = Expr | number;
 
-const primitives: ReadonlySet<Op> = /* @__PURE__ */ new Set(primitiveOps);
+const primitives: ReadonlySet<string> = /* @__PURE__ */ new Set(primitiveOps);
 const functions: ReadonlySet<Op> = /* @__PURE__ */ new Set(functionOps);
 
-export const isPrimitive = (op: Op): op is PrimitiveOp => primitives.has(op);
+export const isPrimitive = (op: string): op is PrimitiveOp => primitives.has(op);
 export const isFunction = (op: Op): op is FunctionOp => functions.has(op);
 
 export function isExpr(value: unknown): value is Expr {

@@ -1,5 +1,5 @@
 import { loopParts, type Expr } from './node.js';
-import { postorder, rewrite } from './walk.js';
+import { loopsByIndex, postorder, rewrite } from './walk.js';
 
 const commutative: ReadonlySet<string> = /* @__PURE__ */ new Set(['add', 'mul', 'eq', 'and', 'or']);
 
@@ -27,10 +27,7 @@ function shareCommon(roots: readonly Expr[]): Expr[] {
 
 /** For each loop index, the slots that some root depends on, in rising order. */
 function liveSlots(roots: readonly Expr[]): Map<Expr, number[]> {
-  const loopsOf = new Map<Expr, Expr[]>();
-  for (const node of postorder(roots)) {
-    if (node.op === 'loop') loopsOf.set(node.args[0], [...(loopsOf.get(node.args[0]) ?? []), node]);
-  }
+  const loopsOf = loopsByIndex(postorder(roots));
   const live = new Map([...loopsOf.keys()].map((index) => [index, new Set<number>()]));
   postorder(roots, (node) => {
     if (node.op === 'loop') return node.args.slice(0, 2);

@@ -29,10 +29,25 @@ export function withArgs(node: Expr, args: readonly Expr[]): Expr {
   return args.every((arg, k) => arg === node.args[k]) ? node : fold({ ...node, args });
 }
 
-/** Rebuilds a graph from its leaves up. `replace` sees each node on its rebuilt arguments. */
-export function rewrite(roots: readonly Expr[], replace: (node: Expr, original: Expr) => Expr): Expr[] {
-  const rebuilt = new Map<Expr, Expr>();
+/** Rebuilds a graph from its leaves up, leaving `kept` alone. `replace` sees each node on its rebuilt arguments. */
+export function rewrite(
+  roots: readonly Expr[],
+  replace: (node: Expr, original: Expr) => Expr,
+  kept: readonly Expr[] = [],
+): Expr[] {
+  const rebuilt = new Map(kept.map((node) => [node, node]));
   const find = (node: Expr): Expr => rebuilt.get(node)!;
-  for (const node of postorder(roots)) rebuilt.set(node, replace(withArgs(node, node.args.map(find)), node));
+  for (const node of postorder(roots, (parent) => (rebuilt.has(parent) ? [] : parent.args))) {
+    if (!rebuilt.has(node)) rebuilt.set(node, replace(withArgs(node, node.args.map(find)), node));
+  }
   return roots.map(find);
+}
+
+/** The loops among `nodes`, by index. Rewriting a graph can leave several with the same one. */
+export function loopsByIndex(nodes: readonly Expr[]): Map<Expr, Expr[]> {
+  const loops = new Map<Expr, Expr[]>();
+  for (const node of nodes) {
+    if (node.op === 'loop') loops.set(node.args[0], [...(loops.get(node.args[0]) ?? []), node]);
+  }
+  return loops;
 }

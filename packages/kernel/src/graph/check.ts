@@ -1,0 +1,68 @@
+// Kernels travel as data, and native code trusts their lengths: so they are checked on the way in.
+import { InputError } from '../errors.js';
+import { isFunction, isPrimitive, loopParts, SCALAR, type Expr } from './node.js';
+import { MAX_VECTOR_LENGTH } from './vectors.js';
+import { loopsByIndex } from './walk.js';
+
+const sameShape = (a?: Expr, b?: Expr): boolean => !!a && a.length === b?.length && a.type === b.type;
+const isWhole = (value: unknown, below: number): boolean =>
+  Number.isInteger(value) && (value as number) >= 0 && (value as number) < below;
+
+function isWellFormed(node: Expr, loopsOf: ReadonlyMap<Expr, readonly Expr[]>): boolean {
+  const { op, args, length, value } = node;
+  const [a, b, c] = args;
+  if (!['real', 'int', 'bool'].includes(node.type) || !isWhole(length, MAX_VECTOR_LENGTH + 1)) return false;
+  if (isPrimitive(op) || isFunction(op) || op === 'stopGradient' || op === 'lookup') {
+    const fits = args.length > 0 && args.every((arg) => arg.length === SCALAR || arg.length === length);
+    return fits && (value === undefined || isWhole(value, 64));
+  }
+  switch (op) {
+    case 'constant':
+      return length === SCALAR && value !== undefined && (node.type === 'real' || (value | 0) === value);
+    case 'parameter':
+    case 'column':
+      return node.type === 'real' || length === SCALAR;
+    case 'row':
+      return length === SCALAR;
+    case 'unset':
+    case 'iota':
+      return length !== SCALAR;
+    case 'broadcast':
+    case 'stack':
+      return (
+        length !== SCALAR &&
+        args.every((x) => x.length === SCALAR) &&
+        (op !== 'stack' || args.length === length)
+      );
+    case 'gather':
+      return a?.length > 0 && a.type === node.type && b?.type === 'int' && b.length === length;
+    case 'scatter':
+    case 'scatterAdd':
+      return length !== SCALAR && sameShape(a, node) && b?.type === 'int' && b.length === c?.length;
+    case 'sum':
+    case 'largest':
+    case 'smallest':
+      return length === SCALAR && a?.length > 0;
+    case 'matVec':
+    case 'vecMat':
+      return a?.length > 0 && a.length === length * b?.length && (!value || length === b.length);
+    case 'index':
+      return length === SCALAR && a?.type === 'int' && a.length === SCALAR;
+    case 'state':
+      return loopsOf.get(a)?.every((loop) => sameShape(node, loopParts(loop).initial[value!])) ?? false;
+    case 'loop': {
+      const { initial, next } = loopParts(node);
+      return a.op === 'index' && b?.length === SCALAR && next.every((x, slot) => sameShape(x, initial[slot]));
+    }
+    case 'result':
+      return a?.op === 'loop' && sameShape(node, loopParts(a).initial[value!]);
+    default:
+      return false;
+  }
+}
+
+export function checkGraph(nodes: readonly Expr[]): void {
+  const loopsOf = loopsByIndex(nodes);
+  const bad = nodes.findIndex((node) => !isWellFormed(node, loopsOf));
+  if (bad >= 0) throw new InputError(`This kernel is damaged: node ${bad} (${nodes[bad].op}) is malformed.`);
+}

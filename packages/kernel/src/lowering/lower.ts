@@ -1,0 +1,85 @@
+import { expandFunction } from '../functions/expand.js';
+import { isFunction, type Expr, type Precision } from '../graph/node.js';
+import { Scopes } from '../graph/scopes.js';
+import { simplify } from '../graph/simplify.js';
+import { rewrite } from '../graph/walk.js';
+import { kernelGraph, type Kernel } from '../kernel.js';
+import { Emitter, literal, type Region } from './emitter.js';
+import { Frame } from './frame.js';
+import type { Buffer, Program } from './program.js';
+import { emitNodes } from './schedule.js';
+import { signatureOf } from './signature.js';
+import { varyingNodes } from './varying.js';
+
+function toPrimitives(roots: readonly Expr[], precision: Precision, kept?: readonly Expr[]): Expr[] {
+  const expand = (node: Expr): Expr => {
+    if (node.op === 'stopGradient') return node.args[0];
+    if (!isFunction(node.op)) return node;
+    return toPrimitives([expandFunction(node.op, node.args, precision)], precision, node.args)[0];
+  };
+  return rewrite(roots, expand, kept);
+}
+
+function external(space: Buffer['space'], id: number, length: number, offset = 0): Region {
+  return { buffer: { space, id, type: 'real', length, varying: space !== 'parameter' }, offset };
+}
+
+/** Turns a kernel into statements: expands its functions, fuses its vectors and gives them memory. */
+export function lower(kernel: Kernel, precision: Precision): Program {
+  const graph = kernelGraph(kernel);
+  const signature = signatureOf([...graph.outputs, ...graph.sums]);
+  const roots = simplify(toPrimitives([...graph.outputs, ...graph.sums], precision));
+  const [outputs, sums] = [roots.slice(0, graph.outputs.length), roots.slice(graph.outputs.length)];
+  const sumCount = sums.reduce((total, root) => total + (root.length || 1), 0);
+
+  const emit = new Emitter();
+  const scopes = new Scopes();
+  const varying = varyingNodes(roots);
+  const context = {
+    emit,
+    scopes,
+    varying,
+    signature,
+    parameters: external('parameter', 0, signature.packedSize),
+  };
+
+  const nodes = scopes.outermost(roots);
+  const perRow = new Set<Expr>();
+  for (const node of nodes) {
+    if (varying.has(node) || scopes.inputsOf(node).some((input) => perRow.has(input))) perRow.add(node);
+  }
+  const once = nodes.filter((node) => !perRow.has(node));
+  const readLater = [...roots, ...[...perRow].flatMap((node) => scopes.inputsOf(node))];
+  const setupFrame = new Frame(context, undefined, once, readLater);
+  const setup = emit.block(() => emitNodes(setupFrame, once));
+
+  const frame = new Frame(context, setupFrame, [...perRow], roots);
+  const body = emit.block(() => {
+    emitNodes(frame, frame.nodes);
+    outputs.forEach((root, k) => frame.copy(root, external('output', k, root.length || 1)));
+    let offset = 0;
+    for (const root of sums) {
+      const total = external('sum', 0, sumCount, offset);
+      emit.repeat(root.length || 1, (k) => {
+        const active = emit.apply('active', 'bool');
+        emit.store(
+          total,
+          k,
+          emit.apply('select', 'real', active, frame.element(root, k), literal(0, 'real')),
+        );
+      });
+      offset += root.length || 1;
+    }
+  });
+
+  return {
+    precision,
+    setup,
+    body,
+    variables: emit.variables,
+    scratch: emit.scratch,
+    columns: signature.columns.map(({ size }) => size),
+    outputs: outputs.map(({ length }) => length || 1),
+    sums: sumCount,
+  };
+}

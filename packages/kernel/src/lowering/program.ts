@@ -1,0 +1,116 @@
+// What lowering makes and every target prints: loops, loads, stores and primitive operations.
+import type { Precision, PrimitiveOp, ValueType } from '../graph/node.js';
+
+/** `varying` values differ between rows; the others are computed once for a whole tile of rows. */
+export interface Variable {
+  readonly id: number;
+  readonly type: ValueType;
+  readonly varying: boolean;
+  /** Assigned more than once. */
+  readonly mutable: boolean;
+}
+
+export interface Literal {
+  readonly value: number;
+  readonly type: ValueType;
+  readonly varying: false;
+}
+
+export type Operand = Variable | Literal;
+
+export const isLiteral = (operand: Operand): operand is Literal => 'value' in operand;
+
+/**
+ * Only `scratch` holds values of any type, by element and then by lane. The other spaces belong to the caller
+ * and hold float64: `column` and `output` row by row, and a store to `sum` adds to what is there.
+ */
+export interface Buffer {
+  readonly space: 'parameter' | 'column' | 'output' | 'sum' | 'scratch';
+  /** Which column, output or scratch buffer this is. */
+  readonly id: number;
+  readonly type: ValueType;
+  readonly length: number;
+  readonly varying: boolean;
+}
+
+/**
+ * Here `min` and `max` on reals return their first argument when either is NaN, as hardware does.
+ * `clamp` is an unsigned minimum, and `active` is false in the lanes that pad the last tile.
+ */
+export type Instruction = PrimitiveOp | 'move' | 'clamp' | 'row' | 'active';
+
+/** A shift's amount is a literal second argument. */
+export interface Assignment {
+  readonly kind: 'set';
+  readonly target: Variable;
+  readonly op: Instruction;
+  readonly args: readonly Operand[];
+}
+
+export interface Load {
+  readonly kind: 'load';
+  readonly target: Variable;
+  readonly buffer: Buffer;
+  readonly position: Operand;
+}
+
+export interface Store {
+  readonly kind: 'store';
+  readonly buffer: Buffer;
+  readonly position: Operand;
+  readonly value: Operand;
+}
+
+export type Simple = Assignment | Load | Store;
+
+export type Statement =
+  | Simple
+  | { readonly kind: 'for'; readonly index: Variable; readonly count: Operand; readonly body: Statement[] }
+  /** Leaves the nearest `for` when the condition is false on every row of the tile. */
+  | { readonly kind: 'exitUnless'; readonly condition: Operand; readonly from?: Buffer }
+  /** Only in tiled programs: runs its body on each SIMD group of the tile in turn. */
+  | { readonly kind: 'lanes'; readonly body: Simple[] };
+
+export interface Program {
+  readonly precision: Precision;
+  /** Runs once for a block of rows, and has nothing varying. */
+  readonly setup: Statement[];
+  readonly body: Statement[];
+  readonly variables: readonly Variable[];
+  readonly scratch: readonly Buffer[];
+  /** Values in a row of each column and each output. */
+  readonly columns: readonly number[];
+  readonly outputs: readonly number[];
+  /** How many numbers are summed over the rows. */
+  readonly sums: number;
+}
+
+/** Bytes in scratch memory. A condition is a mask as wide as a real. */
+export const sizeOf = (type: ValueType, precision: Precision): 4 | 8 =>
+  type === 'int' || precision === 'float32' ? 4 : 8;
+
+export function operandsOf(statement: Statement): readonly Operand[] {
+  switch (statement.kind) {
+    case 'set':
+      return statement.args;
+    case 'load':
+      return [statement.position];
+    case 'store':
+      return [statement.position, statement.value];
+    case 'for':
+      return [statement.count];
+    case 'exitUnless':
+      return [statement.condition];
+    case 'lanes':
+      return [];
+  }
+}
+
+export const variablesRead = (statement: Statement): Variable[] =>
+  operandsOf(statement).filter((operand): operand is Variable => !isLiteral(operand));
+
+/** Every statement, those inside loops included. */
+export const flatten = (statements: readonly Statement[]): Statement[] =>
+  statements.flatMap((statement) =>
+    'body' in statement ? [statement, ...flatten(statement.body)] : statement,
+  );

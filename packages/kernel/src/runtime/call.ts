@@ -1,0 +1,156 @@
+// Checks a call against its kernel, and cuts it into batches.
+import { InputError } from '../errors.js';
+import { Scopes } from '../graph/scopes.js';
+import { kernelGraph, type Kernel } from '../kernel.js';
+import { signatureOf, type Input, type Signature } from '../lowering/signature.js';
+import { perKernel, type Batch } from './device.js';
+import { workModel, type Parameters } from './work.js';
+
+export interface Call {
+  readonly rows: number;
+  /** What `row()` gives on the first row. Default 0. */
+  readonly firstRow?: number;
+  readonly parameters?: Parameters;
+  /** Row by row. A single number serves all rows. */
+  readonly columns?: Parameters;
+}
+
+export const MAX_ROWS = 2 ** 31 - 1;
+const BLOCK_WORK = 2 ** 22;
+const BLOCK_VALUES = 2 ** 15;
+const MIN_BLOCK_ROWS = 64;
+
+export interface Shape {
+  readonly signature: Signature;
+  /** Values in a row of each output, and in each sum. */
+  readonly outputs: readonly number[];
+  readonly sums: readonly number[];
+  readonly rowWork: (parameters: Parameters) => number;
+}
+
+export const shapeOf = /* @__PURE__ */ perKernel<void, Shape>((kernel) => {
+  const { outputs, sums } = kernelGraph(kernel);
+  const scopes = new Scopes();
+  return {
+    signature: signatureOf([...outputs, ...sums]),
+    outputs: outputs.map(({ length }) => length || 1),
+    sums: sums.map(({ length }) => length || 1),
+    rowWork: workModel(scopes.outermost([...outputs, ...sums]), scopes),
+  };
+});
+
+/** The kernel with some columns, named in a JSON list, turned into parameters. */
+const withSharedColumns = /* @__PURE__ */ perKernel((kernel, list: string): Kernel => {
+  const names = new Set(JSON.parse(list) as string[]);
+  const nodes = kernel.nodes.map((node) =>
+    node.op === 'column' && names.has(node.name!) ? { ...node, op: 'parameter' as const } : node,
+  );
+  return { ...kernel, nodes };
+});
+
+function refuse(field: string, problem: string): never {
+  throw new InputError(`${field} ${problem}.`, { field });
+}
+
+function valuesOf({ name, kind, size }: Input, given: Parameters, rows = 1): ArrayLike<number> {
+  const value = Object.hasOwn(given, name) ? given[name] : undefined;
+  const values = typeof value === 'number' ? [value] : value;
+  if (typeof values !== 'object' || typeof values?.length !== 'number') {
+    refuse(name, `needs a number or an array of numbers, got ${JSON.stringify(value)}`);
+  }
+  if (kind !== 'table' && values.length !== size * rows)
+    refuse(name, `needs ${size * rows} values, got ${values.length}`);
+  return values;
+}
+
+export function checkInteger({ name, max }: Pick<Input, 'name' | 'max'>, value: number): void {
+  const [low, high] = max === undefined ? [-(2 ** 31), 2 ** 31 - 1] : [0, max];
+  if (!Number.isInteger(value) || value < low || value > high) {
+    refuse(name, `must be a whole number in [${low}, ${high}], got ${value}`);
+  }
+}
+
+function pack({ inputs, packedSize }: Signature, given: Parameters): Float64Array {
+  const entries: [Input, ArrayLike<number>][] = [];
+  let size = packedSize;
+  for (const input of inputs.values()) {
+    if (input.kind === 'column') continue;
+    const values = valuesOf(input, given);
+    if (input.kind === 'table') size += Math.max(values.length, 1);
+    entries.push([input, values]);
+  }
+  const packed = new Float64Array(size);
+  let end = packedSize;
+  for (const [input, values] of entries) {
+    if (input.kind === 'integer') checkInteger(input, values[0]);
+    if (input.kind === 'table') {
+      const table = values.length > 0 ? values : [NaN];
+      packed.set([end, table.length - 1], input.position);
+      packed.set(table, end);
+      end += table.length;
+    } else packed.set(values, input.position);
+  }
+  return packed;
+}
+
+/** A checked call. */
+export interface Plan extends Batch {
+  readonly kernel: Kernel;
+  readonly shape: Shape;
+  readonly rowWork: number;
+  /** Numbers that go in and come out for each row. */
+  readonly rowValues: number;
+}
+
+export function planCall(given: Kernel, { rows, firstRow = 0, parameters = {}, columns = {} }: Call): Plan {
+  checkInteger({ name: 'firstRow', max: MAX_ROWS }, firstRow);
+  checkInteger({ name: 'rows', max: MAX_ROWS - firstRow }, rows);
+  const shared = shapeOf(given).signature.columns.filter(({ name }) => typeof columns[name] === 'number');
+  let kernel = given;
+  if (shared.length > 0) {
+    kernel = withSharedColumns(given, JSON.stringify(shared.map(({ name }) => name)));
+    parameters = { ...parameters, ...Object.fromEntries(shared.map(({ name }) => [name, columns[name]])) };
+  }
+  const shape = shapeOf(kernel);
+  const { signature } = shape;
+  const rowWork = shape.rowWork(parameters);
+  const rowValues = [...signature.columns.map(({ size }) => size), ...shape.outputs].reduce(
+    (a, b) => a + b,
+    0,
+  );
+  const fitting = Math.min(BLOCK_WORK / rowWork, BLOCK_VALUES / Math.max(rowValues, 1));
+  return {
+    kernel,
+    shape,
+    rowWork,
+    rowValues,
+    firstRow,
+    rows,
+    blockRows: Math.max(MIN_BLOCK_ROWS, 2 ** Math.floor(Math.log2(fitting))),
+    parameters: pack(signature, parameters),
+    columns: signature.columns.map((input) => {
+      const values = valuesOf(input, columns, rows);
+      return values instanceof Float64Array ? values : new Float64Array(values);
+    }),
+  };
+}
+
+/** Rows `start` to `end` of arrays that hold `sizes` values a row, as views. */
+export const rowsOf = (
+  arrays: readonly Float64Array[],
+  sizes: readonly number[],
+  start: number,
+  end: number,
+): Float64Array[] => arrays.map((values, k) => values.subarray(start * sizes[k], end * sizes[k]));
+
+export function batchOf(plan: Plan, start: number, end: number): Batch {
+  const { firstRow, blockRows, parameters, columns, shape } = plan;
+  const sizes = shape.signature.columns.map(({ size }) => size);
+  return {
+    firstRow: firstRow + start,
+    rows: end - start,
+    blockRows,
+    parameters,
+    columns: rowsOf(columns, sizes, start, end),
+  };
+}

@@ -1,0 +1,6 @@
+// What a package needs to add a device: the lowered program, and the interface to implement.
+export type { Precision, ValueType } from './graph/node.js';
+export { lower } from './lowering/lower.js';
+export * from './lowering/program.js';
+export { layOut, tileProgram, type TiledProgram } from './lowering/tiling.js';
+export { perKernel, type Batch, type Device, type DeviceChooser, type Executable } from './runtime/device.js';

@@ -1,0 +1,67 @@
+// The two devices that need nothing installed.
+import assemble from 'watr/compile';
+import { InputError } from '../errors.js';
+import type { Precision } from '../graph/node.js';
+import { lower } from '../lowering/lower.js';
+import { tileProgram } from '../lowering/tiling.js';
+import { perKernel, type Device } from '../runtime/device.js';
+import { loadPortable, type Portable } from './portable.js';
+import { printWasm } from './wasm-text.js';
+import { GROUP } from './wasm-values.js';
+
+export type BuiltInName = 'js' | 'wasm';
+
+let compiledCount = 0;
+
+function compiles(instruction: string): boolean {
+  const bytes = assemble(`(module (func (param v128) (result v128) ${instruction}))`);
+  try {
+    return !!new WebAssembly.Module(bytes as BufferSource);
+  } catch {
+    // An old engine, or a content security policy that forbids WebAssembly.
+    return false;
+  }
+}
+
+let simd: 'none' | 'simd' | 'relaxed-simd' | undefined;
+
+export function simdSupport(): NonNullable<typeof simd> {
+  const x = '(local.get 0)';
+  simd ??= compiles(`(f64x2.relaxed_madd ${x} ${x} ${x})`)
+    ? 'relaxed-simd'
+    : compiles(`(f64x2.sqrt ${x})`)
+      ? 'simd'
+      : 'none';
+  return simd;
+}
+
+export const portables = {
+  js: /* @__PURE__ */ perKernel((kernel, precision: Precision): Portable => ({
+    id: compiledCount++,
+    program: lower(kernel, precision),
+  })),
+  wasm: /* @__PURE__ */ perKernel((kernel, precision: Precision): Portable => {
+    const tiling = { group: GROUP, tile: 64, stage: 24 };
+    const program = tileProgram(lower(kernel, precision), tiling);
+    const { text, layout } = printWasm(program, simdSupport() === 'relaxed-simd');
+    return { id: compiledCount++, module: new WebAssembly.Module(assemble(text) as BufferSource), layout };
+  }),
+};
+
+const devices: Partial<Record<BuiltInName, Device>> = {};
+
+export function builtInDevice(name: BuiltInName): Device {
+  if (name === 'wasm' && simdSupport() === 'none') {
+    throw new InputError('WebAssembly SIMD is missing or forbidden here. Use the device "js" or "auto".', {
+      field: 'device',
+    });
+  }
+  return (devices[name] ??= {
+    name,
+    features: name === 'js' ? 'none' : simdSupport(),
+    speed: name === 'js' ? 2e8 : 1e10,
+    compile: perKernel((kernel, precision) => loadPortable(portables[name](kernel, precision))),
+  });
+}
+
+export const isBuiltIn = (device: Device): boolean => devices[device.name as BuiltInName] === device;

@@ -1,0 +1,184 @@
+// One suite for every device: each case must agree with the naive evaluator.
+import * as k from '@kolmo/kernel';
+import { describe, expect, test } from 'vitest';
+import { evaluate } from './evaluate.js';
+
+const wave = (length, phase) => Float64Array.from({ length }, (_, i) => Math.sin(phase + 1.7 * i) * 2);
+const [x, y, v, a, w] = [
+  k.column('x'),
+  k.column('y'),
+  k.column('v', 5),
+  k.parameter('a'),
+  k.parameter('w', 5),
+];
+const n = k.intParameter('n', { max: 8 });
+const place = k.toInt(k.mul(k.abs(x), 2.4));
+
+function matrixCase(height, width, options) {
+  const matrix = k.lookup('table', k.iota(height * width));
+  const vector = k.add(x, k.mul(0.1, k.iota(width)));
+  return () => [k.matVec(matrix, vector, options), k.matVec(k.mul(matrix, y), vector, options)];
+}
+
+const cases = {
+  arithmetic: () => [
+    k.add(k.mul(x, y), a),
+    k.sub(k.mul(x, a), y),
+    k.sub(y, k.mul(x, x)),
+    k.div(x, a),
+    k.neg(x),
+    k.sqrt(k.abs(y)),
+  ],
+  rounding: () => [k.floor(x), k.round(x), k.round(k.add(k.row(), 0.5)), k.toInt(x), k.toInt(a), k.floor(a)],
+  extremes: () => [
+    k.max(x, y),
+    k.min(0, x),
+    k.max(0, k.sqrt(x)),
+    k.min(y, k.sqrt(x)),
+    k.max(k.sqrt(x), y),
+    k.largest(k.sqrt(v)),
+  ],
+  conditions: () => [
+    k.and(k.lt(x, y), k.not(k.le(y, a))),
+    k.or(k.eq(place, 2), k.gt(n, 3)),
+    k.select(k.lt(x, 0), place, n),
+    k.select(k.lt(a, 0), n, 7),
+    k.select(k.lt(place, n), 0, y),
+    k.select(k.le(n, 2), x, a),
+  ],
+  integers: () => {
+    const mixed = k.bits.xor(k.bits.rotateLeft(k.mul(k.row(), 0x9e3779b9), 13), k.bits.shiftLeft(n, 28));
+    const shared = k.bits.or(k.bits.rotateLeft(k.neg(n), 5), 2);
+    const low = [mixed, shared].flatMap((i) => [k.bits.shiftRight(i, 16), k.bits.and(i, 0xffff)]);
+    return [...low, k.min(k.neg(place), -2), k.max(k.sub(place, n), -3), k.max(n, 3), k.min(n, 3)];
+  },
+  vectors: () => [
+    k.mul(v, w),
+    k.sum(k.square(v)),
+    k.smallest(k.add(v, x)),
+    k.sub(v, k.mean(v)),
+    k.mul(w, a),
+    k.stack([x, a, 3]),
+  ],
+  gathers: () => [
+    k.gather(v, place),
+    k.gather(w, place),
+    k.gather(k.mul(v, y), k.sub(place, 1)),
+    k.gather(k.mul(v, y), k.sub(4, k.iota(5))),
+    k.gather(k.add(k.iota(5), place), place),
+    k.gather(k.toInt(k.mul(v, 3)), n),
+    k.gather(k.lt(v, 0), place),
+    k.lookup('table', k.mul(k.row(), 17)),
+    k.lookup('table', n),
+  ],
+  scatters: () => {
+    const doubled = k.mul(v, 2);
+    return [
+      k.scatter(doubled, place, y),
+      k.scatterAdd(doubled, k.min(k.iota(5), 2), w),
+      k.sum(doubled),
+      k.scatter(w, 1, a),
+      w,
+    ];
+  },
+  'swapped states': () =>
+    k.loop({
+      count: n,
+      state: [x, y, v, k.mul(w, x), a],
+      step: ([p, q, r, s, t], i) => [q, k.add(p, i), s, k.mul(r, 0.5), k.add(t, 1)],
+    }),
+  'states updated in place': () =>
+    k.loop({
+      count: n,
+      state: [v, k.mul(v, y), w],
+      step: ([p, q, r]) => [k.add(p, q), k.sub(q, p), k.gather(r, k.sub(4, k.iota(5)))],
+    }),
+  history: () =>
+    k.loop({
+      count: n,
+      state: [k.broadcast(0, 8), x],
+      step: ([past, now], i) => [
+        k.scatter(past, i, now),
+        k.add(k.mul(0.5, k.sum(past)), k.gather(past, k.max(k.sub(i, 1), 0)), y),
+      ],
+    }),
+  'nested loops': () => [
+    k.loop({
+      count: n,
+      state: v,
+      step: (outer, i) =>
+        k.add(
+          k.loop({ count: i, state: outer, step: (inner, j) => k.add(k.mul(inner, 0.5), j) }),
+          k.mul(outer, 0.1),
+        ),
+    }),
+  ],
+  'while and when': () => [
+    ...k.loop({
+      count: 50,
+      state: [k.abs(x), k.toInt(0)],
+      while: ([p]) => k.lt(p, 40),
+      step: ([p, c]) => [k.mul(p, 2), k.add(c, 1)],
+    }),
+    k.when(k.gt(x, 1.99), v, (inner) => k.mul(inner, y), w),
+    k.when(k.gt(a, 100), x, (inner) => k.neg(inner), y),
+    k.loop({ count: 9, state: a, while: (p) => k.lt(p, 3), step: (p) => k.add(p, 1) }),
+  ],
+  'a small matrix': matrixCase(3, 5),
+  'a wide matrix': matrixCase(3, 19),
+  'a tall transposed matrix': matrixCase(21, 3, { transposed: true }),
+  'a large matrix': matrixCase(17, 16),
+  'a triangular matrix': matrixCase(27, 27, { lower: true }),
+  'a transposed triangular matrix': matrixCase(27, 27, { lower: true, transposed: true }),
+};
+
+export function expectClose(actual, expected, tolerance, label = '') {
+  expect(actual.length).toBe(expected.length);
+  const scale = 1 + Math.max(0, ...expected.filter(Number.isFinite).map(Math.abs));
+  const agrees = (value, i) =>
+    Object.is(actual[i], value) || Math.abs(actual[i] - value) <= tolerance * scale;
+  const wrong = expected.findIndex((value, i) => !agrees(value, i));
+  if (wrong >= 0) expect.fail(`${label}[${wrong}] is ${actual[wrong]}, expected ${expected[wrong]}`);
+}
+
+/** Runs `formulas` as outputs and as sums, and compares both with the evaluator. */
+export async function expectAgreement(formulas, call, options, tolerance) {
+  const roots = formulas.map(k.toReal);
+  const named = Object.fromEntries(roots.map((root, i) => [`formula${i}`, root]));
+  const { outputs, sums } = await k.run(k.defineKernel({ outputs: named, sums: named }), call, options);
+  const byRow = Array.from({ length: call.rows }, (_, row) => {
+    const columns = Object.entries(call.columns).map(([name, values]) => {
+      const size = values.length / call.rows;
+      return [name, values.slice(row * size, (row + 1) * size)];
+    });
+    return evaluate(
+      roots,
+      { ...call.parameters, ...Object.fromEntries(columns) },
+      (call.firstRow ?? 0) + row,
+    );
+  });
+  Object.keys(named).forEach((name, i) => {
+    const expected = byRow.map((values) => [values[i]].flat());
+    expectClose(outputs[name], expected.flat(), tolerance, name);
+    const totals = expected[0].map((_, j) => expected.reduce((total, values) => total + values[j], 0));
+    expectClose(sums[name], totals, tolerance * call.rows, `sum of ${name}`);
+  });
+}
+
+export function targetSuite(name, device) {
+  const rows = 83;
+  const call = {
+    rows,
+    firstRow: 5,
+    parameters: { a: 1.25, n: 6, w: wave(5, 1), table: wave(27 * 27, 2) },
+    columns: { x: wave(rows, 3), y: wave(rows, 4), v: wave(5 * rows, 5) },
+  };
+  describe.each([
+    ['float64', 1e-13],
+    ['float32', 2e-5],
+  ])(`${name} in %s`, { timeout: 60_000 }, (precision, tolerance) => {
+    test.each(Object.keys(cases))('%s', (label) =>
+      expectAgreement(cases[label](), call, { device, precision }, tolerance),
+    );
+  });
+}

@@ -1,0 +1,4 @@
+import { targetSuite } from './target-suite.js';
+
+targetSuite('js', 'js');
+targetSuite('wasm', 'wasm');

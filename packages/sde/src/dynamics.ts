@@ -1,0 +1,68 @@
+// What a scheme makes of a model: formulas that turn normal draws into a path.
+import type { Expr, Mapped, Value } from '@kolmo/kernel';
+
+/** One time step. Its values are the same on all paths. */
+export interface Step {
+  /** The middle of the step, in years from today. */
+  readonly time: Expr;
+  readonly dt: Expr;
+  readonly rate: Expr;
+  readonly dividendYield: Expr;
+}
+
+/** The time from one observation date to the next, which is cut into steps of length `dt`. */
+export interface Interval {
+  readonly start: Expr;
+  readonly end: Expr;
+  readonly dt: Expr;
+}
+
+/** For continuous monitoring: a coordinate in which the price moves like a Brownian motion between dates. */
+export interface Bridge {
+  /** The price's coordinate less that of `level`. */
+  readonly heightAbove: (level: Expr) => Expr;
+  /** The coordinate's quadratic variation since today. */
+  readonly variance: Expr;
+}
+
+/** A part of the log price that is exactly normal, under the scheme, given all other noise. */
+export interface GaussianPart {
+  /** Its value, summed since today. With several assets, their mean weighted by spot. */
+  readonly shock: Expr;
+  /** The variance of `shock`, given the other noise. */
+  readonly variance: Expr;
+  /** The expectation of the mean price of the assets, given the other noise. */
+  readonly forward: Expr;
+  /** `variance` less its expectation, where that is known and they differ. */
+  readonly varianceSurprise?: Expr;
+}
+
+/** A path on one date. Whatever a caller leaves unused costs nothing. */
+export interface Snapshot {
+  /** The model's states by name. */
+  readonly variables: Readonly<Record<string, Expr>>;
+  /** A vector if there are several assets. */
+  readonly price: Expr;
+  readonly bridge?: Bridge | undefined;
+  /** The expectation of `price` under the scheme, with no step bias, where it is known. */
+  readonly expectedPrice?: Expr | undefined;
+  readonly gaussian?: GaussianPart | undefined;
+}
+
+export interface Dynamics<State> {
+  /** Independent standard normals that `step` takes. */
+  readonly factors: number;
+  /** Further ones that `arrive` takes. */
+  readonly dateFactors: number;
+  /** Steps of any length give the model's own distribution. */
+  readonly exact: boolean;
+  /** Multiplying the spot multiplies the price path and changes nothing else. */
+  readonly scalesWithSpot: boolean;
+  /** The state that is the asset's price. */
+  readonly asset: string;
+  readonly initial: State;
+  step(state: Mapped<State>, step: Step, normals: Expr): Mapped<State, Value>;
+  /** Finishes an interval, for work that is needed once per date and not in every step. */
+  arrive?(state: Mapped<State>, interval: Interval, normals: Expr): Mapped<State, Value>;
+  observe(state: Mapped<State>): Snapshot;
+}

@@ -1,0 +1,11 @@
+// The parts from which pricers and solvers build their own simulation kernels.
+export { structureCache } from './cache.js';
+export type * from './dynamics.js';
+export { evenTimes, stepCount, timeGrid, type TimeGrid, timeSchema, timesSchema } from './grid.js';
+export { formulaSchema, named, parametersSchema } from './models/fields.js';
+export { withParameter } from './models/index.js';
+export { type Noise, type NoiseSource, pseudoRandom } from './noise.js';
+export { type KernelValues, type Process, processOf, type ProcessOptions } from './process.js';
+export * from './request.js';
+export { declareParameters, parseFormula } from './system.js';
+export * from './walk.js';

@@ -1,0 +1,80 @@
+import { InputError } from '@kolmo/kernel/errors';
+import { assetCount, type Market } from '@kolmo/market';
+import type { Dynamics } from './dynamics.js';
+import { gridValues, type TimeGrid } from './grid.js';
+import { LIMITS } from './limits.js';
+import type { Equations } from './models/equations.js';
+import { equationsOf, type Model } from './models/index.js';
+import { type Rates, ratesOf } from './rates.js';
+import { schemeFor, type SchemeName } from './schemes/index.js';
+import { systemOf } from './system.js';
+
+export type KernelValues = Record<string, number | ArrayLike<number>>;
+
+/** A model in a market under a scheme: formulas for `walk`, and the numbers to run them with. */
+export interface Process {
+  /** Processes with one key have the same formulas, whatever their numbers. */
+  readonly key: string;
+  readonly model: Model;
+  readonly market: Market;
+  readonly equations: Equations;
+  readonly scheme: SchemeName;
+  readonly dynamics: Dynamics<unknown>;
+  readonly rates: Rates;
+  /** How many numbers the model's states hold. */
+  readonly width: number;
+  /** One step per date has no bias, so a walk takes no more. */
+  readonly exact: boolean;
+  /** The fewest steps at which the scheme's bias can be expected to fall steadily with more. */
+  coarsestSteps(horizon: number): number;
+  values(grid: TimeGrid): KernelValues;
+}
+
+export interface ProcessOptions {
+  readonly model: Model;
+  readonly market: Market;
+  readonly scheme?: SchemeName | undefined;
+  /** Prepares a correlation matrix for reverse derivatives, at a cost in every step. */
+  readonly correlationDerivatives?: boolean;
+}
+
+const COARSEST_STEPS = { total: 8, perYear: 4 };
+
+/** The model and market must have passed their schemas. */
+export function processOf({
+  model,
+  market,
+  scheme,
+  correlationDerivatives = false,
+}: ProcessOptions): Process {
+  const assets = assetCount(market);
+  if (assets > LIMITS.assets) {
+    const message = `market.spot must have at most ${LIMITS.assets} assets, got ${assets}.`;
+    throw new InputError(message, { field: 'market.spot' });
+  }
+  const equations = equationsOf(model, assets);
+  const system = systemOf(equations, assets, correlationDerivatives);
+  const { name, dynamics, longestStep } = schemeFor(model, system, scheme);
+  const rates = ratesOf(market);
+  // An average forward rate stands for a curve only where the rate enters linearly.
+  const exact = dynamics.exact && (rates.flat || model.type === 'black-scholes');
+  const perYear = Math.max(
+    COARSEST_STEPS.perYear,
+    2 / longestStep,
+    model.type === 'heston' ? model.kappa : 0,
+  );
+  const spot = assets > 1 ? market.spot : [market.spot].flat()[0];
+  return {
+    key: `${name} ${exact} ${rates.key} ${system.key}`,
+    model,
+    market,
+    equations,
+    scheme: name,
+    dynamics,
+    rates,
+    width: system.variables.reduce((total, { symbol }) => total + (symbol.length || 1), 0),
+    exact,
+    coarsestSteps: (horizon) => Math.max(COARSEST_STEPS.total, Math.ceil(perYear * horizon)),
+    values: (grid) => ({ spot, ...system.values, ...rates.values(grid), ...gridValues(grid, longestStep) }),
+  };
+}

@@ -1,0 +1,95 @@
+import { add, intParameter, isExpr, lookup, loop, max, min, mul, toExpr, toInt } from '@kolmo/kernel';
+import type { Expr, Mapped, Value } from '@kolmo/kernel';
+import type { Snapshot } from './dynamics.js';
+import type { TimeGrid } from './grid.js';
+import { type NoiseSource, pseudoRandom } from './noise.js';
+import type { Process } from './process.js';
+
+export interface ObservationDate {
+  /** Counts the dates from 0. */
+  readonly index: Expr;
+  readonly time: Expr;
+}
+
+/** Follows a path from date to date, remembering only its own state. */
+export interface Observer<State> {
+  start(today: Snapshot): State;
+  observe(state: Mapped<State>, snapshot: Snapshot, date: ObservationDate): Mapped<State, Value>;
+}
+
+/** The most dates, and steps between two dates, that a kernel can take. Reverse derivatives need them. */
+export interface Capacity {
+  readonly dates: number;
+  readonly steps: number;
+}
+
+export interface WalkOptions {
+  readonly noise?: NoiseSource;
+  readonly capacity?: Capacity | undefined;
+}
+
+const roomFor = (count: number): number => 2 ** Math.ceil(Math.log2(count));
+
+/** Rounded up to powers of two, so that grids of about one size share a kernel. */
+export function capacityFor({ dates, steps }: TimeGrid): Capacity {
+  return { dates: roomFor(dates.length), steps: roomFor(steps.reduce((a, b) => Math.max(a, b))) };
+}
+
+/**
+ * The formulas of one path: the observer's state and the snapshot at the last date. The grid is a run-time
+ * input, so run them with `process.values(grid)`, and with `seedParameters` for the default noise.
+ */
+export function walk<State>(
+  { dynamics, rates, exact }: Process,
+  observer: Observer<State>,
+  { noise = pseudoRandom, capacity }: WalkOptions = {},
+): { state: Mapped<State>; last: Snapshot } {
+  const stepNoise = noise(dynamics.factors, 'steps');
+  const dateNoise = dynamics.dateFactors > 0 ? noise(dynamics.dateFactors, 'dates') : undefined;
+  const today = dynamics.observe(toFormulas(dynamics.initial));
+
+  type Moving = { path: Mapped<unknown>; noise: Mapped<unknown> };
+  const end = loop({
+    count: intParameter('grid.dates', capacity && { max: capacity.dates }),
+    state: {
+      moving: { path: dynamics.initial, noise: stepNoise.initial },
+      dateNoise: dateNoise?.initial ?? {},
+      observed: observer.start(today) as unknown,
+    },
+    step(state, index) {
+      const [start, time] = [lookup('grid.times', index), lookup('grid.times', add(index, 1))];
+      const dt = lookup('grid.dt', index);
+      const takeStep = (moving: Moving, number: Expr, within: Value): Moving => {
+        const drawn = stepNoise.draw(moving.noise, number);
+        const step = { time: add(start, mul(add(within, 0.5), dt)), dt, ...rates.at(number) };
+        return { path: dynamics.step(moving.path, step, drawn.normals), noise: drawn.state };
+      };
+      const count = toInt(lookup('grid.steps', index));
+      const firstStep = toInt(lookup('grid.firstStep', index));
+      const moving = exact
+        ? takeStep(state.moving, index, 0)
+        : loop({
+            count: capacity ? min(max(count, 0), capacity.steps) : count,
+            state: state.moving,
+            step: (inner, within) => takeStep(inner, add(firstStep, within), within),
+          });
+
+      const drawn = dateNoise?.draw(state.dateNoise, index);
+      const path = toFormulas(
+        drawn ? dynamics.arrive!(moving.path, { start, end: time, dt }, drawn.normals) : moving.path,
+      );
+      const observed = observer.observe(state.observed as Mapped<State>, dynamics.observe(path), {
+        index,
+        time,
+      });
+      return { moving: { path, noise: moving.noise }, dateNoise: drawn?.state ?? {}, observed };
+    },
+  });
+  return { state: end.observed as Mapped<State>, last: dynamics.observe(end.moving.path) };
+}
+
+function toFormulas(tree: unknown): Mapped<unknown> {
+  if (typeof tree === 'number') return toExpr(tree);
+  if (isExpr(tree)) return tree;
+  return Object.fromEntries(Object.entries(tree as object).map(([key, part]) => [key, toFormulas(part)]));
+}

@@ -27,6 +27,20 @@ export interface ModelFile extends Partial<Readonly<Record<(typeof FIELDS)[numbe
 
 /** The model as safetensors bytes. Equal models give equal bytes. */
 export function encodeModel(model: ModelFile): Uint8Array<ArrayBuffer> {
+  const [metadata, tensors] = contentsOf(model);
+  return writeSafetensors(
+    { ...metadata, checksum: checksum(metadata, tensors) },
+    tensors,
+    refusal('The model'),
+  );
+}
+
+/** The eight hexadecimal digits that the model's file records. */
+export function modelChecksum(model: ModelFile): string {
+  return checksum(...contentsOf(model));
+}
+
+function contentsOf(model: ModelFile): [metadata: Record<string, string>, tensors: Packed[]] {
   const metadata: Record<string, string> = {
     format: 'kolmo',
     version: String(MODEL_FORMAT_VERSION),
@@ -35,12 +49,7 @@ export function encodeModel(model: ModelFile): Uint8Array<ArrayBuffer> {
   for (const field of FIELDS) {
     if (model[field] !== undefined) metadata[field] = JSON.stringify(model[field]);
   }
-  const tensors = Object.entries(model.tensors).map(([name, tensor]) => pack(name, tensor));
-  return writeSafetensors(
-    { ...metadata, checksum: checksum(metadata, tensors) },
-    tensors,
-    refusal('The model'),
-  );
+  return [metadata, Object.entries(model.tensors).map(([name, tensor]) => pack(name, tensor))];
 }
 
 /** Reads numbers and JSON, and never runs anything. Errors call the file `name`. */

@@ -1,4 +1,4 @@
-import { InputError } from '@kolmo/kernel/errors';
+import { column, defineKernel, InputError, run } from '@kolmo/kernel';
 import { heldOutDesign } from './designs.js';
 import type { Columns, Named } from './domain.js';
 import { rowOf } from './labels.js';
@@ -129,6 +129,24 @@ export function learnerConformance(
           agrees(surrogate.hessian(CENTRE)[a][b], (point) => surrogate.gradient(point)[a], b, width(a));
         }
       }
+    },
+
+    async 'gives the same values inside a kernel'() {
+      const surrogate = await fitted();
+      if (!learner.kind.formula)
+        return demand(await refuses(() => surrogate.toGraph()), 'toGraph did not refuse.');
+      const graph = surrogate.toGraph();
+      const value = graph.predict({ spot: column('spot'), variance: column('variance') });
+      const columns = { spot: fresh.spot.with(0, 79), variance: fresh.variance };
+      const call = { rows: points.length, parameters: graph.parameters, columns };
+      const { outputs } = await run(defineKernel({ outputs: { value } }), call);
+      surrogate.predictBatch(columns).values.forEach((expected, row) => {
+        const actual = outputs.value[row];
+        demand(
+          Object.is(actual, expected) || Math.abs(actual - expected) < 1e-6,
+          `${actual} against ${expected}.`,
+        );
+      });
     },
 
     async 'refuses points outside its domain'() {

@@ -1,10 +1,11 @@
 import { didYouMean, quote } from '@kolmo/io/messages';
 import { InputError } from '@kolmo/kernel/errors';
 
-/** The range of each named input, ends included: `{ spot: [80, 120], maturity: [0.25, 2] }`. */
-export type Domain<Name extends string = string> = Readonly<
-  Record<Name, readonly [min: number, max: number]>
->;
+/**
+ * `[min, max]` for each named input, ends included: `{ spot: [80, 120], maturity: [0.25, 2] }`. Not a tuple type,
+ * which would refuse a domain kept in a plain `const`.
+ */
+export type Domain<Name extends string = string> = Readonly<Record<Name, readonly number[]>>;
 
 /** One number for each input. */
 export type Named<Name extends string = string> = Record<Name, number>;

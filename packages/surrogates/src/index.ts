@@ -1,6 +1,7 @@
 export { chebyshev, type ChebyshevLearner, type ChebyshevOptions } from './chebyshev/learner.js';
 export type { Warp } from './chebyshev/scale.js';
 export { heldOutDesign, tensorDesign, type HeldOutOptions } from './designs.js';
+export type { SurrogateGraph, SurrogateKind, Weight } from './graph.js';
 export type { LabelledTable, LabelSource, Sample } from './labels.js';
 export {
   fitWith,
@@ -13,4 +14,4 @@ export {
 export { loadSurrogate } from './load.js';
 export * from './predict.js';
 export type { BatchPricer, Labels, Progress, RunOptions } from './pricer.js';
-export type { Surrogate, SurrogateKind } from './surrogate.js';
+export type { Surrogate } from './surrogate.js';

@@ -2,10 +2,11 @@ import { quote } from '@kolmo/io/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { heldOutSettings } from './designs.js';
 import { axesOf, type Columns, type Domain } from './domain.js';
+import type { SurrogateKind } from './graph.js';
 import { collect, isSource, type Sample, readTable, type LabelSource, type LabelledTable } from './labels.js';
 import type { FittedModel } from './model.js';
 import type { Labels, RunOptions } from './pricer.js';
-import { Surrogate, type SurrogateKind } from './surrogate.js';
+import { Surrogate } from './surrogate.js';
 
 /**
  * A function that the learner samples where it likes, a table, or labels for the rows of the learner's own

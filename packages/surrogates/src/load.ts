@@ -1,8 +1,9 @@
 import { readFileLimited } from '#files';
 import { MODEL_LIMITS } from '@kolmo/io/model-file';
-import { chebyshevKind } from './chebyshev/evaluator.js';
+import { chebyshevKind } from './chebyshev/graph.js';
+import type { SurrogateKind } from './graph.js';
 import { openModel, type LoadOptions } from './model.js';
-import { Surrogate, type SurrogateKind } from './surrogate.js';
+import { Surrogate } from './surrogate.js';
 
 /** Reads a saved surrogate from its bytes or, in Node, from a path. */
 export async function loadSurrogate(

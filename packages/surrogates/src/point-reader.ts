@@ -16,7 +16,10 @@ export interface Rows {
 }
 
 /** An end typed as 0.3 must admit one computed as 0.1 + 0.2. */
-const ROUNDING = 4 * Number.EPSILON;
+export function admitted({ min, max }: Axis): [lower: number, upper: number] {
+  const rounding = 4 * Number.EPSILON;
+  return [min - rounding * Math.abs(min), max + rounding * Math.abs(max)];
+}
 
 /** Checks users' points against the domain and copies them into `x`, without allocating for a good point. */
 export class PointReader {
@@ -28,8 +31,8 @@ export class PointReader {
   constructor(private readonly axes: readonly Axis[]) {
     this.x = new Float64Array(axes.length);
     this.names = axes.map(({ name }) => name);
-    this.lower = Float64Array.from(axes, ({ min }) => min - ROUNDING * Math.abs(min));
-    this.upper = Float64Array.from(axes, ({ max }) => max + ROUNDING * Math.abs(max));
+    this.lower = Float64Array.from(axes, (axis) => admitted(axis)[0]);
+    this.upper = Float64Array.from(axes, (axis) => admitted(axis)[1]);
   }
 
   read(point: Point): Refusal | undefined {

@@ -1,5 +1,5 @@
 // Loading and prediction alone. Nothing imported from here may reach training code or the compiler.
-import { chebyshevKind } from './chebyshev/evaluator.js';
+import { chebyshevModel } from './chebyshev/evaluator.js';
 import { openModel, type LoadOptions } from './model.js';
 import { Predictor } from './predictor.js';
 
@@ -12,6 +12,6 @@ export type { Validation } from './validation.js';
 
 /** Reads a saved surrogate from its bytes. */
 export function loadPredictor(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Predictor {
-  const kinds = [...(options.kinds ?? []), chebyshevKind];
+  const kinds = [...(options.kinds ?? []), chebyshevModel];
   return openModel(bytes, { ...options, kinds }, (kind, model) => new Predictor(kind, model));
 }

@@ -1,14 +1,13 @@
 import { writeFileAtomic } from '#files';
-import { encodeModel } from '@kolmo/io/model-file';
+import { encodeModel, modelChecksum } from '@kolmo/io/model-file';
 import { heldOutDesign, type HeldOutOptions } from './designs.js';
 import type { Columns } from './domain.js';
+import { graphOf, type SurrogateGraph, type SurrogateKind } from './graph.js';
 import { collect, type LabelledTable, type LabelSource } from './labels.js';
-import type { FittedModel, ModelKind } from './model.js';
+import type { FittedModel } from './model.js';
 import { Predictor } from './predictor.js';
 import type { RunOptions } from './pricer.js';
 import { summarise } from './validation.js';
-
-export interface SurrogateKind extends ModelKind {}
 
 /** What `fit` returns: a predictor that can also be validated, saved and compiled. */
 export class Surrogate<Name extends string = string> extends Predictor<Name> {
@@ -32,6 +31,15 @@ export class Surrogate<Name extends string = string> extends Predictor<Name> {
     const sample = await collect(axes, heldOut, design, 'validation', options);
     const validation = summarise(axes, sample, this.predictBatch(sample.inputs as Columns<Name>).values);
     return new Surrogate(this.#kind, { ...this.#model, validation });
+  }
+
+  /**
+   * The surrogate as a formula, to run inside a compiled kernel. Its numbers are run-time parameters whose
+   * names start with `name`. The default is particular to this fit; give a name to let a kernel take later fits
+   * of the same shape without compiling again.
+   */
+  toGraph(name: string = `${this.kind}_${modelChecksum(this.#model)}`): SurrogateGraph<Name> {
+    return graphOf(this.#kind, this.#model, name);
   }
 
   /** The model file's bytes, which can also be posted to a worker. */

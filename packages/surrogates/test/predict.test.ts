@@ -70,6 +70,12 @@ test('a surrogate cannot be changed', () => {
   expect(() => (surrogate.validation = undefined)).toThrow(TypeError);
 });
 
+test('a file of format version 1 still opens', async () => {
+  // It holds x y + sqrt(x). Never write this file again: it stands for those that users have kept.
+  const kept = await loadSurrogate(fileURLToPath(new URL('version-1.kolmo', import.meta.url)));
+  expect(kept.predict({ x: 4, y: 0.25 })).toBeCloseTo(3, 13);
+});
+
 test('a file keeps everything, and a damaged one is refused by name', async () => {
   const folder = await mkdtemp(join(tmpdir(), 'kolmo-'));
   onTestFinished(() => rm(folder, { recursive: true }));

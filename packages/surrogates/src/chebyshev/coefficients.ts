@@ -1,5 +1,5 @@
 import { chebyshevTransform } from '@kolmo/math';
-import { stridesOf } from './evaluator.js';
+import { stridesOf } from './series.js';
 
 /** Slower decay than this per two degrees is a kink or noise, for which a geometric tail means little. */
 const SLOWEST_DECAY = 0.9;

@@ -1,26 +1,6 @@
-import { InputError } from '@kolmo/kernel/errors';
-import type { Evaluator, FittedModel, ModelKind } from '../model.js';
-import { AxisScale, type Warp } from './scale.js';
-
-/** A saved Chebyshev model, checked: sum of `coefficients[i, j, ...] T_i(u_0) T_j(u_1) ...`. */
-export interface Series {
-  readonly scales: readonly AxisScale[];
-  readonly shape: readonly number[];
-  readonly coefficients: Float64Array;
-}
-
-export function seriesOf({ domain, scaling, tensors }: FittedModel): Series {
-  const warps = (scaling as { warps?: Warp[] } | null | undefined)?.warps;
-  const { shape, data } = tensors.coefficients ?? {};
-  if (!Array.isArray(warps) || warps.length !== domain.length) {
-    throw new InputError('its scaling must have a warp for each input.');
-  }
-  if (!(data instanceof Float64Array) || shape.length !== domain.length || shape.some((count) => count < 2)) {
-    throw new InputError('its coefficients must be a float64 tensor with an axis for each input.');
-  }
-  if (!data.every(Number.isFinite)) throw new InputError('The Chebyshev coefficients are not all finite.');
-  return { scales: domain.map((axis, i) => new AxisScale(axis, warps[i])), shape, coefficients: data };
-}
+import type { Evaluator, ModelKind } from '../model.js';
+import type { AxisScale } from './scale.js';
+import { seriesOf, type Series } from './series.js';
 
 /** Summing out one input. */
 class Stage {
@@ -73,12 +53,10 @@ class ChebyshevEvaluator implements Evaluator {
   private readonly stages: Stage[];
   private readonly coefficients: Float64Array;
 
-  constructor({ scales, shape, coefficients }: Series) {
-    // Summing out the longest axis first leaves the least for later stages.
-    const order = shape.map((_, input) => input).sort((a, b) => shape[b] - shape[a]);
+  constructor({ axes, coefficients }: Series) {
     let rows = coefficients.length;
-    this.stages = order.map((input) => new Stage(input, scales[input], shape[input], (rows /= shape[input])));
-    this.coefficients = transposed(coefficients, shape, order);
+    this.stages = axes.map(({ input, scale, count }) => new Stage(input, scale, count, (rows /= count)));
+    this.coefficients = coefficients;
   }
 
   value(x: Float64Array): number {
@@ -157,25 +135,7 @@ function contract(matrix: Float64Array, basis: Float64Array, out: Float64Array):
   return out;
 }
 
-export function stridesOf(shape: readonly number[]): number[] {
-  return shape.map((_, axis) => shape.slice(axis + 1).reduce((stride, count) => stride * count, 1));
-}
-
-/** The tensor with its axes in `order`, the first varying fastest. */
-function transposed(tensor: Float64Array, shape: readonly number[], order: readonly number[]): Float64Array {
-  const strides = stridesOf(shape);
-  return tensor.map((_, index) => {
-    let rest = index;
-    let source = 0;
-    for (const axis of order) {
-      source += (rest % shape[axis]) * strides[axis];
-      rest = Math.floor(rest / shape[axis]);
-    }
-    return tensor[source];
-  });
-}
-
-export const chebyshevKind: ModelKind = {
+export const chebyshevModel: ModelKind = {
   name: 'chebyshev',
   evaluator: (model) => new ChebyshevEvaluator(seriesOf(model)),
 };

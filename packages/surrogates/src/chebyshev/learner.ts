@@ -6,7 +6,7 @@ import { axesOf, byName, describePoint, unknownName, type Columns, type Domain }
 import { rowOf, type Sample } from '../labels.js';
 import { fitWith, type Learner } from '../learner.js';
 import { coefficientsOf, truncationErrors } from './coefficients.js';
-import { chebyshevKind } from './evaluator.js';
+import { chebyshevKind } from './graph.js';
 import { AxisScale, type Warp } from './scale.js';
 
 export interface ChebyshevOptions {

@@ -1,0 +1,129 @@
+// Chooses the bumps. A central difference over a share a of the distribution's width is biased by about a² / 6
+// of itself, and where the payoff jumps its variance is of order 1 / (a paths), or 1 / (a³ paths) for gamma.
+// The shares below keep that bias near a tenth of the standard error if the distribution is normal.
+import type { RunOptions } from '@kolmo/kernel';
+import type { Plan } from '../monte-carlo/plan.js';
+import { finalStates, type Stencil } from './differences.js';
+import type { Input } from './inputs.js';
+
+const firstOrderShare = (paths: number): number => Math.min(0.8 * paths ** (-1 / 5), 0.2);
+const jumpGammaShare = (paths: number): number => Math.min(1.2 * paths ** (-1 / 7), 0.4);
+
+/** The relative bump of the spot that measures its effect, and the least one that rounding allows. */
+const SMALL_BUMP = 1e-4;
+
+const meanOf = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
+
+/** The difference that the valid neighbours allow: central, or else one-sided and of second order. */
+function firstDerivative(
+  base: Plan,
+  at: (shift: number) => Plan | undefined,
+  h: number,
+): Stencil | undefined {
+  const [up, down] = [at(h), at(-h)];
+  const central = up && down;
+  const step = up ? h : -h;
+  const plans = central ? [up, down] : [base, up ?? down, at(2 * step)];
+  const weights = central ? [0.5, -0.5] : [-1.5, 2, -0.5];
+  return plans.includes(undefined)
+    ? undefined
+    : plans.map((plan, k) => ({ plan: plan!, weight: weights[k] / step }));
+}
+
+export class Stencils {
+  readonly #plan: Plan;
+  readonly #paths: number;
+  readonly #options: RunOptions;
+  #states: ReturnType<typeof finalStates> | undefined;
+
+  constructor(plan: Plan, paths: number, options: RunOptions) {
+    this.#plan = plan;
+    this.#paths = paths;
+    this.#options = options;
+  }
+
+  /** None if the element cannot move either way, as in a singular correlation matrix. */
+  async first(input: Input, element: number): Promise<Stencil | undefined> {
+    const at = this.#mover(input, element);
+    const share = firstOrderShare(this.#paths);
+    if (input.kind === 'spot')
+      return firstDerivative(this.#plan, at, await this.#spotBump(input, element, share));
+
+    const size = input.kind === 'parameter' ? Math.abs(input.values[element]) || 0.1 : 1;
+    const room = input.kind === 'correlation' ? Math.max(1 - Math.abs(input.values[element]), 0.05) : 1;
+    const widest = 0.5 * share * size * room;
+    const probe = at(widest) ?? at(-widest);
+    const effect = probe ? await this.#effect(probe, this.#plan.process.dynamics.asset) : 0;
+    const h = widest * Math.max(Math.min(share / effect, 1), 1e-3);
+    return firstDerivative(this.#plan, at, h) ?? firstDerivative(this.#plan, at, h / 10);
+  }
+
+  async gamma(spot: Input, element: number, jumps: boolean): Promise<Stencil> {
+    const h = await this.#spotBump(spot, element, (jumps ? jumpGammaShare : firstOrderShare)(this.#paths));
+    const at = this.#mover(spot, element);
+    return [
+      { plan: at(h)!, weight: 1 / h ** 2 },
+      { plan: this.#plan, weight: -2 / h ** 2 },
+      { plan: at(-h)!, weight: 1 / h ** 2 },
+    ];
+  }
+
+  /** Moves the dates and keeps the number of steps between them. None at expiry. */
+  async theta(spot: Input): Promise<Stencil | undefined> {
+    const plan = this.#plan;
+    const { expiry, fixings } = plan.contract;
+    if (expiry === 0) return undefined;
+    const { dates, steps } = plan.grid;
+    const older = (elapsed: number): Plan => {
+      const move = (date: number): number =>
+        fixings === 'continuous' ? date * (1 - elapsed / expiry) : date && date - elapsed;
+      return { ...plan, grid: { dates: dates.map(move), steps } };
+    };
+    const share = 0.5 * firstOrderShare(this.#paths);
+    const first = fixings === 'continuous' ? expiry : dates.find((date) => date > 0)!;
+    // Time counts as the square of distance.
+    const width = await this.#spotWidth(spot, 0);
+    const smoothTime = expiry * (this.#smoothDistance(spot.values[0], width) / width) ** 2;
+    return firstDerivative(plan, older, Math.min(share * Math.max(smoothTime, first), first / 2));
+  }
+
+  #mover(input: Input, element: number): (shift: number) => Plan | undefined {
+    return (shift) => {
+      const process = input.moved(element, shift);
+      return process && { ...this.#plan, process };
+    };
+  }
+
+  /** How far a change moves the final states, or the one named, as a share of their spread. */
+  async #effect(moved: Plan, only?: string): Promise<number> {
+    const before = await (this.#states ??= finalStates(this.#plan, this.#options));
+    const after = await finalStates(moved, this.#options);
+    const shares = before.flatMap(({ name, values }, k) => {
+      const centre = meanOf(values);
+      const spread = meanOf(values.map((value) => Math.abs(value - centre)));
+      if ((only ?? name) !== name || spread <= 1e-9 * Math.abs(centre)) return [];
+      return [meanOf(values.map((value, path) => Math.abs(after[k].values[path] - value))) / spread];
+    });
+    return shares.length > 0 ? Math.max(...shares) : Infinity;
+  }
+
+  /** The change of a spot that moves the final states by their own spread. */
+  async #spotWidth(spot: Input, element: number): Promise<number> {
+    const value = spot.values[element];
+    const effect = await this.#effect(this.#mover(spot, element)(SMALL_BUMP * value)!);
+    return value * Math.max(Math.min(SMALL_BUMP / effect, 1), SMALL_BUMP);
+  }
+
+  /** Shrinks a distance that suits an option on the final price to one that suits the product. */
+  #smoothDistance(spot: number, distance: number): number {
+    const { contract, grid } = this.#plan;
+    const distanceFor = (time: number): number => distance * Math.sqrt(time / contract.expiry || 0);
+    const first = grid.dates.find((date) => date > 0) ?? 0;
+    return contract.smoothWithin?.(distanceFor, spot) ?? distanceFor(first);
+  }
+
+  async #spotBump(spot: Input, element: number, share: number): Promise<number> {
+    const distance = share * (await this.#spotWidth(spot, element));
+    return Math.max(this.#smoothDistance(meanOf(spot.values), distance), SMALL_BUMP * spot.values[element]);
+  }
+}

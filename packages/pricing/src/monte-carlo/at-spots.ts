@@ -1,0 +1,76 @@
+import { InputError, type Runtime } from '@kolmo/kernel';
+import { assetCount, spotOf, validate } from '@kolmo/market';
+import { processOf, runFields, runOptionsOf } from '@kolmo/sde/engine';
+import * as z from 'zod';
+import { during, type Plan } from './plan.js';
+import {
+  prepare,
+  type PricingRequest,
+  simulationFields,
+  type SimulationRecord,
+  tradeFields,
+} from './request.js';
+import { sample } from './sample.js';
+import type { Estimate } from './statistics.js';
+
+export interface SpotsRequest extends PricingRequest {
+  /** Each takes the place of `market.spot` in turn. */
+  readonly spots: ArrayLike<number>;
+}
+
+export interface SpotsResult extends SimulationRecord {
+  readonly prices: Float64Array;
+  readonly standardErrors: Float64Array;
+}
+
+const MOST_SPOTS = 10_000;
+/** A kernel holds one copy of the payoff for each spot. */
+const SPOTS_PER_KERNEL = 32;
+
+const schema = z.strictObject({
+  ...tradeFields,
+  ...simulationFields,
+  ...runFields,
+  spots: z.preprocess(
+    (spots) => (ArrayBuffer.isView(spots) ? Array.from(spots as Float64Array) : spots),
+    z.array(z.number().positive()).min(1).max(MOST_SPOTS),
+  ),
+});
+
+/**
+ * Prices one product at many spots on the same random numbers, so that prices are smooth in the spot.
+ * If the model scales with the spot, as Black-Scholes and Heston do, the spots also share their paths.
+ */
+export async function monteCarloAtSpots(request: SpotsRequest): Promise<SpotsResult> {
+  const checked = validate(schema, request);
+  const { model, market, scheme, spots } = checked;
+  if (assetCount(market) > 1) {
+    const message = `spots replaces the spot of one asset, but market.spot has ${assetCount(market)}.`;
+    throw new InputError(message, { field: 'spots' });
+  }
+  const shared = processOf(checked).dynamics.scalesWithSpot;
+  const scales = spots.map((spot) => spot / spotOf(market));
+  const groups = Math.ceil(spots.length / SPOTS_PER_KERNEL);
+  const size = shared ? Math.ceil(spots.length / groups) : 1;
+  const spread = shared ? scales.filter((_, k) => k % groups === 0) : undefined;
+  const { plan, sampling, record, options } = await prepare(checked, runOptionsOf(request), spread);
+
+  const planAt = (start: number): Plan =>
+    shared
+      ? { ...plan, scales: Array.from({ length: size }, (_, k) => scales[start + k] ?? 1) }
+      : { ...plan, process: processOf({ model, market: { ...market, spot: spots[start] }, scheme }) };
+  const estimates: Estimate[] = [];
+  let runtime: Runtime | undefined;
+  for (let start = 0; start < spots.length; start += size) {
+    const progress = during(options, start / spots.length, Math.min((start + size) / spots.length, 1));
+    const part = await sample(planAt(start), sampling, progress);
+    estimates.push(...part.prices);
+    runtime = part.runtime;
+  }
+  return {
+    prices: Float64Array.from(spots, (_, k) => estimates[k].value),
+    standardErrors: Float64Array.from(spots, (_, k) => estimates[k].standardError),
+    ...record,
+    runtime: runtime!,
+  };
+}

@@ -1,0 +1,51 @@
+import { validate } from '@kolmo/market';
+import { runFields, runOptionsOf } from '@kolmo/sde/engine';
+import * as z from 'zod';
+import { type GreekChoice, greekChoiceSchema, type Greeks } from '../greeks/names.js';
+import { sampleWithGreeks } from '../greeks/simulated.js';
+import {
+  prepare,
+  type PricingRequest,
+  simulationFields,
+  type SimulationRecord,
+  tradeFields,
+} from './request.js';
+import { sample } from './sample.js';
+
+export interface MonteCarloRequest extends PricingRequest {
+  /** `true` for all of them, or a list. None by default. */
+  readonly greeks?: GreekChoice | undefined;
+}
+
+export interface MonteCarloResult extends SimulationRecord {
+  readonly price: number;
+  readonly standardError: number;
+  readonly greeks?: Greeks;
+  /** The standard error of each of `greeks`. */
+  readonly greekErrors?: Greeks;
+}
+
+const schema = z.strictObject({
+  ...tradeFields,
+  ...simulationFields,
+  ...runFields,
+  greeks: greekChoiceSchema.optional(),
+});
+
+/** Prices a product by simulation. Memory does not grow with the number of paths. */
+export async function monteCarlo(request: MonteCarloRequest): Promise<MonteCarloResult> {
+  const checked = validate(schema, request);
+  const { plan, sampling, record, options } = await prepare(checked, runOptionsOf(request));
+  if (!checked.greeks) {
+    const { prices, runtime } = await sample(plan, sampling, options);
+    return { price: prices[0].value, standardError: prices[0].standardError, ...record, runtime };
+  }
+  const { price, notes, runtime, ...greeks } = await sampleWithGreeks(
+    plan,
+    sampling,
+    checked.greeks,
+    options,
+  );
+  const { value, standardError } = price;
+  return { price: value, standardError, ...greeks, ...record, notes: [...record.notes, ...notes], runtime };
+}

@@ -1,0 +1,68 @@
+import { div, gather, lt, mul, parameter, select, stack, toExpr, isExpr, type Expr } from '@kolmo/kernel';
+import { walk, type Snapshot, type WalkOptions } from '@kolmo/sde/engine';
+import { NUMBER_OF_FIXINGS } from '../products/contract.js';
+import { controlsFor } from './controls.js';
+import { hasTail, type Plan } from './plan.js';
+
+export interface PathValue {
+  /** The discounted payoff; a vector if the plan has `scales`. */
+  readonly value: Expr;
+  /** Each has mean zero under the scheme. */
+  readonly controls: readonly Expr[];
+  readonly last: Snapshot;
+}
+
+function scaled(snapshot: Snapshot, asset: string, scale: Expr): Snapshot {
+  const { variables, bridge } = snapshot;
+  const price = mul(scale, snapshot.price);
+  return {
+    price,
+    variables: { ...variables, [asset]: price },
+    bridge: bridge && { ...bridge, heightAbove: (level) => bridge.heightAbove(div(level, scale)) },
+  };
+}
+
+function selectTree<T>(condition: Expr, ifTrue: unknown, ifFalse: T): T {
+  if (isExpr(ifFalse)) return select(condition, toExpr(ifTrue as Expr), ifFalse) as T;
+  const parts = Object.entries(ifFalse as object).map(([key, part]) => [
+    key,
+    selectTree(condition, (ifTrue as Record<string, unknown>)[key], part),
+  ]);
+  return Object.fromEntries(parts) as T;
+}
+
+/** The formulas of one path. A caller that ignores `controls` does not pay for them. */
+export function pathValue(plan: Plan, options?: WalkOptions): PathValue {
+  const { process, contract } = plan;
+  const { payoff } = contract;
+  const scales = plan.scales && parameter('scales', plan.scales.length);
+  const views = plan.scales?.map(
+    (_, k) => (snapshot: Snapshot) => scaled(snapshot, process.dynamics.asset, gather(scales!, k)),
+  ) ?? [(snapshot: Snapshot) => snapshot];
+  const controls = controlsFor(contract, scales);
+
+  const { state, last } = walk<{ payoffs: unknown[]; controls: unknown }>(
+    process,
+    {
+      start: (today) => ({
+        payoffs: views.map((view) => payoff.start(view(today))),
+        controls: controls.start(today),
+      }),
+      observe(before, snapshot, date) {
+        const after = {
+          payoffs: views.map((view, k) => payoff.observe(before.payoffs[k], view(snapshot), date)),
+          controls: controls.observe(before.controls, snapshot, date),
+        };
+        if (!hasTail(contract)) return after;
+        return selectTree(lt(date.index, parameter(NUMBER_OF_FIXINGS)), after, before);
+      },
+    },
+    options,
+  );
+  const amounts = views.map((view, k) => payoff.pay(state.payoffs[k], view(last)));
+  return {
+    value: mul(process.rates.discount, scales ? stack(amounts) : amounts[0]),
+    controls: controls.finish(state.controls, last),
+    last,
+  };
+}

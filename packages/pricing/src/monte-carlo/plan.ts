@@ -1,0 +1,62 @@
+import { InputError, seedParameters, type RunOptions } from '@kolmo/kernel';
+import { evenTimes, NOT_FINITE_ADVICE, timeGrid } from '@kolmo/sde/engine';
+import type { KernelValues, Process, TimeGrid } from '@kolmo/sde/engine';
+import { type Contract, NUMBER_OF_FIXINGS } from '../products/contract.js';
+
+/** Everything that decides the value of a path, given its number. */
+export interface Plan {
+  readonly process: Process;
+  readonly contract: Contract;
+  readonly grid: TimeGrid;
+  readonly seed: number;
+  /** Values the product on the path times each of these. */
+  readonly scales?: readonly number[] | undefined;
+}
+
+/** Whether more steps would change the expected payoff. */
+export function hasStepBias({ exact, rates }: Process, { fixings, expiry }: Contract): boolean {
+  return expiry > 0 && (!exact || (fixings === 'continuous' && !rates.flat));
+}
+
+/** Whether the path goes on after the last fixing. */
+export const hasTail = ({ fixings, expiry }: Contract): boolean =>
+  fixings !== 'continuous' && fixings[fixings.length - 1] < expiry;
+
+export function gridFor(process: Process, contract: Contract, wantedSteps: number): TimeGrid {
+  const { fixings, expiry } = contract;
+  const steps = hasStepBias(process, contract) ? wantedSteps : 1;
+  if (fixings === 'continuous') return timeGrid(evenTimes(expiry, steps), steps);
+  return timeGrid(hasTail(contract) ? [...fixings, expiry] : fixings, steps);
+}
+
+/** Plans with one key have the same formulas. */
+export const keyOf = ({ process, contract, scales }: Plan): string =>
+  `${process.key} ${contract.key} ${hasTail(contract)} ${scales?.length}`;
+
+export function valuesOf({ process, contract, grid, seed, scales }: Plan): KernelValues {
+  return {
+    ...process.values(grid),
+    ...contract.values,
+    ...seedParameters(seed),
+    ...(scales && { scales }),
+    [NUMBER_OF_FIXINGS]: grid.dates.length - Number(hasTail(contract)),
+  };
+}
+
+/** The options for the part of a job between two fractions of its progress. */
+export function during(options: RunOptions, from: number, to: number): RunOptions {
+  const { onProgress } = options;
+  return {
+    ...options,
+    onProgress: onProgress && ((done) => onProgress(Math.min(from + (to - from) * done, to))),
+  };
+}
+
+export function notFinite(field: 'model' | 'product', count: number, paths: number): InputError {
+  const what = field === 'model' ? 'A state of the model' : "The product's payoff";
+  const advice =
+    field === 'model'
+      ? NOT_FINITE_ADVICE
+      : 'Look for a root or logarithm of a negative number, a division by zero or an overflow in its formulas.';
+  return new InputError(`${what} is NaN or infinite on ${count} of ${paths} paths. ${advice}`, { field });
+}

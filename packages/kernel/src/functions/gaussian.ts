@@ -4,27 +4,30 @@ import { abs, add, div, lt, min, mul, select, square, sub } from '../graph/arith
 import { isConstant, type Expr } from '../graph/node.js';
 import { expOfSum } from './exponential.js';
 import { leadingDigits, withSignOf, type ByPrecision, type Format } from './format.js';
-import { cappedPolynomial, splitPolynomial, type Coefficients, type Rational } from './series.js';
+import { splitPolynomial, type Coefficients, type Rational } from './series.js';
 
-/** erfcx on [0, ∞). Errors are minimax and relative. All terms are positive, so nothing cancels. */
-const ERFCX: ByPrecision<Rational> = {
-  // Degrees 10 and 11, error 9.6e-18.
+/**
+ * g on [0, ∞), where erfcx x = 1 / (√π (x + g(x))). Its terms are all positive, and where their rounding
+ * errors add up g is small beside x. Errors are minimax, relative to erfcx.
+ */
+const ERFCX_SHIFT: ByPrecision<Rational> = {
+  // Degrees 9 and 10, error 1.2e-17.
   float64: {
     numerator: [
-      1.0, 2.4260653182401626, 2.9078274384282214, 2.2313802039287127, 1.2042295106537728, 0.4758191030162274,
-      0.13931835265563966, 0.0299102061501348, 0.004528455668839939, 0.00044046735656601786,
-      2.123409385600345e-5,
+      0.5641895835477563, 1.0099054222418484, 0.9205888370834844, 0.5442695649104609, 0.22687813814478414,
+      0.06868243599228369, 0.015067396686361825, 0.0023140453068372265, 0.00022720179280665307,
+      1.1014153122484037e-5,
     ],
     denominator: [
-      1.0, 3.554444485335678, 5.918588546278392, 6.107600510890023, 4.351170880345755, 2.253942710856932,
-      0.869484277622594, 0.25092977178185283, 0.05340481410339918, 0.008045296914602743,
-      0.0007807080623436122, 3.7636451425562475e-5,
+      1.0, 2.434085438512925, 2.926194493831001, 2.252100661694228, 1.2190788446289307, 0.4832093838060307,
+      0.1419599236960513, 0.030589196849858852, 0.004650118922013437, 0.00045440358559120533,
+      2.202830624505997e-5,
     ],
   },
-  // Degrees 4 and 5, error 4.3e-8.
+  // Degrees 4 and 5, error 1.5e-9.
   float32: {
-    numerator: [1.000000042, 1.342455793, 0.8455074797, 0.2854399788, 0.04531216732],
-    denominator: [1.0, 2.47083869, 2.63349832, 1.53872319, 0.5059302948, 0.08031372213],
+    numerator: [0.5641895844, 0.5239099833, 0.2504927894, 0.0655227258, 0.008037790185],
+    denominator: [1.0, 1.572681122, 1.18366849, 0.5166158487, 0.1310679019, 0.01607513971],
   },
 };
 
@@ -45,13 +48,19 @@ const ERF_SERIES: ByPrecision<Coefficients> = {
 /** Beyond this x², exp(-x²) is 0 and exp(x²) infinite. */
 const LARGEST_SQUARE: ByPrecision<number> = { float64: 750, float32: 106 };
 
-function erfcxOfPositive(x: Expr, { precision, fractionBits }: Format): Expr {
-  const { numerator, denominator } = ERFCX[precision];
-  // Past the cap only the leading terms count. The common scale keeps them below 1 there.
-  const cap = 2 ** (fractionBits + 3);
-  const scaled = (terms: Coefficients): number[] => terms.map((term) => term / cap ** (numerator.length - 1));
-  const capped = min(x, cap);
-  return div(polynomial(capped, scaled(numerator)), cappedPolynomial(x, capped, scaled(denominator)));
+/** weight erfcx(stretch x) for x ≥ 0, with both factors folded into the coefficients. */
+function erfcxOfPositive(x: Expr, { precision, fractionBits }: Format, stretch = 1, weight = 1): Expr {
+  const { numerator, denominator } = ERFCX_SHIFT[precision];
+  // Past the cap g no longer counts. The common scale keeps both polynomials below 1 there.
+  const cap = 2 ** Math.ceil(fractionBits / 2 + 2);
+  const scaled = (terms: Coefficients, offset: number): Expr =>
+    polynomial(
+      min(x, cap),
+      terms.map((term, k) => (term * stretch ** (k + offset)) / cap ** (denominator.length - 1)),
+    );
+  const [above, below] = [scaled(numerator, -1), scaled(denominator, 0)];
+  // g(0) is 1 / √π.
+  return div(mul(below, weight * numerator[0] * stretch ** -1), add(mul(x, below), above));
 }
 
 /** exp(factor size²), without rounding the square. `factor` is a signed power of two. */
@@ -86,7 +95,7 @@ export function erf(format: Format, x: Expr): Expr {
 }
 
 export function normalCdf(format: Format, x: Expr): Expr {
-  const scaledTail = mul(0.5, erfcxOfPositive(mul(abs(x), Math.SQRT1_2), format));
+  const scaledTail = erfcxOfPositive(abs(x), format, Math.SQRT1_2, 0.5);
   const tail = mul(expOfSquare(abs(x), -0.5, format), scaledTail);
   return select(lt(x, 0), tail, sub(1, tail));
 }

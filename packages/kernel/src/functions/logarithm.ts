@@ -19,7 +19,10 @@ const LOG_SERIES: ByPrecision<Coefficients> = {
 /** 2 atanh(s) / s in s² for |s| ≤ 0.1716: degree 3, minimax relative error 6.9e-10. */
 const COARSE_SERIES = [1.999999998630764, 0.6666681538347713, 0.3997484537587727, 0.29924530374734704];
 
-/** Subnormal numbers are first multiplied by 2 to this power. */
+/**
+ * Numbers first move this many binades toward 1. That makes subnormal ones normal, and keeps the largest
+ * from taking a NaN's encoding on the way, whose bits JavaScript does not preserve.
+ */
 const LIFT = 64;
 
 const rootHalf = ({ precision }: Format): number =>
@@ -29,18 +32,21 @@ const rootHalf = ({ precision }: Format): number =>
 const recentre = (x: Expr, format: Format): Expr =>
   bits.add(x, (2 - 2 * rootHalf(format)) * format.smallestNormal);
 
-/** The exponent field less the bias and `lift`, read from the low bits of a large power of two. */
-function exponentOf(x: Expr, lift: Value, { fractionBits, bias }: Format): Expr {
-  const carrier = 2 ** fractionBits;
-  return sub(bits.or(bits.shiftRight(x, fractionBits), carrier), add(lift, carrier + bias));
-}
+/** What `rawExponent` gives for 2 to this power. */
+const rawExponentOf = (power: number, { fractionBits, bias }: Format): number =>
+  2 ** fractionBits + bias + power;
+
+/** The exponent field, placed in the low bits of a power of two whose last place is 1. */
+const rawExponent = (x: Expr, { fractionBits }: Format): Expr =>
+  bits.or(bits.shiftRight(x, fractionBits), 2 ** fractionBits);
 
 /** e and m - 1, both exact, for a positive finite number. */
 export function decompose(x: Expr, format: Format): { exponent: Expr; fraction: Expr } {
-  const isSubnormal = lt(x, format.smallestNormal);
-  const centred = recentre(select(isSubnormal, mul(x, 2 ** LIFT), x), format);
+  const isSmall = lt(x, 1);
+  const centred = recentre(mul(x, select(isSmall, 2 ** LIFT, 2 ** -LIFT)), format);
+  const origin = select(isSmall, rawExponentOf(LIFT, format), rawExponentOf(-LIFT, format));
   const mantissa = bits.add(bits.and(centred, format.smallestNormal - format.lowestBit), rootHalf(format));
-  return { exponent: exponentOf(centred, select(isSubnormal, LIFT, 0), format), fraction: sub(mantissa, 1) };
+  return { exponent: sub(rawExponent(centred, format), origin), fraction: sub(mantissa, 1) };
 }
 
 /** `ordinary` where `x` is positive and finite, and elsewhere log x. */
@@ -74,5 +80,6 @@ export function coarseLog(format: Format, x: Expr): Expr {
   const centred = recentre(x, format);
   const power = exponentBits(centred);
   const s = div(sub(x, power), add(x, power));
-  return add(mul(exponentOf(centred, 0, format), Math.LN2), mul(s, polynomial(square(s), COARSE_SERIES)));
+  const exponent = sub(rawExponent(centred, format), rawExponentOf(0, format));
+  return add(mul(exponent, Math.LN2), mul(s, polynomial(square(s), COARSE_SERIES)));
 }

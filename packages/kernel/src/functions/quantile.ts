@@ -1,10 +1,10 @@
 // The inverse of the normal distribution function, in the variables of Wichura's algorithm AS 241.
 import { polynomial } from '../algebra/polynomial.js';
-import { abs, div, le, lt, min, mul, neg, select, sqrt, square, sub } from '../graph/arithmetic.js';
-import type { Expr } from '../graph/node.js';
+import { abs, add, div, le, lt, min, mul, neg, select, sqrt, square, sub } from '../graph/arithmetic.js';
+import type { Expr, Value } from '../graph/node.js';
 import { withSignOf, type ByPrecision, type Format } from './format.js';
 import { log } from './logarithm.js';
-import { cappedPolynomial, type Rational } from './series.js';
+import type { Rational } from './series.js';
 
 const CENTRAL_REACH = 7 / 16;
 const TAIL_ORIGIN = 1.625;
@@ -31,25 +31,28 @@ const CENTRAL: ByPrecision<Rational> = {
   },
 };
 
-/** The quantile's size in √(-log p) - 1.625, from p = 1/16 to the smallest subnormal. Errors as above. */
+/**
+ * The quantile's size less √2 v, in v = √(-log p) - 1.625, from p = 1/16 to the smallest subnormal.
+ * Errors are minimax, relative to the quantile.
+ */
 const TAIL: ByPrecision<Rational> = {
-  // Degrees 11 and 10, error 3.5e-18.
+  // Degrees 10 and 10, error 1.7e-17.
   float64: {
     numerator: [
-      1.4660547737013727, 5.026076100890137, 6.897851757466898, 5.096283882955761, 2.2688155479600765,
-      0.63768857800817, 0.11379682462172246, 0.012517737896903969, 0.0007965960879207695,
-      2.648062902051067e-5, 3.8864395823490344e-7, 1.7597685486481896e-9,
+      1.4660547737013732, 3.504603553190456, 3.442274386531383, 1.8151478506898835, 0.563169402462711,
+      0.105255791245833, 0.011517143724135483, 0.0006858225847941364, 1.9792119026881978e-5,
+      2.2912299598743643e-7, 7.087310512061371e-10,
     ],
     denominator: [
-      1.0, 2.2675671671109408, 2.1541572026245586, 1.123482315456786, 0.3530431286499663, 0.06850947295512674,
-      0.008027831916444161, 0.0005343718697744289, 1.8286015249583044e-5, 2.72792268632511e-7,
-      1.2443427024166192e-9,
+      1.0, 2.1944055177301625, 1.9988285842465918, 0.9879160523537573, 0.29000800472158494,
+      0.051645655494946686, 0.00542154898967058, 0.00031237941755253974, 8.80580756654126e-6,
+      1.0046091946167466e-7, 3.0851707109718075e-10,
     ],
   },
-  // Degrees 4 and 3, error 9.1e-9.
+  // Degrees 4 and 4, error 4.2e-10.
   float32: {
-    numerator: [1.466054828, 3.129482202, 1.939077473, 0.431496628, 0.02793885083],
-    denominator: [1.0, 0.9738962349, 0.2733634667, 0.0197516565],
+    numerator: [1.466054777, 1.93661322, 0.7867986853, 0.1025690114, 0.00306971993],
+    denominator: [1.0, 1.124875056, 0.3972495024, 0.04702699259, 0.001340091062],
   },
 };
 
@@ -60,15 +63,8 @@ export function normalQuantile(format: Format, p: Expr): Expr {
   const outer = sub(sqrt(neg(log(format, select(lt(q, 0), p, sub(1, p))))), TAIL_ORIGIN);
   const capped = min(outer, TAIL_CAP);
   const isCentral = le(abs(q), CENTRAL_REACH);
-  const numerator = select(
-    isCentral,
-    mul(q, polynomial(inner, central.numerator)),
-    withSignOf(q, cappedPolynomial(outer, capped, tail.numerator)),
-  );
-  const denominator = select(
-    isCentral,
-    polynomial(inner, central.denominator),
-    polynomial(capped, tail.denominator),
-  );
-  return div(numerator, denominator);
+  const part = (name: keyof Rational, factor: Value): Expr =>
+    select(isCentral, mul(factor, polynomial(inner, central[name])), polynomial(capped, tail[name]));
+  const quotient = div(part('numerator', abs(q)), part('denominator', 1));
+  return withSignOf(q, add(select(isCentral, 0, mul(outer, Math.SQRT2)), quotient));
 }

@@ -19,11 +19,3 @@ export function splitPolynomial(x: Expr, coefficients: Coefficients): Expr {
     );
   return add(half(0), mul(x, half(1)));
 }
-
-/**
- * A polynomial whose highest power takes `x` once and `capped` for the other factors. Divided by one of a
- * degree less in `capped`, it grows as `x` does up to infinity, without the higher powers overflowing.
- */
-export function cappedPolynomial(x: Expr, capped: Expr, coefficients: Coefficients): Expr {
-  return add(mul(polynomial(capped, coefficients.slice(1)), x), coefficients[0]);
-}

@@ -46,6 +46,16 @@ test.each([sort, cumsum, prod])('the graph of %o does not grow with the length',
   expect(size(5000)).toBe(size(50));
 });
 
+test('derivatives pass through sort, ties included, and through prod with a zero', () => {
+  const x = column('x', 5);
+  const slopes = (value, at) => compile(kolmo.gradient(value, x).gradient)({ x: at });
+  const ranked = kolmo.dot(sort(x), stack([1, 2, 3, 4, 5]));
+  expect(slopes(ranked, [9, 7, 8, 0, 1])).toEqual([5, 3, 4, 1, 2]);
+  expect(slopes(ranked, [2, 1, 2, 2, 1]).toSorted()).toEqual([1, 2, 3, 4, 5]);
+  expect(slopes(prod(x), [2, 0, 3, 1, 1])).toEqual([0, 6, 0, 0, 0]);
+  expect(slopes(kolmo.sum(cumsum(x)), [2, 0, 3, 1, 1])).toEqual([5, 4, 3, 2, 1]);
+});
+
 describe('complex numbers', () => {
   const z = complex.of(column('re'), column('im'));
   const at = ({ re, im }) => {
@@ -71,6 +81,28 @@ describe('complex numbers', () => {
     ['log1p near -1', complex.log1p(z), [-1, 1e-12], [Math.log(1e-12), Math.PI / 2]],
   ])('%s', (_name, value, point, expected) => {
     expect(relativeMiss(at(value)(...point), expected)).toBeLessThan(1e-15);
+  });
+
+  test.each([
+    ['sqrt', complex.sqrt(z), complex.div(0.5, complex.sqrt(z))],
+    ['log', complex.log(z), complex.div(1, z)],
+    ['log1p', complex.log1p(z), complex.div(1, complex.add(z, 1))],
+    ['expm1', complex.expm1(z), complex.exp(z)],
+  ])('%s has its derivative, on the axes too', (_name, value, slope) => {
+    const alongRe = kolmo.derivative(value, z.re);
+    const alongIm = complex.mul(kolmo.derivative(value, z.im), complex.of(0, -1));
+    const [expected, ...actual] = [slope, alongRe, alongIm].map(at);
+    for (const point of [
+      [2, 0],
+      [0, 2],
+      [0, -2],
+      [-3, 1],
+      [-3, -1],
+      [1e-9, 0],
+      [0.1, 0.1],
+    ]) {
+      for (const each of actual) expect(relativeMiss(each(...point), expected(...point))).toBeLessThan(1e-14);
+    }
   });
 
   test('small parts and zeros survive', () => {

@@ -2,3 +2,5 @@ packages:
   - packages/*
   - apps/*
 autoInstallPeers: false
+ignoredBuiltDependencies:
+  - koffi

@@ -1,6 +1,6 @@
 import { defaultThreads, pause } from '#threads';
 import { InputError } from '../errors.js';
-import { inOrder, type Executor } from '../executor/executor.js';
+import { inOrder, type Executor, type TaskResult } from '../executor/executor.js';
 import { threadExecutor } from '../executor/pool.js';
 import type { Precision } from '../graph/node.js';
 import type { Kernel } from '../kernel.js';
@@ -158,7 +158,7 @@ export async function run<Output extends string, Sum extends string>(
   const workers = isBuiltIn(device) ? Math.min(threads, Math.floor((2 * seconds) / WORKER_SECONDS)) : 1;
   const executor = options.executor ?? (workers > 1 ? threadExecutor(workers) : undefined);
   if (executor) {
-    const runRange = async ([start, end]: [number, number]) => {
+    const runRange = async ([start, end]: number[]): Promise<TaskResult & { start: number; end: number }> => {
       const batch = batchOf(plan, start, end);
       return {
         start,

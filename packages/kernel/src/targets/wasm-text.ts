@@ -17,6 +17,14 @@ import type { WasmLayout } from './wasm-host.js';
 /** Room at address 0 for this many bytes of constants for each statement is never short. */
 const CONSTANT_BYTES = 48;
 
+/** How to reach a buffer's element for each row of a group. */
+interface Location {
+  readonly size: number;
+  readonly contiguous: boolean;
+  /** An instruction on the element of one row; `lane` is for those that take one. */
+  readonly access: (instruction: string, row: number, lane?: string, value?: string) => string;
+}
+
 const increase = (local: string, amount: number): string =>
   `(local.set ${local} (i32.add (local.get ${local}) (i32.const ${amount})))`;
 
@@ -32,8 +40,7 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
   const reads = new Map<Variable, number>();
   for (const read of statements.flatMap(variablesRead)) reads.set(read, (reads.get(read) ?? 0) + 1);
 
-  /** How to reach a buffer's element for each row of the group. */
-  function locate({ space, id, type, length, varying }: Buffer, position: Operand) {
+  function locate({ space, id, type, length, varying }: Buffer, position: Operand): Location {
     const size = space === 'scratch' ? values.size(type) : 8;
     const byRow = space === 'column' || space === 'output';
     const [elementStride, rowStride] = byRow ? [8, 8 * length] : varying ? [size * tile, size] : [size, 0];
@@ -54,7 +61,6 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
     return {
       size,
       contiguous: rowStride === size && !position.varying,
-      /** An instruction on the element of one row; `lane` is for those that take one. */
       access: (instruction: string, row: number, lane = '', value = ''): string =>
         `(${instruction} offset=${start + row * rowStride} ${lane} ${address(row)} ${value})`,
     };

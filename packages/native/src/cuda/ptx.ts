@@ -1,0 +1,220 @@
+// Prints a program as PTX: each thread takes one row at a time, with its scalars in registers.
+import { isLiteral, sizeOf } from '@kolmo/kernel/target';
+import type { Assignment, Buffer, Operand, Program, Statement, ValueType } from '@kolmo/kernel/target';
+import { hexBits } from '../encoding.js';
+
+export const BLOCK_THREADS = 256;
+/** Short vectors go in a thread's local memory, which the driver reserves for every thread the card could run. */
+const LOCAL_BYTES = 2048;
+
+export interface Ptx {
+  readonly text: string;
+  /** Global memory that each thread needs: its sums first, then its long vectors. */
+  readonly threadBytes: number;
+}
+
+/** Adds up each sum's values over all threads, one block of threads a sum, always in the same order. */
+const REDUCE = `.visible .entry reduce(.param .u64 totalsAt, .param .u64 sumsAt, .param .u32 threadCount) {
+.shared .f64 partial[${BLOCK_THREADS}];
+.reg .b32 %me, %sum, %count, %at, %half, %slot, %other;
+.reg .b64 %totals, %address, %total, %value;
+.reg .pred %test;
+mov.u32 %me, %tid.x; mov.u32 %sum, %ctaid.x; ld.param.u32 %count, [threadCount];
+ld.param.u64 %totals, [totalsAt];
+mul.wide.u32 %address, %sum, %count; mad.lo.u64 %totals, %address, 8, %totals;
+mov.b64 %total, 0; mov.u32 %at, %me;
+GATHER:
+mad.wide.u32 %address, %at, 8, %totals; ld.global.f64 %value, [%address]; add.f64 %total, %total, %value;
+add.u32 %at, %at, ${BLOCK_THREADS}; setp.lt.u32 %test, %at, %count; @%test bra GATHER;
+mov.u32 %slot, partial; mad.lo.u32 %slot, %me, 8, %slot; mov.u32 %half, ${BLOCK_THREADS / 2};
+HALVE:
+st.shared.f64 [%slot], %total; bar.sync 0;
+setp.lt.u32 %test, %me, %half; mad.lo.u32 %other, %half, 8, %slot;
+@%test ld.shared.f64 %value, [%other]; @%test add.f64 %total, %total, %value; bar.sync 0;
+shr.u32 %half, %half, 1; setp.ne.u32 %test, %half, 0; @%test bra HALVE;
+ld.param.u64 %address, [sumsAt]; mad.wide.u32 %address, %sum, 8, %address;
+setp.eq.u32 %test, %me, 0; @%test st.global.f64 [%address], %total;
+ret;
+}`;
+
+export function printPtx(program: Program): Ptx {
+  const { precision } = program;
+  const width = precision === 'float64' ? 64 : 32;
+  const real = `f${width}`;
+  const kinds: Record<ValueType, string> = { real: `b${width}`, int: 'b32', bool: 'pred' };
+  const bytesOf = (type: ValueType): number => (type === 'real' ? sizeOf(type, precision) : 4);
+
+  let [localBytes, threadBytes] = [0, 8 * program.sums];
+  const places = program.scratch.map(({ type, length }) => {
+    const bytes = 8 * Math.ceil((length * bytesOf(type)) / 8);
+    const local = localBytes + bytes <= LOCAL_BYTES;
+    return { local, offset: (local ? (localBytes += bytes) : (threadBytes += bytes)) - bytes };
+  });
+
+  const lines: string[] = [];
+  const constants = new Map<string, string>();
+  function register(x: Operand): string {
+    if (!isLiteral(x)) return `%v${x.id}`;
+    if (x.type === 'int') return `${x.value}`;
+    const bits = x.type === 'real' ? hexBits(x.value, precision) : `${x.value}`;
+    const name = `%${x.type}${bits}`;
+    constants.set(name, `.reg .${kinds[x.type]} ${name}; mov.${kinds[x.type]} ${name}, ${bits};`);
+    return name;
+  }
+
+  function assignment({ op, args, target }: Assignment): string {
+    const to = register(target);
+    const [a, b, c] = args.map(register);
+    const operands = [to, ...args.map(register)].join(', ');
+    const [kind, number] = [kinds[target.type], args[0]?.type === 'int' ? 's32' : real];
+    const instructions: Record<string, string | undefined> = {
+      move: `mov.${kind}`,
+      add: `add.${number}`,
+      sub: `sub.${number}`,
+      mul: number === 's32' ? 'mul.lo.s32' : `mul.${real}`,
+      div: `div.rn.${real}`,
+      neg: `neg.${number}`,
+      abs: `abs.${real}`,
+      sqrt: `sqrt.rn.${real}`,
+      floor: `cvt.rmi.${real}.${real}`,
+      round: `cvt.rni.${real}.${real}`,
+      clamp: 'min.u32',
+      lt: `setp.lt.${number}`,
+      le: `setp.le.${number}`,
+      eq: `setp.eq.${number}`,
+      and: 'and.pred',
+      or: 'or.pred',
+      not: 'not.pred',
+      toReal: `cvt.rn.${real}.s32`,
+      toInt: `cvt.rzi.s32.${real}`,
+      bitAnd: `and.${kind}`,
+      bitOr: `or.${kind}`,
+      bitXor: `xor.${kind}`,
+      bitAdd: `add.u${width}`,
+      shiftLeft: `shl.${kind}`,
+      shiftRight: `shr.${kind}`,
+    };
+    switch (op) {
+      case 'row':
+        return `add.u32 ${to}, %firstRow, %row;`;
+      case 'active':
+        return `mov.pred ${to}, 1;`;
+      case 'rotateLeft':
+        return `shf.l.wrap.b32 ${to}, ${a}, ${a}, ${b};`;
+      case 'select':
+        if (target.type !== 'bool') return `selp.${kind} ${to}, ${b}, ${c}, ${a};`;
+        return `mov.pred ${to}, ${c}; @${a} mov.pred ${to}, ${b};`;
+      case 'min':
+      case 'max':
+        // The card's own min and max would drop a NaN.
+        return `setp.${op === 'min' ? 'gt' : 'lt'}.${number} %test, ${a}, ${b}; selp.${kind} ${to}, ${b}, ${a}, %test;`;
+      default:
+        return `${instructions[op]} ${operands};`;
+    }
+  }
+
+  /** Puts an element's address in %address, and returns the state space that it is in. */
+  function locate({ space, id, type, length }: Buffer, position: Operand): string {
+    lines.push(`cvt.u64.u32 %address, ${register(position)};`);
+    if (space === 'parameter') lines.push('mad.lo.u64 %address, %address, 8, %parameters;');
+    else if (space === 'column' || space === 'output') {
+      lines.push(
+        `mad.wide.u32 %address, %row, ${length}, %address; mad.lo.u64 %address, %address, 8, %${space}${id};`,
+      );
+    } else if (space === 'scratch' && places[id].local) {
+      lines.push(
+        `mad.lo.u64 %address, %address, ${bytesOf(type)}, %local; add.u64 %address, %address, ${places[id].offset};`,
+      );
+      return 'local';
+    } else {
+      // Neighbouring threads get neighbouring addresses.
+      const [size, offset] = space === 'sum' ? [8, 0] : [bytesOf(type), places[id].offset];
+      lines.push(
+        `mad.lo.u64 %address, %address, ${size}, ${offset}; mad.lo.u64 %address, %address, %threads, %scratch;`,
+      );
+      lines.push(`mad.wide.u32 %address, %thread, ${size}, %address;`);
+    }
+    return 'global';
+  }
+
+  function print(statement: Statement, done: string): void {
+    switch (statement.kind) {
+      case 'set':
+        lines.push(assignment(statement));
+        return;
+      case 'load': {
+        const { target, buffer } = statement;
+        const [to, space] = [register(target), locate(buffer, statement.position)];
+        if (buffer.space !== 'scratch') {
+          const convert =
+            target.type === 'int' ? 'cvt.rzi.s32.f64' : width === 64 ? 'mov.b64' : 'cvt.rn.f32.f64';
+          lines.push(`ld.global.nc.f64 %double, [%address]; ${convert} ${to}, %double;`);
+        } else if (target.type === 'bool')
+          lines.push(`ld.${space}.b32 %word, [%address]; setp.ne.u32 ${to}, %word, 0;`);
+        else lines.push(`ld.${space}.${kinds[target.type]} ${to}, [%address];`);
+        return;
+      }
+      case 'store': {
+        const { value, buffer } = statement;
+        const [from, space] = [register(value), locate(buffer, statement.position)];
+        if (buffer.space !== 'scratch') {
+          lines.push(`${width === 64 ? 'mov.b64' : 'cvt.f64.f32'} %double, ${from};`);
+          if (buffer.space === 'sum')
+            lines.push('ld.global.f64 %total, [%address]; add.f64 %double, %total, %double;');
+          lines.push('st.global.f64 [%address], %double;');
+        } else if (value.type === 'bool')
+          lines.push(`selp.b32 %word, 1, 0, ${from}; st.${space}.b32 [%address], %word;`);
+        else lines.push(`st.${space}.${kinds[value.type]} [%address], ${from};`);
+        return;
+      }
+      case 'for': {
+        const [index, { id }] = [register(statement.index), statement.index];
+        lines.push(`mov.b32 ${index}, 0;`, `AGAIN${id}:`);
+        lines.push(`setp.ge.s32 %test, ${index}, ${register(statement.count)}; @%test bra DONE${id};`);
+        for (const inner of statement.body) print(inner, `DONE${id}`);
+        lines.push(`add.s32 ${index}, ${index}, 1; bra AGAIN${id};`, `DONE${id}:`);
+        return;
+      }
+      case 'exitUnless':
+        lines.push(`@!${register(statement.condition)} bra ${done};`);
+        return;
+      case 'lanes':
+        for (const inner of statement.body) print(inner, done);
+    }
+  }
+
+  for (const statement of program.setup) print(statement, 'END');
+  lines.push('ROW:');
+  for (const statement of program.body) print(statement, 'END');
+
+  // Columns and then outputs follow one another from `dataAt` on.
+  const arrays = [
+    ...program.columns.map((size, k) => ({ name: `%column${k}`, size })),
+    ...program.outputs.map((size, k) => ({ name: `%output${k}`, size })),
+  ];
+  const text = `.version 7.0
+.target sm_70
+.address_size 64
+.visible .entry run(.param .u64 parametersAt, .param .u64 dataAt, .param .u64 scratchAt,
+  .param .u32 firstRow, .param .u32 rowCount) .maxntid ${BLOCK_THREADS} {
+.local .align 8 .b8 vectors[${Math.max(localBytes, 8)}];
+.reg .b32 %thread, %stride, %row, %rows, %firstRow, %word;
+.reg .b64 %parameters, %data, %scratch, %local, %threads, %address, %double, %total;
+.reg .pred %test;
+${program.variables.map(({ id, type }) => `.reg .${kinds[type]} %v${id};`).join('\n')}
+${[...constants.values()].join('\n')}
+mov.u32 %thread, %ctaid.x; mov.u32 %word, %tid.x; mad.lo.u32 %thread, %thread, ${BLOCK_THREADS}, %word;
+mov.u32 %stride, %nctaid.x; mul.lo.u32 %stride, %stride, ${BLOCK_THREADS}; cvt.u64.u32 %threads, %stride;
+ld.param.u64 %parameters, [parametersAt]; ld.param.u64 %data, [dataAt]; ld.param.u64 %scratch, [scratchAt];
+ld.param.u32 %firstRow, [firstRow]; ld.param.u32 %rows, [rowCount]; mov.u64 %local, vectors;
+${arrays.map(({ name, size }) => `.reg .b64 ${name}; mov.b64 ${name}, %data; mad.wide.u32 %data, %rows, ${8 * size}, %data;`).join('\n')}
+mov.u32 %row, %thread; setp.ge.u32 %test, %row, %rows; @%test bra END;
+${lines.join('\n')}
+add.u32 %row, %row, %stride; setp.lt.u32 %test, %row, %rows; @%test bra ROW;
+END:
+ret;
+}
+${REDUCE}
+`;
+  return { text, threadBytes };
+}

@@ -18,6 +18,8 @@ const OTHER_FORMATS: readonly (readonly [start: string | RegExp, format: string]
   [/^\s*(?:\{\s*"|\[\s*[{[])/, 'JSON'],
 ];
 
+class UnclosedQuote extends Error {}
+
 export interface Delimited {
   /** Rows with at least one filled cell. Cells are trimmed. */
   readonly rows: Row[];
@@ -30,7 +32,7 @@ export function readDelimited(input: Uint8Array | string, name: string, encoding
   if (input.length > TABLE_LIMITS.bytes) {
     throw new InputError(`${name} is larger than the limit of ${formatBytes(TABLE_LIMITS.bytes)}.`);
   }
-  const decoded = typeof input === 'string' ? input : legacyHookDecode(input, encoding);
+  const decoded = typeof input === 'string' ? input : legacyHookDecode(input, encoding.toLowerCase());
   refuseOtherFormats(decoded.slice(0, 200), name);
   const declared = /^\ufeff?"?sep=(.)"?(?=[\r\n])/i.exec(decoded);
   const text = decoded
@@ -46,14 +48,14 @@ export function readDelimited(input: Uint8Array | string, name: string, encoding
   if (text.includes('\ufffd')) {
     const line = countLines(text.slice(0, text.indexOf('\ufffd') + 1), name);
     notes.push(
-      `Line ${line} has characters that are not ${encoding}. If they matter, save the file as UTF-8.`,
+      `Line ${line} has characters that could not be decoded. If they matter, save the file as UTF-8.`,
     );
   }
   const rows: Row[] = [];
   try {
     split(text, separator, width, rows);
   } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
+    if (!(error instanceof CsvError || error instanceof UnclosedQuote)) throw error;
     const line = (rows.at(-1)?.line ?? 0) + 1;
     const cause = 'a quotation mark is not closed where its cell ends. Inside a quoted cell, write " as ""';
     throw new InputError(`${name}, line ${line}: ${cause}.`, { line }, { cause: error });
@@ -110,11 +112,18 @@ function split(text: string, separator: string, width: number, rows: Row[], opti
       let line = lines - 1;
       let isFilled = false;
       for (let i = 0; i < cells.length; i++) {
-        if (cells[i].includes('\n')) line -= cells[i].split('\n').length - 1;
-        cells[i] = cells[i].trim();
+        if (cells[i].includes('\n')) {
+          // A stray quotation mark has swallowed rows up to the next one.
+          if (cells[i].startsWith('"') && cells[i].includes(delimiter) && !options) throw new UnclosedQuote();
+          line -= cells[i].split('\n').length - 1;
+        }
+        const cell = cells[i].trim();
+        // A space after the closing quotation mark leaves the marks in the cell.
+        cells[i] = cell.length < cells[i].length ? cell.replace(/^"(.*)"$/s, '$1') : cell;
         isFilled ||= cells[i] !== '';
       }
-      if (isFilled) rows.push({ line, cells });
+      // The copy has no spare capacity, which is most of the memory of a narrow row.
+      if (isFilled) rows.push({ line, cells: cells.slice() });
       return null;
     },
   });
@@ -132,10 +141,11 @@ function chooseSeparator(text: string, separators: readonly string[]): { separat
   for (const separator of separators) {
     if (!sample.includes(separator) || (separator === ' ' && best.score > 0)) continue;
     const rows: Row[] = [];
-    split(sample, separator, 1, rows, { skip_records_with_error: true });
+    const lastLine = sample.slice(sample.lastIndexOf('\n', end - 2) + 1);
+    split(sample, separator, lastLine.split(separator).length, rows, { skip_records_with_error: true });
     const divided = rows.filter((row) => row.cells.length > 1);
     const width = usualWidth(divided);
-    if (width > TABLE_LIMITS.columns) return { separator, width };
+    if (width > TABLE_LIMITS.columns && separator !== ' ') return { separator, width };
     const regular = rows.filter((row) => row.cells.length === width);
     if (regular.length === 0 || divided.length * 3 < rows.length - rows.indexOf(regular[0])) continue;
     const cells = regular.slice(-10).flatMap((row) => row.cells);

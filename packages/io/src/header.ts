@@ -25,8 +25,8 @@ export function filledCount({ cells }: Row): number {
 
 /** Whether a row could hold the units of the columns, such as `USD` or `(days)`. */
 export function isUnitsRow(row: Row): boolean {
-  const units = row.cells.filter((cell) => UNIT.test(cell) && !isMissing(cell));
-  return !row.cells.some(isValue) && units.length * 2 > row.cells.filter((cell) => !isMissing(cell)).length;
+  const filled = row.cells.filter((cell) => cell !== '');
+  return !filled.some(isValue) && filled.filter((cell) => UNIT.test(cell)).length * 2 > filled.length;
 }
 
 /** The number of cells that most rows have; of equally common numbers, the largest. */

@@ -3,7 +3,7 @@ export const TABLE_LIMITS = {
   bytes: 256 * 2 ** 20,
   rows: 5_000_000,
   columns: 10_000,
-  cells: 50_000_000,
+  cells: 25_000_000,
   rowBytes: 2 ** 20,
 } as const;
 

@@ -35,9 +35,12 @@ function parseFormatted(cell: string, mark: DecimalMark): number {
   const isPercent = text.endsWith('%');
   const parts = SPELLINGS[mark].exec(isPercent ? text.slice(0, -1).trimEnd() : text);
   if (!parts) return NaN;
-  const [, whole, fraction = '', exponent = '0'] = parts;
+  const [, whole, fraction = '', exponent] = parts;
+  if (exponent && /\D/.test(whole)) return NaN;
   // Moving the exponent keeps 12.3% the same float as 0.123, which a division would not.
-  const value = Number(`${whole.replace(/\D/g, '')}.${fraction}e${Number(exponent) - (isPercent ? 2 : 0)}`);
+  const value = Number(
+    `${whole.replace(/\D/g, '')}.${fraction}e${Number(exponent ?? 0) - (isPercent ? 2 : 0)}`,
+  );
   return negative ? -value : value;
 }
 

@@ -69,6 +69,11 @@ export class Table {
     this.names = this.columns.map((column) => column.name);
   }
 
+  /** The text of one row, counted from 0. */
+  cellsOf(row: number): readonly string[] {
+    return this.#source.body[row].cells;
+  }
+
   /** The column of that name, if there is one. An exact match wins; otherwise case and spacing do not count. */
   find(name: string): Column | undefined {
     let matches = this.columns.filter((column) => column.name === name);

@@ -8,6 +8,7 @@ export {
   forward,
   type Market,
   marketSchema,
+  RATE_RANGE,
   rateSchema,
   spotOf,
 } from './market.js';

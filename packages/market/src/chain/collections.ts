@@ -1,10 +1,10 @@
 /** NaN for no values. NaNs among the values are left out. */
-export function median(values: Iterable<number>): number {
-  const sorted = Float64Array.from(values)
-    .filter((value) => !Number.isNaN(value))
-    .sort();
-  const half = sorted.length >> 1;
-  return sorted.length % 2 === 1 ? sorted[half] : (sorted[half - 1] + sorted[half]) / 2;
+export function median(values: ArrayLike<number>): number {
+  const sorted = new Float64Array(values).sort();
+  let count = sorted.length;
+  while (count > 0 && Number.isNaN(sorted[count - 1])) count--;
+  const half = count >> 1;
+  return count % 2 === 1 ? sorted[half] : (sorted[half - 1] + sorted[half]) / 2;
 }
 
 /** The least and greatest of the values that are not NaN. */
@@ -18,7 +18,10 @@ export function range(values: Iterable<number>): [least: number, greatest: numbe
 }
 
 /** Whether more than half of the items pass. False for no items. */
-export function mostly<Item>(items: readonly Item[], passes: (item: Item) => unknown): boolean {
+export function mostly<Item>(
+  items: readonly Item[],
+  passes: (item: Item, index: number) => unknown,
+): boolean {
   return items.filter(passes).length * 2 > items.length;
 }
 

@@ -11,6 +11,8 @@ export interface Draft {
   readonly line: number;
   readonly symbol: string | undefined;
   readonly contract: Contract | undefined;
+  /** Tells apart contracts of one strike and date, such as SPX and SPXW. */
+  readonly optionClass: string;
   right: Right | undefined;
   strike: number;
   expiryDate: DateTime | undefined;

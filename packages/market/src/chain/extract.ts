@@ -5,17 +5,29 @@ import { mostly } from './collections.js';
 import type { Draft, Reading } from './draft.js';
 import { rightReader } from './layout.js';
 import { bareName } from './roles.js';
+import { readSections } from './sections.js';
 import { symbolReader, underlyingOf } from './symbols.js';
+
+const MOST_QUOTES = 2_000_000;
 
 /** One draft for each quote in the table, with its contract from the columns, the symbol, or both. */
 export function extractDrafts(reading: Reading): Draft[] {
   const { table, layout } = reading;
+  if (table.rowCount * layout.blocks.length > MOST_QUOTES) {
+    const limit = MOST_QUOTES.toLocaleString('en-US');
+    throw new InputError(
+      `${table.name} has more than the limit of ${limit} quotes. Save fewer days in one file.`,
+    );
+  }
+  const sections = readSections(reading);
+  const classes = layout.optionClass?.cells;
   const hasSymbols = layout.blocks.every((block) => block.symbol);
   const numbers = (column: Column | undefined): Parsed<Float64Array> | undefined =>
     column?.tryNumbers({ allowMissing: true });
   const strikes = layout.strike?.tryNumbers({ allowMissing: hasSymbols });
   const expiryDates = readExpiryDates(layout.expiryDate, hasSymbols);
   const rights = layout.right && readRights(layout.right);
+  const usesHeadings = !hasSymbols && !layout.expiryDate && !layout.duration && !layout.blocks[0].term;
   const readSymbol = symbolReader();
   const blocks = layout.blocks.map((block) => ({
     ...block,
@@ -25,6 +37,8 @@ export function extractDrafts(reading: Reading): Draft[] {
 
   const drafts: Draft[] = [];
   for (let row = 0; row < table.rowCount; row++) {
+    const section = sections[row];
+    if (!section) continue;
     for (const { right, term, strike, symbols, values } of blocks) {
       const [bid, ask, mid] = values;
       const symbol = symbols && !isMissing(symbols[row]) ? symbols[row] : undefined;
@@ -34,9 +48,11 @@ export function extractDrafts(reading: Reading): Draft[] {
         line: table.lines[row],
         symbol,
         contract,
-        right: right ?? rights?.values[row],
+        optionClass: contract?.root ?? classes?.[row] ?? '',
+        right: right ?? (rights ? rights.values[row] : contract ? undefined : section.right),
         strike: strike ?? strikes?.values[row] ?? NaN,
-        expiryDate: term && 'date' in term ? term.date : expiryDates?.values[row],
+        expiryDate:
+          term && 'date' in term ? term.date : usesHeadings ? section.expiry : expiryDates?.values[row],
         expiry: term && 'years' in term ? term.years : NaN,
         bid: bid?.values[row] ?? NaN,
         ask: ask?.values[row] ?? NaN,
@@ -50,6 +66,9 @@ export function extractDrafts(reading: Reading): Draft[] {
       };
       drafts.push(draft);
     }
+  }
+  if (usesHeadings && reading.titles.expiry) {
+    reading.notes.push(`The first expiry is from line ${reading.titles.expiry.line}.`);
   }
   if (hasSymbols) mergeSymbols(drafts, reading);
   refuseSeveralUnderlyings(drafts, reading);
@@ -90,11 +109,14 @@ function mergeSymbols(drafts: readonly Draft[], { layout, notes }: Reading): voi
   );
   if (inThousandths) notes.push('The strikes were divided by 1000 to agree with the symbols.');
   const swapped: number[] = [];
+  const symbolDays = new Set(drafts.map((draft) => draft.contract?.day));
   for (const draft of drafts) {
     const { contract, symbol, expiryDate } = draft;
     if (inThousandths) draft.strike /= 1000;
     if (!contract) {
-      const isKnown = draft.right && draft.strike > 0 && (expiryDate || layout.duration);
+      // A date that no symbol confirms may be one that a spreadsheet has garbled.
+      const isDated = expiryDate ? symbolDays.has(expiryDate.day) : layout.duration;
+      const isKnown = draft.right && draft.strike > 0 && isDated;
       if (!isKnown)
         draft.fault ??= symbol ? `${quote(symbol)} is not a contract symbol` : 'the symbol is missing';
       continue;

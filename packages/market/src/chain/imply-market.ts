@@ -2,7 +2,7 @@ import { InputError } from '@kolmo/kernel/errors';
 import { type Rate, type ZeroCurve, zeroRate } from '../curves.js';
 import { discountFactor, isPlausibleYield, rateSchema } from '../market.js';
 import { validate } from '../validate.js';
-import { median, show } from './collections.js';
+import { median, range, show } from './collections.js';
 import { askFor, type Need, type Reading } from './draft.js';
 import { implyRates } from './implied-rates.js';
 import { fitParity, type Pair, pairsOf } from './parity.js';
@@ -31,7 +31,7 @@ export function missingFromMarket(
   unit: QuoteUnit,
   { options }: Reading,
 ): Need[] {
-  const pairs = unit === 'volatility' ? 0 : Math.max(...slices.map((slice) => pairsOf(slice.drafts).length));
+  const pairs = unit === 'volatility' ? 0 : range(slices.map((slice) => pairsOf(slice.drafts).length))[1];
   const hasForwards = pairs > 0 || stated.forwards !== undefined;
   const hasRate = stated.rates || options.rate !== undefined || options.curve !== undefined;
   const needs: Need[] = [];

@@ -1,5 +1,5 @@
 import { type Column, isNumber, parseNumber, type Table } from '@kolmo/io';
-import { didYouMean, quote } from '@kolmo/io/messages';
+import { didYouMean, list, quote } from '@kolmo/io/messages';
 import type { InputError } from '@kolmo/kernel/errors';
 import { groupBy, median, mostly } from './collections.js';
 import { bareName, type Meaning, meaningOf, type Role, sideNamed } from './roles.js';
@@ -30,6 +30,7 @@ export interface Layout {
   readonly date: Column | undefined;
   readonly right: Column | undefined;
   readonly underlying: Column | undefined;
+  readonly optionClass: Column | undefined;
   readonly premiumCurrency: Column | undefined;
   /** The columns of numbers that have a role, best first. */
   readonly numeric: (role: Role) => Column[];
@@ -46,6 +47,8 @@ const SOURCES: readonly { unit: 'price' | 'volatility'; bid?: Role; ask?: Role; 
 ];
 
 const holdsNumbers = (column: Column): boolean => mostly(column.sample(), isNumber);
+
+const isEmpty = (column: Column): boolean => column.sample(1).length === 0;
 
 /** Finds what each column means, from its name and its cells. */
 export function findLayout(table: Table, notes: string[]): Layout {
@@ -71,12 +74,22 @@ export function findLayout(table: Table, notes: string[]): Layout {
     underlying: named('underlying').find(
       (column) => bareName(column.name) === 'secid' || !holdsNumbers(column),
     ),
+    optionClass: named('optionClass').at(0),
     premiumCurrency: named('premiumCurrency').at(0),
     numeric,
   };
-  const quoted = meanings.filter(({ column }) => holdsNumbers(column));
+  const quoted = meanings.filter(({ column }) => holdsNumbers(column) || isEmpty(column));
   const sides = findSides(quoted, table, symbols, strike, notes);
-  if (!sides) return { ...shared, ...findMatrix(table, shared, notes), unit: 'unnamed' };
+  if (!sides) {
+    const layout: Layout = { ...shared, ...findMatrix(table, shared, notes), unit: 'unnamed' };
+    const used = new Set([layout.strike, layout.expiryDate, layout.duration, ...layout.blocks.map(valuesOf)]);
+    const unread = table.columns.filter(
+      (column) => !used.has(column) && !meaningOf(column) && holdsNumbers(column),
+    );
+    if (unread.length > 0)
+      notes.push(`Skipped ${list(unread.map((column) => column.label))}: not an expiry or a strike.`);
+    return layout;
+  }
   if (!strike && symbols.length === 0) throw missingColumn(table, 'strikes or contract symbols', ['strike']);
   return { ...shared, ...sides };
 }
@@ -127,8 +140,12 @@ function findSides(
   for (const { unit, ...roles } of SOURCES) {
     const blocksOf = (right: Right | undefined): Block[] => {
       const [bids, asks, mids] = [roles.bid, roles.ask, roles.mid].map((role) => best(role, right));
-      if (roles.mid) return mids.map((mid) => ({ mid, right }));
-      return bids.slice(0, asks.length).map((bid, i) => ({ bid, ask: asks[i], right }));
+      if (roles.mid) return mids.every(isEmpty) ? [] : mids.map((mid) => ({ mid, right }));
+      if (bids.every(isEmpty) || asks.every(isEmpty)) return [];
+      if (bids.length !== asks.length) {
+        throw table.error(`there are ${bids.length} columns of bids and ${asks.length} of asks.`);
+      }
+      return bids.map((bid, i) => ({ bid, ask: asks[i], right }));
     };
     let blocks = [...blocksOf('call'), ...blocksOf('put')];
     if (blocks.length === 0) blocks = blocksOf(undefined);
@@ -139,7 +156,11 @@ function findSides(
       notes.push('The quotes are last trades, which may be stale: there is no bid and ask.');
     else if (roles.mid)
       notes.push(`The quotes are from ${valuesOf(blocks[0]).label}, without a bid and ask.`);
-    if (blocks.length === 1) return { unit, blocks: [{ ...blocks[0], symbol: symbols.at(0) }] };
+    if (blocks.length === 1) {
+      // Without a twin for calls, the P of "BidP" more likely stands for "price".
+      const right = /call|put/i.test(valuesOf(blocks[0]).name) ? blocks[0].right : undefined;
+      return { unit, blocks: [{ ...blocks[0], right, symbol: symbols.at(0) }] };
+    }
     return { unit, blocks: pairUp(blocks, table, symbols, strike, notes) };
   }
   return undefined;

@@ -134,13 +134,13 @@ function pointsAcross(table: Table, today: number | undefined, notes: string[]):
     );
   }
   const { rows } = rowsOfDay(table, table.columns, today, notes);
-  const points = rows.flatMap((row) =>
-    terms.flatMap(({ column, time }) => {
-      const { values, faults } = column.tryNumbers({ allowMissing: true });
+  const points = terms.flatMap(({ column, time }) => {
+    const { values, faults } = column.tryNumbers({ allowMissing: true });
+    return rows.flatMap((row) => {
       if (faults.has(row)) throw column.error(row, faults.get(row)!);
       return Number.isNaN(values[row]) ? [] : [{ time, rate: values[row], column, row }];
-    }),
-  );
+    });
+  });
   notes.push('The yields were read as continuous zero rates.');
   const divisor = percentDivisor(
     'rates',

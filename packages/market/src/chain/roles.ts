@@ -4,8 +4,8 @@ import type { Right } from './types.js';
 const VOL = '(?:iv|imp(?:l|lied)?vol(?:atility)?|vol(?:atility)?|sigma)';
 const IMPLIED_VOL = '(?:iv|(?:imp(?:l|lied)?|black|bs|market|mkt)vol(?:atility)?|volatility|sigma)';
 const PRICE = '(?:price|px|premium)';
-const EXPIRY = '(?:exp(?:iry|iration|ire|ires)?|mat(?:urity)?)';
-const UNDERLYING = '(?:underlying|und|stock|index|spot)';
+const EXPIRY = '(?:exp(?:iry|ir|iration|ire|ires)?|mat(?:urity)?)';
+const UNDERLYING = '(?:underlying|und|stock|stk|index|spot)';
 const UNIT = '(?:in)?(?:days|years|yrs|months|weeks)';
 
 /** For each meaning, the column names that have it, without case or punctuation. Earlier patterns win. */
@@ -15,7 +15,7 @@ const NAMES = {
   expiry: [
     `(?:option)?${EXPIRY}(?:date|dt|day)?(?:time(?:stamp)?)?|exdate|expiries|maturities|verfall(?:stag)?|echeance`,
     `(?:t|time|days|years|yrs|months)(?:to|until|2)?${EXPIRY}(?:${UNIT})?|(?:${EXPIRY}|t|time|tenor|term)${UNIT}`,
-    `dte|tte|ttm|tau|t|tenor|term|yearfrac(?:tion)?|${UNIT}|laufzeit`,
+    `dte|yte|tte|ttm|tau|t|tenor|term|yearfrac(?:tion)?|${UNIT}|laufzeit`,
   ],
   date: [
     '(?:quote|data|val(?:uation)?|asof|pricing|snapshot|obs(?:ervation)?|business)(?:date|dt|day|(?:date|read)?time)|asof',
@@ -24,13 +24,14 @@ const NAMES = {
   right: [
     '(?:option|opt|contract)?(?:right|typ|type|kind|side|class)|cpflag|cp|pc|callput|putcall|flag|iscall|isput',
   ],
-  underlying: ['underlying(?:symbol|ticker)?|secid', 'ticker|(?:act)?symbol|root'],
+  underlying: ['underlying(?:symbol|ticker)?|secid', 'ticker|(?:act)?symbol'],
+  optionClass: ['(?:option)?root|tradingclass|amsettlement'],
   spot: [
     `spot${PRICE}?|s0|index(?:${PRICE}|level)`,
-    `(?:active)?${UNDERLYING}(?:${PRICE}|last|close|mid|value|level)?|s`,
+    `(?:active)?${UNDERLYING}(?:${PRICE}|last|close|mid|value|level)?(?:eod|\\d{4})?|s`,
   ],
   forward: [`(?:implied)?(?:forward|fwd|futures?)${PRICE}?|f`],
-  rate: ['(?:riskfree|interest|zero|rf)(?:rate)?|rate|r'],
+  rate: ['(?:riskfree|interest|zero|rf)(?:rate)?|i?rate|r'],
   discount: ['discount(?:factor)?|df'],
   dividendYield: ['div(?:idend)?(?:yield|rate)|q'],
   dividendDiscount: ['div(?:idend)?(?:discount|factor|discountfactor)'],

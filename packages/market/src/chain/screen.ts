@@ -51,9 +51,9 @@ export function dropRepeats(
   for (const slice of groupBy(drafts, expiryKey).values()) {
     for (const same of groupBy(slice, ({ right, strike }) => (right === 'put' ? -strike : strike)).values()) {
       if (same.length === 1) continue;
-      const classes = groupBy(same, (draft) => draft.contract?.root ?? '');
+      const classes = groupBy(same, (draft) => draft.optionClass);
       for (const [root, quotes] of classes) {
-        if (classes.size > 1) roots.add(root);
+        if (classes.size > 1 && quotes[0].contract) roots.add(root);
         const [latest] = quotes.sort((a, b) => timeOf(b) - timeOf(a));
         const seen = new Map<string, Draft>();
         for (const draft of quotes) {
@@ -78,10 +78,12 @@ export function dropRepeats(
 
 function reportConflicts(conflicts: readonly Draft[], total: number, { table, notes }: Reading): void {
   const lines = listLines(conflicts.map((draft) => draft.line));
-  if (conflicts[0].right === undefined && conflicts.length * 2 > total) {
+  if (conflicts.length * 2 > total) {
+    const fix = conflicts[0].right
+      ? 'Add a column "date" or "root" that tells them apart.'
+      : 'If it holds calls and puts, add a column "right" that says which is which.';
     throw new InputError(
-      `${table.name} has different quotes for the same strike and expiry (${lines}). ` +
-        'If it holds calls and puts, add a column "right" that says which is which.',
+      `${table.name} has different quotes for the same strike and expiry (${lines}). ${fix}`,
       { line: conflicts[0].line },
     );
   }

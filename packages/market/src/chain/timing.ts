@@ -28,10 +28,8 @@ export interface Timed {
 /** Settles the day of the quotes, and the years from it to each expiry. */
 export function timeDrafts(all: Draft[], reading: Reading): Timed {
   const { layout, titles, options, notes, table } = reading;
-  if (!layout.duration && !all.some((draft) => draft.expiryDate || draft.expiry >= 0)) {
-    if (!titles.expiry) throw missingColumn(table, 'expiries', ['expiry', 'maturity', 'days']);
-    notes.push(`The expiry, ${formatDay(titles.expiry.value.day)}, is from line ${titles.expiry.line}.`);
-    for (const draft of all) draft.expiryDate = titles.expiry.value;
+  if (!layout.duration && !layout.expiryDate && !all.some((draft) => draft.expiryDate || draft.expiry >= 0)) {
+    throw missingColumn(table, 'expiries', ['expiry', 'maturity', 'days']);
   }
   const { drafts, stamp, quotedAt } = chooseDay(all, reading);
   const hasDates = drafts.some((draft) => draft.expiryDate);
@@ -54,6 +52,7 @@ export function timeDrafts(all: Draft[], reading: Reading): Timed {
   } else if (hasDates) {
     today ??= dateFromTitle(drafts, reading);
     if (today) countDays(drafts, today, notes);
+    for (const draft of drafts) if (!draft.expiryDate) draft.fault ??= 'there is no expiry';
   }
   return { drafts, today, quotedAt, needsDate: hasDates && !today };
 }

@@ -19,6 +19,7 @@ const QUOTED = /^date\b|as ?o[fn]|quote|valuation|close|trade/i;
 // When a file was written says nothing about the age of its quotes.
 const WRITTEN = /export|generat|print|creat|download|saved|report/i;
 const MOST_WORDS = 24;
+const LONGEST_TITLE = 300;
 
 export function readTitles(table: Table): Titles {
   const dates = table.titles.flatMap(({ line, cells }) => {
@@ -37,8 +38,11 @@ export function readTitles(table: Table): Titles {
 }
 
 /** The longest runs of words that are dates, each with the words before it. */
-function datesIn(text: string, table: Table): { label: string; value: DateTime }[] {
-  const words = text.split(/\s+|(?<=[a-z][:=])/i, MOST_WORDS).filter(Boolean);
+export function datesIn(text: string, table: Table): { label: string; value: DateTime }[] {
+  const words = text
+    .slice(0, LONGEST_TITLE)
+    .split(/\s+|(?<=[a-z][:=])/i, MOST_WORDS)
+    .filter(Boolean);
   const found = [];
   let labelStart = 0;
   for (let start = 0; start < words.length; start++) {
@@ -72,6 +76,6 @@ function findSpot(table: Table): Fact<number> | undefined {
     }
   }
   // An unlabelled quote line: the name with its description in brackets, the price, and the day's change.
-  const row = table.titles.find(({ cells }) => /^\S+ ?\(.+\)$/.test(cells[0]) && price(cells[1]) > 0);
+  const row = table.titles.find(({ cells }) => /^\S{1,20} ?\(.+\)$/.test(cells[0]) && price(cells[1]) > 0);
   return row && { value: price(row.cells[1]), line: row.line };
 }

@@ -1,6 +1,6 @@
 import { quote } from '@kolmo/io/messages';
 import { InputError } from '@kolmo/kernel/errors';
-import { median, mostly, show } from './collections.js';
+import { groupBy, median, mostly, show } from './collections.js';
 import { type Draft, type Objection, type Reading } from './draft.js';
 import { valuesOf } from './layout.js';
 import { pairsOf, roughDiscount } from './parity.js';
@@ -149,6 +149,8 @@ function isDeep(intrinsic: number, forward: number): boolean {
 /** Refuses premiums that are in another unit than the strikes, since even those within bounds would be wrong. */
 export function refuseOtherUnits(slices: readonly Slice[], stated: Stated, reading: Reading): void {
   const discount = parityDiscount(slices);
+  if (discount > 0.2 && discount < 5) return;
+  refuseWrongRight(slices, reading);
   const breaches: string[] = [];
   const ratios: number[] = [];
   for (const [i, { drafts }] of slices.entries()) {
@@ -163,10 +165,7 @@ export function refuseOtherUnits(slices: readonly Slice[], stated: Stated, readi
   // Time value only raises these ratios, so the lowest ones show the unit.
   const lowest = ratios.sort((a, b) => a - b)[Math.floor(ratios.length / 10)];
   const isOff =
-    discount < 0.2 ||
-    discount > 5 ||
-    median(ratios) < 0.3 ||
-    (lowest > 5 && breaches.length * 4 > ratios.length);
+    !Number.isNaN(discount) || median(ratios) < 0.3 || (lowest > 5 && breaches.length * 4 > ratios.length);
   if (!isOff) return;
 
   const scale = discount > 0 ? discount : lowest;
@@ -184,6 +183,26 @@ export function refuseOtherUnits(slices: readonly Slice[], stated: Stated, readi
   );
 }
 
+/** Calls get cheaper as the strike rises, and puts dearer. */
+function refuseWrongRight(slices: readonly Slice[], { table, options }: Reading): void {
+  const runs = slices
+    .flatMap(({ drafts }) => [...groupBy(drafts, (draft) => draft.right).values()])
+    .filter((run) => run.length > 2)
+    .map((run) => run.sort((a, b) => a.strike - b.strike));
+  const isBackwards = (run: Draft[]): boolean =>
+    mostly(run.slice(1), (draft, i) => (draft.mid - run[i].mid) * (draft.right === 'call' ? 1 : -1) > 0);
+  if (!mostly(runs, isBackwards)) return;
+  const [{ right, line }] = runs.find(isBackwards)!;
+  const fix = options.right
+    ? 'Check --right.'
+    : 'Calls and puts seem to be swapped, or these are not prices.';
+  const trend = right === 'call' ? 'rise' : 'fall';
+  throw new InputError(
+    `${table.name}, line ${line}: the prices of ${right}s ${trend} with the strike. ${fix}`,
+    { line },
+  );
+}
+
 function suggestUnit(
   scale: number,
   level: number,
@@ -192,7 +211,7 @@ function suggestUnit(
   { options }: Reading,
 ): string {
   const isNear = (expected: number): boolean => scale / expected > 0.6 && scale / expected < 1.6;
-  if (discount < -0.2) return 'Calls and puts seem to be swapped.';
+
   if (isNear(1 / level)) {
     return `The premiums look like units of the underlying, such as BTC. If so, name the column ${quote(`${name} (BTC)`)}, or multiply them by the forward.`;
   }

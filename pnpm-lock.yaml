@@ -119,9 +119,6 @@ importers:
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0

@@ -1,6 +1,6 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { dateFromNumber, dateOrderOf, type DateTime, formatDay, isDate, parseDate } from './dates.js';
-import { quote } from './messages.js';
+import { quote } from '@kolmo/kernel/messages';
 import { type DecimalMark, decimalMarkOf, isMissing, isNumber, parseNumber } from './numbers.js';
 import type { Table, TableSource } from './table.js';
 

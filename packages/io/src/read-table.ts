@@ -1,7 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { checkSize, readDelimited } from './delimited.js';
 import { filledCount, findHeader, HEAD_ROWS, isUnitsRow, isValue, type Row, usualWidth } from './header.js';
-import { listLines } from './messages.js';
+import { listLines } from '@kolmo/kernel/messages';
 import { Table, type TableOptions } from './table.js';
 
 const RULE = /^(?:[-=:+_]{3,}|```\w*)$/;

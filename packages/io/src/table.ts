@@ -2,7 +2,7 @@ import { InputError } from '@kolmo/kernel/errors';
 import { Column } from './column.js';
 import { type DateOrder, dateOrderOf } from './dates.js';
 import type { Row } from './header.js';
-import { didYouMean, list, quote } from './messages.js';
+import { didYouMean, list, quote } from '@kolmo/kernel/messages';
 import { type DecimalMark, decimalMarkOf } from './numbers.js';
 
 export interface TableOptions {

@@ -44,6 +44,18 @@ describe('put-call parity', () => {
     expect(Math.abs(zeroRate(readChain(plain(rounded)).market.rate, 0) - rateAt(0))).toBeLessThan(0.01);
   });
 
+  test('does not vouch for the rate when early exercise bends the line', () => {
+    const rows = generate({ days: [374, 740], strikes: strikes.map((strike) => 4 * strike - 11_000) }).map(
+      (row) => {
+        const around = (mid) => ({ bid: mid - 0.5, ask: mid + 0.5 });
+        return { ...row, call: around(row.call.mid), put: around(Math.max(row.put.mid, row.strike - SPOT)) };
+      },
+    );
+    const { marketNeeds, notes } = readChain(plain(rows), { spot: SPOT });
+    expect(marketNeeds).toEqual(['--rate']);
+    expect(notes.join()).toMatch(/American/);
+  });
+
   test('is exact on exact quotes', () => {
     for (const one of readChain(plain(generate({ strikes }))).expiries) {
       expect(one.forward).toBeCloseTo(forwardAt(one.expiry), 7);

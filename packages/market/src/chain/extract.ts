@@ -1,5 +1,5 @@
 import { type Column, type DateTime, formatDay, isMissing, type Parsed } from '@kolmo/io';
-import { list, listLines, quote } from '@kolmo/io/messages';
+import { list, listLines, quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { mostly } from './collections.js';
 import type { Draft, Reading } from './draft.js';

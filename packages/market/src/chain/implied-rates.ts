@@ -14,6 +14,8 @@ export interface ImpliedRates {
   readonly curve: ZeroCurve;
   /** The standard error of the rate where it is best known. */
   readonly error: number;
+  /** The share of pairs that miss their expiry's line by more than their spread, as American options do. */
+  readonly misfit: number;
 }
 
 /**
@@ -24,9 +26,14 @@ export interface ImpliedRates {
 export function implyRates(
   slices: readonly { expiry: number; pairs: readonly Pair[] }[],
 ): ImpliedRates | undefined {
+  let [pairCount, misses] = [0, 0];
   const observations = slices.flatMap(({ expiry, pairs }) => {
     if (pairs.length < 2) return [];
-    const { discount, discountError } = fitParity(pairs);
+    const { forward, discount, discountError } = fitParity(pairs);
+    pairCount += pairs.length;
+    misses += pairs.filter(
+      (pair) => Math.abs(pair.difference - discount * (forward - pair.strike)) > pair.spread,
+    ).length;
     const rate = -Math.log(discount) / expiry;
     const variance = ((ERROR_INFLATION * discountError) / (discount * expiry)) ** 2;
     return Number.isFinite(rate + variance) ? [{ expiry, rate, variance }] : [];
@@ -45,7 +52,11 @@ export function implyRates(
   }
   if (!smoothed.rates.every((rate) => rate > RATE_RANGE[0] && rate < RATE_RANGE[1])) return undefined;
   const curve = { times: observations.map((one) => one.expiry), rates: smoothed.rates };
-  return { curve, error: Math.sqrt(smoothed.variances.reduce((a, b) => Math.min(a, b))) };
+  return {
+    curve,
+    misfit: misses / pairCount,
+    error: Math.sqrt(smoothed.variances.reduce((a, b) => Math.min(a, b))),
+  };
 }
 
 /** The Rauch-Tung-Striebel smoother of a random walk seen with noise. */

@@ -19,6 +19,7 @@ export interface ImpliedMarket extends Pick<Chain, 'market' | 'marketNeeds'> {
 
 /** An implied rate with a standard error above the first is not fit for pricing, and above the second for anything. */
 const RATE_ERRORS = { forPricing: 0.01, forQuotes: 0.1 };
+const LARGEST_MISFIT = 0.12;
 /** A forward this close, in years, is near enough to tell the spot. */
 const NEAR_EXPIRY = 0.1;
 /** A chain this short that implies a yield this large says nothing about later dividends. */
@@ -67,7 +68,12 @@ export function implyMarket(
     notes.push(
       `Interest rates are implied by put-call parity for European options: ${first} at the first expiry, ${last} at the last.`,
     );
-    if (implied.error > RATE_ERRORS.forPricing) {
+    if (implied.misfit > LARGEST_MISFIT) {
+      marketNeeds.push('--rate');
+      notes.push(
+        `${Math.round(100 * implied.misfit)}% of the pairs break parity, so the options may be American or the quotes stale. To price, give --rate.`,
+      );
+    } else if (implied.error > RATE_ERRORS.forPricing) {
       marketNeeds.push('--rate');
       notes.push(
         `These expiries fix the rate only to within ${show(100 * implied.error, 2)} percentage points. To price with it, give --rate.`,

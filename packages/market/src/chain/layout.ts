@@ -1,5 +1,5 @@
 import { type Column, isNumber, parseNumber, type Table } from '@kolmo/io';
-import { didYouMean, list, quote } from '@kolmo/io/messages';
+import { didYouMean, list, quote } from '@kolmo/kernel/messages';
 import type { InputError } from '@kolmo/kernel/errors';
 import { groupBy, median, mostly } from './collections.js';
 import { bareName, type Meaning, meaningOf, type Role, sideNamed } from './roles.js';

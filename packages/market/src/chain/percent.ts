@@ -1,5 +1,5 @@
 import type { Column } from '@kolmo/io';
-import { list } from '@kolmo/io/messages';
+import { list } from '@kolmo/kernel/messages';
 import { median, range, show } from './collections.js';
 
 /** Typical values up to `decimal` can only be decimals, and from `percent` on only percentages. */

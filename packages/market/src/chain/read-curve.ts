@@ -1,5 +1,5 @@
 import { type Column, formatDay, isNumber, parseDate, readTable, Table } from '@kolmo/io';
-import { quote } from '@kolmo/io/messages';
+import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import type { ZeroCurve } from '../curves.js';
 import { RATE_RANGE } from '../market.js';

@@ -1,5 +1,5 @@
 import { formatDay } from '@kolmo/io';
-import { list, listLines } from '@kolmo/io/messages';
+import { list, listLines } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { groupBy } from './collections.js';
 import { type Draft, type Objection, type Reading, sift } from './draft.js';

@@ -1,5 +1,5 @@
 import { type Column, type DateTime, isDate, isNumber, parseDate, parseNumber } from '@kolmo/io';
-import { quote } from '@kolmo/io/messages';
+import { quote } from '@kolmo/kernel/messages';
 import type { InputError } from '@kolmo/kernel/errors';
 import { mostly, range } from './collections.js';
 

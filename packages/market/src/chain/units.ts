@@ -1,4 +1,4 @@
-import { quote } from '@kolmo/io/messages';
+import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { groupBy, median, mostly, show } from './collections.js';
 import { type Draft, type Objection, type Reading } from './draft.js';

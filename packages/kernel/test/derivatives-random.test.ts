@@ -1,8 +1,9 @@
 import * as k from '@kolmo/kernel';
-import { describe, expect, it } from 'vitest';
+import { describe, it } from 'vitest';
 import { kernelGraph } from '../src/kernel.js';
 import { evaluate } from './evaluate.js';
 import { randomGraph } from './random-graphs.js';
+import { expectAgreement, expectClose } from './target-suite.js';
 
 const GRAPHS = Number(process.env.KOLMO_RANDOM_GRAPHS ?? 40);
 const seeds = Array.from({ length: GRAPHS }, (_, seed) => seed);
@@ -37,13 +38,7 @@ function setUp(seed, options) {
   };
 }
 
-function expectClose(actual, expected, tolerance) {
-  expect(actual).toHaveLength(expected.length);
-  const errors = expected.map((x, n) => Math.abs(actual[n] - x) / (1 + Math.abs(x)));
-  expect(Math.max(...errors)).toBeLessThanOrEqual(tolerance);
-}
-
-describe.each(seeds)('random graph %i', (seed) => {
+describe.each(seeds)('random graph %i', { timeout: 60_000 }, (seed) => {
   it('has the forward derivatives that finite differences give', () => {
     const { outputs, inputs, direction, at, difference } = setUp(seed);
     const { value, derivatives } = k.forwardDerivatives(outputs, [inputs[0], direction, inputs[2]]);
@@ -74,5 +69,14 @@ describe.each(seeds)('random graph %i', (seed) => {
     for (const second of [forward(byReverse), reverse(byForward), reverse(byReverse)]) {
       expectClose(at([second]), expected, 1e-10);
     }
+  });
+
+  it('keeps its first and second derivatives when compiled', async () => {
+    const { outputs, inputs, along, parameters, columns } = setUp(seed, { size: 9 });
+    const options = { tapeLimit: seed % 3 ? undefined : 20 };
+    const { value, gradient } = k.gradient(outputs[0], inputs, options);
+    const second = seed % 2 ? [] : k.gradient(along(gradient), inputs.slice(0, 3), options).gradient;
+    const call = { rows: 9, parameters, columns: columns(9) };
+    await expectAgreement([value, ...gradient, ...second], call, { device: seed % 4 < 2 ? 'wasm' : 'js' }, 1e-9);
   });
 });

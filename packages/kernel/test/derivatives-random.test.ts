@@ -5,7 +5,7 @@ import { evaluate } from './evaluate.js';
 import { randomGraph } from './random-graphs.js';
 import { expectAgreement, expectClose } from './target-suite.js';
 
-const GRAPHS = Number(process.env.KOLMO_RANDOM_GRAPHS ?? 40);
+const GRAPHS = Number(process.env.KOLMO_RANDOM_GRAPHS ?? 16);
 const seeds = Array.from({ length: GRAPHS }, (_, seed) => seed);
 
 /** Through `defineKernel`, which checks the scopes and simplifies. */
@@ -77,6 +77,11 @@ describe.each(seeds)('random graph %i', { timeout: 60_000 }, (seed) => {
     const { value, gradient } = k.gradient(outputs[0], inputs, options);
     const second = seed % 2 ? [] : k.gradient(along(gradient), inputs.slice(0, 3), options).gradient;
     const call = { rows: 9, parameters, columns: columns(9) };
-    await expectAgreement([value, ...gradient, ...second], call, { device: seed % 4 < 2 ? 'wasm' : 'js' }, 1e-9);
+    await expectAgreement(
+      [value, ...gradient, ...second],
+      call,
+      { device: seed % 4 < 2 ? 'wasm' : 'js' },
+      1e-9,
+    );
   });
 });

@@ -65,7 +65,7 @@ export function randomGraph(
   /** Favours the newest values, so that formulas grow deep. */
   const recent = (list) => list[list.length - 1 - Math.floor(random() ** 2.5 * list.length)];
   const numbers = (n, next = random) => Array.from({ length: n }, () => 3 * next() - 1.5);
-  const [short, long] = [2 + below(2), pick([4, 5, 9])];
+  const [short, long] = [2 + below(2), pick([4, 5, 9, 33])];
 
   const shared = { a: 0, b: 0, u: short, w: long, square: short * short, wide: short * long };
   const perRow = { x: 0, y: 0, z: short };
@@ -117,6 +117,21 @@ export function randomGraph(
       () => k.scatterAdd(target, position(scope, target.length), k.sin(exactly(scope, 0))),
       () => k.scatterAdd(target, repeated, k.mul(0.2, k.sin(fitting(scope, long)))),
     ])();
+  }
+
+  /** `history` after a write, or after a loop of writes that each read all of it. */
+  function kept(scope, history, levels) {
+    if (levels === 0 || random() < 0.6) return written(scope, history);
+    const limit = 1.5 * random() - 0.5;
+    return k.loop({
+      count: k.min(k.add(pick(scope.counters), 1), 2),
+      state: history,
+      while: random() < 0.4 ? (past) => k.lt(k.mean(past), limit) : undefined,
+      step: (past, index) => {
+        const reals = [...scope.reals, k.dot(past, exactly(scope, long))];
+        return kept({ ...scope, reals, ints: [...scope.ints, index] }, past, levels - 1);
+      },
+    });
   }
 
   function operation(scope) {
@@ -194,7 +209,7 @@ export function randomGraph(
             ? [pair[1], pick([pair[0], moved(pair[0])])]
             : [moved(pair[0]), k.tanh(fitting(inner, length))],
           other: random() < 0.2 ? other : moved(other),
-          history: written(inner, history),
+          history: kept(inner, history, levels - 1),
           sum: k.add(sum, k.square(k.cos(k.mean(inner.reals.at(-1))))),
           integer: integer(inner),
         };

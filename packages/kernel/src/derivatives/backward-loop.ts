@@ -13,8 +13,10 @@ export class BackwardLoop extends LoopBuilder {
   /** Set if rows stop at different steps. Then the states belong to an inner loop that runs once or is skipped. */
   readonly #outerIndex?: Expr;
 
-  constructor(forward: Expr, scopes: Scopes) {
-    const { index, count, guard, initial } = loopParts(forward);
+  /** `recalled` gives the value of a node outside `forward`. */
+  constructor(forward: Expr, scopes: Scopes, recalled = (node: Expr): Expr => node) {
+    const { index, guard, initial } = loopParts(forward);
+    const count = recalled(loopParts(forward).count);
     const stopsEarly = scopes.openIndices(guard).includes(index);
     const counter = openLoop(count);
     super(stopsEarly ? openLoop(1) : counter);
@@ -23,7 +25,7 @@ export class BackwardLoop extends LoopBuilder {
     const step = isConstant(count) ? remaining : max(remaining, 0);
     // Adding the inner index, always 0, keeps the step's work inside the loop that can be skipped.
     this.step = stopsEarly ? add(step, this.index) : step;
-    this.taken = stopsEarly ? lt(step, resultOf(forward, initial.length - 1)) : guard;
+    this.taken = stopsEarly ? lt(step, recalled(resultOf(forward, initial.length - 1))) : recalled(guard);
     if (stopsEarly) this.#outerIndex = counter;
   }
 

@@ -2,7 +2,7 @@ import { add, bits, max, min, mul, sub } from '../graph/arithmetic.js';
 import { closeLoop, openLoop, stateOf } from '../graph/loop.js';
 import { loopParts, type Expr } from '../graph/node.js';
 import type { Scopes } from '../graph/scopes.js';
-import { Copier, countingSteps } from './rebuild.js';
+import { Copier, countingSteps, resultOf } from './rebuild.js';
 import { stepLimit } from './tape.js';
 
 /** `loop` as a loop over blocks of 2^`exponent` steps, with the same slots. */
@@ -11,16 +11,14 @@ export function inBlocks(loop: Expr, exponent: number, scopes: Scopes): Expr {
   const size = 2 ** exponent;
   const copier = new Copier(scopes);
   const statesOf = (index: Expr): Expr[] => initial.map((start, slot) => stateOf(index, slot, start));
-  const close = (...parts: Parameters<typeof closeLoop>): Expr[] => {
-    const counted = countingSteps(closeLoop(...parts)[0].args[0]);
-    const { index, guard, initial: starts, next } = loopParts(counted);
-    return closeLoop(index, guard, starts, next).slice(0, initial.length);
-  };
+  const close = (...parts: Parameters<typeof closeLoop>): Expr =>
+    countingSteps(closeLoop(...parts)[0].args[0]);
 
   const block = openLoop(bits.shiftRight(add(max(count, 0), size - 1), exponent));
   const [first, atStart] = [mul(block, size), statesOf(block)];
   const offset = openLoop(min(sub(count, first), size));
   const { guard, next } = copier.step(loop, min(add(first, offset), stepLimit(loop) - 1), statesOf(offset));
-  const atEnd = close(offset, guard, atStart, next);
-  return close(block, copier.step(loop, first, atStart).guard, initial, atEnd)[0].args[0];
+  const steps = close(offset, guard, atStart, next);
+  const atEnd = initial.map((_, slot) => resultOf(steps, slot));
+  return close(block, copier.step(loop, first, atStart).guard, initial, atEnd);
 }

@@ -1,5 +1,5 @@
 import { loopParts, type Expr, type Op } from '../graph/node.js';
-import { postorder } from '../graph/walk.js';
+import { loopsByIndex, postorder } from '../graph/walk.js';
 
 export type Edges = (node: Expr) => readonly Expr[];
 
@@ -11,14 +11,11 @@ export const indexOf = ({ op, args }: Expr): Expr => (op === 'state' ? args[0] :
 /** Which values reach which others, around loops too. */
 export class Flow {
   readonly nodes: readonly Expr[];
-  /** `rewrite` can leave several loops with one index. */
-  readonly #loops = new Map<Expr, Expr[]>();
+  readonly #loops: ReadonlyMap<Expr, readonly Expr[]>;
 
   constructor(roots: readonly Expr[]) {
     this.nodes = postorder(roots);
-    for (const node of this.nodes) {
-      if (node.op === 'loop') this.#loops.set(node.args[0], [...this.loopsOf(node.args[0]), node]);
-    }
+    this.#loops = loopsByIndex(this.nodes);
   }
 
   /** None for a loop that is still being built around these nodes. */

@@ -30,7 +30,9 @@ export function implicitRoot(
   let x = found;
   for (let k = 0; k < order; k++) {
     const step = mul(sub(k === 0 ? error : residual(x), stopGradient(error)), inverseSlope);
-    x = sub(x, select(eq(step, step), step, 0));
+    // Where the slope is 0 the step is NaN, and the root must survive that.
+    const size = stopGradient(step);
+    x = sub(x, select(eq(size, size), step, 0));
   }
   return x;
 }

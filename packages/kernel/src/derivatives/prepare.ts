@@ -6,7 +6,7 @@ import { constant, isConstant, loopParts, type Expr } from '../graph/node.js';
 import { Scopes } from '../graph/scopes.js';
 import { gather } from '../graph/vectors.js';
 import { postorder } from '../graph/walk.js';
-import { Flow } from './flow.js';
+import { Activity, Flow } from './flow.js';
 import { Inputs, isTable } from './inputs.js';
 import { Copier, countingSteps } from './rebuild.js';
 import { zeros } from './terms.js';
@@ -50,7 +50,8 @@ function inlining(scopes: Scopes): (node: Expr) => Expr {
   };
 }
 
-export function prepare(roots: readonly Expr[], by: readonly Expr[]): Prepared {
+/** Of `roots`, only `outputs` will be differentiated; the others are copied as far as they share their loops. */
+export function prepare(roots: readonly Expr[], by: readonly Expr[], outputs = roots): Prepared {
   const [scopes, flow] = [new Scopes(), new Flow(roots)];
   if (by.some((input) => scopes.openIndices(input).some((index) => flow.loopsOf(index).length > 0))) {
     throw new InputError('Cannot differentiate by a value inside a loop from outside that loop.');
@@ -74,14 +75,14 @@ export function prepare(roots: readonly Expr[], by: readonly Expr[]): Prepared {
   };
   const copier = new Copier(scopes, (copy, original) => share(finish(copy, original)));
 
-  const varied = flow.downstream((node) => inputs.match(node) !== undefined, flow.smoothSources);
+  const activity = new Activity(flow.active(outputs, (node) => inputs.match(node) !== undefined));
   const copies = new Map<Expr, Expr>();
   const copyOf = (node: Expr): Expr => copies.get(node) ?? node;
   const afterLoop = new Set<Expr>();
   for (const node of scopes.outermost(roots)) {
-    const isVariedLoop = node.op === 'loop' && node.args.some((arg) => varied.has(arg));
-    if (isVariedLoop || scopes.inputsOf(node).some((input) => afterLoop.has(input))) afterLoop.add(node);
-    else if (!varied.has(node)) continue;
+    const isActiveLoop = node.op === 'loop' && activity.slotsOf(node).length > 0;
+    if (isActiveLoop || scopes.inputsOf(node).some((input) => afterLoop.has(input))) afterLoop.add(node);
+    else if (!activity.has(node)) continue;
     const copy = finish(copier.copy(node, copyOf), node);
     copies.set(node, copy);
     if (!afterLoop.has(node) && !replacements.has(copy) && copy !== node) replacements.set(copy, node);

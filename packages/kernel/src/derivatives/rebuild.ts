@@ -7,13 +7,35 @@ import { postorder, withArgs } from '../graph/walk.js';
 
 type Lookup = (node: Expr) => Expr;
 
+const results = /* @__PURE__ */ new WeakMap<Expr, Expr[]>();
+
+/** Always the same node for one loop and slot, so that it has one adjoint and one tape. */
 export function resultOf(loop: Expr, slot: number): Expr {
-  const { type, length } = loopParts(loop).initial[slot];
-  return { op: 'result', type, length, args: [loop], value: slot };
+  if (!results.has(loop)) {
+    const resultFor = ({ type, length }: Expr, value: number): Expr => ({
+      op: 'result',
+      type,
+      length,
+      args: [loop],
+      value,
+    });
+    results.set(loop, loopParts(loop).initial.map(resultFor));
+  }
+  return results.get(loop)![slot];
 }
 
 export const isState = ({ op, args, value }: Expr, index: Expr, slot: number): boolean =>
   op === 'state' && args[0] === index && value === slot;
+
+/** The next values, less the `select` that holds finished rows still. */
+export function movedValues(loop: Expr): Expr[] {
+  const { index, guard, next } = loopParts(loop);
+  return next.map((node, slot) => {
+    const [condition, moved, held] = node.args;
+    const isHold = node.op === 'select' && condition === guard && isState(held, index, slot);
+    return isHold && moved.length === node.length ? moved : node;
+  });
+}
 
 /** A loop whose states are added one at a time. */
 export class LoopBuilder {
@@ -66,6 +88,7 @@ export class Copier {
   copy(node: Expr, copyOf: Lookup): Expr {
     // Storage is filled in place only while it has one writer.
     const input: Lookup = (arg) => (arg.op === 'unset' && copyOf(arg) === arg ? { ...arg } : copyOf(arg));
+    if (node.op === 'result') return resultOf(copyOf(node.args[0]), node.value!);
     if (node.op !== 'loop') return withArgs(node, node.args.map(input));
     const { count, initial } = loopParts(node);
     const index = openLoop(copyOf(count));

@@ -5,7 +5,7 @@ import { postorder } from '../graph/walk.js';
 import { Adjoints } from './adjoints.js';
 import { BackwardLoop } from './backward-loop.js';
 import type { Analysis } from './analysis.js';
-import { isState } from './rebuild.js';
+import { movedValues } from './rebuild.js';
 import {
   both,
   commonTo,
@@ -36,21 +36,10 @@ export interface Request {
 const liveness = (term: Term | undefined, given: Mask = []): Expr =>
   term ? holds(without(scalarsOf(term.where), given)) : constant(false);
 
-/** The next values, less the `select` that holds finished rows still. */
-function movedValues(loop: Expr): Expr[] {
-  const { index, guard, next } = loopParts(loop);
-  return next.map((node, slot) => {
-    const [condition, moved, held] = node.args;
-    const isHold = node.op === 'select' && condition === guard && isState(held, index, slot);
-    return isHold && moved.length === node.length ? moved : node;
-  });
-}
-
 export class ReverseStep {
   readonly backward: BackwardLoop;
   readonly adjoints: Adjoints;
-  /** Each slot's next value on a row that takes the step. */
-  readonly moved: readonly Expr[];
+  private readonly moved: readonly Expr[];
   /** Where any result matters. The loop runs as if everywhere, and what it gives back is masked. */
   readonly common: Mask;
   readonly slots = new Map<number, Carried>();

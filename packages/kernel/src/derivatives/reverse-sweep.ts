@@ -8,9 +8,9 @@ import { partialsOf } from './partials.js';
 import { Copier, isState, redirect, resultOf } from './rebuild.js';
 import { recall } from './recall.js';
 import { ReverseStep, type Carried, type Request } from './reverse-step.js';
-import { TapePlanner, widthOf } from './tape-plan.js';
+import { widthOf } from './tape-plan.js';
 import { Recorder, stepLimit } from './tape.js';
-import { restrict, termOf, total, type Term } from './terms.js';
+import { restrict, termOf, type Term } from './terms.js';
 import { vectorRules } from './vector-rules.js';
 
 /** Where the loops of a body put their tapes. */
@@ -51,8 +51,7 @@ export class ReverseSweep {
       const adjoint = op === 'state' || args.length === 0 ? undefined : adjoints.get(node);
       if (!adjoint) continue;
       if (op === 'result') {
-        const slots = seeds.get(args[0]) ?? new Map<number, Term>();
-        seeds.set(args[0], slots.set(node.value!, total([slots.get(node.value!), adjoint])!));
+        seeds.set(args[0], (seeds.get(args[0]) ?? new Map<number, Term>()).set(node.value!, adjoint));
       } else if (vectorRules[op]) {
         for (const { arg, term, positions } of vectorRules[op].reverse(node, adjoint)) {
           if (activity.has(args[arg])) adjoints.add(args[arg], term, args[arg].length, positions);
@@ -98,11 +97,11 @@ export class ReverseSweep {
 
   #attempt(request: Request, flat: boolean, parent?: Recorder): Attempt {
     const { loop, around } = request;
-    const { scopes, activity, perRow } = this.analysis;
+    const { scopes, activity } = this.analysis;
     const replacements = new Map<Expr, Expr>();
     const recorder = new Recorder(loop, replacements, parent);
     const reverse = new ReverseStep(request, this.analysis);
-    const { backward, moved, common } = reverse;
+    const { backward, common } = reverse;
     const inner: Place = flat ? { replacements, recorder, size: 0 } : { replacements: new Map(), size: 0 };
     this.run(scopes.bodyOf(loop).nodes, reverse.adjoints, inner, true);
     reverse.finish();
@@ -115,17 +114,7 @@ export class ReverseSweep {
         isState(next, backward.index, slot) ? [[next, backward.initial[slot]] as const] : [],
       ),
     );
-    const values = recall({
-      loop,
-      moved,
-      recorder,
-      planner: new TapePlanner(loop, backward.next, scopes, perRow),
-      step: backward.step,
-      carry(initial, next) {
-        const state = backward.carry(initial);
-        backward.advance(state, next(state));
-      },
-    });
+    const values = recall(loop, backward, recorder, this.analysis);
     recorder.close();
     const results = backward.results(
       new Copier(scopes).substitute(backward.next, new Map([...values, ...fixed])),

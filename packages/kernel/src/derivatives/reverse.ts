@@ -33,13 +33,15 @@ export function reverseDerivatives<Outputs, Inputs>(
   inputs: Inputs,
   { tapeLimit = TAPE_LIMIT }: ReverseOptions = {},
 ): Gradient<Outputs, Inputs> {
-  const [given, by] = [flatten(outputs), flatten(inputs)];
+  const [given, factors] = [flatten(outputs), flatten(weights, outputs).map(toReal)];
+  const isWeighted = (_: Expr, k: number): boolean => !isConstant(factors[k], 0);
   const { roots, shifts, scopes, replacements } = prepare(
-    [...given, ...flatten(weights, outputs).map(toReal)],
-    by,
+    [...given, ...factors],
+    flatten(inputs),
+    given.filter(isWeighted),
   );
   const [values, seeds] = [roots.slice(0, given.length), roots.slice(given.length)];
-  const weighted = values.filter((_, k) => !isConstant(seeds[k], 0));
+  const weighted = values.filter(isWeighted);
   const analysis = new Analysis(scopes);
   analysis.include(weighted, shifts);
 
@@ -49,7 +51,7 @@ export function reverseDerivatives<Outputs, Inputs>(
     if (length !== SCALAR && length !== value.length) {
       throw new InputError(`An output of length ${value.length || 1} cannot take ${length} weights.`);
     }
-    if (analysis.activity.has(value) && !isConstant(seeds[k], 0)) adjoints.add(value, termOf(seeds[k]));
+    if (analysis.activity.has(value) && isWeighted(value, k)) adjoints.add(value, termOf(seeds[k]));
   }
   new ReverseSweep(analysis, tapeLimit).run(scopes.outermost(weighted), adjoints, { replacements, size: 0 });
   const slopes = shifts.map((shift) => settle(adjoints.get(shift), shift.length));

@@ -14,9 +14,10 @@ export type Playback = (step: Expr) => Expr;
 const LARGEST_BOUND = 2 ** 30;
 
 /** The most steps that `loop` can take. */
-export function stepLimit(loop: Expr): number {
+export function stepLimit(loop: Expr, ifUnbounded?: number): number {
   const [, high] = rangeOf(loopParts(loop).count);
   if (high <= LARGEST_BOUND) return Math.max(high, 1);
+  if (ifUnbounded) return ifUnbounded;
   throw new InputError(
     'Reverse derivatives need a bound on the count of each loop, to size its tape. ' +
       'Use intParameter(name, { max }), or write the count as min(count, largest).',
@@ -49,6 +50,12 @@ export class Recorder {
     private readonly parent?: Recorder,
   ) {
     this.#builder = new LoopBuilder(loopParts(loop).index, loopParts(loop));
+  }
+
+  /** A recorder for a loop in this one's body, which adds to any tapes that the loop has been given. */
+  inside(loop: Expr): Recorder {
+    const given = this.replacements.get(loop);
+    return given ? this.inside(given) : new Recorder(loop, this.replacements, this);
   }
 
   /** How often this loop runs while the outermost one runs once. */

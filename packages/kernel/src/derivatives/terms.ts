@@ -18,6 +18,8 @@ export interface Term {
 
 /** Longer masks become one condition, so that a long chain of branches takes linear time. */
 const MAX_CONDITIONS = 8;
+/** For the same reason, a term looks only this far back for another of its branch. */
+const RECENT_BRANCHES = 16;
 
 const negates = (a: Expr, b: Expr): boolean => a.op === 'not' && a.args[0] === b;
 const same = (a: Expr, b: Expr): boolean => a === b || (b.op === 'not' && negates(a, b.args[0]));
@@ -98,11 +100,12 @@ export function total(terms: readonly (Term | undefined)[]): Term | undefined {
   for (const term of terms) {
     if (!term) continue;
     const { length } = term.where;
-    const k = branches.findIndex(
-      ({ where }) => where.length === length && within(where, term.where).length === length,
-    );
+    const first = Math.max(branches.length - RECENT_BRANCHES, 0);
+    const k = branches
+      .slice(first)
+      .findIndex(({ where }) => where.length === length && within(where, term.where).length === length);
     if (k < 0) branches.push(term);
-    else branches[k] = plus(branches[k], term);
+    else branches[first + k] = plus(branches[first + k], term);
   }
   if (branches.length === 0) return undefined;
   return branches.toSorted((a, b) => b.where.length - a.where.length).reduce(plus);

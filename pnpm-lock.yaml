@@ -104,6 +104,9 @@ importers:
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../sde
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/io:
     dependencies:

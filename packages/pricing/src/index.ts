@@ -4,3 +4,4 @@ export { monteCarlo, type MonteCarloRequest, type MonteCarloResult } from './mon
 export type { PricingRequest, SimulationRecord } from './monte-carlo/request.js';
 export type { Asian, Barrier, Digital, European, PathProduct, Product } from './products/index.js';
 export { productSchema } from './products/index.js';
+export * from './analytic/index.js';

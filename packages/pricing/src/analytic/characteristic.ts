@@ -1,0 +1,28 @@
+import type { Complex, Expr } from '@kolmo/kernel';
+
+/**
+ * A model for Fourier pricing: the law of X = ln(S / F) at one expiry, as formulas. They must work element
+ * by element, since they are also given vectors. Keep the object: its compiled code is cached by it.
+ */
+export interface CharacteristicFunction<Name extends string = string> {
+  readonly parameters: readonly Name[];
+  /** ln E[exp(z X)], which is the log of the characteristic function at u = -i z. It is 0 at z = 0 and 1. */
+  logMoment(z: Complex, expiry: Expr, parameters: Readonly<Record<Name, Expr>>): Complex;
+  /**
+   * Whether E[exp(order X)] is finite, for a real order outside [0, 1]. With it, prices far from the money keep
+   * their relative accuracy. Without it, errors are relative to the forward.
+   */
+  hasMoment?(order: Expr, expiry: Expr, parameters: Readonly<Record<Name, Expr>>): Expr;
+  /**
+   * `logMoment` has no singularity or cut off the real axis, so the path of integration may bend away from
+   * the vertical to damp oscillations. Without it, slowly decaying functions need many more nodes.
+   */
+  readonly isAnalytic?: boolean;
+}
+
+/** A characteristic function with its expiry and parameters filled in. */
+export interface Law {
+  readonly logMoment: (z: Complex) => Complex;
+  readonly hasMoment?: ((order: Expr) => Expr) | undefined;
+  readonly isAnalytic: boolean;
+}

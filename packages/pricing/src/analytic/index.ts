@@ -1,0 +1,14 @@
+export type { CharacteristicFunction } from './characteristic.js';
+export { bachelier, black, blackScholes, closedFormPrices } from './closed-form.js';
+export type { ClosedFormGreeks, ClosedFormPrices, ClosedFormValue } from './closed-form.js';
+export type { ClosedFormModel, Columns, Contract, ForwardContract, SpotContract } from './contract.js';
+export { bachelierFormula, blackFormula, type ForwardOption, type ForwardTerms } from './formulas.js';
+export { FourierGrid, type FourierGridOptions, type FourierValues } from './fourier-grid.js';
+export { fourierPrices, hestonEuropean } from './fourier.js';
+export type { EuropeanTerms, FourierGreeks, FourierModel, FourierPrice, FourierRequest } from './fourier.js';
+export type { FourierSettings, HestonGreeks } from './fourier.js';
+export { hestonCharacteristic, type HestonParameter } from './heston-moments.js';
+export { impliedVolatilities, impliedVolatility } from './implied-volatility.js';
+export type { ImpliedVolatilities, ImpliedVolatility, OptionQuote } from './implied-volatility.js';
+export { bachelierDeviation, blackDeviation } from './inversion.js';
+export type { BatchOptions, RejectedRow } from './rows.js';

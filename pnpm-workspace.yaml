@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - apps/*
+  - tests
 autoInstallPeers: false
 ignoredBuiltDependencies:
   - koffi

@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { outsideDependencies, publishedPackages, readManifest, ROOT } from '../../scripts/workspace.js';
+
+test.each(publishedPackages())('$name is fit to publish', ({ folder, manifest }) => {
+  expect(manifest).toMatchObject({
+    description: expect.any(String),
+    license: 'MIT',
+    type: 'module',
+    engines: { node: '>=20' },
+    // Packing builds from nothing, since neither tsc nor turbo's cache removes a file whose source is gone.
+    scripts: { build: 'rimraf dist && tsc', prepack: 'pnpm run build' },
+  });
+  expect(manifest).toHaveProperty('sideEffects');
+  expect(existsSync(join(folder, 'README.md')), 'README.md').toBe(true);
+});
+
+test('the root package needs what the published packages need', () => {
+  const listed = Object.entries(readManifest(ROOT).dependencies ?? {});
+  const spelled = (entries) => new Set(entries.map((entry) => entry.join('@')));
+  expect(spelled(listed), 'run "pnpm sync"').toEqual(spelled(outsideDependencies()));
+});

@@ -45,6 +45,25 @@ describe.each(Object.entries(modes))('%s mode', (_, d) => {
     expect(at(slopes, { x: 2 })).toEqual([7 * 2 ** 6, 42 * 2 ** 5, 210 * 2 ** 4]);
   });
 
+  it.each([100, k.intParameter('n', { max: 5000 })])(
+    'follows rows that leave a long loop at different steps',
+    (steps) => {
+      const last = k.loop({ count: steps, state: x, while: (z) => k.lt(z, 1000), step: (z) => k.mul(z, p) });
+      const kernel = k.defineKernel({ outputs: { slope: d(last, p), curvature: d(d(last, p), p) } });
+      const starts = [2000, 999, 300, 7, 0.5, 1e-9];
+      const { outputs } = k.runSync(kernel, {
+        rows: 6,
+        parameters: { p: 1.1, n: 100 },
+        columns: { x: starts },
+      });
+      starts.forEach((start, row) => {
+        const n = Math.min(Math.max(Math.ceil(Math.log(1000 / start) / Math.log(1.1)), 0), 100);
+        const exact = [start * n * 1.1 ** (n - 1), start * n * (n - 1) * 1.1 ** (n - 2)];
+        expect([outputs.slope[row], outputs.curvature[row]]).toEqual(near(exact, 6));
+      });
+    },
+  );
+
   it('matches inputs by name, and other nodes by identity', () => {
     const inner = k.exp(k.column('x'));
     const own = k.independent(x);

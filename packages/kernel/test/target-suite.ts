@@ -2,6 +2,7 @@
 import * as k from '@kolmo/kernel';
 import { describe, expect, test } from 'vitest';
 import { evaluate } from './evaluate.js';
+import { randomGraph } from './random-graphs.js';
 
 const wave = (length, phase) => Float64Array.from({ length }, (_, i) => Math.sin(phase + 1.7 * i) * 2);
 const [x, y, v, a, w] = [
@@ -165,7 +166,8 @@ export async function expectAgreement(formulas, call, options, tolerance) {
   });
 }
 
-export function targetSuite(name, device) {
+/** `graphs` is how many random graphs to try: `KOLMO_TEST_GRAPHS` asks for a longer search. */
+export function targetSuite(name, device, graphs = 24) {
   const rows = 83;
   const call = {
     rows,
@@ -181,4 +183,43 @@ export function targetSuite(name, device) {
       expectAgreement(cases[label](), call, { device, precision }, tolerance),
     );
   });
+
+  const seeds = Array.from({ length: Number(process.env.KOLMO_TEST_GRAPHS ?? graphs) }, (_, seed) => seed);
+  describe(`${name} on random graphs`, { timeout: 120_000 }, () => {
+    test.each(seeds)('seed %i', async (seed) => {
+      const differentiable = seed % 2 === 0;
+      const graph = randomGraph(seed, { differentiable, specialFunctions: seed % 4 === 0 });
+      const tapeLimit = seed % 3 ? 1e4 : 40;
+      const reverse = differentiable && k.gradient(graph.outputs[0], graph.inputs, { tapeLimit });
+      const formulas = reverse ? [reverse.value, ...reverse.gradient] : graph.outputs;
+      const randomCall = { rows: 21, parameters: graph.parameters, columns: graph.columns(21) };
+      await expectAgreement(formulas, randomCall, { device }, 1e-9);
+    });
+  });
+
+  test(
+    `${name} draws the same random numbers as the interpreter, on any threads`,
+    { timeout: 60_000 },
+    async () => {
+      const { total } = k.loop({
+        count: 20,
+        state: { total: 0, stream: k.randomStream() },
+        step: (state) => {
+          const [normals, stream] = k.drawNormals(state.stream, 3);
+          return { total: k.add(state.total, k.sum(k.exp(normals))), stream };
+        },
+      });
+      const kernel = k.defineKernel({ outputs: { total }, sums: { total } });
+      const parameters = k.seedParameters(7);
+      const count = name === 'js' ? 3000 : 200_001;
+      const one = await k.run(kernel, { rows: count, parameters }, { device, threads: 1 });
+      const three = await k.run(kernel, { rows: count, parameters }, { device, threads: 3 });
+      expect(three.sums).toEqual(one.sums);
+      const last = k.runSync(kernel, { rows: 50, firstRow: count - 50, parameters }, { device: 'js' });
+      expectClose(three.outputs.total.slice(-50), [...last.outputs.total], 1e-12);
+      // Each of the 60 terms is lognormal, with mean √e and variance e(e - 1).
+      const standardError = Math.sqrt((60 * Math.E * (Math.E - 1)) / count);
+      expect(Math.abs(one.sums.total[0] / count - 60 * Math.sqrt(Math.E))).toBeLessThan(4 * standardError);
+    },
+  );
 }

@@ -14,7 +14,7 @@ const folder = mkdtempSync(join(tmpdir(), 'kolmo-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function suiteIf(possible, name, device) {
-  if (possible) targetSuite(name, device());
+  if (possible) targetSuite(name, device(), 8);
   else test.skip(`${name}: not on this machine`);
 }
 

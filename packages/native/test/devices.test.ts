@@ -1,0 +1,87 @@
+import { execFile, spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { column, defineKernel, InputError, mul, parameter, runSync } from '@kolmo/kernel';
+import { autoDevice, createCudaDevice, createNativeDevice, deviceByName } from '@kolmo/native';
+import { afterAll, describe, expect, test } from 'vitest';
+
+const hasCompiler = spawnSync(process.env.CC || 'cc', ['--version']).status === 0;
+const root = mkdtempSync(join(tmpdir(), 'kolmo-'));
+const folder = () => mkdtempSync(join(root, 'case-'));
+afterAll(() => rmSync(root, { recursive: true }));
+
+async function inNewProcess(code, env) {
+  const imports = `import * as k from '@kolmo/kernel'; import * as n from '@kolmo/native';`;
+  const options = { env: { ...process.env, ...env }, cwd: new URL('..', import.meta.url) };
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    ['--input-type=module', '-e', imports + code],
+    options,
+  );
+  return stdout.trim();
+}
+
+describe('missing devices', { timeout: 60_000 }, () => {
+  test('are refused with a way out', () => {
+    expect(() => createNativeDevice({ compiler: join(root, 'no-compiler') })).toThrow(/no-compiler.*"wasm"/s);
+    expect(() => createCudaDevice({ ordinal: 99 })).toThrow(InputError);
+    expect(() => deviceByName('tpu')).toThrow('one of auto, js, wasm, native, cuda');
+  });
+
+  test('auto uses wasm without a compiler', async () => {
+    const env = { CC: join(root, 'no-compiler') };
+    expect(await inNewProcess('console.log(n.autoDevice(1e15).name)', env)).toBe('wasm');
+  });
+});
+
+describe.skipIf(!hasCompiler)('the native device', { timeout: 60_000 }, () => {
+  test('is chosen for large jobs only', () => {
+    expect([autoDevice(1e6).name, autoDevice(1e12).name]).toEqual(['wasm', 'native']);
+  });
+
+  test('keeps names out of the source, and paths away from a shell', () => {
+    const cacheDirectory = join(folder(), 'a b; $(c)');
+    const log = join(folder(), 'source.c');
+    const compiler = join(folder(), 'logging cc');
+    writeFileSync(compiler, `#!/bin/sh\ntee -a '${log}' | ${process.env.CC || 'cc'} "$@"\n`, { mode: 0o700 });
+    const name = '*/ abort(); // marker';
+    const kernel = defineKernel({ outputs: { [name]: mul(column(name), parameter(`${name}2`)) } });
+    const call = { rows: 2, columns: { [name]: [2, 3] }, parameters: { [`${name}2`]: 5 } };
+    const { outputs, runtime } = runSync(kernel, call, {
+      device: createNativeDevice({ compiler, cacheDirectory }),
+    });
+    expect([...outputs[name], runtime.device]).toEqual([10, 15, 'native']);
+    expect(readFileSync(log, 'utf8')).toContain('runBlock');
+    expect(readFileSync(log, 'utf8')).not.toContain('marker');
+  });
+
+  test('refuses a cache that others can write to', () => {
+    const [open, openParent] = [folder(), folder()];
+    mkdirSync(join(open, 'native'));
+    chmodSync(join(open, 'native'), 0o777);
+    chmodSync(openParent, 0o777);
+    expect(() => createNativeDevice({ cacheDirectory: open })).toThrow('mode 700');
+    expect(() => createNativeDevice({ cacheDirectory: openParent })).toThrow('other users');
+  });
+
+  test('shares one private cache among processes that start together', async () => {
+    const cache = folder();
+    const code = `const kernel = k.defineKernel({ sums: { total: k.row() } });
+      console.log((await k.run(kernel, { rows: 1e8 }, { device: n.nativeDevice() })).sums.total[0]);`;
+    const totals = await Promise.all([1, 2, 3].map(() => inNewProcess(code, { KOLMO_CACHE: cache })));
+    expect(totals.map(Number)).toEqual(Array(3).fill((1e8 * (1e8 - 1)) / 2));
+    expect(readdirSync(join(cache, 'native'))).toHaveLength(1);
+    expect(statSync(join(cache, 'native')).mode & 0o777).toBe(0o700);
+  });
+});

@@ -280,9 +280,6 @@ importers:
 
   packages/sde:
     dependencies:
-      '@kolmo/io':
-        specifier: workspace:^
-        version: link:../io
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../kernel

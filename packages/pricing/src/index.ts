@@ -5,3 +5,4 @@ export type { PricingRequest, SimulationRecord } from './monte-carlo/request.js'
 export type { Asian, Barrier, Digital, European, PathProduct, Product } from './products/index.js';
 export { productSchema } from './products/index.js';
 export * from './analytic/index.js';
+export { type Method, methodSchema, price, type PriceRequest, type PriceResult } from './price.js';

@@ -23,6 +23,8 @@ export interface Bridge {
   readonly heightAbove: (level: Expr) => Expr;
   /** The coordinate's quadratic variation since today. */
   readonly variance: Expr;
+  /** How much the variance per year rises with the coordinate, if `variance` follows it between dates. */
+  readonly leverage?: Expr;
 }
 
 /** A part of the log price that is exactly normal, under the scheme, given all other noise. */

@@ -9,7 +9,6 @@ import { type Estimate, estimateOf } from '../monte-carlo/statistics.js';
 export type Stencil = readonly { readonly plan: Plan; readonly weight: number }[];
 
 const NUMBERS_PER_BATCH = 2 ** 19;
-const PROBE_PATHS = 256;
 
 const kernels = /* @__PURE__ */ structureCache<Kernel<string>>();
 
@@ -20,18 +19,19 @@ function kernelOf(plan: Plan): Kernel<string> {
   });
 }
 
-/** The model's states at expiry on a few paths: one list for each state and asset. */
+/** The model's states at expiry: one list for each state and asset. */
 export async function finalStates(
   plan: Plan,
+  paths: number,
   options: RunOptions,
-): Promise<{ name: string; values: number[] }[]> {
-  const call = { rows: PROBE_PATHS, parameters: valuesOf(plan) };
+): Promise<{ name: string; values: Float64Array }[]> {
+  const call = { rows: paths, parameters: valuesOf(plan) };
   const { outputs } = await run(kernelOf(plan), call, { ...options, onProgress: undefined });
   return Object.keys(plan.process.equations.state).flatMap((name) => {
-    const width = outputs[name].length / PROBE_PATHS;
+    const width = outputs[name].length / paths;
     return Array.from({ length: width }, (_, k) => ({
       name,
-      values: Array.from({ length: PROBE_PATHS }, (_, path) => outputs[name][path * width + k]),
+      values: Float64Array.from({ length: paths }, (_, path) => outputs[name][path * width + k]),
     }));
   });
 }

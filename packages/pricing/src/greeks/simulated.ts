@@ -12,7 +12,7 @@ import { regularityOf } from './regularity.js';
 import { Stencils } from './stencils.js';
 
 export interface SampledGreeks {
-  readonly price: Estimate;
+  readonly prices: readonly Estimate[];
   readonly greeks: Greeks;
   readonly greekErrors: Greeks;
   readonly notes: readonly string[];
@@ -146,7 +146,7 @@ export async function sampleWithGreeks(
     notes.push(`${path.join('.')} is left out, because its input is at a limit and cannot move.`);
   }
   return {
-    price: prices[0],
+    prices,
     greeks: collect(found, ({ source }, element) => estimates.get(source)![element].value),
     greekErrors: collect(found, ({ source }, element) => estimates.get(source)![element].standardError),
     notes,

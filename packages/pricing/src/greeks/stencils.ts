@@ -4,6 +4,7 @@
 import type { RunOptions } from '@kolmo/kernel';
 import type { Plan } from '../monte-carlo/plan.js';
 import { finalStates, type Stencil } from './differences.js';
+import { displacementFrom } from './displacement.js';
 import type { Input } from './inputs.js';
 
 const firstOrderShare = (paths: number): number => Math.min(0.8 * paths ** (-1 / 5), 0.2);
@@ -11,6 +12,7 @@ const jumpGammaShare = (paths: number): number => Math.min(1.2 * paths ** (-1 / 
 
 /** The relative bump of the spot that measures its effect, and the least one that rounding allows. */
 const SMALL_BUMP = 1e-4;
+const PROBE_PATHS = { fewest: 256, most: 2048 };
 
 const meanOf = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
 
@@ -34,7 +36,7 @@ export class Stencils {
   readonly #plan: Plan;
   readonly #paths: number;
   readonly #options: RunOptions;
-  #states: ReturnType<typeof finalStates> | undefined;
+  #rulers: ReturnType<typeof displacementFrom>[] | undefined;
 
   constructor(plan: Plan, paths: number, options: RunOptions) {
     this.#plan = plan;
@@ -94,20 +96,20 @@ export class Stencils {
     };
   }
 
-  /** How far a change moves the final states, or the one named, as a share of their spread. */
+  /** How far a change moves the final states, or the one named, as a share of the width of their distribution. */
   async #effect(moved: Plan, only?: string): Promise<number> {
-    const before = await (this.#states ??= finalStates(this.#plan, this.#options));
-    const after = await finalStates(moved, this.#options);
-    const shares = before.flatMap(({ name, values }, k) => {
-      const centre = meanOf(values);
-      const spread = meanOf(values.map((value) => Math.abs(value - centre)));
-      if ((only ?? name) !== name || spread <= 1e-9 * Math.abs(centre)) return [];
-      return [meanOf(values.map((value, path) => Math.abs(after[k].values[path] - value))) / spread];
-    });
+    const paths = Math.min(Math.max(this.#paths, PROBE_PATHS.fewest), PROBE_PATHS.most);
+    this.#rulers ??= (await finalStates(this.#plan, paths, this.#options)).map(({ values }) =>
+      displacementFrom(values),
+    );
+    const rulers = this.#rulers;
+    const shares = (await finalStates(moved, paths, this.#options)).flatMap(({ name, values }, k) =>
+      (only ?? name) === name ? (rulers[k]?.(values) ?? []) : [],
+    );
     return shares.length > 0 ? Math.max(...shares) : Infinity;
   }
 
-  /** The change of a spot that moves the final states by their own spread. */
+  /** The change of a spot that moves the final states by the width of their distribution. */
   async #spotWidth(spot: Input, element: number): Promise<number> {
     const value = spot.values[element];
     const effect = await this.#effect(this.#mover(spot, element)(SMALL_BUMP * value)!);

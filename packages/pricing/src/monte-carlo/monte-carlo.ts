@@ -25,6 +25,9 @@ export interface MonteCarloResult extends SimulationRecord {
   readonly greekErrors?: Greeks;
 }
 
+const NOTHING_PAID =
+  'No path paid anything, so the standard error says nothing about events too rare for this many paths.';
+
 const schema = z.strictObject({
   ...tradeFields,
   ...simulationFields,
@@ -36,16 +39,18 @@ const schema = z.strictObject({
 export async function monteCarlo(request: MonteCarloRequest): Promise<MonteCarloResult> {
   const checked = validate(schema, request);
   const { plan, sampling, record, options } = await prepare(checked, runOptionsOf(request));
-  if (!checked.greeks) {
-    const { prices, runtime } = await sample(plan, sampling, options);
-    return { price: prices[0].value, standardError: prices[0].standardError, ...record, runtime };
-  }
-  const { price, notes, runtime, ...greeks } = await sampleWithGreeks(
-    plan,
-    sampling,
-    checked.greeks,
-    options,
-  );
-  const { value, standardError } = price;
-  return { price: value, standardError, ...greeks, ...record, notes: [...record.notes, ...notes], runtime };
+  const withGreeks = checked.greeks
+    ? await sampleWithGreeks(plan, sampling, checked.greeks, options)
+    : undefined;
+  const { prices, runtime } = withGreeks ?? (await sample(plan, sampling, options));
+  const [{ value: price, standardError }] = prices;
+  const unpaid = price === 0 && standardError === 0 && checked.product.expiry > 0 ? [NOTHING_PAID] : [];
+  return {
+    price,
+    standardError,
+    ...(withGreeks && { greeks: withGreeks.greeks, greekErrors: withGreeks.greekErrors }),
+    ...record,
+    notes: [...record.notes, ...unpaid, ...(withGreeks?.notes ?? [])],
+    runtime,
+  };
 }

@@ -16,11 +16,14 @@ export interface StepChoice {
   readonly notes: readonly string[];
 }
 
-/** How fast the bias falls with the steps. An order above 1 may not last, so it is not counted on. */
-function orderOf(clearGaps: readonly number[]): number {
+/**
+ * How fast the bias falls with the steps: first order, unless the gaps shrink more slowly than their error
+ * can explain. A higher order may not last, so it is not counted on.
+ */
+function orderOf(clearGaps: readonly number[], gapError: number): number {
   if (clearGaps.length < 2) return 1;
-  const order = Math.log2(clearGaps[0] / clearGaps[clearGaps.length - 1]) / (clearGaps.length - 1);
-  return Math.min(Math.max(order, 0.5), 1);
+  const shrinkage = (clearGaps[0] + gapError) / (clearGaps[clearGaps.length - 1] - gapError);
+  return Math.min(Math.max(Math.log2(shrinkage) / (clearGaps.length - 1), 0.5), 1);
 }
 
 /**
@@ -59,7 +62,7 @@ export async function chooseSteps(
     // Close fixings force steps far finer than the model needs.
     if (gap === 0 || (clearGaps.length === 0 && steps >= 16 * coarsest)) return { steps, notes: [] };
 
-    const order = orderOf(clearGaps);
+    const order = orderOf(clearGaps, Math.SQRT2 * error);
     const bias = (gap + Math.SQRT2 * error) / (2 ** order - 1);
     const needed = steps * (bias / (TARGET * error)) ** (1 / order);
     if (needed <= most) return { steps: Math.ceil(needed), notes: [] };

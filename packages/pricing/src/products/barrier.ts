@@ -54,7 +54,10 @@ function watchDates(level: Expr, side: Expr): Watch {
 }
 
 /** A Brownian bridge of variance w between heights a and b stays above 0 with chance 1 - exp(-2ab / w). */
-function watchAlways(level: Expr, side: Expr): Observer<{ untouched: number; height: Expr; variance: Expr }> {
+function watchAlways(
+  level: Expr,
+  side: Expr,
+): Observer<{ untouched: number; time: number; height: Expr; variance: Expr }> {
   const position = ({ bridge }: Snapshot): { height: Expr; variance: Expr } => {
     if (bridge) return { height: max(mul(side, bridge.heightAbove(level)), 0), variance: bridge.variance };
     const message =
@@ -62,14 +65,19 @@ function watchAlways(level: Expr, side: Expr): Observer<{ untouched: number; hei
     throw new InputError(message, { field: 'product.monitoring' });
   };
   return {
-    start: (today) => ({ untouched: 1, ...position(today) }),
-    observe(before, snapshot) {
+    start: (today) => ({ untouched: 1, time: 0, ...position(today) }),
+    observe(before, snapshot, { time }) {
       const now = position(snapshot);
-      const exponent = div(
-        mul(-2, before.height, now.height),
-        max(sub(now.variance, before.variance), 1e-18),
-      );
-      return { untouched: mul(before.untouched, neg(expm1(exponent))), ...now };
+      let variance = sub(now.variance, before.variance);
+      const { leverage } = snapshot.bridge!;
+      if (leverage) {
+        // A path that touches the barrier has the variance of half way there. If that falls linearly to zero
+        // at the barrier, a quarter is left.
+        const slope = mul(-0.25, side, leverage, sub(time, before.time));
+        variance = max(add(variance, mul(slope, add(before.height, now.height))), mul(0.25, variance));
+      }
+      const exponent = div(mul(-2, before.height, now.height), max(variance, 1e-18));
+      return { untouched: mul(before.untouched, neg(expm1(exponent))), time, ...now };
     },
   };
 }

@@ -1,4 +1,4 @@
-import { didYouMean } from '@kolmo/io/messages';
+import { didYouMean } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
 import type { Equations } from './equations.js';

@@ -141,7 +141,11 @@ export function quadraticExponential(): Dynamics<Omit<QeState, 'v'> & { readonly
         variables: { S: price, v },
         price,
         expectedPrice: mul(spot, exp(growth)),
-        bridge: { heightAbove: (level) => sub(logReturn, log(div(level, spot))), variance },
+        bridge: {
+          heightAbove: (level) => sub(logReturn, log(div(level, spot))),
+          variance,
+          leverage: mul(rho, xi),
+        },
         gaussian: {
           shock,
           variance: shockVariance,

@@ -1,0 +1,96 @@
+// The prices that need no simulation, behind one signature.
+import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
+import {
+  assetCount,
+  dividendYieldOf,
+  forwardRate,
+  spotOf,
+  zeroRate,
+  type Market,
+  type Right,
+} from '@kolmo/market';
+import type { Model } from '@kolmo/sde';
+import { closedFormPrices, fourierPrices } from './analytic/index.js';
+import type { Greeks } from './greeks/names.js';
+import type { Product } from './products/index.js';
+
+export interface Trade {
+  readonly model: Model;
+  readonly market: Market;
+  readonly product: Product;
+}
+
+export interface ExactPrice {
+  readonly price: number;
+  /** An estimate of the error of a numerical integral. */
+  readonly error?: number;
+  readonly greeks?: Greeks | undefined;
+  readonly runtime: Runtime;
+}
+
+/** Gives nothing for a trade that the method cannot price. */
+type ExactMethod = (
+  trade: Trade,
+) => ((greeks: boolean, options: RunOptions) => Promise<ExactPrice>) | undefined;
+
+interface Terms {
+  readonly right: Right;
+  readonly strike: number;
+  readonly expiry: number;
+  readonly cash?: number;
+}
+
+/** The terms of a call, put or digital on one asset. */
+function plainTerms({ market, product }: Trade): Terms | undefined {
+  if (assetCount(market) > 1 || (product.type !== 'european' && product.type !== 'digital')) return undefined;
+  const { right, strike = 0, expiry } = product;
+  if (!right || strike <= 0) return undefined;
+  if (product.type === 'european') return { right, strike, expiry };
+  const { cash = 1 } = product;
+  return cash > 0 ? { right, strike, expiry, cash } : undefined;
+}
+
+const closedForm: ExactMethod = (trade) => {
+  const { model, market } = trade;
+  const terms = plainTerms(trade);
+  if (!terms || model.type !== 'black-scholes') return undefined;
+  const [volatility, ...others] = [model.volatility].flat();
+  if (others.length > 0) return undefined;
+
+  return async (greeks, options) => {
+    const { expiry } = terms;
+    const [spot, curves] = [spotOf(market), [market.rate, dividendYieldOf(market)]];
+    const [rate, dividendYield] = curves.map((curve) => zeroRate(curve, expiry));
+    const option = { ...terms, spot, rate, dividendYield, volatility };
+    const {
+      price,
+      greeks: found,
+      rejected,
+      runtime,
+    } = await closedFormPrices(option, { ...options, greeks });
+    if (rejected.length > 0) throw new InputError(rejected[0].reason, { field: 'product' });
+    if (!found) return { price: price[0], runtime };
+
+    const [[delta], [gamma], [vega], [rho]] = [found.delta, found.gamma, found.vega, found.rho];
+    // A nearer expiry also has other zero rates: each falls by (forward - zero) / expiry a year.
+    const [rateRoll, yieldRoll] = curves.map(
+      (curve) => forwardRate(curve, expiry, expiry) - zeroRate(curve, expiry),
+    );
+    const theta = found.theta[0] - (spot * delta - price[0]) * rateRoll + spot * delta * yieldRoll;
+    const rest = { dividendYield: -expiry * spot * delta, parameters: { volatility: vega } };
+    return { price: price[0], greeks: { delta, gamma, vega, theta, rho, ...rest }, runtime };
+  };
+};
+
+const fourier: ExactMethod = (trade) => {
+  const { model, market } = trade;
+  const terms = plainTerms(trade);
+  if (!terms || terms.cash !== undefined || model.type !== 'heston') return undefined;
+  return async (greeks, options) => {
+    const { prices, runtime } = await fourierPrices({ model, market, options: [terms], greeks }, options);
+    return { ...prices[0], runtime };
+  };
+};
+
+/** In order of preference. */
+export const EXACT_METHODS = { 'closed-form': closedForm, fourier };

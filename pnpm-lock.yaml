@@ -93,9 +93,6 @@ importers:
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../../packages/kernel
-      '@kolmo/market':
-        specifier: workspace:^
-        version: link:../../packages/market
       '@kolmo/math':
         specifier: workspace:^
         version: link:../../packages/math
@@ -111,6 +108,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      markdown-table:
+        specifier: ^3.1.0
+        version: 3.1.0
 
   apps/cli:
     dependencies:
@@ -1434,6 +1434,9 @@ packages:
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
+
+  markdown-table@3.1.0:
+    resolution: {integrity: sha512-xpeSCdM+B+6P3ncfgaB7FoDbtJ30xAe6Z18TGT7AgXJsHqCElCICZovQqdRMm7kHgpTyYv36EupqewoFFSB8vw==}
 
   merge2@1.4.1:
     resolution: {integrity: sha512-8q7VEgMJW4J8tcfVPy8g09NcQwZdbwFEqhe/WZkoIzjn/3TGDwtOCYtXGxA3O8tPzpczCCDgv+P2P5y00ZJOOg==}
@@ -2863,6 +2866,8 @@ snapshots:
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  markdown-table@3.1.0: {}
 
   merge2@1.4.1: {}
 

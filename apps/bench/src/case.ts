@@ -1,0 +1,49 @@
+import type { RunOptions, Runtime } from '@kolmo/kernel';
+
+export const SIZE_NAMES = ['paths', 'steps', 'size'] as const;
+export type SizeName = (typeof SIZE_NAMES)[number];
+export type Sizes = Readonly<Partial<Record<SizeName, number>>>;
+
+/** The answer, which shows that the time was spent on the right problem. */
+export interface Outcome {
+  readonly value: number | readonly number[];
+  /** The largest distance from the known answer. */
+  readonly error?: number;
+  readonly standardError?: number;
+  readonly runtime: Runtime;
+}
+
+export interface Trial<Result = unknown> {
+  /** All that is timed. */
+  work(): Promise<Result>;
+  judge(result: Result): Outcome;
+}
+
+export interface Case<Size extends SizeName = never> {
+  readonly summary: string;
+  /** The sizes that can be changed, at the values that the peers use. */
+  readonly sizes: Readonly<Record<Size, number>>;
+  readonly float64Only?: boolean;
+  /** The case of `peers/run` that solves the same problem. */
+  readonly peerCase?: string;
+  /** A program in `peers/` that solves it on a GPU, at any size. */
+  readonly gpuPeer?: string;
+  /** Makes the input data. */
+  prepare(sizes: Readonly<Record<Size, number>>, options: RunOptions): Trial | Promise<Trial>;
+}
+
+/** Keeps `work` and `judge` agreeing on the result's type. */
+export const trial = <Result>(work: () => Promise<Result>, judge: (result: Result) => Outcome): Trial => ({
+  work,
+  judge,
+});
+
+/** Includes both ends. */
+export const linspace = (from: number, to: number, count: number): number[] =>
+  Array.from({ length: count }, (_, i) => from + ((to - from) * i) / (count - 1));
+
+export function largestDistance(found: ArrayLike<number>, known: ArrayLike<number>): number {
+  let largest = 0;
+  for (let i = 0; i < known.length; i++) largest = Math.max(largest, Math.abs(found[i] - known[i]));
+  return largest;
+}

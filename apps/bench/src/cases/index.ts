@@ -1,0 +1,23 @@
+import { InputError } from '@kolmo/kernel/errors';
+import { didYouMean, quote } from '@kolmo/kernel/messages';
+import type { Case } from '../case.js';
+import { hestonCalibration } from './heston-calibration.js';
+import { impliedVol } from './implied-vol.js';
+import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
+
+export const cases: Readonly<Record<string, Case>> = {
+  'heston-mc': hestonBuiltIn,
+  'heston-mc-formulas': hestonFromFormulas,
+  'basket-price': asianBasket(10, 100_000),
+  'basket-greeks': { ...asianBasket(10, 100_000, ['delta', 'vega']), peerCase: 'basket-greeks' },
+  'basket-500': asianBasket(500, 2000),
+  'basket-500-greeks': asianBasket(500, 2000, ['delta', 'vega']),
+  'implied-vol': impliedVol,
+  'heston-calibration': hestonCalibration,
+};
+
+export function caseNamed(name: string): Case {
+  if (Object.hasOwn(cases, name)) return cases[name];
+  const fix = didYouMean(name, Object.keys(cases)) || 'The command "list" shows them all.';
+  throw new InputError(`There is no case ${quote(name)}. ${fix}`);
+}

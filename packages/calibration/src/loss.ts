@@ -41,11 +41,11 @@ let toValue: ReturnType<typeof valueKernel> | undefined;
 
 /** The Black volatility of each model value, and its derivative in that value. */
 export async function modelVolatilities(
-  smiles: Smiles,
+  { expiry, logStrike }: Smiles,
   values: Float64Array,
   options: RunOptions,
 ): Promise<Record<'volatility' | 'perValue', Float64Array>> {
-  const call = { rows: values.length, columns: { ...smiles, value: values } };
+  const call = { rows: values.length, columns: { expiry, logStrike, value: values } };
   return (await run((toVolatility ??= volatilityKernel()), call, options)).outputs;
 }
 
@@ -63,7 +63,7 @@ export async function residualsFor(
   smiles: Smiles,
   options: RunOptions,
 ): Promise<FillResiduals> {
-  const factors = Float64Array.from(quotes, ({ weight }) => Math.sqrt(weight));
+  const factors = new Float64Array(quotes.map(({ weight }) => Math.sqrt(weight)));
   if (loss === 'volatility') {
     return async (model, residuals, jacobian, stretch) => {
       const { volatility, perValue } = await modelVolatilities(smiles, model.values, options);

@@ -132,17 +132,21 @@ export async function volatilityTable(
   return { volatilities, reasons, runtime: found.runtime };
 }
 
-/** Sets the volatilities of the bid and ask of the quote at position `at` on `target`, where they exist. */
-export function withSpread<Target extends object>(
-  target: Target,
+/** A copy of the quote at position `at`, with `fields` and whichever of its bid and ask have a volatility. */
+export function describe<Fields extends object>(
+  quote: ChainQuote,
+  fields: Fields,
   { volatilities }: VolatilityTable,
   at: number,
-): Target & Pick<QuoteVolatility, 'bidVolatility' | 'askVolatility'> {
+): QuoteVolatility & Fields {
+  // A spread with further fields is twenty times slower in Node 20.
+  const described = Object.assign({}, quote, fields);
   const count = volatilities.length / 3;
-  const [bidVolatility, askVolatility] = [volatilities[count + at], volatilities[2 * count + at]];
-  if (bidVolatility >= 0) Object.assign(target, { bidVolatility });
-  if (askVolatility >= 0) Object.assign(target, { askVolatility });
-  return target;
+  const bidVolatility = volatilities[count + at];
+  const askVolatility = volatilities[2 * count + at];
+  if (bidVolatility >= 0) Object.assign(described, { bidVolatility });
+  if (askVolatility >= 0) Object.assign(described, { askVolatility });
+  return described;
 }
 
 /** Every quote of a chain with the Black volatilities of its mid, bid and ask, or the reason it has none. */
@@ -153,11 +157,7 @@ export async function chainVolatilities(
   const table = await volatilityTable(quotes, options);
   const described = quotes.map((quote, at) => {
     const reason = table.reasons.get(at);
-    return withSpread(
-      reason ? { ...quote, reason } : { ...quote, volatility: table.volatilities[at] },
-      table,
-      at,
-    );
+    return describe(quote, reason ? { reason } : { volatility: table.volatilities[at] }, table, at);
   });
   return { quotes: described, runtime: table.runtime };
 }

@@ -11,7 +11,7 @@ export interface Search extends Omit<LeastSquaresFit, 'normalMatrix'> {
   readonly priced: ModelValues;
 }
 
-/** The tolerances are just above the noise of the prices. The damping allows for a start far from the fit. */
+/** The tolerances are as fine as the prices warrant. The damping allows for a start far from the fit. */
 const SETTINGS = { costTolerance: 1e-9, stepTolerance: 1e-7, initialDamping: 1e-2 };
 /** The number of evaluations is not known beforehand. Progress is halfway after this many. */
 const USUAL_EVALUATIONS = 8;
@@ -63,5 +63,5 @@ export async function search(
   }
   const x = parametersAt(best!.x);
   const priced = latest.x.every((value, j) => value === x[j]) ? latest.priced : await price(x);
-  return { ...best!, x, evaluations, priced };
+  return Object.assign(best!, { x, evaluations, priced });
 }

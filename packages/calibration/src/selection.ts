@@ -2,7 +2,7 @@
 import { listLines } from '@kolmo/kernel/messages';
 import { InputError, type RunOptions } from '@kolmo/kernel';
 import type { Chain, ChainQuote } from '@kolmo/market';
-import { volatilityTable, withSpread, type LeftOutQuote, type QuoteVolatility } from './quotes.js';
+import { volatilityTable, describe, type LeftOutQuote, type QuoteVolatility } from './quotes.js';
 
 export interface Selection {
   /** Years. Default: a week for a chain, 0 for a list. */
@@ -31,7 +31,7 @@ const days = (years: number): string => `${Number((365 * years).toPrecision(4))}
 
 function outsideSelection(quote: ChainQuote, selection: Selection): Verdict | undefined {
   const { minExpiry = 0, maxExpiry = Infinity, outOfTheMoney } = selection;
-  const { expiry, strike, forward, right, unit } = quote;
+  const { expiry, strike, forward, right } = quote;
   if (expiry < minExpiry * (1 - 1e-9)) {
     return { kind: 'expiry', reason: `Expires in ${days(expiry)}; the fit starts at ${days(minExpiry)}.` };
   }
@@ -39,8 +39,7 @@ function outsideSelection(quote: ChainQuote, selection: Selection): Verdict | un
     return { kind: 'expiry', reason: `Expires in ${days(expiry)}; the fit ends at ${days(maxExpiry)}.` };
   }
   if (outOfTheMoney && strike >= forward !== (right === 'call')) {
-    const what = unit === 'price' ? 'quotes' : 'volatilities';
-    return { kind: 'in-the-money', reason: `In the money; the fit uses out-of-the-money ${what}.` };
+    return { kind: 'in-the-money', reason: 'In the money; the fit uses out-of-the-money quotes.' };
   }
   return undefined;
 }
@@ -71,7 +70,7 @@ export async function selectQuotes(
   const table = await volatilityTable(candidates, options);
   const used: UsedQuote[] = [];
   candidates.forEach((quote, at) => {
-    const described = withSpread({ ...quote, volatility: table.volatilities[at], weight: 1 }, table, at);
+    const described = describe(quote, { volatility: table.volatilities[at], weight: 1 }, table, at);
     described.weight = weightOf === 'spread' ? spreadWeight(described) : weightOf(positions[at]);
     const reason = table.reasons.get(at);
     if (reason) leaveOut(quote, { kind: 'out-of-bounds', reason });

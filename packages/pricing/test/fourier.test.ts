@@ -196,3 +196,37 @@ test('a bad parameter is named', () => {
   const option = { market, right: 'call', strike: 100, expiry: 1 };
   expect(() => hestonEuropean({ ...option, model: { ...model, rho: -70 } })).toThrow(/model\.rho.*-0\.7/);
 });
+
+test.each([
+  [
+    'strikes too far apart to share a path',
+    heston(0.04976, 0.0016, 0.0108, 0.025, -0.977),
+    3.8,
+    [0.38, 3.8, 4.2],
+  ],
+  ['a huge variance', heston(0.72, 7, 3.4, 10.6, -0.63), 17, [-1, 2.4, 3.6]],
+  ['a sharply peaked law', heston(0.003, 0.015, 0.0004, 7, -0.93), 4.4, [-1.13, -0.5]],
+])('a loose tolerance is met with %s', async (_, model, expiry, logStrikes) => {
+  const options = logStrikes.map((k) => ({ right: k < 0 ? 'put' : 'call', strike: Math.exp(k), expiry }));
+  const { prices } = await fourierPrices({ model, market: flat, options, tolerance: 1e-9 });
+  options.forEach((option, i) => {
+    const exact = hestonEuropean({ ...option, model, market: flat }).price;
+    expect(Math.abs(prices[i].price / exact - 1)).toBeLessThan(1e-8);
+  });
+});
+
+test('a characteristic function that decays only as a power: variance gamma', async () => {
+  const [sigma, nu, theta] = [0.12, 0.2, -0.14];
+  const logBase = (z) =>
+    complex.log1p(complex.mul(-nu, z, complex.add(theta, complex.mul(sigma ** 2 / 2, z))));
+  const characteristic = {
+    parameters: [],
+    logMoment: (z, expiry) =>
+      complex.mul(mul(expiry, 1 / nu), complex.sub(complex.mul(z, logBase(1)), logBase(z))),
+    isAnalytic: true,
+  };
+  const options = [{ right: 'call', strike: 90, expiry: 0.1 }];
+  const request = { model: { characteristic, parameters: {} }, market: { spot: 100, rate: 0.1 }, options };
+  // A gamma mixture of Black prices, by mpmath.
+  expect((await fourierPrices(request)).prices[0].price).toBeCloseTo(10.993703186729055, 10);
+});

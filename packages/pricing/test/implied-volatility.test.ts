@@ -94,7 +94,7 @@ test.each([
       const { volatility, otherRoot = NaN } = impliedVolatility({ ...option, model, price });
       // What the rounding of the price leaves open.
       const open =
-        (1e-14 * Math.max(price, price > 1e-300 ? 0 : 1, 0) + (price > 1e-13 ? 1e-14 * contract.strike : 0)) /
+        (1e-14 * (price > 1e-300 ? price : 1) + (price > 1e-13 ? 1e-14 * contract.strike : 0)) /
         Math.abs(vega);
       if (!(open < 1e-3 * size * unit)) return;
       const miss = Math.min(

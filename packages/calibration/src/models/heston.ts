@@ -3,8 +3,8 @@ import { FourierGrid, hestonCharacteristic, type HestonParameter } from '@kolmo/
 import { hestonSchema, type HestonModel } from '@kolmo/sde';
 import type { CalibrationModel, Smiles } from '../model.js';
 
-/** Relative to each price: far below any spread, and smooth enough for the optimiser's last steps. */
-const TOLERANCE = 1e-9;
+/** Relative to each price: far below any spread. */
+const TOLERANCE = 1e-7;
 
 /** The variance of the quote nearest the money at one expiry. */
 function centralVariance({ expiry, logStrike, volatility }: Smiles, at: number): number {

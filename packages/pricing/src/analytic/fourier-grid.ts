@@ -45,7 +45,7 @@ type Answer = { readonly outputs: Readonly<Record<string, Float64Array>>; readon
 
 /** Out-of-the-money values of fixed options, for any number of parameter sets. Inputs are not checked. */
 export class FourierGrid {
-  readonly #model: CharacteristicFunction;
+  readonly #inputs: readonly string[];
   readonly #options: FourierGridOptions;
   readonly #width: number;
   readonly #kernel: Kernel;
@@ -53,7 +53,7 @@ export class FourierGrid {
   readonly #layout: Layout;
 
   constructor(model: CharacteristicFunction, options: FourierGridOptions) {
-    this.#model = model;
+    this.#inputs = model.parameters.map(parameterInput);
     this.#options = options;
     this.#width = options.expiry.length === 1 ? 1 : WIDTH;
     this.#kernel = fourierKernel(model, options.slopes, this.#width);
@@ -85,13 +85,16 @@ export class FourierGrid {
       slopes: new Float64Array(count * this.#slopeNames.length),
     };
     let layout = this.#layout;
+    let runtime: Runtime | undefined;
     for (let attempt = 0; ; attempt++) {
       const parameters: Record<string, number> = { tolerance, density: DENSITIES[attempt] };
-      this.#model.parameters.forEach((name, j) => (parameters[parameterInput(name)] = given[j]));
-      const { outputs, runtime } = yield { rows: layout.rows, columns: layout.columns, parameters };
+      this.#inputs.forEach((name, j) => (parameters[name] = given[j]));
+      const answer = yield { rows: layout.rows, columns: layout.columns, parameters };
+      const { outputs } = answer;
+      runtime ??= answer.runtime;
       this.#slopeNames.forEach((name, j) => place(layout.options, outputs[name], found.slopes, j * count));
       const missed = collect(layout.options, outputs, found, CAUTION * tolerance, attempt > 0);
-      if (missed.length === 0 || attempt === DENSITIES.length - 1) return { ...found, runtime };
+      if (missed.length === 0 || attempt === DENSITIES.length - 1) return Object.assign(found, { runtime });
       layout = this.#arrange(missed.map((option) => [option]));
     }
   }

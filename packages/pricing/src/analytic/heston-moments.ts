@@ -25,13 +25,13 @@ export type HestonParameter = 'v0' | 'kappa' | 'theta' | 'volOfVol' | 'rho';
 
 /** Keeps d from vanishing when kappa and volOfVol both do. */
 const LEAST_KAPPA = 1e-30;
-/** Below this size three terms of a series are exact, and the quotient's derivatives would be noise. */
-const SERIES_REACH = 1e-5;
+/** Below this size two terms of a series are exact, and the quotient's derivatives would be noise. */
+const SERIES_REACH = 1e-8;
 
-/** f(x) / x, where f(x) = x + second x² + third x³ + ... */
-function overArgument(f: (x: Complex) => Complex, x: Complex, second: number, third: number): Complex {
+/** f(x) / x, where f(x) = x + second x² + ... */
+function overArgument(f: (x: Complex) => Complex, x: Complex, second: number): Complex {
   const isSmall = lt(add(abs(x.re), abs(x.im)), SERIES_REACH);
-  const series = complex.add(1, complex.mul(x, complex.add(second, complex.mul(third, x))));
+  const series = complex.add(1, complex.mul(second, x));
   return complex.select(isSmall, series, complex.div(f(x), x));
 }
 
@@ -42,10 +42,11 @@ function logMoment(z: Complex, expiry: Expr, parameters: Readonly<Record<HestonP
   const beta = complex.sub(kappa, complex.mul(mul(rho, volOfVol), z));
   const d = complex.sqrt(complex.sub(complex.square(beta), complex.mul(square(volOfVol), convexity)));
   const m = complex.div(convexity, complex.add(beta, d));
-  const span = complex.mul(expiry, overArgument(complex.expm1, complex.mul(neg(expiry), d), 1 / 2, 1 / 6));
-  const y = complex.mul(mul(0.5, square(volOfVol)), complex.mul(m, span));
-  const logRatio = overArgument(complex.log1p, y, -1 / 2, 1 / 3);
-  const fromLevel = complex.mul(m, complex.sub(expiry, complex.mul(span, logRatio)));
+  const span = complex.mul(expiry, overArgument(complex.expm1, complex.mul(neg(expiry), d), 1 / 2));
+  const reach = complex.mul(m, span);
+  const y = complex.mul(mul(0.5, square(volOfVol)), reach);
+  const logRatio = overArgument(complex.log1p, y, -1 / 2);
+  const fromLevel = complex.sub(complex.mul(expiry, m), complex.mul(reach, logRatio));
   const fromStart = complex.div(complex.mul(convexity, span), complex.add(1, y));
   return complex.add(complex.mul(mul(kappa, theta), fromLevel), complex.mul(mul(0.5, v0), fromStart));
 }

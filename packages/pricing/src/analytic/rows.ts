@@ -6,7 +6,8 @@ import type { Fields, Shape } from './contract.js';
 /** These formulas are built for float64, and always run in it. */
 export type BatchOptions = Omit<RunOptions, 'precision'>;
 
-export const inFloat64 = (options: BatchOptions = {}): RunOptions => ({ ...options, precision: 'float64' });
+export const inFloat64 = (options: BatchOptions = {}): RunOptions =>
+  Object.assign({}, options, { precision: 'float64' } as const);
 
 export interface RejectedRow {
   /** Counted from 0. */

@@ -37,8 +37,14 @@ export function rowEvaluator(kernel: Kernel, shape: Shape): (input: Fields) => F
 const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || ArrayBuffer.isView(value);
 
-export const rowOf = (batch: Fields, row: number): Fields =>
-  Object.fromEntries(Object.entries(batch).map(([field, x]) => [field, isList(x) ? x[row] : x]));
+export function rowOf(batch: Fields, row: number): Fields {
+  const values = { ...batch };
+  for (const field in values) {
+    const value = values[field];
+    if (isList(value)) values[field] = value[row];
+  }
+  return values;
+}
 
 export interface BatchCall {
   readonly rows: number;
@@ -78,7 +84,8 @@ export function takeFaults(
 ): RejectedRow[] {
   const rejected: RejectedRow[] = [];
   for (let row = nextFault(values, 0); row < values.length; row = nextFault(values, row + 1)) {
-    rejected.push({ row, ...explain(faultNumber(values[row]), row) });
+    const { kind, field, reason } = explain(faultNumber(values[row]), row);
+    rejected.push({ row, kind, field, reason });
     values[row] = NaN;
   }
   return rejected;

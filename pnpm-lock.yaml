@@ -11,6 +11,9 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@humanwhocodes/momoa':
+        specifier: ^3.3.15
+        version: 3.3.15
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0
@@ -138,6 +141,28 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+    devDependencies:
+      '@types/cli-progress':
+        specifier: ^3.11.6
+        version: 3.11.6
+
+  examples:
+    dependencies:
+      '@kolmo/cli':
+        specifier: workspace:^
+        version: link:../apps/cli
+      '@kolmo/jobs':
+        specifier: workspace:^
+        version: link:../packages/jobs
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../packages/kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../packages/market
+      '@kolmo/pricing':
+        specifier: workspace:^
+        version: link:../packages/pricing
 
   packages/calibration:
     dependencies:
@@ -184,6 +209,12 @@ importers:
 
   packages/jobs:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      '@humanwhocodes/momoa':
+        specifier: ^3.3.15
+        version: 3.3.15
       '@kolmo/calibration':
         specifier: workspace:^
         version: link:../calibration
@@ -387,6 +418,10 @@ packages:
     peerDependenciesMeta:
       '@noble/hashes':
         optional: true
+
+  '@humanwhocodes/momoa@3.3.15':
+    resolution: {integrity: sha512-hdgsC0locD2iTog8xzA/gl/d/vlyh0OUj4hWKSrmFA3OOLT9ykxsSCVN8BWuyz0qkunbSGtsPSeJduK7r3hihQ==}
+    engines: {node: '>=18'}
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -937,6 +972,9 @@ packages:
 
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
+
+  '@types/cli-progress@3.11.6':
+    resolution: {integrity: sha512-cE3+jb9WRlu+uOSAugewNpITJDt1VF8dHOopPO4IABFc3SXYL5WE/+PTz/FCdZRRfIujiWW3n3aMbv1eIGVRWA==}
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
@@ -2114,6 +2152,8 @@ snapshots:
 
   '@exodus/bytes@1.16.0': {}
 
+  '@humanwhocodes/momoa@3.3.15': {}
+
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:
       chardet: 2.2.3
@@ -2423,6 +2463,10 @@ snapshots:
     dependencies:
       '@types/deep-eql': 4.0.2
       assertion-error: 2.0.1
+
+  '@types/cli-progress@3.11.6':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@types/deep-eql@4.0.2': {}
 

@@ -2,6 +2,7 @@ packages:
   - packages/*
   - apps/*
   - tests
+  - examples
 autoInstallPeers: false
 ignoredBuiltDependencies:
   - koffi

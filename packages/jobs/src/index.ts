@@ -1,1 +1,13 @@
-export {};
+export { calibrateJob, type CalibrateResult, impliedVolJob, type ImpliedVolResult } from './chain.js';
+export { JOB_LIMITS } from './json-file.js';
+export { learnFile } from './learn/file.js';
+export { learnJob, type LearnResult } from './learn/learn.js';
+export type { Box, LearnSettings } from './learn/settings.js';
+export type { InputFile, JobOptions, Progress } from './options.js';
+export * from './predict-entry.js';
+export { priceFile, type PriceJob, priceJob, type PriceJobResult, priceJobSchema } from './price.js';
+export { describeCalibration, describeImpliedVol } from './summary/chain.js';
+export { describeLearning } from './summary/learn.js';
+export { describePrice } from './summary/price.js';
+export type { Facts, Grid, Notes, Section } from './summary/section.js';
+export { JOB_VERSION } from './version.js';

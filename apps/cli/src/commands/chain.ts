@@ -1,0 +1,34 @@
+import { readFileLimited } from '@kolmo/io/files';
+import { calibrateJob, describeCalibration, describeImpliedVol, impliedVolJob } from '@kolmo/jobs';
+import type { Chain } from '@kolmo/market';
+import { readChain } from '@kolmo/market/chain';
+import { execute } from '../execute.js';
+import type { ChainFlags } from '../flags.js';
+
+export async function loadChain(name: string, flags: ChainFlags): Promise<Chain> {
+  const { spot, date, rate, dividendYield, right } = flags;
+  const curve = flags.curve === undefined ? undefined : await readFileLimited(flags.curve);
+  return readChain(await readFileLimited(name), { name, spot, date, rate, curve, dividendYield, right });
+}
+
+export function impliedVol(path: string, flags: ChainFlags): Promise<void> {
+  return execute(flags, { inputs: [path, flags.curve] }, async (options) => {
+    const result = await impliedVolJob(await loadChain(path, flags), options);
+    return {
+      result,
+      describe: () => describeImpliedVol(result),
+      report: ({ impliedVolReport }) => impliedVolReport(result, path),
+    };
+  });
+}
+
+export function calibrate(path: string, flags: ChainFlags & { readonly model: string }): Promise<void> {
+  return execute(flags, { inputs: [path, flags.curve] }, async (options) => {
+    const result = await calibrateJob(await loadChain(path, flags), { ...options, model: flags.model });
+    return {
+      result,
+      describe: () => describeCalibration(result),
+      report: ({ calibrationReport }) => calibrationReport(result, path),
+    };
+  });
+}

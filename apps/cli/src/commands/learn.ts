@@ -1,0 +1,27 @@
+import { describeLearning, JOB_LIMITS, learnFile, learnJob } from '@kolmo/jobs';
+import { execute, readInput } from '../execute.js';
+import type { ChainFlags } from '../flags.js';
+import { unusedName } from '../outputs.js';
+import { loadChain } from './chain.js';
+
+interface LearnFlags extends ChainFlags {
+  readonly product?: string;
+  readonly out?: string;
+}
+
+export async function learn(path: string, flags: LearnFlags): Promise<void> {
+  const { product, curve } = flags;
+  const out = flags.out ?? (await unusedName(path, '.kolmo'));
+  await execute(flags, { inputs: [path, curve, product], out }, async (options) => {
+    const file = product && (await readInput(product, JOB_LIMITS.bytes));
+    const chain = await loadChain(path, flags);
+    const result = await (file ? learnFile(chain, file, options) : learnJob(chain, {}, options));
+    const { surrogate, heldOut: _, ...printed } = result;
+    await surrogate.save(out);
+    return {
+      result: printed,
+      describe: () => describeLearning(result),
+      report: ({ learningReport }) => learningReport(result, path),
+    };
+  });
+}

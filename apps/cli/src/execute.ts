@@ -1,0 +1,65 @@
+// What all commands do around their job: checks, the device, progress, files and printing.
+import { readFileLimited, writeFileAtomic } from '@kolmo/io/files';
+import type { InputFile, JobOptions, Section } from '@kolmo/jobs';
+import type * as Reports from '@kolmo/jobs/report';
+import type { CommonFlags } from './flags.js';
+import { checkOutputs } from './outputs.js';
+import { progressBar } from './progress.js';
+import { asText } from './text.js';
+
+export interface Outcome {
+  /** What `--json` prints. */
+  readonly result: object;
+  describe(): Section[];
+  report(reports: typeof Reports): Promise<string>;
+}
+
+export interface Files {
+  readonly inputs: readonly (string | undefined)[];
+  /** The model file, which the job itself writes. */
+  readonly out?: string;
+}
+
+export async function readInput(name: string, maxBytes?: number): Promise<InputFile> {
+  return { name, contents: await readFileLimited(name, maxBytes) };
+}
+
+async function deviceOf({ device }: CommonFlags): Promise<JobOptions['device']> {
+  if (device === 'js' || device === 'wasm') return device;
+  return (await import('@kolmo/native')).deviceByName(device);
+}
+
+const withLists = (_: string, value: unknown): unknown =>
+  value instanceof Float64Array ? Array.from(value) : value;
+
+export async function execute(
+  flags: CommonFlags,
+  { inputs, out }: Files,
+  job: (options: JobOptions) => Promise<Outcome>,
+): Promise<void> {
+  const { json, report, threads, seed } = flags;
+  await checkOutputs({ '--out': out, '--report': report }, inputs);
+  const device = await deviceOf(flags);
+  const progress = await progressBar();
+  let outcome: Outcome;
+  try {
+    outcome = await job({ device, threads, seed, onProgress: progress.update });
+    if (report) {
+      progress.update?.({ stage: 'Drawing the report', fraction: 0 });
+      await writeFileAtomic(report, await outcome.report(await import('@kolmo/jobs/report')));
+    }
+  } finally {
+    progress.stop();
+  }
+  if (json) {
+    const files = out || report ? { files: { model: out, report } } : {};
+    process.stdout.write(`${JSON.stringify({ ...outcome.result, ...files }, withLists)}\n`);
+    return;
+  }
+  const written = Object.entries({ Model: out, Report: report }).filter(([, path]) => path) as [
+    string,
+    string,
+  ][];
+  const saved = written.length > 0 ? [{ title: 'Saved', facts: written }] : [];
+  process.stdout.write(asText([...outcome.describe(), ...saved]));
+}

@@ -1,0 +1,68 @@
+// Each command's code loads only when it runs, so that help and mistyped flags answer at once.
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { addChainFlags, addCommonFlags, fileName } from './flags.js';
+
+const CHAIN = 'table of option quotes, as its vendor saved it';
+
+export function program(): Command {
+  const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
+  const kolmo = new Command('kolmo')
+    .description('Turns slow financial models into fast ones, and says how wrong they are.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .configureHelp({ showGlobalOptions: true });
+  addCommonFlags(kolmo);
+
+  const learn = kolmo
+    .command('learn')
+    .description('calibrate Heston to a chain, then learn and validate a fast pricer for a product')
+    .argument('<chain>', CHAIN)
+    .option('--product <file>', 'product in JSON (default: one-year at-the-money Asian call)', fileName)
+    .option('--out <model>', "model file to write (default: the chain's name with .kolmo)", fileName)
+    .action(async (chain: string, _, command: Command) => {
+      await (await import('./commands/learn.js')).learn(chain, command.optsWithGlobals());
+    });
+  addChainFlags(learn);
+
+  kolmo
+    .command('price')
+    .description('price a product, with its Greeks')
+    .argument('<job>', 'JSON file with a market, a model and a product')
+    .action(async (job: string, _, command: Command) => {
+      await (await import('./commands/price.js')).price(job, command.optsWithGlobals());
+    });
+
+  const impliedVol = kolmo
+    .command('implied-vol')
+    .description("give each quote's implied volatility, or the reason it has none")
+    .argument('<chain>', CHAIN)
+    .action(async (chain: string, _, command: Command) => {
+      await (await import('./commands/chain.js')).impliedVol(chain, command.optsWithGlobals());
+    });
+  addChainFlags(impliedVol);
+
+  const calibrate = kolmo
+    .command('calibrate')
+    .description('fit a model to quotes')
+    .argument('<quotes>', CHAIN)
+    .option('--model <name>', 'model to fit', 'heston')
+    .action(async (quotes: string, _, command: Command) => {
+      await (await import('./commands/chain.js')).calibrate(quotes, command.optsWithGlobals());
+    });
+  addChainFlags(calibrate);
+
+  kolmo
+    .command('surrogate')
+    .description('use a learned pricer')
+    .command('predict')
+    .description('price each row of a table')
+    .argument('<model>', 'model file')
+    .argument('<table>', "table with a column for each of the model's inputs")
+    .action(async (model: string, table: string, _, command: Command) => {
+      await (await import('./commands/predict.js')).predict(model, table, command.optsWithGlobals());
+    });
+
+  return kolmo;
+}

@@ -1,0 +1,47 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { calibrateJob, learnFile, priceFile } from '@kolmo/jobs';
+import { readChain } from '@kolmo/market/chain';
+import { expect, test } from 'vitest';
+import { generateChain, NOISE, TRUE_MARKET, TRUE_MODEL } from '../src/generate-chain.js';
+
+const urlOf = (name) => new URL(`../${name}`, import.meta.url);
+const file = (name) => ({ name, contents: readFileSync(urlOf(name), 'utf8') });
+
+test('chain.csv is what the generator writes', () => {
+  expect(file('chain.csv').contents.split(/\r?\n/)).toEqual(generateChain().split('\n'));
+});
+
+test.each([1, 2, 3])(
+  'calibration recovers the model and rates behind chain %i',
+  async (seed) => {
+    const { parameters, rmseVol, market } = await calibrateJob(readChain(generateChain(seed)));
+    for (const [name, value] of Object.entries(parameters))
+      expect(value / TRUE_MODEL[name]).toBeCloseTo(1, 1);
+    expect(Math.abs(rmseVol / NOISE - 1)).toBeLessThan(0.25);
+    expect(market.rate.rates.at(-1)).toBeCloseTo(TRUE_MARKET.rate, 3);
+  },
+  60_000,
+);
+
+const PRICES = {
+  'black-scholes-call.json': async () => 10.450583572185565,
+  // Stulz's formula for a call on the larger of two assets.
+  'best-of-call.json': async () => 11.195681,
+  'heston-call.json': async ({ contents }) => {
+    const job = { ...JSON.parse(contents), method: { type: 'fourier' } };
+    return (await priceFile({ name: 'fourier', contents: JSON.stringify(job) })).price;
+  },
+  // The average of a Brownian motion on four dates is normal, with 15/32 of the variance of the last.
+  'own-model.json': async () => (20 * Math.sqrt(15 / 32)) / Math.sqrt(2 * Math.PI),
+};
+
+test.each(readdirSync(urlOf('jobs')))('jobs/%s gives its known price', { timeout: 120_000 }, async (name) => {
+  const job = file(`jobs/${name}`);
+  const { price, standardError } = await priceFile(job);
+  expect(Math.abs(price - (await PRICES[name](job)))).toBeLessThan(4 * standardError + 1e-12);
+});
+
+test.each(readdirSync(urlOf('products')))('products/%s is learned', { timeout: 300_000 }, async (name) => {
+  const { validation } = await learnFile(readChain(generateChain()), file(`products/${name}`));
+  expect(validation.maxError).toBeLessThan(validation.tolerance);
+});

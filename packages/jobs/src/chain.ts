@@ -1,0 +1,79 @@
+// The jobs on an option chain: implied volatilities and calibration.
+import { calibrate, type Calibration, type calibrationModels, chainVolatilities } from '@kolmo/calibration';
+import type { FittedQuote, QuoteVolatility } from '@kolmo/calibration';
+import type { Runtime } from '@kolmo/kernel';
+import type { Chain, RejectedQuote } from '@kolmo/market';
+import type { HestonModel } from '@kolmo/sde';
+import { during, type JobOptions } from './options.js';
+
+/** What a result keeps of the chain that it came from. */
+export type ChainFacts = Pick<Chain, 'date' | 'market' | 'marketNeeds' | 'expiries'>;
+
+export interface ImpliedVolResult extends ChainFacts {
+  /** Every quote of the file, by line. Each has a `volatility`, or else a `reason` and its `kind`. */
+  readonly quotes: readonly (Partial<QuoteVolatility & RejectedQuote> & { readonly line: number })[];
+  readonly notes: readonly string[];
+  readonly runtime: Runtime;
+}
+
+export interface FitQuality {
+  readonly quotesUsed: number;
+  readonly rmseVol: number;
+  /** The share of two-sided quotes whose model volatility lies between bid and ask. Absent without any. */
+  readonly insideSpread?: number | undefined;
+}
+
+export interface CalibrateResult extends Calibration<string, HestonModel>, FitQuality, ChainFacts {}
+
+const factsOf = ({ date, market, marketNeeds, expiries }: Chain): ChainFacts => ({
+  date,
+  market,
+  marketNeeds,
+  expiries,
+});
+
+export async function impliedVolJob(chain: Chain, options: JobOptions = {}): Promise<ImpliedVolResult> {
+  const { quotes, runtime } = await chainVolatilities(chain, during('Inverting prices', options));
+  const inverted = quotes.map((quote) =>
+    quote.reason ? { ...quote, kind: 'out-of-bounds' as const } : quote,
+  );
+  return {
+    quotes: [...inverted, ...chain.rejected].sort((a, b) => a.line - b.line),
+    ...factsOf(chain),
+    notes: chain.notes,
+    runtime,
+  };
+}
+
+export function fitQuality(quotes: readonly FittedQuote[]): FitQuality {
+  const twoSided = quotes.filter(({ ask }) => ask !== undefined);
+  // A bid or ask beyond the bounds of the price has no volatility, and limits nothing.
+  const inside = twoSided.filter(
+    ({ bidVolatility = 0, askVolatility = Infinity, modelVolatility }) =>
+      bidVolatility <= modelVolatility && modelVolatility <= askVolatility,
+  );
+  return {
+    quotesUsed: quotes.length,
+    rmseVol: Math.sqrt(quotes.reduce((total, { residual }) => total + residual ** 2, 0) / quotes.length),
+    insideSpread: twoSided.length > 0 ? inside.length / twoSided.length : undefined,
+  };
+}
+
+export async function calibrateJob(
+  chain: Chain,
+  { model = 'heston', ...options }: JobOptions & { readonly model?: string | undefined } = {},
+): Promise<CalibrateResult> {
+  const request = { model: model as keyof typeof calibrationModels, quotes: chain };
+  const { quotes, rejected, notes, ...fit } = await calibrate({
+    ...request,
+    ...during('Calibrating', options),
+  });
+  return {
+    ...fit,
+    ...fitQuality(quotes),
+    notes: [...chain.notes, ...notes],
+    ...factsOf(chain),
+    quotes,
+    rejected,
+  };
+}

@@ -1,0 +1,40 @@
+import { type Product, productSchema } from '@kolmo/pricing';
+import * as z from 'zod';
+
+export const INPUTS = ['volatility', 'maturity', 'spot'] as const;
+export type Input = (typeof INPUTS)[number];
+export type Range = readonly [lowest: number, highest: number];
+/** `volatility` is today's, the square root of Heston's v0. `maturity` is in years. */
+export type Box = Readonly<Record<Input, Range>>;
+
+export interface LearnSettings {
+  /** By default a one-year at-the-money Asian call. Its dates stretch with the maturity. */
+  readonly product?: Product | undefined;
+  /** By default: spot within 20%, 0.5 to 1.5 times today's volatility, and 0.25 to 2 years. */
+  readonly box?: Partial<Box> | undefined;
+  /** The largest held-out error to aim for, in the price's unit. By default 0.05% of the spot. */
+  readonly tolerance?: number | undefined;
+  /** About the most path steps to simulate in all. */
+  readonly budget?: number | undefined;
+}
+
+const rangeSchema = (most: number): z.ZodType<Range | undefined> =>
+  z
+    .tuple([z.number().positive().max(most), z.number().positive().max(most)])
+    .refine(([lowest, highest]) => lowest < highest, 'must be [lowest, highest], the first below the second')
+    .optional();
+
+export const settingsSchema = z.strictObject({
+  product: productSchema
+    .refine(({ expiry }) => expiry > 0, { path: ['expiry'], error: 'must be above 0' })
+    .optional(),
+  box: z
+    .strictObject({
+      spot: rangeSchema(Number.MAX_VALUE),
+      volatility: rangeSchema(5),
+      maturity: rangeSchema(100),
+    })
+    .optional(),
+  tolerance: z.number().positive().optional(),
+  budget: z.number().min(1e6).max(1e14).optional(),
+});

@@ -1,0 +1,31 @@
+import type { RunOptions } from '@kolmo/kernel';
+
+export interface Progress {
+  /** What is being done, in words. */
+  readonly stage: string;
+  /** Of that stage, from 0 to 1. */
+  readonly fraction: number;
+}
+
+/** What every job takes. */
+export interface JobOptions extends Pick<RunOptions, 'device' | 'threads' | 'signal'> {
+  /** Takes the place of a job's own seed. Jobs that draw nothing ignore it. */
+  readonly seed?: number | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** A file's contents, and what messages call it. */
+export interface InputFile {
+  readonly name: string;
+  readonly contents: Uint8Array | string;
+}
+
+/** The kernel's options for one stage of a job. */
+export function during(stage: string, { device, threads, signal, onProgress }: JobOptions): RunOptions {
+  return {
+    device,
+    threads,
+    signal,
+    onProgress: onProgress && ((fraction) => onProgress({ stage, fraction })),
+  };
+}

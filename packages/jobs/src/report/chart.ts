@@ -1,0 +1,58 @@
+import type { Config, TopLevelSpec } from 'vega-lite';
+import { Markup } from './html.js';
+
+export const COLOURS = {
+  blue: '#2563b0',
+  orange: '#e0852b',
+  ink: '#1c2530',
+  red: '#c2362b',
+  grey: '#8b97a5',
+};
+/** The width of a plot that fills the page, and of one of two side by side. */
+export const WIDTH = { full: 860, half: 440 };
+
+const FONT = 'system-ui, Helvetica, Arial, sans-serif';
+const TEXT = { labelColor: '#5b6876', labelFontSize: 11, titleColor: COLOURS.ink, titleFontSize: 12 };
+
+const CONFIG: Config = {
+  font: FONT,
+  aria: false,
+  view: { stroke: null },
+  axis: {
+    ...TEXT,
+    titleFontWeight: 'normal',
+    gridColor: '#edf0f4',
+    domainColor: '#c5ccd5',
+    tickColor: '#c5ccd5',
+  },
+  legend: { ...TEXT, labelFontSize: 12, titleFontWeight: 'normal', symbolOpacity: 1 },
+  header: { labelColor: COLOURS.ink, labelFontSize: 12, labelFontWeight: 'bold', labelPadding: 4 },
+};
+
+/** A numeric axis that fits its data. */
+export const quantity = (field: string, title: string | null, more: object = {}) =>
+  ({ field, title, type: 'quantitative', scale: { zero: false, nice: false }, ...more }) as const;
+
+/** At most `most` items, evenly spaced, with the first and the last. */
+export function thinned<Item>(items: readonly Item[], most: number): readonly Item[] {
+  if (items.length <= most) return items;
+  return Array.from({ length: most }, (_, k) => items[Math.round((k * (items.length - 1)) / (most - 1))]);
+}
+
+export const evenly = ([from, to]: readonly [number, number], count: number): number[] =>
+  Array.from({ length: count }, (_, k) => Math.min(from + ((to - from) * k) / (count - 1), to));
+
+/** Draws a chart as SVG. Users' text belongs in its data and titles, which Vega escapes, never in a field's name. */
+export async function chart(spec: TopLevelSpec): Promise<Markup> {
+  const [{ compile }, { parse, View }] = await Promise.all([import('vega-lite'), import('vega')]);
+  const view = new View(parse(compile(spec, { config: CONFIG }).spec), { renderer: 'none' });
+  try {
+    // Hundredths of a pixel are enough, and halve the file. Text between the tags keeps its digits.
+    const svg = await view.toSVG();
+    return new Markup(
+      svg.replace(/ (?:d|transform|x2|y2)="[^"]*"/g, (part) => part.replace(/(\.\d\d)\d+(?![\de])/g, '$1')),
+    );
+  } finally {
+    view.finalize();
+  }
+}

@@ -1,0 +1,161 @@
+import type { FittedQuote, LeftOutQuote } from '@kolmo/calibration';
+import { listLines } from '@kolmo/kernel/messages';
+import { type CalibrateResult, type ChainFacts, fitQuality, type ImpliedVolResult } from '../chain.js';
+import { count, expiryLabel, percent, points, sentence, significant } from './format.js';
+import { type Facts, type Grid, notesSection, type Section, warningSection } from './section.js';
+
+const KIND_LABELS: Record<LeftOutQuote['kind'], string> = {
+  unreadable: 'Unreadable',
+  expired: 'Expired',
+  'no-quote': 'No bid or ask',
+  'no-bid': 'No bid',
+  'no-ask': 'No ask',
+  crossed: 'Bid above ask',
+  duplicate: 'Duplicate',
+  'no-forward': 'No forward',
+  'out-of-bounds': 'Outside price bounds',
+  'no-time-value': 'No time value',
+  'in-the-money': 'In the money',
+  expiry: 'Too near expiry',
+  'no-weight': 'No weight',
+};
+
+const volatilityOf = (variance: number): string => `a volatility of ${percent(Math.sqrt(variance))}`;
+
+const MEANINGS: Record<string, (value: number) => string> = {
+  v0: (value) => `variance today: ${volatilityOf(value)}`,
+  kappa: () => 'speed of mean reversion, per year',
+  theta: (value) => `long-run variance: ${volatilityOf(value)}`,
+  volOfVol: () => 'volatility of the variance',
+  rho: () => 'correlation of spot and variance',
+};
+
+export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The quotes of each expiry, nearest first. Morning and evening settlements of one day stay apart. */
+export const smilesOf = <Quote extends { expiry: number }>(quotes: readonly Quote[]): Quote[][] =>
+  [...groupBy(quotes, ({ expiry }) => expiry).values()].sort((a, b) => a[0].expiry - b[0].expiry);
+
+function marketFacts({ date, market, marketNeeds }: ChainFacts): Facts['facts'] {
+  return [
+    ...(date ? [['Date', date] as const] : []),
+    ...(marketNeeds.includes('--spot') ? [] : [['Spot', significant(market.spot, 8)] as const]),
+  ];
+}
+
+export function leftOutGrid(quotes: readonly Pick<LeftOutQuote, 'kind' | 'line' | 'reason'>[]): Grid[] {
+  const groups = [...groupBy(quotes, ({ kind }) => kind)].sort(([, a], [, b]) => b.length - a.length);
+  const rows = groups.map(([kind, alike]) => [
+    KIND_LABELS[kind],
+    count(alike.length),
+    listLines(alike.map(({ line }) => line)),
+    sentence(alike[0].reason),
+  ]);
+  const header = ['Reason', 'Quotes', 'Where', 'The first of them'];
+  return rows.length > 0 ? [{ title: 'Quotes left out', header, textColumns: [0, 2, 3], rows }] : [];
+}
+
+export function fitFacts(fit: CalibrateResult): Facts {
+  const { parameters, rmseVol, insideSpread, quotesUsed, rejected, converged, evaluations, runtime } = fit;
+  const inside = (share: number) => ['Inside the spread', percent(share), 'of the quotes used'] as const;
+  return {
+    title: 'Heston calibration',
+    facts: [
+      ...marketFacts(fit),
+      ...Object.entries(parameters).map(
+        ([name, value]) => [name, significant(value), MEANINGS[name]?.(value)] as const,
+      ),
+      ['RMSE', points(rmseVol), 'volatility points'],
+      ...(insideSpread === undefined ? [] : [inside(insideSpread)]),
+      ['Quotes used', count(quotesUsed), `of ${count(quotesUsed + rejected.length)}`],
+      ['Converged', converged ? 'yes' : 'no', `after ${evaluations} evaluations on ${runtime.device}`],
+    ],
+  };
+}
+
+export function expiryGrid(quotes: readonly FittedQuote[]): Grid {
+  const rows = smilesOf(quotes).map((smile) => {
+    const { rmseVol, insideSpread } = fitQuality(smile);
+    const worst = smile.reduce((a, b) => (Math.abs(b.residual) > Math.abs(a.residual) ? b : a));
+    return [
+      expiryLabel(smile[0]),
+      smile[0].expiry.toFixed(4),
+      significant(smile[0].forward),
+      count(smile.length),
+      points(rmseVol),
+      points(worst.residual),
+      significant(worst.strike, 8),
+      insideSpread === undefined ? '' : `${(100 * insideSpread).toFixed(0)}%`,
+    ];
+  });
+  const header = ['Expiry', 'Years', 'Forward', 'Quotes', 'RMSE', 'Worst miss', 'At strike', 'Inside spread'];
+  return { title: 'Fit by expiry, in volatility points', header, textColumns: [0], rows };
+}
+
+export const fitWarnings = ({ converged }: CalibrateResult): string[] =>
+  converged ? [] : ['The calibration did not converge, so its parameters may not be the best fit.'];
+
+export function describeCalibration(fit: CalibrateResult): Section[] {
+  return [
+    expiryGrid(fit.quotes),
+    ...leftOutGrid(fit.rejected),
+    ...notesSection(fit.notes),
+    fitFacts(fit),
+    ...warningSection(fitWarnings(fit)),
+  ];
+}
+
+const blankOr = (value: number | undefined, format: (value: number) => string): string =>
+  value === undefined ? '' : format(value);
+
+export function quoteGrid({ quotes }: ImpliedVolResult): Grid {
+  const rows = quotes.map((quote) => [
+    String(quote.line),
+    quote.expiryDate ?? '',
+    blankOr(quote.expiry, (years) => years.toFixed(4)),
+    quote.right ?? '',
+    blankOr(quote.strike, (strike) => significant(strike, 8)),
+    quote.unit === 'price' ? blankOr(quote.mid, significant) : '',
+    ...[quote.bidVolatility, quote.volatility, quote.askVolatility].map((value) => blankOr(value, points)),
+    quote.reason ? sentence(quote.reason) : quote.volatility === 0 ? 'Has no time value.' : '',
+  ]);
+  const header = [
+    'Line',
+    'Expiry',
+    'Years',
+    'Right',
+    'Strike',
+    'Mid price',
+    'Bid %',
+    'Mid %',
+    'Ask %',
+    'Reason',
+  ];
+  return { title: 'Black implied volatilities', header, textColumns: [1, 3, 9], rows };
+}
+
+export function impliedVolOverview(result: ImpliedVolResult): Section[] {
+  const { quotes, expiries, notes, runtime } = result;
+  const without = quotes.filter((quote) => quote.reason !== undefined) as LeftOutQuote[];
+  const facts: Facts['facts'] = [
+    ...marketFacts(result),
+    ['Expiries', count(expiries.length)],
+    ['With a volatility', count(quotes.length - without.length), `of ${count(quotes.length)} quotes`],
+    ['Device', runtime.device],
+  ];
+  return [...leftOutGrid(without), ...notesSection(notes), { title: 'Chain', facts }];
+}
+
+export const describeImpliedVol = (result: ImpliedVolResult): Section[] => [
+  quoteGrid(result),
+  ...impliedVolOverview(result),
+];

@@ -1,0 +1,49 @@
+import type { PredictResult } from '../predict.js';
+import { count, significant, toError } from './format.js';
+import { type Facts, type Grid, notesSection, type Section, warningSection } from './section.js';
+
+/** The first `most` rows. */
+export function predictionGrid(result: PredictResult, most = Infinity): Grid {
+  const { values, failures, inputs, lines, validation } = result;
+  const reasons = new Map(failures.map(({ row, reason }) => [row, reason]));
+  const columns = Object.values(inputs);
+  const rows = lines
+    .slice(0, most)
+    .map((line, row) => [
+      String(line),
+      ...columns.map((column) => (Number.isNaN(column[row]) ? '' : String(column[row]))),
+      reasons.has(row) ? '' : toError(values[row], validation?.rmse),
+      reasons.get(row) ?? '',
+    ]);
+  const header = ['Line', ...Object.keys(inputs), 'Value', 'Reason'];
+  const title = rows.length < lines.length ? `The first ${count(rows.length)} predictions` : 'Predictions';
+  return { title, header, textColumns: [header.length - 1], rows };
+}
+
+export function predictionOverview({
+  values,
+  failures,
+  domain,
+  validation,
+  notes,
+}: PredictResult): Section[] {
+  const facts: Facts['facts'] = [
+    ...Object.entries(domain).map(([name, [lowest, highest]]) => [name, `${lowest} to ${highest}`] as const),
+    validation
+      ? [
+          'Largest error',
+          significant(validation.maxError, 3),
+          `on ${count(validation.points)} held-out points`,
+        ]
+      : ['Largest error', 'not measured'],
+    ['Rows priced', count(values.length - failures.length), `of ${count(values.length)}`],
+  ];
+  const refused = `No value for ${count(failures.length)} of ${count(values.length)} rows.`;
+  const first = failures.slice(0, 1).map(({ line, reason }) => `${refused} Line ${line}: ${reason}`);
+  return [...notesSection(notes), { title: 'Surrogate', facts }, ...warningSection(first)];
+}
+
+export const describePrediction = (result: PredictResult): Section[] => [
+  predictionGrid(result),
+  ...predictionOverview(result),
+];

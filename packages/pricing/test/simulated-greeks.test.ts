@@ -143,6 +143,18 @@ describe('with several assets', () => {
     });
   });
 
+  test.each([-1, 1])('the sensitivity to a correlation of %d is the one-sided one', async (correlation) => {
+    const volatility = Math.sqrt(0.01 + 0.16 - 0.08 * correlation);
+    const { vega } = black({ ...terms, forward: 100, volatility });
+    const simulated = await monteCarlo({
+      model: { type: 'black-scholes', volatility: [0.1, 0.4], correlation },
+      market: { spot: [100, 105], rate: 0 },
+      product: { type: 'european', expiry: 1, payoff: 'max(S[0] - S[1], 0)' },
+      greeks: ['parameters'],
+    });
+    expectGreeks(simulated, { parameters: { correlation: (-0.04 / volatility) * vega } });
+  });
+
   test('only the chosen Greeks come back, and dear ones only when named', async () => {
     const request = {
       model: { ...lognormal, correlation: 0.3 },

@@ -23,7 +23,7 @@ export const settingFields = {
   paths: z.int().min(2).max(LIMITS.paths).optional(),
   steps: z.int().min(1).max(LIMITS.steps).optional(),
   scheme: schemeSchema.optional(),
-  seed: z.int().nonnegative().optional(),
+  seed: z.int().optional(),
 };
 
 type RunFields = { [Name in keyof RunOptions]-?: z.ZodOptional<z.ZodType<RunOptions[Name]>> };

@@ -117,7 +117,7 @@ export async function sampleWithGreeks(
   const pending: { stencil: Stencil; into: Estimate[]; element: number }[] = [];
   for (const [source, input] of sources) {
     const found = isPathwise(source) ? derivatives.get(source.symbol.name!)! : undefined;
-    // A slope can be infinite at the edge of a parameter's range, as at a correlation of 1.
+    // A slope can overflow where the value does not.
     if (found?.every(({ standardError }) => Number.isFinite(standardError))) {
       estimates.set(source, [...found]);
       continue;

@@ -1,9 +1,8 @@
-import type { Tree } from '../graph/loop.js';
 import type { Expr, Op } from '../graph/node.js';
 import { postorder } from '../graph/walk.js';
 import { Flow } from './flow.js';
 import { Inputs } from './inputs.js';
-import { flatten } from './trees.js';
+import { flatten, type Tree } from '../graph/trees.js';
 
 const jumps: readonly Op[] = ['lt', 'le', 'eq', 'floor', 'round', 'toInt'];
 

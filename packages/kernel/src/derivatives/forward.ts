@@ -1,5 +1,4 @@
 import { toReal } from '../graph/arithmetic.js';
-import type { Mapped } from '../graph/loop.js';
 import { isConstant, isExpr, loopParts, SCALAR, type Expr, type Value } from '../graph/node.js';
 import type { Scopes } from '../graph/scopes.js';
 import { broadcast } from '../graph/vectors.js';
@@ -8,7 +7,7 @@ import { partialsOf } from './partials.js';
 import { prepare } from './prepare.js';
 import { LoopBuilder, redirect, resultOf } from './rebuild.js';
 import { settle, termOf, total, type Term } from './terms.js';
-import { flatten, shapedLike } from './trees.js';
+import { flatten, shapedLike, type Mapped } from '../graph/trees.js';
 import { tangentValue, vectorRules } from './vector-rules.js';
 
 /** One input moving at rate 1 (a vector in all its elements at once), or several, each at its own rate. */

@@ -1,6 +1,5 @@
 import { InputError } from '../errors.js';
 import { toReal } from '../graph/arithmetic.js';
-import type { Mapped } from '../graph/loop.js';
 import { isConstant, SCALAR, type Expr, type Value } from '../graph/node.js';
 import { Adjoints } from './adjoints.js';
 import { Analysis } from './analysis.js';
@@ -8,7 +7,7 @@ import { prepare } from './prepare.js';
 import { redirect } from './rebuild.js';
 import { ReverseSweep } from './reverse-sweep.js';
 import { settle, termOf } from './terms.js';
-import { flatten, shapedLike } from './trees.js';
+import { flatten, shapedLike, type Mapped } from '../graph/trees.js';
 
 export interface ReverseOptions {
   /** A loop whose tapes would hold more values than this for each row trades time for memory. */

@@ -1,37 +1,8 @@
 import { InputError } from '../errors.js';
-import { convert, select, toExpr, toInt } from './arithmetic.js';
-import { constant, isExpr, SCALAR, type Expr, type Value } from './node.js';
+import { convert, select, toInt } from './arithmetic.js';
+import { constant, isConstant, SCALAR, type Expr, type Value } from './node.js';
+import { flatten, shapedLike, type Mapped } from './trees.js';
 import { broadcast } from './vectors.js';
-
-/** Formulas or numbers, nested in records and arrays. */
-export type Tree = Value | readonly Tree[] | { readonly [key: string]: Tree };
-
-/** The same nesting with `Leaf` at every leaf. */
-export type Mapped<T, Leaf = Expr> = T extends Value ? Leaf : { readonly [K in keyof T]: Mapped<T[K], Leaf> };
-
-const isLeaf = (tree: unknown): tree is Value => typeof tree === 'number' || isExpr(tree);
-
-/** The leaves of `tree` in the order of `shape`, whatever order its own keys have. */
-function leaves(shape: unknown, tree: unknown, path = 'state'): Value[] {
-  if (isLeaf(shape)) {
-    if (isLeaf(tree)) return [tree];
-    throw new InputError(`loop: ${path} needs a formula or a number in every step.`);
-  }
-  const branches = tree as Record<string, unknown> | undefined;
-  return Object.entries(shape as object).flatMap(([key, part]) =>
-    leaves(part, branches?.[key], `${path}.${key}`),
-  );
-}
-
-function nest<T>(shape: T, flat: readonly Expr[]): Mapped<T> {
-  let position = 0;
-  const build = (part: unknown): unknown => {
-    if (isLeaf(part)) return flat[position++];
-    if (Array.isArray(part)) return part.map(build);
-    return Object.fromEntries(Object.entries(part as object).map(([key, child]) => [key, build(child)]));
-  };
-  return build(shape) as Mapped<T>;
-}
 
 export interface LoopOptions<State> {
   /** How many steps: a number, or an integer that is the same on all rows. */
@@ -66,19 +37,19 @@ export function stateOf(index: Expr, slot: number, { type, length }: Expr): Expr
  */
 export function loop<State>(options: LoopOptions<State>): Mapped<State> {
   const index = openLoop(options.count);
-  const initial = leaves(options.state, options.state).map(toExpr);
+  const initial = flatten(options.state);
   const current = initial.map((start, slot) => stateOf(index, slot, start));
-  const state = nest(options.state, current);
+  const state = shapedLike(options.state, current);
   const guard = convert(options.while?.(state) ?? constant(true), 'bool');
   if (guard.length !== SCALAR) throw new InputError('loop: while must give one condition, not a vector.');
-  const next = leaves(options.state, options.step(state, index)).map((leaf, slot) => {
+  const next = flatten(options.step(state, index), options.state).map((leaf, slot) => {
     const { type, length } = initial[slot];
-    if (type === 'int' && typeof leaf !== 'number' && leaf.type === 'real') {
+    if (type === 'int' && leaf.type === 'real' && !(isConstant(leaf) && Number.isInteger(leaf.value))) {
       throw new InputError('loop: a state that starts as an integer cannot become a real.');
     }
     return select(guard, broadcast(convert(leaf, type), length), current[slot]);
   });
-  return nest(options.state, closeLoop(index, guard, initial, next));
+  return shapedLike(options.state, closeLoop(index, guard, initial, next));
 }
 
 /**
@@ -92,13 +63,13 @@ export function when<Inputs, Result>(
   otherwise: Result,
 ): Mapped<Result> {
   const index = openLoop(1);
-  const given = leaves(inputs, inputs).map(toExpr);
-  const fallback = leaves(otherwise, otherwise).map(toExpr);
+  const given = flatten(inputs);
+  const fallback = flatten(otherwise);
   const inner = given.map((input, slot) => stateOf(index, slot, input));
-  const chosen = leaves(otherwise, then(nest(inputs, inner))).map((leaf, k) => {
+  const chosen = flatten(then(shapedLike(inputs, inner)), otherwise).map((leaf, k) => {
     const kept = stateOf(index, given.length + k, fallback[k]);
     return select(condition, broadcast(convert(leaf, kept.type), kept.length), kept);
   });
   const results = closeLoop(index, condition, [...given, ...fallback], [...inner, ...chosen]);
-  return nest(otherwise, results.slice(given.length));
+  return shapedLike(otherwise, results.slice(given.length));
 }

@@ -1,10 +1,12 @@
 // Output paths are checked before any work is done, so that a typo costs neither a long run nor an input.
 import { randomUUID } from 'node:crypto';
+import type { BigIntStats } from 'node:fs';
 import { access, constants, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 import { InputError } from '@kolmo/kernel/errors';
 
-const statOf = (path: string) => stat(path, { bigint: true }).catch(() => undefined);
+const statOf = (path: string): Promise<BigIntStats | undefined> =>
+  stat(path, { bigint: true }).catch(() => undefined);
 
 /** The same for all names of one file, through links too, and for a file that is yet to be written. */
 async function identity(path: string): Promise<string> {

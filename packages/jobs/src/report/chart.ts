@@ -1,6 +1,9 @@
 import type { Config, TopLevelSpec } from 'vega-lite';
 import { Markup } from './html.js';
 
+/** One of several plots that are drawn together. */
+export type Panel = Extract<TopLevelSpec, { vconcat: unknown }>['vconcat'][number];
+
 export const COLOURS = {
   blue: '#2563b0',
   orange: '#e0852b',

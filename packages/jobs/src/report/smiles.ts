@@ -3,7 +3,7 @@ import type { FittedQuote, QuoteVolatility } from '@kolmo/calibration';
 import { fitQuality } from '../chain.js';
 import { groupBy, smilesOf } from '../summary/chain.js';
 import { count, expiryLabel, percent, points, significant } from '../summary/format.js';
-import { chart, COLOURS, quantity, thinned, WIDTH } from './chart.js';
+import { chart, COLOURS, type Panel, quantity, thinned, WIDTH } from './chart.js';
 import type { Markup } from './html.js';
 import { figure } from './page.js';
 
@@ -121,7 +121,7 @@ export async function residualFigure(quotes: readonly FittedQuote[]): Promise<Ma
   const domain = [...new Set(expiries.map(({ expiry }) => expiry))];
   const x = { field: 'expiry', type: 'ordinal' as const, scale: { domain } };
   const labelled = { ...x, title: null, axis: { labelAngle: smiles.length > 11 ? -60 : 0 } };
-  const bars = (field: string, title: string, isLast: boolean, format?: string) => ({
+  const bars = (field: string, title: string, isLast: boolean, format?: string): Panel => ({
     data: { values: expiries },
     width,
     height: 70,

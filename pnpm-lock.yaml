@@ -290,6 +290,10 @@ importers:
       koffi:
         specifier: ^3.5.0
         version: 3.5.0
+    devDependencies:
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
 
   packages/pricing:
     dependencies:

@@ -125,6 +125,26 @@ const cases = {
     k.when(k.gt(a, 100), x, (inner) => k.neg(inner), y),
     k.loop({ count: 9, state: a, while: (p) => k.lt(p, 3), step: (p) => k.add(p, 1) }),
   ],
+  'sums of products': () => {
+    const shifted = (i, by) => k.gather(k.parameter('long', 12), k.add(i, by));
+    const sums = (count, start) =>
+      k.loop({
+        count,
+        state: [start, y, 0],
+        step: ([p, q, r], i) => [
+          k.add(p, k.mul(shifted(i, 1), x)),
+          k.sub(q, k.mul(shifted(i, 4), k.gather(v, k.min(i, 4)))),
+          k.add(r, k.mul(p, shifted(i, 9))),
+        ],
+      });
+    // The inner count is 0 in the first step.
+    const nested = k.loop({ count: n, state: x, step: (total, i) => k.mul(0.1, k.add(...sums(i, total))) });
+    return [...sums(n, x), nested];
+  },
+  'a matrix times a column': () => [
+    k.matVec(k.lookup('table', k.iota(14 * 5)), v),
+    k.matVec(k.lookup('table', k.iota(14 * 5)), w, { transposed: true }),
+  ],
   'a small matrix': matrixCase(3, 5),
   'a wide matrix': matrixCase(3, 19),
   'a tall transposed matrix': matrixCase(21, 3, { transposed: true }),
@@ -172,7 +192,7 @@ export function targetSuite(name, device, graphs = 24) {
   const call = {
     rows,
     firstRow: 5,
-    parameters: { a: 1.25, n: 6, w: wave(5, 1), table: wave(27 * 27, 2) },
+    parameters: { a: 1.25, n: 6, w: wave(5, 1), long: wave(12, 6), table: wave(27 * 27, 2) },
     columns: { x: wave(rows, 3), y: wave(rows, 4), v: wave(5 * rows, 5) },
   };
   describe.each([

@@ -1,3 +1,6 @@
+import { Block } from './dense/block.js';
+import { factorPlainly, fromFarCorner, substitute } from './dense/triangular.js';
+
 /** The Gauss-Newton model of half the sum of squares near a point, and the box that confines steps. */
 export interface LocalModel {
   readonly x: Float64Array;
@@ -85,21 +88,16 @@ export class BoundedStep {
 
     for (let a = 0; a < count; a++) {
       const i = free[a];
-      for (let b = 0; b <= a; b++) {
-        let sum = model.normal[i * size + free[b]] / scale[i] / scale[free[b]];
-        for (let c = 0; c < b; c++) sum -= factor[a * size + c] * factor[b * size + c];
-        // J'J is semi-definite, so a pivot below the damping is rounding.
-        factor[a * size + b] =
-          b < a ? sum / factor[b * size + b] : Math.sqrt(Math.max(sum + damping, damping));
-      }
-      let sum = -this.slope(model, damping, i) / scale[i];
-      for (let b = 0; b < a; b++) sum -= factor[a * size + b] * move[b];
-      move[a] = sum / factor[a * size + a];
+      for (let b = 0; b <= a; b++)
+        factor[a * count + b] = model.normal[i * size + free[b]] / scale[i] / scale[free[b]];
+      factor[a * count + a] += damping;
+      move[a] = -this.slope(model, damping, i) / scale[i];
     }
-    for (let a = count - 1; a >= 0; a--) {
-      for (let b = a + 1; b < count; b++) move[a] -= factor[b * size + a] * move[b];
-      move[a] /= factor[a * size + a];
-    }
+    const [lower, solution] = [new Block(factor, count, count), new Block(move, 1, count)];
+    // J'J is semi-definite, so a pivot below the damping is rounding.
+    factorPlainly(lower, damping, true);
+    substitute(solution, 0, lower, count);
+    substitute(solution.mirrored(), 0, fromFarCorner(lower), count);
     for (let a = 0; a < count; a++) move[a] /= scale[free[a]];
     return count;
   }

@@ -1,5 +1,8 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { symmetricSize } from './checks.js';
+import { Block } from './dense/block.js';
+import { runSteps } from './dense/steps.js';
+import { clearUpper, factorLower, factorPlainly } from './dense/triangular.js';
 import { dotRuns } from './dot.js';
 
 export interface CorrelationFactor {
@@ -15,6 +18,8 @@ export interface CorrelationFactor {
 const SAFE_PIVOT = 1e-8;
 const ZERO_PIVOT = 1e-13;
 const ROUNDING = 1e-10;
+/** A correlation matrix is factored once, and up to this size that is quicker than compiling kernels. */
+const PLAIN_SIZE = 512;
 
 /** Factors a positive semi-definite correlation matrix, flat or in rows. Errors name it as `field`. */
 export function correlationFactor(
@@ -25,17 +30,24 @@ export function correlationFactor(
   const size = symmetricSize(field, entries);
   checkEntries(field, entries, size);
 
-  const plain = cholesky(entries, size, false);
-  if (plain.rank === size) return { size, factor: plain.factor, rank: size, triangular: true };
+  const lower = new Block(Float64Array.from(entries), size, size);
+  const failed =
+    size <= PLAIN_SIZE
+      ? factorPlainly(lower, SAFE_PIVOT)
+      : runSteps(factorLower(lower, SAFE_PIVOT), size ** 3 / 3, {});
+  if (!failed) {
+    clearUpper(lower);
+    return { size, factor: lower.data, rank: size, triangular: true };
+  }
 
-  const { factor, rank, order } = cholesky(entries, size, true);
+  const { factor, rank, order } = pivotedFactor(entries, size);
   for (let a = rank; a < size; a++) {
     for (let b = rank; b <= a; b++) {
       const [i, j] = [order[a], order[b]];
       if (Math.abs(entries[i * size + j] - dotRuns(factor, i * size, j * size, rank)) <= ROUNDING) continue;
       throw new InputError(
         `${field} is not positive semi-definite: no set of variables has these correlations. ` +
-          `Look at row ${plain.rank} (counting from 0) and later rows; those above it agree with each other. ` +
+          `Look at row ${failed.index} (counting from 0) and later rows; those above it agree with each other. ` +
           'Check for a wrong sign, or shrink the off-diagonal entries towards 0 if they were rounded ' +
           'or estimated pair by pair.',
         { field },
@@ -72,22 +84,21 @@ function checkEntries(field: string, entries: Float64Array, size: number): void 
   }
 }
 
-/** Stops at the first small pivot. Rows stay in place; `order` lists them as they were eliminated. */
-function cholesky(
+/** Takes the largest pivot each time, which reveals the rank. Rows stay in place; `order` lists them as they were eliminated. */
+function pivotedFactor(
   entries: Float64Array,
   size: number,
-  pivoting: boolean,
 ): { factor: Float64Array; rank: number; order: Int32Array } {
   const factor = new Float64Array(size * size);
   const unexplained = new Float64Array(size).fill(1);
   const order = Int32Array.from(unexplained, (_, i) => i);
   let rank = 0;
   for (; rank < size; rank++) {
-    for (let a = rank + 1; pivoting && a < size; a++) {
+    for (let a = rank + 1; a < size; a++) {
       if (unexplained[order[a]] > unexplained[order[rank]]) [order[rank], order[a]] = [order[a], order[rank]];
     }
     const pivot = order[rank];
-    if (unexplained[pivot] <= (pivoting ? ZERO_PIVOT : SAFE_PIVOT)) break;
+    if (unexplained[pivot] <= ZERO_PIVOT) break;
     const root = Math.sqrt(unexplained[pivot]);
     factor[pivot * size + rank] = root;
     for (let a = rank + 1; a < size; a++) {

@@ -10,3 +10,14 @@ export {
   type LeastSquaresProgress,
   type StopReason,
 } from './levenberg-marquardt.js';
+export { cholesky, gram, multiply, solveCholesky, solveTriangular } from './dense/index.js';
+export {
+  choleskySync,
+  gramSync,
+  multiplySync,
+  solveCholeskySync,
+  solveTriangularSync,
+} from './dense/index.js';
+export { NotPositiveDefiniteError } from './dense/index.js';
+export { transpose, type Matrix } from './dense/matrix.js';
+export type { DenseOptions, DenseSyncOptions } from './dense/steps.js';

@@ -77,15 +77,14 @@ export class Emitter {
   }
 
   load({ buffer, offset }: Region, at: Operand | number, type = buffer.type): Variable {
-    const position = this.offset(offset, at);
+    const position = operand(at);
     const target = this.variable(type, buffer.varying || position.varying, false);
-    this.#statements.push({ kind: 'load', target, buffer, position });
+    this.#statements.push({ kind: 'load', target, buffer, offset, position });
     return target;
   }
 
   store({ buffer, offset }: Region, at: Operand | number, value: Operand): void {
-    const position = this.offset(offset, at);
-    this.#statements.push({ kind: 'store', buffer, position, value });
+    this.#statements.push({ kind: 'store', buffer, offset, position: operand(at), value });
   }
 
   /** A loop that `exitUnless` may leave. */

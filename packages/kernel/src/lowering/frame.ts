@@ -1,5 +1,5 @@
 import { SCALAR, type Expr } from '../graph/node.js';
-import { rangeOf } from '../graph/range.js';
+import { rangeOf, type Range } from '../graph/range.js';
 import type { Scopes } from '../graph/scopes.js';
 import { literal, type Emitter, type Region } from './emitter.js';
 import { isLiteral, type Buffer, type Operand } from './program.js';
@@ -16,6 +16,8 @@ export interface Context {
 
 /** A scalar is an operand. A vector is in memory, or is `virtual`: so cheap that each reader computes it. */
 export type Binding = Operand | Region | 'virtual';
+
+const isWithin = (vector: Expr, [low, high]: Range): boolean => low >= 0 && high < vector.length;
 
 /** The values of one scope, and which of its buffers may be overwritten. */
 export class Frame {
@@ -98,6 +100,14 @@ export class Frame {
     return value;
   }
 
+  /** The element at `position + shift`, neither of them negative. Neighbours then share one address. */
+  shifted(vector: Expr, position: Operand, shift: number): Operand {
+    const { emit } = this.context;
+    const binding = this.find(vector) as Region | 'virtual';
+    if (binding === 'virtual') return this.element(vector, emit.offset(position, shift));
+    return emit.load({ ...binding, offset: binding.offset + shift }, position);
+  }
+
   /** One element of an element-wise operation, a gather or a lookup. */
   compute(node: Expr, position: Operand, known = new Map<Expr, Operand>()): Operand {
     const { emit, parameters, signature } = this.context;
@@ -106,8 +116,15 @@ export class Frame {
     switch (node.op) {
       case 'broadcast':
         return read(first);
-      case 'gather':
+      case 'gather': {
+        const [base, shift] = second.args;
+        if (second.op === 'add' && second.length === SCALAR && shift.op === 'constant') {
+          const isInside =
+            shift.value! >= 0 && isWithin(first, rangeOf(base)) && isWithin(first, rangeOf(second));
+          if (isInside) return this.shifted(first, read(base), shift.value!);
+        }
         return this.element(first, this.within(first, second, read(second)));
+      }
       case 'lookup': {
         const entry = signature.inputs.get(node.name!)!.position;
         const at = emit.apply('clamp', 'int', read(first), emit.load(parameters, entry + 1, 'int'));
@@ -122,8 +139,8 @@ export class Frame {
 
   /** `position`, an element of `positions`, forced inside `vector` unless it is known to be there. */
   within(vector: Expr, positions: Expr, position: Operand): Operand {
-    const [low, high] = isLiteral(position) ? [position.value, position.value] : rangeOf(positions);
-    if (low >= 0 && high < vector.length) return position;
+    if (isWithin(vector, isLiteral(position) ? [position.value, position.value] : rangeOf(positions)))
+      return position;
     return this.context.emit.apply('clamp', 'int', position, literal(vector.length - 1));
   }
 

@@ -1,68 +1,73 @@
 import type { Expr } from '../graph/node.js';
-import type { Emitter } from './emitter.js';
+import { literal, type Region } from './emitter.js';
+import type { Frame } from './frame.js';
 import type { Operand } from './program.js';
-import type { Region } from './emitter.js';
 
-/** Matrices up to this size are one unrolled block; larger ones are cut into blocks of `BLOCK`. */
+/** Matrices up to this size are unrolled whole. */
 const UNROLLED = 12;
-const BLOCK = 8;
+/** Larger ones go in bands of this many rows, whose sums fit the 16 vector registers of most processors. */
+const BAND = 4;
 
-interface Span {
-  readonly start: Operand | number;
-  readonly size: number;
-}
-
-/** `matVec` or `vecMat` in square blocks, so that each element loaded serves several products. */
-export function emitMatVec(
-  emit: Emitter,
-  node: Expr,
-  matrix: (position: Operand) => Operand,
-  vector: (position: Operand) => Operand,
-  result: Region,
-): void {
-  const [height, width] = [node.length, node.args[1].length];
-  const transposed = node.op === 'vecMat';
+/** `matVec` or `vecMat` in bands of rows, so that each element of the vector loaded serves several products. */
+export function emitMatVec(frame: Frame, node: Expr, result: Region): void {
+  const { emit, varying } = frame.context;
+  const [matrix, vector] = node.args;
+  const [height, width] = [node.length, vector.length];
+  const [transposed, triangular] = [node.op === 'vecMat', node.value === 1];
   const [down, across] = transposed ? [1, height] : [width, 1];
-  const side = Math.max(height, width) <= UNROLLED ? UNROLLED : BLOCK;
+  const isSmall = Math.max(height, width) <= UNROLLED;
+  const side = isSmall ? height : BAND;
 
-  function block(rows: Span, columns: Span, role: 'first' | 'diagonal' | 'later'): void {
-    const corner = emit.offset(emit.offset(0, rows.start, down), columns.start, across);
+  // Every band reads the whole vector, and a column's rows lie too far apart to do that quickly.
+  const home = frame.find(vector) as Region | 'virtual';
+  const isSlow = !isSmall && home !== 'virtual' && home.buffer.space === 'column';
+  const copy = isSlow && frame.copy(vector, emit.allocate('real', width, true));
+  const element = (k: Operand): Operand => (copy ? emit.load(copy, k) : frame.element(vector, k));
+  const product = (corner: Operand, shift: number, x: Operand): Operand =>
+    emit.apply('mul', 'real', frame.shifted(matrix, corner, shift), x);
+
+  /** The sums of `size` rows over `columns` columns, written out. Of a triangle it takes the diagonal block. */
+  function unrolled(
+    corner: Operand,
+    start: Operand,
+    size: number,
+    columns: number,
+    use: (total: Operand, i: number) => void,
+  ): void {
     const x: Operand[] = [];
-    for (let i = 0; i < rows.size; i++) {
-      const at = emit.offset(rows.start, i);
-      let total: Operand | undefined = role === 'later' ? emit.load(result, at) : undefined;
-      for (let k = 0; k < columns.size; k++) {
-        if (role === 'diagonal' && (transposed ? k < i : k > i)) continue;
-        x[k] ??= vector(emit.offset(columns.start, k));
-        const product = emit.apply('mul', 'real', matrix(emit.offset(corner, i * down + k * across)), x[k]);
-        total = total ? emit.apply('add', 'real', total, product) : product;
+    for (let i = 0; i < size; i++) {
+      let total: Operand | undefined;
+      for (let k = 0; k < columns; k++) {
+        if (triangular && (transposed ? k < i : k > i)) continue;
+        const term = product(corner, i * down + k * across, (x[k] ??= element(emit.offset(start, k))));
+        total = total ? emit.apply('add', 'real', total, term) : term;
       }
-      emit.store(result, at, total!);
+      use(total!, i);
     }
   }
 
-  /** Adds `count` whole blocks from column `start` on, and with `toEdge` the narrower last one. */
-  function addBlocks(rows: Span, start: Operand | number, count: Operand | number, toEdge: boolean): void {
-    emit.repeat(count, (k) => block(rows, { start: emit.offset(start, k, side), size: side }, 'later'));
-    const rest = width % side;
-    if (toEdge && rest > 0) block(rows, { start: width - rest, size: rest }, 'later');
+  function band(top: Operand, size: number): void {
+    const edge = emit.offset(0, top, down);
+    const store = (total: Operand, i: number): void =>
+      emit.store({ ...result, offset: result.offset + i }, top, total);
+    if (isSmall) return unrolled(edge, literal(0), size, width, store);
+
+    const totals = Array.from({ length: size }, () => emit.variable('real', varying.has(node), true));
+    if (triangular)
+      unrolled(emit.offset(edge, top, across), top, size, size, (total, i) => emit.assign(totals[i], total));
+    else for (const total of totals) emit.assign(total, literal(0, 'real'));
+    const first = triangular && transposed ? emit.offset(top, size) : 0;
+    emit.repeat(triangular && !transposed ? top : emit.offset(width, first, -1), (step) => {
+      const k = emit.offset(first, step);
+      const [corner, x] = [emit.offset(edge, k, across), element(k)];
+      totals.forEach((total, i) =>
+        emit.assign(total, emit.apply('add', 'real', total, product(corner, i * down, x))),
+      );
+    });
+    totals.forEach(store);
   }
 
-  const wholeAcross = Math.floor(width / side);
-  function band(number: Operand | number, size: number): void {
-    const rows = { start: emit.offset(0, number, side), size };
-    if (!node.value) {
-      block(rows, { start: 0, size: Math.min(side, width) }, 'first');
-      addBlocks(rows, side, wholeAcross - 1, width > side);
-      return;
-    }
-    block(rows, rows, 'diagonal');
-    if (!transposed) addBlocks(rows, 0, number, false);
-    else
-      addBlocks(rows, emit.offset(rows.start, side), emit.offset(wholeAcross - 1, number, -1), size === side);
-  }
-
-  const wholeDown = Math.floor(height / side);
-  emit.repeat(wholeDown, (number) => band(number, side));
-  if (height % side > 0) band(wholeDown, height % side);
+  const whole = Math.floor(height / side);
+  emit.repeat(whole, (number) => band(emit.offset(0, number, side), side));
+  if (height % side > 0) band(literal(whole * side), height % side);
 }

@@ -47,29 +47,39 @@ export interface Assignment {
   readonly args: readonly Operand[];
 }
 
-export interface Load {
-  readonly kind: 'load';
-  readonly target: Variable;
+/** The element at `offset + position`. Neither is negative, so the offset can be part of an instruction. */
+export interface Access {
   readonly buffer: Buffer;
   readonly position: Operand;
+  readonly offset?: number;
 }
 
-export interface Store {
+export interface Load extends Access {
+  readonly kind: 'load';
+  readonly target: Variable;
+}
+
+export interface Store extends Access {
   readonly kind: 'store';
-  readonly buffer: Buffer;
-  readonly position: Operand;
   readonly value: Operand;
 }
 
 export type Simple = Assignment | Load | Store;
 
+export interface For {
+  readonly kind: 'for';
+  readonly index: Variable;
+  readonly count: Operand;
+  readonly body: Statement[];
+}
+
 export type Statement =
   | Simple
-  | { readonly kind: 'for'; readonly index: Variable; readonly count: Operand; readonly body: Statement[] }
+  | For
   /** Leaves the nearest `for` when the condition is false on every row of the tile. */
   | { readonly kind: 'exitUnless'; readonly condition: Operand; readonly from?: Buffer }
   /** Only in tiled programs: runs its body on each SIMD group of the tile in turn. */
-  | { readonly kind: 'lanes'; readonly body: Simple[] };
+  | { readonly kind: 'lanes'; readonly body: (Simple | For)[] };
 
 export interface Program {
   readonly precision: Precision;

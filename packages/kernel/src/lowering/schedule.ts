@@ -46,8 +46,7 @@ function valueOf(frame: Frame, node: Expr): Binding {
     case 'matVec':
     case 'vecMat': {
       const region = allocate();
-      const [matrix, vector] = node.args.map((arg) => (at: Operand) => frame.element(arg, at));
-      emitMatVec(emit, node, matrix, vector, region);
+      emitMatVec(frame, node, region);
       return region;
     }
     default:

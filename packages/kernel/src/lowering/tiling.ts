@@ -1,9 +1,9 @@
-// Prepares a program for SIMD. Each stretch of varying statements becomes short loops over a tile of rows:
-// a processor overlaps the independent passes of a short loop, but not those of one long dependent chain.
+// Prepares a program for SIMD: cuts it into stages over a tile of rows, and gives memory to what passes between them.
 import { InputError } from '../errors.js';
 import { literal } from './emitter.js';
 import { flatten, sizeOf, variablesRead } from './program.js';
-import type { Buffer, Program, Simple, Statement, Variable } from './program.js';
+import type { Buffer, Program, Statement, Variable } from './program.js';
+import { neededBy, setBy, stage, type Step } from './stages.js';
 
 export interface TilingOptions {
   /** Rows in one pass of a `lanes` loop. */
@@ -45,70 +45,17 @@ export function layOut({ scratch, precision }: Pick<Program, 'scratch' | 'precis
   return { offsets, bytes };
 }
 
-const isVarying = (statement: Simple): boolean =>
-  statement.kind === 'store' ? statement.buffer.varying : statement.target.varying;
-
-/** Cuts a stretch into stages of about `size` statements, each time where the fewest values are live. */
-function split(stretch: readonly Simple[], size: number): Simple[][] {
-  const lastRead = new Map<Variable, number>();
-  stretch.forEach((statement, k) => variablesRead(statement).forEach((read) => lastRead.set(read, k)));
-  const stages: Simple[][] = [];
-  let start = 0;
-  while (stretch.length - start > 1.5 * size) {
-    const live = new Set<Variable>();
-    let [cut, fewest] = [start + size, Infinity];
-    for (let k = start; k < start + 1.25 * size; k++) {
-      const statement = stretch[k];
-      if (statement.kind !== 'store' && lastRead.has(statement.target)) live.add(statement.target);
-      for (const read of variablesRead(statement)) if (lastRead.get(read) === k) live.delete(read);
-      // A cut after a product would keep it from fusing with its sum.
-      const cost = live.size + (statement.kind === 'set' && statement.op === 'mul' ? 1 : 0);
-      if (k >= start + size / 2 && cost <= fewest) [cut, fewest] = [k + 1, cost];
-    }
-    stages.push(stretch.slice(start, cut));
-    start = cut;
-  }
-  return [...stages, stretch.slice(start)];
-}
-
-/** Moves shared statements ahead of the varying ones around them, and wraps those in `lanes` loops. */
-function stage(statements: readonly Statement[], size: number): Statement[] {
-  const staged: Statement[] = [];
-  let stretch: Simple[] = [];
-  // A shared value that changes must do so after the varying statements that read the old one.
-  let postponed: Simple[] = [];
-  const flush = (): void => {
-    if (stretch.length > 0) for (const body of split(stretch, size)) staged.push({ kind: 'lanes', body });
-    staged.push(...postponed);
-    [stretch, postponed] = [[], []];
-  };
-  for (const statement of statements) {
-    if (statement.kind === 'for' || statement.kind === 'exitUnless' || statement.kind === 'lanes') {
-      flush();
-      staged.push(statement.kind === 'for' ? { ...statement, body: stage(statement.body, size) } : statement);
-      continue;
-    }
-    const readsChange = (change: Simple): boolean =>
-      change.kind === 'store'
-        ? statement.kind === 'load' && statement.buffer === change.buffer
-        : variablesRead(statement).includes(change.target);
-    if (postponed.some(readsChange)) flush();
-    if (isVarying(statement)) stretch.push(statement);
-    else if (statement.kind === 'store' || statement.target.mutable) postponed.push(statement);
-    else staged.push(statement);
-  }
-  flush();
-  return staged;
-}
-
 /** Gives scratch memory to every varying variable that outlives its `lanes` loop. */
 function spill(body: Statement[], scratch: Buffer[]): Statement[] {
   const readers = new Map<Variable, Set<Statement>>();
   for (const statement of flatten(body)) {
-    const parts =
-      statement.kind === 'lanes' ? statement.body : statement.kind === 'exitUnless' ? [statement] : [];
-    for (const read of parts.flatMap(variablesRead))
-      readers.set(read, (readers.get(read) ?? new Set()).add(statement));
+    const reads =
+      statement.kind === 'lanes'
+        ? statement.body.flatMap(neededBy)
+        : statement.kind === 'exitUnless'
+          ? variablesRead(statement)
+          : [];
+    for (const read of reads) readers.set(read, (readers.get(read) ?? new Set()).add(statement));
   }
   const slots = new Map<Variable, Buffer>();
   const free: Record<string, Buffer[]> = { real: [], int: [], bool: [] };
@@ -146,22 +93,24 @@ function spill(body: Statement[], scratch: Buffer[]): Statement[] {
     if (statement.kind !== 'lanes') return statement;
     const held = new Set<Variable>();
     const position = literal(0);
-    const inner = statement.body.flatMap((simple): Simple[] => {
-      const missing = [...new Set(variablesRead(simple))].filter((read) => read.varying && !held.has(read));
-      const loads = missing.map((target): Simple => ({
+    const inner = statement.body.flatMap((step): Step[] => {
+      const missing = [...new Set(neededBy(step))].filter((read) => read.varying && !held.has(read));
+      const loads = missing.map((target): Step => ({
         kind: 'load',
         target,
         buffer: slotOf(target),
         position,
       }));
       for (const read of missing) held.add(read);
-      if (simple.kind === 'store') return [...loads, simple];
-      const value = simple.target;
-      held.add(value);
-      const others = [...(readers.get(value) ?? [])].filter((reader) => reader !== statement);
-      if (!value.mutable && others.length === 0) return [...loads, simple];
-      if (!value.mutable) unread.set(value, new Set(others));
-      return [...loads, simple, { kind: 'store', buffer: slotOf(value), position, value }];
+      const stores = setBy(step).flatMap((value): Step[] => {
+        held.add(value);
+        const others = [...(readers.get(value) ?? [])].filter((reader) => reader !== statement);
+        // A changing value that only this stage reads still needs memory if the stage starts by loading it.
+        if (others.length === 0 && !(value.mutable && slots.has(value))) return [];
+        if (!value.mutable) unread.set(value, new Set(others));
+        return [{ kind: 'store', buffer: slotOf(value), position, value }];
+      });
+      return [...loads, step, ...stores];
     });
     return { kind: 'lanes', body: inner };
   }

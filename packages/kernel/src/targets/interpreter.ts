@@ -2,7 +2,7 @@
 import type { ValueType } from '../graph/node.js';
 import { bitFunction, scalarFunction, type ScalarFunction } from '../graph/scalar.js';
 import { isLiteral } from '../lowering/program.js';
-import type { Assignment, Buffer, Operand, Program, Statement } from '../lowering/program.js';
+import type { Access, Assignment, Buffer, Operand, Program, Statement } from '../lowering/program.js';
 import { layOut } from '../lowering/tiling.js';
 import { blockByBlock, type Executable } from '../runtime/device.js';
 
@@ -69,12 +69,13 @@ export function interpret(program: Program): Executable {
     };
   }
 
-  function addressOf({ space, length, varying }: Buffer, position: Operand): (lane: number) => number {
+  function addressOf({ buffer, position, offset = 0 }: Access): (lane: number) => number {
+    const { space, length, varying } = buffer;
     const [at, mask] = [lanesOf(position), maskOf(position)];
-    if (!varying) return (lane) => at[lane & mask];
+    if (!varying) return (lane) => offset + at[lane & mask];
     if (space === 'column' || space === 'output')
-      return (lane) => (tileStart + lane) * length + at[lane & mask];
-    return (lane) => at[lane & mask] * tile + lane;
+      return (lane) => (tileStart + lane) * length + offset + at[lane & mask];
+    return (lane) => (offset + at[lane & mask]) * tile + lane;
   }
 
   function step(statement: Statement): Step {
@@ -83,7 +84,7 @@ export function interpret(program: Program): Executable {
         return assignment(statement);
       case 'load': {
         const { target, buffer } = statement;
-        const [out, address] = [lanesOf(target), addressOf(buffer, statement.position)];
+        const [out, address] = [lanesOf(target), addressOf(statement)];
         return () => {
           const source = memory[buffer.space][buffer.id];
           for (let lane = 0; lane < (target.varying ? active : 1); lane++) out[lane] = source[address(lane)];
@@ -91,11 +92,7 @@ export function interpret(program: Program): Executable {
       }
       case 'store': {
         const { buffer, value } = statement;
-        const [values, mask, address] = [
-          lanesOf(value),
-          maskOf(value),
-          addressOf(buffer, statement.position),
-        ];
+        const [values, mask, address] = [lanesOf(value), maskOf(value), addressOf(statement)];
         return () => {
           const destination = memory[buffer.space][buffer.id];
           for (let lane = 0; lane < (buffer.varying ? active : 1); lane++) {

@@ -1,15 +1,6 @@
 // Prints a tiled program as WebAssembly text.
 import { flatten, isLiteral, variablesRead } from '../lowering/program.js';
-import type {
-  Assignment,
-  Buffer,
-  Load,
-  Operand,
-  Simple,
-  Statement,
-  Store,
-  Variable,
-} from '../lowering/program.js';
+import type { Access, Assignment, Load, Operand, Statement, Store, Variable } from '../lowering/program.js';
 import type { TiledProgram } from '../lowering/tiling.js';
 import { GROUP, isScalar, lowerHalves, upperHalf, WasmValues } from './wasm-values.js';
 import type { WasmLayout } from './wasm-host.js';
@@ -40,12 +31,14 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
   const reads = new Map<Variable, number>();
   for (const read of statements.flatMap(variablesRead)) reads.set(read, (reads.get(read) ?? 0) + 1);
 
-  function locate({ space, id, type, length, varying }: Buffer, position: Operand): Location {
+  function locate({ buffer, position, offset = 0 }: Access): Location {
+    const { space, id, type, length, varying } = buffer;
     const size = space === 'scratch' ? values.size(type) : 8;
     const byRow = space === 'column' || space === 'output';
     const [elementStride, rowStride] = byRow ? [8, 8 * length] : varying ? [size * tile, size] : [size, 0];
     const starts = { scratch: scratchStart + program.offsets[id], sum: sumStart, parameter: parameterStart };
-    const start = (byRow ? 0 : starts[space]) + (isLiteral(position) ? position.value * elementStride : 0);
+    const start =
+      (byRow ? 0 : starts[space]) + (offset + (isLiteral(position) ? position.value : 0)) * elementStride;
     const group = byRow
       ? `(i32.add (local.get $${space}${id}) (i32.mul (local.get $lane) (i32.const ${rowStride})))`
       : varying
@@ -66,8 +59,9 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
     };
   }
 
-  function load({ target, buffer, position }: Load): string {
-    const { size, contiguous, access } = locate(buffer, position);
+  function load(statement: Load): string {
+    const { target } = statement;
+    const { size, contiguous, access } = locate(statement);
     const set = (value: string, part = 0): string => `(local.set ${values.local(target.id, part)} ${value})`;
     if (isScalar(target)) {
       return set(size === 4 ? access('i32.load', 0) : `(i32.trunc_sat_f64_s ${access('f64.load', 0)})`);
@@ -93,8 +87,9 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
     return set(lowerHalves(low, high));
   }
 
-  function store({ buffer, position, value }: Store): string {
-    const { size, contiguous, access } = locate(buffer, position);
+  function store(statement: Store): string {
+    const { buffer, value } = statement;
+    const { size, contiguous, access } = locate(statement);
     if (!buffer.varying) return access(`v128.store${8 * size}_lane`, 0, '0', values.vector(value, 0));
     const lanes = 16 / size;
     return Array.from({ length: GROUP / lanes }, (_, part) => {
@@ -110,12 +105,13 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
     }).join('');
   }
 
-  /** Straight-line code. A product that only one sum reads is fused into it. */
-  function simples(body: readonly Simple[]): string {
+  /** Statements in turn. A product that only one sum reads is fused into it. */
+  function block(body: readonly Statement[], done = '$done'): string {
     const products = new Map<Operand, Assignment>();
-    const fused = new Map<Simple, Assignment>();
+    const fused = new Map<Statement, Assignment>();
     for (const statement of relaxed ? body : []) {
-      if (statement.kind === 'store') continue;
+      if ('body' in statement) products.clear();
+      if (!('target' in statement)) continue;
       for (const [key, { args }] of products) if (args.includes(statement.target)) products.delete(key);
       if (statement.kind === 'load' || statement.target.type !== 'real') continue;
       if (statement.op === 'mul' && reads.get(statement.target) === 1)
@@ -123,7 +119,7 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
       const product = products.get(statement.args[1]) ?? products.get(statement.args[0]);
       if (product && (statement.op === 'add' || statement.op === 'sub')) fused.set(statement, product);
     }
-    const absorbed = new Set<Simple>(fused.values());
+    const absorbed = new Set<Statement>(fused.values());
 
     function assignment(statement: Assignment, part: number): string {
       const product = fused.get(statement);
@@ -140,7 +136,7 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
     return body
       .filter((statement) => !absorbed.has(statement))
       .map((statement) => {
-        if (statement.kind !== 'set') return statement.kind === 'load' ? load(statement) : store(statement);
+        if (statement.kind !== 'set') return print(statement, done);
         const { target } = statement;
         const parts = values.parts(target);
         return parts
@@ -160,17 +156,17 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
       (br_if $lanes (i32.lt_s (local.get $lane) (local.get $active))))`;
 
   /** `done` is the label that leaves the nearest loop; the assembler wants nested labels to differ. */
-  function print(statement: Statement, done = '$done'): string {
+  function print(statement: Exclude<Statement, Assignment>, done: string): string {
     switch (statement.kind) {
       case 'lanes':
-        return lanes(simples(statement.body));
+        return lanes(block(statement.body));
       case 'for': {
         const index = values.local(statement.index.id, 0);
         const [end, again] = [`$done${statement.index.id}`, `$again${statement.index.id}`];
         return `(local.set ${index} (i32.const 0))
           (block ${end} (loop ${again}
             (br_if ${end} (i32.ge_s (local.get ${index}) ${values.scalar(statement.count)}))
-            ${statement.body.map((inner) => print(inner, end)).join('\n')}
+            ${block(statement.body, end)}
             ${increase(index, 1)} (br ${again})))`;
       }
       case 'exitUnless': {
@@ -181,8 +177,10 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
         const read = load({ kind: 'load', target: condition as Variable, buffer: from, position });
         return `(block $found ${lanes(read + any.map((test) => `(br_if $found ${test})`).join(''))} (br ${done}))`;
       }
-      default:
-        return simples([statement]);
+      case 'load':
+        return load(statement);
+      case 'store':
+        return store(statement);
     }
   }
 
@@ -207,11 +205,11 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
           (local.set $data (i32.add (local.get $data) (i32.mul (local.get $paddedRows) (i32.const ${8 * size}))))`,
         )
         .join('\n')}
-      ${program.setup.map((statement) => print(statement)).join('\n')}
+      ${block(program.setup)}
       (loop $tiles
         (local.set $active (i32.sub (local.get $rows) (local.get $tileStart)))
         (local.set $active (select (local.get $active) (i32.const ${tile}) (i32.lt_s (local.get $active) (i32.const ${tile}))))
-        ${program.body.map((statement) => print(statement)).join('\n')}
+        ${block(program.body)}
         ${pointers.map(({ name, size }) => increase(name, 8 * size * tile)).join('')}
         ${increase('$tileStart', tile)}
         (br_if $tiles (i32.lt_s (local.get $tileStart) (local.get $rows))))))`;

@@ -31,6 +31,8 @@ export function prelude(precision: Precision, vectorBytes: number): string {
   const wide = precision === 'float64';
   const group = vectorBytes / 4;
   const width = wide ? group / 2 : group;
+  const eachRow = (text: (row: number) => string): string =>
+    Array.from({ length: width }, (_, row) => text(row)).join(', ');
   const halves = wide
     ? `#define PART0(x) __builtin_shufflevector(x, x, ${numbers(width)})
 #define PART1(x) __builtin_shufflevector(x, x, ${numbers(width, width)})
@@ -61,13 +63,15 @@ ${lanewise(precision, vectorBytes)}
 /* The caller's arrays have no padding, so the last group must touch only the rows that are left. */
 INLINE Real readRows(const double *from, int64_t stride, int left) {
   if (stride == 1 && left >= WIDTH) return CONVERT(*(const Doubles *)from, Real);
+  if (left >= WIDTH) return (Real){${eachRow((i) => `from[${i} * stride]`)}};
   Real rows = {0};
-  EACH(left < WIDTH ? left : WIDTH) rows[i] = from[i * stride];
+  EACH(left) rows[i] = from[i * stride];
   return rows;
 }
 INLINE void writeRows(double *to, int64_t stride, int left, Real rows) {
   if (stride == 1 && left >= WIDTH) *(Doubles *)to = CONVERT(rows, Doubles);
-  else EACH(left < WIDTH ? left : WIDTH) to[i * stride] = rows[i];
+  else if (left >= WIDTH) ${eachRow((i) => `to[${i} * stride] = rows[${i}]`)};
+  else EACH(left) to[i * stride] = rows[i];
 }
 
 typedef struct {

@@ -1,8 +1,8 @@
 // Prints a tiled program as C. Nothing that a user wrote reaches it: only numbered variables and numbers.
 import { isLiteral, sizeOf } from '@kolmo/kernel/target';
 import type {
+  Access,
   Assignment,
-  Buffer,
   Load,
   Operand,
   Statement,
@@ -129,8 +129,9 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
   }
 
   /** An element as an lvalue. `row` counts within the group. */
-  function element({ space, id, type, length, varying }: Buffer, position: Operand, row: string): string {
-    const at = position.varying ? `(int64_t)${name(position)}[${row}]` : `(int64_t)${scalar(position)}`;
+  function element({ buffer, position, offset = 0 }: Access, row: string): string {
+    const { space, id, type, length, varying } = buffer;
+    const at = `((int64_t)${position.varying ? `${name(position)}[${row}]` : scalar(position)} + ${offset})`;
     if (space === 'parameter') return `parameters[${at}]`;
     if (space === 'column' || space === 'output')
       return `${space}${id}[(tileStart + lane + ${row}) * ${length} + ${at}]`;
@@ -138,31 +139,33 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
     return varying ? `${base}[${at} * TILE + lane + ${row}]` : `${base}[${at}]`;
   }
 
-  function load({ target, buffer, position }: Load, part: number): string {
+  function load(statement: Load, part: number): string {
+    const { target, buffer, position } = statement;
     const [to, first] = [name(target, part), `${part} * WIDTH`];
-    const source = element(buffer, position, first);
+    const source = element(statement, first);
     if (isScalar(target)) return `${to} = ${source};`;
     if (!target.varying)
       return `${to} = ${target.type === 'real' ? `SPLAT(${source})` : `(Mask){0} + ${source}`};`;
     if (position.varying) {
       const exists = buffer.space === 'column' ? `lane + ${first} + i >= active ? 0 : ` : '';
       const count = target.type === 'int' ? 'GROUP' : 'WIDTH';
-      return `EACH(${count}) ${to}[i] = ${exists}${element(buffer, position, `${first} + i`)};`;
+      return `EACH(${count}) ${to}[i] = ${exists}${element(statement, `${first} + i`)};`;
     }
     if (buffer.space === 'column')
       return `${to} = readRows(&${source}, ${buffer.length}, active - lane - ${first});`;
     return `${to} = *(${vectorTypes[target.type]} *)&${source};`;
   }
 
-  function store({ buffer, position, value }: Store, part: number): string {
+  function store(statement: Store, part: number): string {
+    const { buffer, position, value } = statement;
     const [from, first] = [vector(value, part), `${part} * WIDTH`];
-    const to = element(buffer, position, first);
+    const to = element(statement, first);
     if (!buffer.varying) return `${to} = (${from})[0];`;
     if (buffer.space === 'sum') return `*(Doubles *)&${to} += CONVERT(${from}, Doubles);`;
     if (buffer.space === 'output')
       return `writeRows(&${to}, ${buffer.length}, active - lane - ${first}, ${from});`;
     if (!position.varying) return `*(${vectorTypes[buffer.type]} *)&${to} = ${from};`;
-    return `EACH(${buffer.type === 'int' ? 'GROUP' : 'WIDTH'}) ${element(buffer, position, `${first} + i`)} = (${from})[i];`;
+    return `EACH(${buffer.type === 'int' ? 'GROUP' : 'WIDTH'}) ${element(statement, `${first} + i`)} = (${from})[i];`;
   }
 
   const lanes = (body: string): string => `lane = 0;\ndo {\n${body}\n} while ((lane += GROUP) < active);`;

@@ -1,6 +1,6 @@
 // Prints a program as PTX: each thread takes one row at a time, with its scalars in registers.
 import { isLiteral, sizeOf } from '@kolmo/kernel/target';
-import type { Assignment, Buffer, Operand, Program, Statement, ValueType } from '@kolmo/kernel/target';
+import type { Access, Assignment, Operand, Program, Statement, ValueType } from '@kolmo/kernel/target';
 import { hexBits } from '../encoding.js';
 
 export const BLOCK_THREADS = 256;
@@ -114,8 +114,10 @@ export function printPtx(program: Program): Ptx {
   }
 
   /** Puts an element's address in %address, and returns the state space that it is in. */
-  function locate({ space, id, type, length }: Buffer, position: Operand): string {
+  function locate({ buffer, position, offset: shift }: Access): string {
+    const { space, id, type, length } = buffer;
     lines.push(`cvt.u64.u32 %address, ${register(position)};`);
+    if (shift) lines.push(`add.u64 %address, %address, ${shift};`);
     if (space === 'parameter') lines.push('mad.lo.u64 %address, %address, 8, %parameters;');
     else if (space === 'column' || space === 'output') {
       lines.push(
@@ -144,7 +146,7 @@ export function printPtx(program: Program): Ptx {
         return;
       case 'load': {
         const { target, buffer } = statement;
-        const [to, space] = [register(target), locate(buffer, statement.position)];
+        const [to, space] = [register(target), locate(statement)];
         if (buffer.space !== 'scratch') {
           const convert =
             target.type === 'int' ? 'cvt.rzi.s32.f64' : width === 64 ? 'mov.b64' : 'cvt.rn.f32.f64';
@@ -156,7 +158,7 @@ export function printPtx(program: Program): Ptx {
       }
       case 'store': {
         const { value, buffer } = statement;
-        const [from, space] = [register(value), locate(buffer, statement.position)];
+        const [from, space] = [register(value), locate(statement)];
         if (buffer.space !== 'scratch') {
           lines.push(`${width === 64 ? 'mov.b64' : 'cvt.f64.f32'} %double, ${from};`);
           if (buffer.space === 'sum')

@@ -1,121 +1,109 @@
 import { InputError } from '@kolmo/kernel/errors';
-import * as z from 'zod';
-import { type Rate, type ZeroCurve, zeroRate } from './curves.js';
+import { hasZeroRates, type Rate, zeroRate } from './curves.js';
+import type { RateInput } from './curve-input.js';
+import { type Dating, type Time, yearsTo } from './dates/clock.js';
+import { type MarketInput, resolveMarket } from './market-input.js';
 
-/** Today's prices and rates, as plain data. */
-export interface Market {
-  /** One price, or one per asset. */
-  readonly spot: number | readonly number[];
+/** The price falls by `amount` at `time`, in years. Whatever expires at that time sees the lower price. */
+export interface CashDividend {
+  readonly time: number;
+  readonly amount: number;
+  /** Counted from 0, which is the default. */
+  readonly asset?: number | undefined;
+}
+
+/** Today's prices and rates as plain data, with all times in years. The schemas make one of a `MarketInput`. */
+export interface RateMarket extends Dating {
+  readonly spot?: number | readonly number[] | undefined;
   readonly rate: Rate;
   /** One for all assets, or one per asset. Zero if left out. */
   readonly dividendYield?: Rate | readonly Rate[] | undefined;
+  /** On top of the yield. */
+  readonly dividends?: readonly CashDividend[] | undefined;
 }
 
-/** Rates outside these ranges are taken for percentages typed as decimals, and refused. */
-export const RATE_RANGE = [-0.25, 1] as const;
-// A yield also stands for borrowing costs and futures premiums, so it can be far below zero.
-const YIELD_RANGE = [-1, 1] as const;
-// Spot and a forward that are quoted minutes apart imply a huge yield over a day, which moves little.
-const HARMLESS_CARRY = 0.15;
-
-type Range = readonly [lowest: number, highest: number];
-
-function isWithin([lowest, highest]: Range, value: number): boolean {
-  return value > lowest && value < highest;
+export interface Market extends RateMarket {
+  /** One price, or one per asset. */
+  readonly spot: number | readonly number[];
 }
 
-export function isPlausibleYield(value: number, time: number): boolean {
-  return isWithin(YIELD_RANGE, value) || (time > 0 && Math.abs(value * time) < HARMLESS_CARRY);
-}
-
-function outOfRange([lowest, highest]: Range, value: number): string {
-  const asDecimal = Number((value / 100).toPrecision(12));
-  return `must be a decimal between ${lowest} and ${highest}, got ${value}. If that is a percentage, write ${asDecimal}`;
-}
-
-function flatSchema(range: Range): z.ZodNumber {
-  return z
-    .number()
-    .refine((value) => isWithin(range, value), { error: ({ input }) => outOfRange(range, Number(input)) });
-}
-
-function curveSchema(
-  range: Range,
-  isPlausible: (value: number, time: number) => boolean,
-): z.ZodType<ZeroCurve> {
-  return z
-    .strictObject({ times: z.array(z.number().nonnegative()).min(1), rates: z.array(z.number()).min(1) })
-    .superRefine(({ times, rates }, context) => {
-      const refuse = (path: (string | number)[], message: string): void =>
-        context.addIssue({ code: 'custom', path, message });
-      if (times.length !== rates.length) {
-        return refuse(
-          ['rates'],
-          `must have one rate for each of the ${times.length} times, got ${rates.length}`,
-        );
-      }
-      const early = times.findIndex((time, i) => i > 0 && time <= times[i - 1]);
-      if (early > 0) {
-        refuse(
-          ['times', early],
-          `must be later than the time before it (${times[early - 1]}), got ${times[early]}`,
-        );
-      }
-      const odd = rates.findIndex((rate, i) => !isPlausible(rate, times[i]));
-      if (odd >= 0) refuse(['rates', odd], outOfRange(range, rates[odd]));
-    });
-}
-
-export const flatRateSchema = flatSchema(RATE_RANGE);
-export const flatYieldSchema = flatSchema(YIELD_RANGE);
-export const zeroCurveSchema = curveSchema(RATE_RANGE, (rate) => isWithin(RATE_RANGE, rate));
-export const rateSchema: z.ZodType<Rate> = z.union([flatRateSchema, zeroCurveSchema]);
-export const dividendYieldSchema: z.ZodType<Rate> = z.union([
-  flatYieldSchema,
-  curveSchema(YIELD_RANGE, isPlausibleYield),
-]);
-
-export const marketSchema: z.ZodType<Market> = z
-  .strictObject({
-    spot: z.union([z.number().positive(), z.array(z.number().positive()).min(1)]),
-    rate: rateSchema,
-    dividendYield: z.union([dividendYieldSchema, z.array(dividendYieldSchema)]).optional(),
-  })
-  .superRefine((market, context) => {
-    const { dividendYield } = market;
-    if (Array.isArray(dividendYield) && dividendYield.length !== assetCount(market)) {
-      const message = `must have one entry for each of the ${assetCount(market)} spots, got ${dividendYield.length}`;
-      context.addIssue({ code: 'custom', path: ['dividendYield'], message });
-    }
-  });
-
-export function assetCount({ spot }: Pick<Market, 'spot'>): number {
-  return typeof spot === 'number' ? 1 : spot.length;
+export function assetCount({ spot }: Pick<RateMarket, 'spot'>): number {
+  return typeof spot === 'number' ? 1 : (spot?.length ?? 0);
 }
 
 /** The spot price of one asset, counted from 0. */
-export function spotOf({ spot }: Pick<Market, 'spot'>, asset = 0): number {
-  const value = (typeof spot === 'number' ? [spot] : spot).at(asset);
-  if (value === undefined) {
-    const message = `market.spot has ${assetCount({ spot })} assets, counted from 0, so there is no asset ${asset}.`;
-    throw new InputError(message, { field: 'market.spot' });
-  }
-  return value;
+export function spotOf({ spot }: Pick<RateMarket, 'spot'>, asset = 0): number {
+  const value = (typeof spot === 'number' ? [spot] : spot)?.at(asset);
+  if (value !== undefined) return value;
+  const message =
+    spot === undefined
+      ? 'market.spot is missing: only rate products need none.'
+      : `market.spot has ${assetCount({ spot })} assets, counted from 0, so there is no asset ${asset}.`;
+  throw new InputError(message, { field: 'market.spot' });
 }
 
 export function dividendYieldOf({ dividendYield = 0 }: Pick<Market, 'dividendYield'>, asset = 0): Rate {
   return typeof dividendYield === 'number' || 'times' in dividendYield ? dividendYield : dividendYield[asset];
 }
 
-/** Today's value of 1 paid at `time`, in years. */
-export function discountFactor({ rate }: Pick<Market, 'rate'>, time: number): number {
-  return Math.exp(-zeroRate(rate, time) * time);
+function isInYears(rate: RateInput | undefined): boolean {
+  if (typeof rate !== 'object') return typeof rate === 'number';
+  return hasZeroRates(rate) && rate.times.every((time) => typeof time === 'number');
 }
 
-/** The forward price of an asset for delivery at `time`, in years. */
-export function forward(market: Market, time: number, asset = 0): number {
-  const spot = spotOf(market, asset);
-  return (
-    spot * Math.exp((zeroRate(market.rate, time) - zeroRate(dividendYieldOf(market, asset), time)) * time)
-  );
+/** The market itself if it is in years already, which spares the checks on each of a pricer's many calls. */
+function inYears(market: MarketInput): RateMarket {
+  const { rate, dividendYield = 0, dividends = [] } = market;
+  const isReady =
+    isInYears(rate) &&
+    (Array.isArray(dividendYield) ? dividendYield.every(isInYears) : isInYears(dividendYield as RateInput)) &&
+    dividends.every(({ time }) => typeof time === 'number');
+  return isReady ? (market as RateMarket) : resolveMarket(market);
+}
+
+const years = (market: Dating, time: Time): number =>
+  typeof time === 'number' ? time : yearsTo(market, time);
+
+/** Today's value of 1 paid at `time`. */
+export function discountFactor(market: MarketInput, time: Time): number {
+  const expiry = years(market, time);
+  return Math.exp(-zeroRate(inYears(market).rate, expiry) * expiry);
+}
+
+/** The cash dividends of one asset from today up to and including `until`, in order. */
+export function dividendsOf(market: MarketInput, until: Time = Infinity, asset = 0): CashDividend[] {
+  const end = years(market, until);
+  return (inYears(market).dividends ?? [])
+    .filter((dividend) => (dividend.asset ?? 0) === asset && dividend.time > 0 && dividend.time <= end)
+    .sort((a, b) => a.time - b.time);
+}
+
+/** What the asset's price grows by from today to `time`, cash dividends aside. */
+function growth(market: RateMarket, time: number, asset: number): number {
+  return Math.exp((zeroRate(market.rate, time) - zeroRate(dividendYieldOf(market, asset), time)) * time);
+}
+
+/**
+ * The part of the price at `from` that the cash dividends after it, up to and including `to`, will take out:
+ * each is discounted at the rate less the dividend yield.
+ */
+export function dividendValue(input: MarketInput, from: Time, to: Time, asset = 0): number {
+  const market = inYears(input);
+  const start = years(market, from);
+  const today = dividendsOf(market, to, asset)
+    .filter(({ time }) => time > start)
+    .reduce((sum, { time, amount }) => sum + amount / growth(market, time, asset), 0);
+  return today * growth(market, start, asset);
+}
+
+/** The forward price of an asset for delivery at `time`, net of its dividends. */
+export function forward(input: MarketInput, time: Time, asset = 0): number {
+  const market = inYears(input);
+  const [spot, expiry] = [spotOf(market, asset), years(market, time)];
+  const paid = market.dividends ? dividendValue(market, 0, expiry, asset) : 0;
+  if (paid >= spot) {
+    const message = `market.dividends must be worth less than the spot (${spot}), got ${paid.toPrecision(6)}. Are they in the same unit?`;
+    throw new InputError(message, { field: 'market.dividends' });
+  }
+  return (spot - paid) * growth(market, expiry, asset);
 }

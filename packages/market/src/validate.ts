@@ -1,6 +1,7 @@
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import type * as z from 'zod';
+import { fieldName } from './refusal.js';
 
 type Issue = z.core.$ZodIssue;
 type Path = readonly PropertyKey[];
@@ -40,11 +41,6 @@ export function validate<Schema extends z.ZodType>(
   if (faults.length > lines.length) lines.push(`There are ${faults.length - lines.length} more faults.`);
   const field = fieldName(name, faults[0].path);
   throw new InputError(lines.join('\n'), field ? { field } : {});
-}
-
-function fieldName(name: string, path: Path): string {
-  const steps = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key).slice(0, 60)}`));
-  return (name + steps.join('')).replace(/^\./, '');
 }
 
 function faultsOf(issue: Issue, parent: Path, root: unknown): Fault[] {

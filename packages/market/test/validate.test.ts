@@ -24,7 +24,11 @@ test.each([
   [{ market: { spot: [1, -2], rate: 0 } }, 'market.spot[1]', /must be above 0, got -2/],
   [{ market: { spot: 100 } }, 'market.rate', /is missing/],
   [{ market: { spot: 100, rtae: 0 } }, 'market.rtae', /Did you mean "rate"\?/],
-  [{ market: { spot: 1, rate: 0, dividend: 0 } }, 'market.dividend', /Did you mean "dividendYield"\?/],
+  [
+    { market: { spot: 1, rate: 0, dividendYeild: 0 } },
+    'market.dividendYeild',
+    /Did you mean "dividendYield"\?/,
+  ],
   [{ market: { spot: 1, rate: 0, colour: 0 } }, 'market.colour', /fields are spot, rate, dividendYield/],
   [{ market: { spot: [1, 2], rate: 0, dividendYield: [0] } }, 'market.dividendYield', /2 spots, got 1/],
   [{ market: { spot: 1, rate: { times: [2, 1], rates: [0, 0] } } }, 'market.rate.times[1]', /later than/],

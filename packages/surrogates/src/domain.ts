@@ -1,4 +1,4 @@
-import { didYouMean, quote } from '@kolmo/io/messages';
+import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 
 /**

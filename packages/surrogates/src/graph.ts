@@ -1,4 +1,4 @@
-import { quote } from '@kolmo/io/messages';
+import { quote } from '@kolmo/kernel/messages';
 import {
   and,
   ge,

@@ -1,4 +1,4 @@
-import { quote } from '@kolmo/io/messages';
+import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { byName, describePoint, type Axis, type Columns, type Named, type Points } from './domain.js';
 import { isList, PointReader } from './point-reader.js';

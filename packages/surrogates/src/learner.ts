@@ -1,4 +1,4 @@
-import { quote } from '@kolmo/io/messages';
+import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { heldOutSettings } from './designs.js';
 import { axesOf, type Columns, type Domain } from './domain.js';

@@ -1,4 +1,4 @@
-import { quote } from '@kolmo/io/messages';
+import { quote } from '@kolmo/kernel/messages';
 import { decodeModel, type ModelFile } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import { axesOf, domainOf, type Axis, type Named } from './domain.js';

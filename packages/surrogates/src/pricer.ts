@@ -1,4 +1,4 @@
-import { quote } from '@kolmo/io/messages';
+import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { describePoint, type Columns, type Named } from './domain.js';
 

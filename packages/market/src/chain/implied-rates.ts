@@ -1,5 +1,5 @@
 import type { ZeroCurve } from '../curves.js';
-import { RATE_RANGE } from '../market.js';
+import { RATE_RANGE } from '../curve-input.js';
 import { fitParity, type Pair } from './parity.js';
 
 /** The prior: a zero rate wanders with maturity by about this much over a year, as a random walk. */

@@ -1,6 +1,8 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { type Rate, type ZeroCurve, zeroRate } from '../curves.js';
-import { discountFactor, isPlausibleYield, rateSchema } from '../market.js';
+import { isPlausibleYield } from '../curve-input.js';
+import { discountFactor } from '../market.js';
+import { zeroCurveSchema } from '../market-input.js';
 import { validate } from '../validate.js';
 import { median, range, show } from './collections.js';
 import { askFor, type Need, type Reading } from './draft.js';
@@ -59,7 +61,8 @@ export function implyMarket(
     pairs: unit === 'volatility' ? [] : pairsOf(drafts),
   }));
 
-  let rate = givenRate ?? (stated.rates && validate(rateSchema, curveThrough(times, stated.rates), 'rate'));
+  let rate =
+    givenRate ?? (stated.rates && validate(zeroCurveSchema, curveThrough(times, stated.rates), 'rate'));
   if (rate === undefined && unit === 'price') {
     const implied = implyRates(paired);
     if (!implied || implied.error > RATE_ERRORS.forQuotes) throw askFor(reading, ['rate']);

@@ -2,7 +2,7 @@ import { type Column, formatDay, isNumber, parseDate, readTable, Table } from '@
 import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import type { ZeroCurve } from '../curves.js';
-import { RATE_RANGE } from '../market.js';
+import { RATE_RANGE } from '../curve-input.js';
 import { mostly, range, show } from './collections.js';
 import { percentDivisor } from './percent.js';
 import { bareName, meaningOf } from './roles.js';

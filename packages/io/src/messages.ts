@@ -1,1 +1,0 @@
-export * from '@kolmo/kernel/messages';

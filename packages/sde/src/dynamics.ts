@@ -49,6 +49,8 @@ export interface Snapshot {
   /** The expectation of `price` under the scheme, with no step bias, where it is known. */
   readonly expectedPrice?: Expr | undefined;
   readonly gaussian?: GaussianPart | undefined;
+  /** The discount factor from today along this path, if rates are random. Read it through `Rates`. */
+  readonly discount?: Expr | undefined;
 }
 
 export interface Dynamics<State> {

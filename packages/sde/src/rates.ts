@@ -9,6 +9,7 @@ import {
   type Market,
   type Rate,
 } from '@kolmo/market';
+import type { Snapshot } from './dynamics.js';
 import { stepCount, stepsOf, type TimeGrid } from './grid.js';
 import { LIMITS } from './limits.js';
 import { perAsset } from './system.js';
@@ -18,8 +19,8 @@ export interface Rates {
   readonly flat: boolean;
   /** The forward rates over the step with this number. */
   at(step: Expr): { rate: Expr; dividendYield: Expr };
-  /** The discount factor to the grid's last date. */
-  readonly discount: Expr;
+  /** Today's value, on this path, of 1 paid on one of the grid's dates, or else on its last. */
+  discountTo(snapshot: Snapshot, date?: { readonly index: Expr; readonly time: Expr }): Expr;
   values(grid: TimeGrid): Record<string, number | ArrayLike<number>>;
 }
 
@@ -53,16 +54,23 @@ export function ratesOf(market: Market): Rates {
         ? dividendYield
         : add(dividendYield, lookup('yieldCurves', assets > 1 ? add(mul(step, assets), iota(assets)) : step)),
     }),
-    discount: mul(parameter('curveDiscount'), exp(neg(mul(rate, parameter('horizon'))))),
+    discountTo({ discount }, date) {
+      if (discount) return discount;
+      const onCurve = date ? lookup('curveDiscounts', date.index) : parameter('curveDiscount');
+      return mul(flatRate ? 1 : onCurve, exp(neg(mul(rate, date?.time ?? parameter('horizon')))));
+    },
     values(grid) {
       const horizon = grid.dates[grid.dates.length - 1];
       const flatParts = yields.map((value) => (flatYields ? (value as number) : 0));
       return {
         horizon,
         rate: isFlat(market.rate) ? market.rate : 0,
-        curveDiscount: flatRate ? 1 : discountFactor(market, horizon),
         dividendYield: assets > 1 ? flatParts : flatParts[0],
-        ...(!flatRate && { rateCurve: forwardTable([market.rate], grid) }),
+        ...(!flatRate && {
+          rateCurve: forwardTable([market.rate], grid),
+          curveDiscounts: grid.dates.map((date) => discountFactor(market, date)),
+          curveDiscount: discountFactor(market, horizon),
+        }),
         ...(!flatYields && { yieldCurves: forwardTable(yields, grid) }),
       };
     },

@@ -61,7 +61,7 @@ export function pathValue(plan: Plan, options?: WalkOptions): PathValue {
   );
   const amounts = views.map((view, k) => payoff.pay(state.payoffs[k], view(last)));
   return {
-    value: mul(process.rates.discount, scales ? stack(amounts) : amounts[0]),
+    value: mul(process.rates.discountTo(last), scales ? stack(amounts) : amounts[0]),
     controls: controls.finish(state.controls, last),
     last,
   };

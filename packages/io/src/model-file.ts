@@ -1,6 +1,6 @@
 import { InputError } from '@kolmo/kernel/errors';
 import crc32 from 'crc-32';
-import { quote } from './messages.js';
+import { quote } from '@kolmo/kernel/messages';
 import {
   pack,
   readSafetensors,

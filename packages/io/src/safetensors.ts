@@ -1,7 +1,7 @@
 // The container: a little-endian u64 header length, a JSON header, then packed row-major tensors.
 // https://github.com/huggingface/safetensors#format
 import { formatBytes } from './limits.js';
-import { quote } from './messages.js';
+import { quote } from '@kolmo/kernel/messages';
 
 export const MODEL_LIMITS = { bytes: 2 ** 30, headerBytes: 16 * 2 ** 20 } as const;
 

@@ -144,6 +144,7 @@ const cases = {
   'a matrix times a column': () => [
     k.matVec(k.lookup('table', k.iota(14 * 5)), v),
     k.matVec(k.lookup('table', k.iota(14 * 5)), w, { transposed: true }),
+    k.matVec(k.parameter('long', 12), k.stack([x, y, a])),
   ],
   'a small matrix': matrixCase(3, 5),
   'a wide matrix': matrixCase(3, 19),

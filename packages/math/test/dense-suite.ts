@@ -53,7 +53,7 @@ export function denseSuite(name, device) {
   describe(`dense algebra on ${name}`, { timeout: 120_000 }, () => {
     test.each([
       [67, 53, 41],
-      [5, 1043, 9],
+      [5, 2071, 9],
       [6, 21, 531],
       [131, 7, 529],
       [2021, 521, 5],
@@ -69,6 +69,8 @@ export function denseSuite(name, device) {
       [5003, 21],
       [2999, 56],
       [9001, 3],
+      [1025, 64],
+      [40_000, 1],
     ])('gives the Gram matrix of %i by %i, exactly symmetric', async (rows, columns) => {
       for (const x of [filled(rows, columns), m.transpose(filled(columns, rows))]) {
         const result = await m.gram(x, { device });

@@ -50,6 +50,11 @@ test('bits do not depend on the threads', { timeout: SLOW }, async () => {
   expectNear(m.choleskySync(square), lower);
 });
 
+test('a Gram matrix of several panels matches the full product', { timeout: SLOW }, () => {
+  const x = filled(530, 1101);
+  expectNear(m.gramSync(x), m.multiplySync(m.transpose(x), x));
+});
+
 test('small matrices need no device', async () => {
   const device = () => expect.fail('A device was chosen.');
   const factor = await m.cholesky({ values: Float64Array.of(4, 2, 2, 10), rows: 2, columns: 2 }, { device });

@@ -12,6 +12,8 @@ export interface Context {
   readonly varying: ReadonlySet<Expr>;
   readonly signature: Signature;
   readonly parameters: Region;
+  /** How many running sums a loop can keep without spilling them. */
+  readonly sumsInRegisters: number;
 }
 
 /** A scalar is an operand. A vector is in memory, or is `virtual`: so cheap that each reader computes it. */

@@ -2,6 +2,7 @@ import { expandFunction } from '../functions/expand.js';
 import { isFunction, type Expr, type Precision } from '../graph/node.js';
 import { Scopes } from '../graph/scopes.js';
 import { simplify } from '../graph/simplify.js';
+import { gather, iota } from '../graph/vectors.js';
 import { rewrite } from '../graph/walk.js';
 import { kernelGraph, type Kernel } from '../kernel.js';
 import { Emitter, literal, type Region } from './emitter.js';
@@ -11,9 +12,17 @@ import { emitNodes } from './schedule.js';
 import { signatureOf } from './signature.js';
 import { varyingNodes } from './varying.js';
 
+/** Parameters arrive as float64. A copy narrows a matrix once, where its product would at every use. */
+function withNarrowMatrix(node: Expr): Expr {
+  const [matrix, vector] = node.args;
+  return matrix.op === 'parameter' ? { ...node, args: [gather(matrix, iota(matrix.length)), vector] } : node;
+}
+
 function toPrimitives(roots: readonly Expr[], precision: Precision, kept?: readonly Expr[]): Expr[] {
   const expand = (node: Expr): Expr => {
     if (node.op === 'stopGradient') return node.args[0];
+    if (precision === 'float32' && (node.op === 'matVec' || node.op === 'vecMat'))
+      return withNarrowMatrix(node);
     if (!isFunction(node.op)) return node;
     return toPrimitives([expandFunction(node.op, node.args, precision)], precision, node.args)[0];
   };
@@ -25,7 +34,7 @@ function external(space: Buffer['space'], id: number, length: number, offset = 0
 }
 
 /** Turns a kernel into statements: expands its functions, fuses its vectors and gives them memory. */
-export function lower(kernel: Kernel, precision: Precision): Program {
+export function lower(kernel: Kernel, precision: Precision, vectorRegisters: 16 | 32 = 16): Program {
   const graph = kernelGraph(kernel);
   const signature = signatureOf([...graph.outputs, ...graph.sums]);
   const roots = simplify(toPrimitives([...graph.outputs, ...graph.sums], precision));
@@ -40,6 +49,8 @@ export function lower(kernel: Kernel, precision: Precision): Program {
     scopes,
     varying,
     signature,
+    // A sum takes two registers in float64, and its operands need as many again.
+    sumsInRegisters: vectorRegisters / 4,
     parameters: external('parameter', 0, signature.packedSize),
   };
 

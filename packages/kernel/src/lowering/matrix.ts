@@ -3,20 +3,18 @@ import { literal, type Region } from './emitter.js';
 import type { Frame } from './frame.js';
 import type { Operand } from './program.js';
 
-/** Matrices up to this size are unrolled whole. */
+/** Matrices up to this size are unrolled whole. Larger ones go in bands whose sums stay in registers. */
 const UNROLLED = 12;
-/** Larger ones go in bands of this many rows, whose sums fit the 16 vector registers of most processors. */
-const BAND = 4;
 
 /** `matVec` or `vecMat` in bands of rows, so that each element of the vector loaded serves several products. */
 export function emitMatVec(frame: Frame, node: Expr, result: Region): void {
-  const { emit, varying } = frame.context;
+  const { emit, varying, sumsInRegisters } = frame.context;
   const [matrix, vector] = node.args;
   const [height, width] = [node.length, vector.length];
   const [transposed, triangular] = [node.op === 'vecMat', node.value === 1];
   const [down, across] = transposed ? [1, height] : [width, 1];
   const isSmall = Math.max(height, width) <= UNROLLED;
-  const side = isSmall ? height : BAND;
+  const side = isSmall ? height : sumsInRegisters;
 
   // Every band reads the whole vector, and a column's rows lie too far apart to do that quickly.
   const home = frame.find(vector) as Region | 'virtual';

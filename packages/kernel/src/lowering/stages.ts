@@ -6,8 +6,10 @@ import type { For, Simple, Statement, Variable } from './program.js';
 /** What a `lanes` loop holds. */
 export type Step = Simple | For;
 
-/** Fewer sums than this would wait for each other's additions; more would not fit the registers. */
-const [FEWEST_SUMS, MOST_SUMS] = [2, 8];
+/** Fewer sums than this would wait for each other's additions. */
+const FEWEST_SUMS = 2;
+/** More would not fit the registers. */
+const MOST_SUMS = 8;
 const STATEMENTS_A_SUM = 10;
 const cheap: ReadonlySet<string> = /* @__PURE__ */ new Set(['add', 'sub', 'mul', 'move']);
 

@@ -38,13 +38,15 @@ const stripOf = (a: Block, b: Block): number =>
 export function copyBlock(source: Block, target: Block): void {
   const { data: from, rows, columns, across: step } = source;
   const { data: to, across: stride } = target;
-  const isRun = step === 1 && stride === 1 && columns >= LONG_RUN;
+  const areRuns = step === 1 && stride === 1;
+  if (areRuns && source.down === columns && target.down === columns && rows * columns >= LONG_RUN)
+    return to.set(from.subarray(source.start, source.start + rows * columns), target.start);
   for (let left = 0, strip = stripOf(source, target); left < columns; left += strip) {
     const width = Math.min(strip, columns - left);
     for (let i = 0; i < rows; i++) {
       let p = source.start + i * source.down + left * step;
       let q = target.start + i * target.down + left * stride;
-      if (isRun) to.set(from.subarray(p, p + width), q);
+      if (areRuns && width >= LONG_RUN) to.set(from.subarray(p, p + width), q);
       else for (let j = 0; j < width; j++, p += step, q += stride) to[q] = from[p];
     }
   }

@@ -1,15 +1,14 @@
 // A kernel's row is one row of the left matrix; the right matrix is a parameter, cut into bands of columns.
 // Loop counts are inputs, so a kernel serves every shape up to its capacity.
 import * as k from '@kolmo/kernel';
-import type { Expr, Kernel } from '@kolmo/kernel';
+import type { Device, Expr, Kernel } from '@kolmo/kernel';
 import type { Block } from './block.js';
 
 /** Columns in a band: their sums stay in registers. */
 export const BAND = 4;
 
 /** Odd multiples of a cache line, so that rows laid end to end do not compete for one place in the cache. */
-const CAPACITIES = [8, 24, 72, 136, 264, 520];
-export const MAX_CAPACITY: number = CAPACITIES.at(-1)!;
+const CAPACITIES = [8, 24, 72, 136, 264, 520, 1032];
 
 export const capacityFor = (size: number): number => CAPACITIES.find((capacity) => capacity >= size)!;
 export const bandsIn = (columns: number): number => Math.ceil(columns / BAND);
@@ -30,58 +29,68 @@ export function packBands(block: Block, capacity: number, packed: Float64Array):
   return packed;
 }
 
-const kernels = new Map<string, Kernel<'y', never>>();
+const kernels = new Map<string, Kernel>();
 
-export function cached(key: string, build: () => Expr): Kernel<'y', never> {
-  if (!kernels.has(key)) kernels.set(key, k.defineKernel({ outputs: { y: build() } }));
+/** The kernel with one output or sum, named `y`. */
+export function cached(key: string, kind: 'outputs' | 'sums', build: () => Expr): Kernel {
+  if (!kernels.has(key)) kernels.set(key, k.defineKernel({ [kind]: { y: build() } }));
   return kernels.get(key)!;
 }
 
 /** The start of a column, moved to working memory, where neighbouring rows lie side by side. */
-export const gathered = (x: Expr, count: Expr): Expr =>
+const gathered = (x: Expr, count: Expr): Expr =>
   k.loop({ count, state: k.unset(x.length), step: (copy, i) => k.scatter(copy, i, k.gather(x, i)) });
 
-/** Reads entry (i, j) of one band of a packed matrix. */
-function bandOf(matrix: Expr, capacity: number, band: Expr): (i: Expr) => Expr[] {
+/** Reads row `i` of `count` neighbouring bands of a packed matrix, from column `first` on. */
+function bandsFrom(matrix: Expr, capacity: number, first: Expr, count: number): (i: Expr) => Expr[] {
+  const shifts = Array.from({ length: count * BAND }, (_, j) => (j - (j % BAND)) * capacity + (j % BAND));
   return (i) => {
-    const start = k.add(k.mul(band, BAND * capacity), k.mul(i, BAND));
-    return Array.from({ length: BAND }, (_, j) => k.gather(matrix, k.add(start, j)));
+    const start = k.add(k.mul(first, capacity), k.mul(i, BAND));
+    return shifts.map((shift) => k.gather(matrix, k.add(start, shift)));
   };
 }
 
 function innerProducts(x: Expr, entries: (i: Expr) => Expr[], count: Expr): readonly Expr[] {
   return k.loop({
     count,
-    state: Array.from({ length: BAND }, () => 0),
+    state: entries(count).map(() => 0),
     step: (totals, i) => entries(i).map((entry, j) => k.add(totals[j], k.mul(entry, k.gather(x, i)))),
   });
 }
 
-const withBand = (y: Expr, band: Expr, values: readonly Expr[]): Expr =>
-  values.reduce((vector, value, j) => k.scatter(vector, k.add(k.mul(band, BAND), j), value), y);
+const withRun = (y: Expr, first: Expr, values: readonly Expr[]): Expr =>
+  values.reduce((vector, value, j) => k.scatter(vector, k.add(first, j), value), y);
 
 /** `y = x matrix`, over the first `depth` entries of `x` and the first `bands` bands. */
-export const productKernel = (inner: number, outer: number): Kernel<'y', never> =>
-  cached(`product ${inner} ${outer}`, () => {
+export function productKernel(inner: number, outer: number, { features }: Device): Kernel {
+  // AVX-512 has registers for the sums of two bands. Each sum keeps its order, and so its bits.
+  const together = features.includes('avx512f') ? 2 : 1;
+  return cached(`product ${inner} ${outer} ${together}`, 'outputs', () => {
     const depth = k.intParameter('depth', { max: inner });
+    const bands = k.intParameter('bands', { max: outer / BAND });
     const matrix = k.parameter('matrix', inner * outer);
     const x = gathered(k.column('x', inner), depth);
     return k.loop({
-      count: k.intParameter('bands', { max: outer / BAND }),
+      count: together === 2 ? k.bits.shiftRight(k.add(bands, 1), 1) : bands,
       state: k.unset(outer),
-      step: (y, band) => withBand(y, band, innerProducts(x, bandOf(matrix, inner, band), depth)),
+      step: (y, pass) => {
+        const first = k.mul(pass, together * BAND);
+        return withRun(y, first, innerProducts(x, bandsFrom(matrix, inner, first, together), depth));
+      },
     });
   });
+}
 
 /** The `y` with `y matrix = x`, for an upper triangular matrix, by substitution. */
-export const solveKernel = (capacity: number): Kernel<'y', never> =>
-  cached(`solve ${capacity}`, () => {
+export const solveKernel = (capacity: number): Kernel =>
+  cached(`solve ${capacity}`, 'outputs', () => {
     const [x, matrix] = [k.column('x', capacity), k.parameter('matrix', capacity ** 2)];
     return k.loop({
       count: k.intParameter('bands', { max: capacity / BAND }),
       state: k.unset(capacity),
       step: (y, band) => {
-        const [first, entries] = [k.mul(band, BAND), bandOf(matrix, capacity, band)];
+        const first = k.mul(band, BAND);
+        const entries = bandsFrom(matrix, capacity, first, 1);
         const known = innerProducts(y, entries, first);
         const rest = known.map((total, j) => k.sub(k.gather(x, k.add(first, j)), total));
         for (let i = 0; i < BAND; i++) {
@@ -89,7 +98,7 @@ export const solveKernel = (capacity: number): Kernel<'y', never> =>
           rest[i] = k.div(rest[i], row[i]);
           for (let j = i + 1; j < BAND; j++) rest[j] = k.sub(rest[j], k.mul(rest[i], row[j]));
         }
-        return withBand(y, band, rest);
+        return withRun(y, first, rest);
       },
     });
   });

@@ -1,11 +1,14 @@
+import type { Device, Kernel } from '@kolmo/kernel';
 import { addBlock, Block, copyBlock } from './block.js';
-import { BAND, bandsIn, capacityFor, MAX_CAPACITY, packBands, productKernel } from './kernels.js';
+import { BAND, bandsIn, capacityFor, packBands, productKernel } from './kernels.js';
 import type { Steps } from './steps.js';
 
 /** Up to this many multiplications, plain loops finish before a kernel could be called. */
 export const SMALL_WORK: number = 2 ** 15;
 /** The most numbers that go into or come out of one call. */
 export const CALL_VALUES: number = 2 ** 20;
+/** The largest block of the right matrix in one call. */
+const [MAX_DEPTH, MAX_WIDTH] = [1032, 520];
 /** A triangle is covered by strips this wide: narrower ones would copy more, wider ones compute more. */
 const TRIANGLE_STRIP = 136;
 
@@ -58,11 +61,11 @@ export function* addProduct(c: Block, a: Block, b: Block, sign: number, lower: b
   // Rows are what lanes and threads share.
   if (8 * rows < columns) return yield* addProduct(c.transposed(), b.transposed(), a.transposed(), sign);
 
-  const length = pieceOf(depth, MAX_CAPACITY);
-  const width = pieceOf(columns, lower && columns < 4 * MAX_CAPACITY ? TRIANGLE_STRIP : MAX_CAPACITY);
+  const length = pieceOf(depth, MAX_DEPTH);
+  const width = pieceOf(columns, lower && columns < 4 * MAX_WIDTH ? TRIANGLE_STRIP : MAX_WIDTH);
   const [inner, outer] = [capacityFor(length), capacityFor(width)];
   const height = pieceOf(rows, CALL_VALUES / Math.max(inner, outer));
-  const kernel = productKernel(inner, outer);
+  const kernel = (device: Device): Kernel => productKernel(inner, outer, device);
   const [x, matrix] = [new Float64Array(height * inner), new Float64Array(inner * outer)];
 
   for (let top = 0; top < rows; top += height) {

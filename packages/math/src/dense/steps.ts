@@ -1,12 +1,12 @@
 // Each routine is a generator of kernel calls, so that one text serves the synchronous and the threaded form.
 import { chooseDevice, estimateWork, run, runSync } from '@kolmo/kernel';
-import type { Call, Kernel, RunOptions, RunResult } from '@kolmo/kernel';
+import type { Call, Device, Kernel, RunOptions, RunResult } from '@kolmo/kernel';
 
 export type DenseOptions = Pick<RunOptions, 'device' | 'threads' | 'executor' | 'signal'>;
 export type DenseSyncOptions = Pick<RunOptions, 'device'>;
 
 export type Steps<Result = void> = Generator<
-  { kernel: Kernel; call: Call },
+  { kernel: (device: Device) => Kernel; call: Call },
   Result,
   RunResult<string, string>
 >;
@@ -23,7 +23,7 @@ export function runSteps<Result>(steps: Steps<Result>, work: number, options: De
   let next = steps.next();
   if (next.done) return next.value;
   const device = chooseDevice(options, work);
-  while (!next.done) next = steps.next(runSync(next.value.kernel, next.value.call, { device }));
+  while (!next.done) next = steps.next(runSync(next.value.kernel(device), next.value.call, { device }));
   return next.value;
 }
 
@@ -45,7 +45,7 @@ export async function finish<Result>(
   if (next.done) return result;
   const device = chooseDevice(options, work);
   for (let unbroken = 0; !next.done;) {
-    const { kernel, call } = next.value;
+    const [kernel, { call }] = [next.value.kernel(device), next.value];
     next = steps.next(await run(kernel, call, { device, threads, executor, signal }));
     unbroken += estimateWork(kernel, call);
     if (unbroken < WORK_BETWEEN_PAUSES) continue;

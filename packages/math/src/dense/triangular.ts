@@ -50,7 +50,7 @@ export function* solveRows(x: Block, lower: Block): Steps {
       parameters: { matrix, bands: bandsIn(size) },
       columns: { x: packed.subarray(0, panel.rows * capacity) },
     };
-    const { outputs } = yield { kernel: solveKernel(capacity), call };
+    const { outputs } = yield { kernel: () => solveKernel(capacity), call };
     copyBlock(new Block(outputs.y, panel.rows, size, 0, capacity), panel);
   }
 }

@@ -65,7 +65,7 @@ export function createNativeDevice(options: NativeOptions = {}): Device {
     threaded: true,
     compile: perKernel((kernel, precision) => {
       const tiling = { group: vectorBytes / 4, tile: 64, stage: 48 };
-      const program = tileProgram(lower(kernel, precision), tiling);
+      const program = tileProgram(lower(kernel, precision, vectorBytes === 64 ? 32 : 16), tiling);
       return load(cachedLibrary(openCache(cache), compiler, printC(program, vectorBytes)), program.sums);
     }),
   };

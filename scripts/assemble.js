@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, posix } from 'node:path';
+import { basename, dirname, join, posix } from 'node:path';
 import { publishedPackages, ROOT, SCOPE } from './workspace.js';
 
 const DIST = join(ROOT, 'dist');
@@ -40,7 +40,7 @@ function include({ name, folder, manifest }) {
 }
 
 // Of a git dependency npm runs only `prepare`, and pnpm `prepack`. pnpm's `prepare` is the workspace's own install.
-const underPnpm = process.env.npm_config_user_agent?.startsWith('pnpm/') ?? false;
+const underPnpm = basename(process.env.npm_execpath ?? '').includes('pnpm');
 if (process.env.npm_lifecycle_event === (underPnpm ? 'prepack' : 'prepare')) {
   rmSync(DIST, { recursive: true, force: true });
   for (const member of publishedPackages()) {

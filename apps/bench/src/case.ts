@@ -10,7 +10,7 @@ export interface Outcome {
   /** The largest distance from the known answer. */
   readonly error?: number;
   readonly standardError?: number;
-  readonly runtime: Runtime;
+  readonly runtime: Pick<Runtime, 'device' | 'features'>;
 }
 
 export interface Trial<Result = unknown> {

@@ -37,6 +37,10 @@ describe('each case solves the problem that its peers solve', { timeout: 60_000 
     expect(error).toBeLessThan(1e-13);
   });
 
+  test.each(['matrix-product', 'gram', 'cholesky', 'triangular-solve'])('%s', (name) => {
+    expect(measured(`${name} --size 100`).error).toBeLessThan(1e-12);
+  });
+
   test('heston-calibration', () => {
     const { value, error } = measured('heston-calibration');
     expect(value).toEqual([0.03, 1.5, 0.05, 0.6, -0.7].map((known) => expect.closeTo(known, 6)));

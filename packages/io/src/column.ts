@@ -1,6 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { dateFromNumber, dateOrderOf, type DateTime, formatDay, isDate, parseDate } from './dates.js';
 import { quote } from '@kolmo/kernel/messages';
+import type { Cell } from './grid.js';
 import { type DecimalMark, decimalMarkOf, isMissing, isNumber, parseNumber } from './numbers.js';
 import type { Table, TableSource } from './table.js';
 
@@ -35,7 +36,12 @@ export class Column {
 
   /** The text of each row, trimmed. */
   get cells(): readonly string[] {
-    return (this.#cells ??= this.#source.body.map((row) => row.cells[this.index] ?? ''));
+    return (this.#cells ??= this.#table.lines.map((_, row) => String(this.#at(row))));
+  }
+
+  /** Whether numbers are shown with a percent sign, so that their values are decimals already. */
+  get showsPercent(): boolean {
+    return this.#source.percentColumns?.has(this.index) || this.sample().some((cell) => cell.includes('%'));
   }
 
   /** What messages call the column. */
@@ -45,11 +51,11 @@ export class Column {
 
   /** Up to `count` cells that hold something, from all over the column: enough to tell what kind it is. */
   sample(count = 20): string[] {
-    const { body } = this.#source;
-    const step = Math.ceil(body.length / count);
+    const { rowCount } = this.#table;
+    const step = Math.ceil(rowCount / count);
     const cells: string[] = [];
-    for (let row = 0; row < body.length;) {
-      const cell = body[row].cells[this.index] ?? '';
+    for (let row = 0; row < rowCount;) {
+      const cell = String(this.#at(row));
       const isFilled = !isMissing(cell);
       if (isFilled) cells.push(cell);
       row += isFilled ? step : 1;
@@ -64,10 +70,12 @@ export class Column {
 
   /** NaN for each cell that is not a finite number. Throws only if the column is ambiguous. */
   tryNumbers(options: ParseOptions = {}): Parsed<Float64Array> {
-    const { cells } = this;
     const mark = this.#decimalMark();
-    const values = new Float64Array(cells.length);
-    for (let row = 0; row < cells.length; row++) values[row] = parseNumber(cells[row], mark);
+    const values = new Float64Array(this.#table.rowCount);
+    for (let row = 0; row < values.length; row++) {
+      const cell = this.#at(row);
+      values[row] = typeof cell === 'number' ? cell : parseNumber(cell, mark);
+    }
     for (const row of this.#source.malformed.keys()) values[row] = NaN;
     const explain = (cell: string): string =>
       isNumber(cell)
@@ -111,16 +119,30 @@ export class Column {
     return this.#errorAt(this.#table.headerLine, cause);
   }
 
+  #at(row: number): Cell {
+    return this.#source.body.at(row, this.index);
+  }
+
+  /** The cells that are text, and so have a spelling. */
+  *#texts(): Generator<string> {
+    for (let row = 0; row < this.#table.rowCount; row++) {
+      const cell = this.#at(row);
+      if (typeof cell === 'string') yield cell;
+    }
+  }
+
   #errorAt(line: number, cause: string): InputError {
     return new InputError(`${this.#table.name}, line ${line}: ${cause}.`, { line, column: this.index + 1 });
   }
 
   #decimalMark(): DecimalMark {
-    const shown = this.#source.decimalMark ?? decimalMarkOf(this.cells);
+    const shown = this.#source.decimalMark ?? decimalMarkOf(this.#texts());
     if (shown) return shown;
-    const row = this.cells.findIndex((cell) => /[.,]\d{3}/.test(cell) && isNumber(cell));
+    const isDoubtful = (cell: Cell): boolean =>
+      typeof cell === 'string' && /[.,]\d{3}/.test(cell) && isNumber(cell);
+    const row = this.#table.lines.findIndex((_, index) => isDoubtful(this.#at(index)));
     if (row < 0) return '.';
-    const cell = this.cells[row];
+    const cell = String(this.#at(row));
     // A point is a decimal point unless something, if only a semicolon, hints at a decimal-comma locale.
     const mark =
       this.#table.decimalMark ?? (cell.includes('.') && this.#source.separator !== ';' ? '.' : undefined);
@@ -145,11 +167,11 @@ export class Column {
     explain: (cell: string) => string,
     { allowMissing = false }: ParseOptions,
   ): Map<number, string> {
-    const { cells, label } = this;
+    const { label } = this;
     const faults = new Map<number, string>();
-    for (let row = 0; row < cells.length; row++) {
+    for (let row = 0; row < this.#table.rowCount; row++) {
       if (!isBad(row)) continue;
-      const cell = cells[row];
+      const cell = String(this.#at(row));
       const malformed = this.#source.malformed.get(row);
       if (malformed) faults.set(row, malformed);
       else if (!isMissing(cell)) faults.set(row, `${label} has ${quote(cell)}, ${explain(cell)}`);

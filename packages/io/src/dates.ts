@@ -85,9 +85,10 @@ export function isDate(cell: string): boolean {
 }
 
 /** The order shown by dates that can be read in one way only, such as 01/31/2024. */
-export function dateOrderOf(cells: Iterable<string>): DateOrder | 'both' | undefined {
+export function dateOrderOf(cells: Iterable<string | number>): DateOrder | 'both' | undefined {
   let order: DateOrder | undefined;
   for (const cell of cells) {
+    if (typeof cell === 'number') continue;
     const parts = /^(?:[a-z]+,? )?(\d\d?)[-/.] ?(\d\d?)[-/.] ?\d\d/i.exec(cell);
     if (!parts || Number(parts[1]) > 12 === Number(parts[2]) > 12) continue;
     const shown = Number(parts[1]) > 12 ? 'day-first' : 'month-first';

@@ -1,39 +1,30 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '@kolmo/kernel/errors';
-import { CsvError, type Options, parse } from '#csv-parse';
-import { findHeader, HEAD_ROWS, isValue, type Row, usualWidth } from './header.js';
-import { formatBytes, TABLE_LIMITS } from './limits.js';
+import Papa from 'papaparse';
+import { formatOf } from './formats.js';
+import { Grid, type Row } from './grid.js';
+import { findHeader, HEAD_ROWS, isValue, usualWidth } from './header.js';
+import { checkBytes, checkSize, formatBytes, overLimit, TABLE_LIMITS } from './limits.js';
 
 /** In order of preference: a comma also appears inside numbers, and a space inside everything. */
 const SEPARATORS = ['\t', ';', '|', ',', ' '];
 const SAMPLE_CHARACTERS = 2 ** 15;
 
-const OTHER_FORMATS: readonly (readonly [start: string | RegExp, format: string])[] = [
-  ['PK\u0003\u0004', 'a zip archive or an xlsx workbook'],
-  ['\u001f\ufffd', 'a gzip archive'],
-  ['\ufffd\ufffd\u0011', 'an xls workbook'],
-  ['PAR1\u0015', 'a Parquet file'],
-  ['%PDF', 'a PDF document'],
-  [/^\s*<(?:!doctype|html|\?xml|table)/i, 'a web page or XML'],
-  [/^\s*(?:\{\s*"|\[\s*[{[])/, 'JSON'],
-];
-
-class UnclosedQuote extends Error {}
-
 export interface Delimited {
-  /** Rows with at least one filled cell. Cells are trimmed. */
-  readonly rows: Row[];
+  readonly grid: Grid;
   readonly separator: string;
   readonly notes: string[];
 }
 
 /** Splits CSV and its relatives into rows of cells. `name` is what messages call the input. */
 export function readDelimited(input: Uint8Array | string, name: string, encoding = 'utf-8'): Delimited {
-  if (input.length > TABLE_LIMITS.bytes) {
-    throw new InputError(`${name} is larger than the limit of ${formatBytes(TABLE_LIMITS.bytes)}.`);
+  checkBytes(input.length, name);
+  const format = formatOf(input, name);
+  if (format !== 'text') {
+    const what = format === 'xlsx' ? 'an xlsx workbook' : 'a Parquet file';
+    throw new InputError(`${name} is ${what}, not text. Read it with loadTable, loadChain or loadCurve.`);
   }
   const decoded = typeof input === 'string' ? input : legacyHookDecode(input, encoding.toLowerCase());
-  refuseOtherFormats(decoded.slice(0, 200), name);
   const declared = /^\ufeff?"?sep=(.)"?(?=[\r\n])/i.exec(decoded);
   const text = decoded
     .slice(declared?.[0].length)
@@ -51,24 +42,13 @@ export function readDelimited(input: Uint8Array | string, name: string, encoding
       `Line ${line} has characters that could not be decoded. If they matter, save the file as UTF-8.`,
     );
   }
-  const rows: Row[] = [];
-  try {
-    split(text, separator, width, rows);
-  } catch (error) {
-    if (!(error instanceof CsvError || error instanceof UnclosedQuote)) throw error;
-    const line = (rows.at(-1)?.line ?? 0) + 1;
+  const grid = new Grid();
+  split(text, separator, (line, cells, isBroken) => {
+    if (!isBroken) return grid.add(line, cells);
     const cause = 'a quotation mark is not closed where its cell ends. Inside a quoted cell, write " as ""';
-    throw new InputError(`${name}, line ${line}: ${cause}.`, { line }, { cause: error });
-  }
-  return { rows, separator, notes };
-}
-
-function refuseOtherFormats(start: string, name: string): void {
-  for (const [signature, format] of OTHER_FORMATS) {
-    if (typeof signature === 'string' ? start.startsWith(signature) : signature.test(start)) {
-      throw new InputError(`${name} is ${format}, not a text table. Save the table as CSV.`);
-    }
-  }
+    throw new InputError(`${name}, line ${line}: ${cause}.`, { line });
+  });
+  return { grid, separator, notes };
 }
 
 function countLines(text: string, name: string): number {
@@ -85,46 +65,37 @@ function countLines(text: string, name: string): number {
   return line;
 }
 
-export function checkSize(rows: number, columns: number, name: string): void {
-  if (columns > TABLE_LIMITS.columns) throw overLimit(name, 'columns');
-  if (rows * columns > TABLE_LIMITS.cells) throw overLimit(name, 'cells');
+/** Hand-typed files have spaces before a quoted cell, and text that only begins with a quotation. */
+function tidyQuotes(text: string, delimiter: string): string {
+  if (!text.includes(' "') && !text.includes('" ')) return text;
+  const mark = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const quotedCell = new RegExp(`(?<=^|[\\n${mark}]) *("[^"]*(?:""[^"]*)*")([^\\n${mark}]*)`, 'g');
+  return text.replace(quotedCell, (cell, quoted: string, rest: string) => {
+    if (rest.trim() === '') return quoted;
+    // A mark that is closed only on a later line is a stray one, and has swallowed the rows between.
+    return quoted.includes('\n') ? cell.trimStart() : `"${(quoted + rest).replaceAll('"', '""')}"`;
+  });
 }
 
-function overLimit(name: string, what: 'rows' | 'columns' | 'cells'): InputError {
-  const limit = TABLE_LIMITS[what].toLocaleString('en-US');
-  return new InputError(`${name} has more than the limit of ${limit} ${what}. Split it into smaller tables.`);
-}
+type RowTaker = (line: number, cells: string[], isBroken: boolean) => void;
 
-function split(text: string, separator: string, width: number, rows: Row[], options?: Options): void {
-  // csv-parse builds an Error for each row whose width differs from the first row's, even when told to allow
-  // it. A first row of the usual width keeps a title from costing that on every line.
+function split(text: string, separator: string, take: RowTaker): void {
   const delimiter = separator === ' ' ? '\t' : separator;
   const body = separator === ' ' ? text.replace(/[ \t]+/g, '\t').replace(/^\t|\t$/gm, '') : text;
-  parse(`""${delimiter.repeat(width - 1)}\n${body}`, {
+  const hasQuotes = body.includes('"');
+  let next = 1;
+  Papa.parse<string[]>(hasQuotes ? tidyQuotes(body, delimiter) : body, {
     delimiter,
-    record_delimiter: '\n',
-    relax_column_count: true,
-    relax_quotes: true,
-    skip_empty_lines: true,
-    ltrim: true,
-    ...options,
-    on_record: (cells: string[], { lines }) => {
-      let line = lines - 1;
-      let isFilled = false;
+    newline: '\n',
+    // The fast mode holds every line at once.
+    fastMode: false,
+    step({ data: cells, errors }) {
+      const line = next++;
       for (let i = 0; i < cells.length; i++) {
-        if (cells[i].includes('\n')) {
-          // A stray quotation mark has swallowed rows up to the next one.
-          if (cells[i].startsWith('"') && cells[i].includes(delimiter) && !options) throw new UnclosedQuote();
-          line -= cells[i].split('\n').length - 1;
-        }
-        const cell = cells[i].trim();
-        // A space after the closing quotation mark leaves the marks in the cell.
-        cells[i] = cell.length < cells[i].length ? cell.replace(/^"(.*)"$/s, '$1') : cell;
-        isFilled ||= cells[i] !== '';
+        if (hasQuotes && cells[i].includes('\n')) next += cells[i].split('\n').length - 1;
+        cells[i] = cells[i].trim();
       }
-      // The copy has no spare capacity, which is most of the memory of a narrow row.
-      if (isFilled) rows.push({ line, cells: cells.slice() });
-      return null;
+      take(line, cells, errors.length > 0);
     },
   });
 }
@@ -137,12 +108,13 @@ function chooseSeparator(text: string, separators: readonly string[]): { separat
   }
   const sample = text.slice(0, end);
   // A table of one column is split at a separator that it does not contain.
-  let best = { separator: '\u001f', width: 1, score: 0 };
+  let best = { separator: '\0', width: 1, score: 0 };
   for (const separator of separators) {
     if (!sample.includes(separator) || (separator === ' ' && best.score > 0)) continue;
     const rows: Row[] = [];
-    const lastLine = sample.slice(sample.lastIndexOf('\n', end - 2) + 1);
-    split(sample, separator, lastLine.split(separator).length, rows, { skip_records_with_error: true });
+    split(sample, separator, (line, cells, isBroken) => {
+      if (!isBroken && cells.some((cell) => cell !== '')) rows.push({ line, cells });
+    });
     const divided = rows.filter((row) => row.cells.length > 1);
     const width = usualWidth(divided);
     if (width > TABLE_LIMITS.columns && separator !== ' ') return { separator, width };

@@ -1,11 +1,6 @@
 import { isDate } from './dates.js';
+import type { Row } from './grid.js';
 import { isMissing, isNumber } from './numbers.js';
-
-export interface Row {
-  /** Where the row begins in the file, from 1. */
-  readonly line: number;
-  readonly cells: readonly string[];
-}
 
 /** The header must be among this many rows at the top. */
 export const HEAD_ROWS = 200;

@@ -1,6 +1,10 @@
+import { InputError } from '@kolmo/kernel/errors';
+
 /** Input past one of these sizes is refused before any work is spent on it. */
 export const TABLE_LIMITS = {
   bytes: 256 * 2 ** 20,
+  /** Of a workbook or a Parquet file. */
+  unpackedBytes: 500 * 2 ** 20,
   rows: 5_000_000,
   columns: 10_000,
   cells: 25_000_000,
@@ -11,4 +15,26 @@ export function formatBytes(bytes: number): string {
   if (bytes < 2 ** 10) return `${bytes} bytes`;
   const [size, unit] = bytes < 2 ** 20 ? [bytes / 2 ** 10, 'KiB'] : [bytes / 2 ** 20, 'MiB'];
   return `${Number(size.toFixed(1))} ${unit}`;
+}
+
+export function checkBytes(bytes: number, name: string): void {
+  if (bytes <= TABLE_LIMITS.bytes) return;
+  throw new InputError(`${name} is larger than the limit of ${formatBytes(TABLE_LIMITS.bytes)}.`);
+}
+
+export function checkUnpacked(bytes: number, name: string): void {
+  if (bytes <= TABLE_LIMITS.unpackedBytes) return;
+  const limit = formatBytes(TABLE_LIMITS.unpackedBytes);
+  throw new InputError(`${name} unpacks to more than the limit of ${limit}. Split it into smaller tables.`);
+}
+
+export function checkSize(rows: number, columns: number, name: string, cells = 0): void {
+  if (rows > TABLE_LIMITS.rows) throw overLimit(name, 'rows');
+  if (columns > TABLE_LIMITS.columns) throw overLimit(name, 'columns');
+  if (Math.max(cells, rows * columns) > TABLE_LIMITS.cells) throw overLimit(name, 'cells');
+}
+
+export function overLimit(name: string, what: 'rows' | 'columns' | 'cells'): InputError {
+  const limit = TABLE_LIMITS[what].toLocaleString('en-US');
+  return new InputError(`${name} has more than the limit of ${limit} ${what}. Split it into smaller tables.`);
 }

@@ -15,6 +15,11 @@ export function isMissing(cell: string): boolean {
   return MISSING.test(cell);
 }
 
+/** Whether a cell is a number with nothing but digits, a sign, a point and an exponent. */
+export function isPlainNumber(cell: string): boolean {
+  return PLAIN.test(cell);
+}
+
 /**
  * The finite number that a cell spells, or NaN. Takes thousands separators, currency signs, `(1.5)` and `1.5-`
  * for negatives, and percentages: `12.5%` is 0.125.
@@ -51,10 +56,10 @@ export function isNumber(cell: string): boolean {
 const ENOUGH_VOTES = 25;
 
 /** The decimal mark shown by cells that can be read in one way only. `1,234` and `12` show nothing. */
-export function decimalMarkOf(cells: Iterable<string>): DecimalMark | undefined {
+export function decimalMarkOf(cells: Iterable<string | number>): DecimalMark | undefined {
   let lead = 0;
   for (const cell of cells) {
-    if (!cell.includes('.') && !cell.includes(',')) continue;
+    if (typeof cell === 'number' || (!cell.includes('.') && !cell.includes(','))) continue;
     lead += Number(Number.isNaN(parseNumber(cell, ','))) - Number(Number.isNaN(parseNumber(cell, '.')));
     if (Math.abs(lead) >= ENOUGH_VOTES) break;
   }

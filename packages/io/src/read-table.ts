@@ -1,10 +1,11 @@
 import { InputError } from '@kolmo/kernel/errors';
-import { checkSize, readDelimited } from './delimited.js';
-import { filledCount, findHeader, HEAD_ROWS, isUnitsRow, isValue, type Row, usualWidth } from './header.js';
 import { listLines } from '@kolmo/kernel/messages';
-import { Table, type TableOptions } from './table.js';
+import { readDelimited } from './delimited.js';
+import { type Grid, type Row, rowOf, rowsOf } from './grid.js';
+import { filledCount, findHeader, HEAD_ROWS, isUnitsRow, isValue, usualWidth } from './header.js';
+import { checkSize } from './limits.js';
+import { Table, type TableOptions, type TableSource } from './table.js';
 
-const RULE = /^(?:[-=:+_]{3,}|```\w*)$/;
 const TOTAL = /^(?:(?:grand |sub-?)?totals?|summe?|gesamt|average|mean):?$/i;
 
 /**
@@ -14,8 +15,17 @@ const TOTAL = /^(?:(?:grand |sub-?)?totals?|summe?|gesamt|average|mean):?$/i;
  */
 export function readTable(input: Uint8Array | string, options: TableOptions = {}): Table {
   const name = options.name ?? 'The table';
-  const { rows: all, separator, notes } = readDelimited(input, name, options.encoding);
-  const rows = all.filter((row) => !row.cells.every((cell) => cell === '' || RULE.test(cell)));
+  const { grid, separator, notes } = readDelimited(input, name, options.encoding);
+  return tableOf(grid, { ...options, name, separator, notes });
+}
+
+type Origin = Omit<TableSource, 'titles' | 'header' | 'units' | 'body' | 'malformed'>;
+
+/** Finds the table in the rows of a text file or a sheet. The grid becomes its body. */
+export function tableOf(grid: Grid, origin: Origin): Table {
+  const { name } = origin;
+  const notes = [...origin.notes];
+  const rows = rowsOf(grid, 0, HEAD_ROWS + 2);
   if (rows.length === 0) throw new InputError(`${name} is empty.`);
 
   const headerIndex = findHeader(rows.slice(0, HEAD_ROWS));
@@ -26,57 +36,69 @@ export function readTable(input: Uint8Array | string, options: TableOptions = {}
   const header = rows[headerIndex];
   const below = rows.slice(headerIndex + 1);
   const hasUnits = below.length > 1 && isUnitsRow(below[0]) && below[1].cells.some(isValue);
-  const units = hasUnits ? below.shift() : undefined;
+  const units = hasUnits ? below[0] : undefined;
   if (headerIndex > 0) notes.push(`The column names are on line ${header.line}, below a title.`);
   if (units) notes.push(`Line ${units.line} was read as the units of the columns.`);
 
-  const body = dropFurniture(below, header, notes);
-  if (body.length === 0) {
+  dropFurniture(grid, headerIndex + (units ? 2 : 1), header, notes);
+  if (grid.lines.length === 0) {
     throw new InputError(`${name} has no rows below its header on line ${header.line}.`, {
       line: header.line,
     });
   }
-  checkSize(body.length, header.cells.length, name);
+  checkSize(grid.lines.length, header.cells.length, name);
   const titles = rows.slice(0, headerIndex);
-  const malformed = findMalformed(body, header);
-  return new Table({ ...options, name, separator, titles, header, units, body, malformed, notes });
+  const malformed = findMalformed(grid, header);
+  return new Table({ ...origin, titles, header, units, body: grid, malformed, notes });
 }
 
-/** Leaves out repeated headers, comments, and the totals and footnotes below the data. */
-function dropFurniture(rows: readonly Row[], header: Row, notes: string[]): Row[] {
+/** Leaves out the rows before `start`, repeated headers, comments, and the totals and footnotes below the data. */
+function dropFurniture(grid: Grid, start: number, header: Row, notes: string[]): void {
+  const rows = rowsOf(grid, start, start + HEAD_ROWS);
   const isWide = filledCount(header) > 1;
   const isLoneText = (row: Row): boolean => isWide && filledCount(row) === 1 && !row.cells.some(isValue);
-  const hasValues = rows.slice(0, HEAD_ROWS).some((row) => row.cells.some(isValue));
+  const hasValues = rows.some((row) => row.cells.some(isValue));
   const isFooter = (row: Row): boolean => {
     const label = row.cells.findIndex((cell) => TOTAL.test(cell));
     // Below the other rows' labels, "mean" is one more label.
     if (label >= 0) return /total/i.test(row.cells[label]) ? hasValues : isValue(rows[0].cells[label] ?? '');
     return isLoneText(row) && (row.cells.length === 1 || (hasValues && filledCount(header) > 2));
   };
-  let end = rows.length;
-  while (end > 1 && isFooter(rows[end - 1])) end--;
+  let end = grid.lines.length;
+  while (end > start + 1 && isFooter(rowOf(grid, end - 1))) end--;
 
-  const body: Row[] = [];
+  const footers = grid.lines.slice(end);
   const repeats: number[] = [];
   const comments: number[] = [];
-  for (const row of rows.slice(0, end)) {
-    if (isWide && header.cells.every((name, i) => name === (row.cells[i] ?? ''))) repeats.push(row.line);
-    else if (row.cells[0].startsWith('# ') && row.cells.length < header.cells.length) comments.push(row.line);
-    else body.push(row);
-  }
-  const footers = rows.slice(end).map((row) => row.line);
+  const isRepeat = (row: number): boolean =>
+    isWide && header.cells.every((name, column) => name === String(grid.at(row, column)));
+  const isComment = (row: number): boolean => {
+    const first = grid.at(row, 0);
+    return (
+      typeof first === 'string' &&
+      first.startsWith('# ') &&
+      (grid.width(row) < header.cells.length || isLoneText(rowOf(grid, row)))
+    );
+  };
+  grid.retain((row) => {
+    if (row < start || row >= end) return false;
+    const skipped = isRepeat(row) ? repeats : isComment(row) ? comments : undefined;
+    skipped?.push(grid.lines[row]);
+    return !skipped;
+  });
   if (repeats.length > 0) notes.push(`Skipped the repeated header on ${listLines(repeats)}.`);
   if (comments.length > 0) notes.push(`Skipped comments on ${listLines(comments)}.`);
   if (footers.length > 0) notes.push(`Skipped totals or footnotes on ${listLines(footers)}.`);
-  return body;
 }
 
 /** Rows whose cells may have slipped into the wrong columns, by index, with the reason. */
-function findMalformed(body: readonly Row[], header: Row): Map<number, string> {
+function findMalformed(body: Grid, header: Row): Map<number, string> {
   const width = header.cells.findLastIndex((name) => name !== '') + 1;
-  const usual = usualWidth([header, ...body.slice(0, HEAD_ROWS)]);
+  const usual = usualWidth([header, ...rowsOf(body, 0, HEAD_ROWS)]);
   const malformed = new Map<number, string>();
-  for (const [index, { cells }] of body.entries()) {
+  for (let index = 0; index < body.lines.length; index++) {
+    if (body.width(index) === header.cells.length) continue;
+    const { cells } = rowOf(body, index);
     const counts = (): string =>
       `the row has ${cells.length} cells where the header has ${header.cells.length}`;
     if (cells.length > header.cells.length && cells.findLastIndex((cell) => cell !== '') >= width) {

@@ -1,7 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { Column } from './column.js';
 import { type DateOrder, dateOrderOf } from './dates.js';
-import type { Row } from './header.js';
+import { type Cell, type Cells, type Row, rowOf } from './grid.js';
 import { didYouMean, list, quote } from '@kolmo/kernel/messages';
 import { type DecimalMark, decimalMarkOf } from './numbers.js';
 
@@ -23,7 +23,9 @@ export interface TableSource extends TableOptions {
   readonly titles: readonly Row[];
   readonly header: Row;
   readonly units?: Row | undefined;
-  readonly body: readonly Row[];
+  readonly body: Cells;
+  /** The columns whose numbers a spreadsheet shows as percentages. */
+  readonly percentColumns?: ReadonlySet<number>;
   /** Reasons by index in `body`. */
   readonly malformed: ReadonlyMap<number, string>;
   readonly notes: readonly string[];
@@ -59,19 +61,21 @@ export class Table {
     this.#source = source;
     this.name = source.name;
     this.headerLine = header.line;
-    this.rowCount = body.length;
-    this.lines = body.map((row) => row.line);
+    this.rowCount = body.lines.length;
+    this.lines = body.lines;
     this.titles = source.titles;
     this.notes = source.notes;
     this.columns = header.cells
       .map((_, index) => new Column(this, source, index))
-      .filter((column) => column.name !== '' || column.cells.some((cell) => cell !== ''));
+      .filter(
+        (column) => column.name !== '' || body.lines.some((_, row) => body.at(row, column.index) !== ''),
+      );
     this.names = this.columns.map((column) => column.name);
   }
 
   /** The text of one row, counted from 0. */
   cellsOf(row: number): readonly string[] {
-    return this.#source.body[row].cells;
+    return rowOf(this.#source.body, row).cells;
   }
 
   /** The column of that name, if there is one. An exact match wins; otherwise case and spacing do not count. */
@@ -121,7 +125,10 @@ export class Table {
     return this.#dateOrder.value;
   }
 
-  *#cells(): Generator<string> {
-    for (const row of this.#source.body) yield* row.cells;
+  *#cells(): Generator<Cell> {
+    const { body } = this.#source;
+    for (let row = 0; row < this.rowCount; row++) {
+      for (let column = 0; column < body.width(row); column++) yield body.at(row, column);
+    }
   }
 }

@@ -7,7 +7,7 @@ import {
   type RateInput,
   resolveRate,
 } from './curve-input.js';
-import type { ZeroCurve } from './curves.js';
+import type { Rate, ZeroCurve } from './curves.js';
 import { Clock, type Dating, datingFields, type Time, timeSchema } from './dates/clock.js';
 import type { CashDividend, Market, RateMarket } from './market.js';
 import { below, Refusal } from './refusal.js';
@@ -76,7 +76,7 @@ function resolveDividends(
 function resolve({ rate, dividendYield, dividends, ...rest }: MarketInput): RateMarket {
   const clock = new Clock(rest);
   const assets = [rest.spot ?? []].flat().length;
-  const yieldOf = (input: RateInput) => resolveRate(input, clock, 'yield');
+  const yieldOf = (input: RateInput): Rate => resolveRate(input, clock, 'yield');
   const yields = below(['dividendYield'], () => {
     if (dividendYield === undefined) return undefined;
     if (typeof dividendYield === 'number' || 'times' in dividendYield) return yieldOf(dividendYield);

@@ -14,7 +14,7 @@ export function monotoneSlopes(x: readonly number[], y: readonly number[]): numb
 function naturalSlopes(widths: readonly number[], secants: readonly number[]): number[] {
   const [upper, slopes]: number[][] = [[], []];
   for (let node = 0; node <= widths.length; node++) {
-    const [left, right] = [widths[node - 1], widths[node]].map((width = Infinity) => 1 / width);
+    const [left, right] = [widths[node - 1], widths[node]].map((width) => 1 / (width ?? Infinity));
     const pivot = 2 * (left + right) - left * (upper[node - 1] ?? 0);
     const load = 3 * (left * (secants[node - 1] ?? 0) + right * (secants[node] ?? 0));
     upper[node] = right / pivot;

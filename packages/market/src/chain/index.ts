@@ -1,3 +1,4 @@
+export { loadChain, loadCurve } from './load.js';
 export { type CurveOptions, readCurve } from './read-curve.js';
 export { readChain } from './read-chain.js';
 export type * from './types.js';

@@ -65,8 +65,7 @@ export function findLayout(table: Table, notes: string[]): Layout {
 
   const shared = {
     strike,
-    isStrikeRelative:
-      strike !== undefined && (numeric('strike').length === 0 || strike.sample(1)[0].includes('%')),
+    isStrikeRelative: strike !== undefined && (numeric('strike').length === 0 || strike.showsPercent),
     expiryDate: named('expiry').find(holdsDates),
     duration: named('expiry').find(holdsDurations),
     date: named('date').find(holdsDates),
@@ -228,7 +227,7 @@ function findMatrix(
   if (strike) {
     const blocks = [...termsInHeader(table.columns, notes)].map(([mid, term]) => ({ mid, term }));
     if (blocks.length > 0)
-      return { blocks, strike, isStrikeRelative: found.isStrikeRelative || strike.cells[0].includes('%') };
+      return { blocks, strike, isStrikeRelative: found.isStrikeRelative || strike.showsPercent };
   } else if (found.expiryDate || found.duration || isTransposed) {
     const columns = table.columns.filter(({ name }) => isNumber(name));
     const blocks = columns.map((mid) => ({ mid, strike: parseNumber(mid.name, table.decimalMark) }));

@@ -20,7 +20,7 @@ export function percentDivisor(
   notes: string[],
 ): number {
   // Cells with a percent sign are decimals once they are read.
-  if (columns.some((column) => column.sample().some((cell) => cell.includes('%')))) return 1;
+  if (columns.some((column) => column.showsPercent)) return 1;
   const header = columns.map(({ name, unit }) => `${name} ${unit}`).join(' ');
   if (/decimal/i.test(header)) return 1;
   const { decimal, percent, typical } = KINDS[kind];

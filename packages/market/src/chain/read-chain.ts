@@ -33,7 +33,7 @@ const optionsSchema = z.strictObject({
     .refine((text) => parseDate(text), 'must be a date written as YYYY-MM-DD')
     .optional(),
   rate: flatRateSchema.optional(),
-  curve: z.union([z.string(), z.instanceof(Uint8Array), zeroCurveSchema]).optional(),
+  curve: z.union([z.string(), z.instanceof(Uint8Array), z.instanceof(Table), zeroCurveSchema]).optional(),
   dividendYield: flatYieldSchema.optional(),
   right: z.enum(['call', 'put']).optional(),
   name: z.string().optional(),

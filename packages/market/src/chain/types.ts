@@ -1,3 +1,4 @@
+import type { Table } from '@kolmo/io';
 import type { Rate, ZeroCurve } from '../curves.js';
 import type { Market } from '../market.js';
 
@@ -9,8 +10,8 @@ export interface ChainOptions {
   /** The day of the quotes, as YYYY-MM-DD. It also picks one day from a file that holds several. */
   readonly date?: string | undefined;
   readonly rate?: number | undefined;
-  /** A zero curve, or the bytes or text of a table that holds one. */
-  readonly curve?: ZeroCurve | Uint8Array | string | undefined;
+  /** A zero curve, or a table that holds one, or that table's bytes or text. */
+  readonly curve?: ZeroCurve | Table | Uint8Array | string | undefined;
   /** For expiries whose forward the file neither states nor implies, and for times after the last. */
   readonly dividendYield?: number | undefined;
   /** The right of every quote in a file that names none. In a file with both, it keeps that one. */

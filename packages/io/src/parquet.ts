@@ -1,0 +1,104 @@
+import { InputError } from '@kolmo/kernel/errors';
+import {
+  type Compressors,
+  type FileMetaData,
+  parquetMetadata,
+  parquetRead,
+  parquetSchema,
+  type SchemaElement,
+} from 'hyparquet';
+import { formatDay } from './dates.js';
+import { orDamaged } from './formats.js';
+import type { Cell } from './grid.js';
+import { checkSize, checkUnpacked } from './limits.js';
+import { Table, type TableOptions } from './table.js';
+
+const BILLION = 1_000_000_000n;
+
+/** To the nanosecond. Without a zone, midnight is how data frames hold a plain date. */
+function formatTimestamp(nanoseconds: bigint, isUtc: boolean): string {
+  const fraction = ((nanoseconds % BILLION) + BILLION) % BILLION;
+  const seconds = new Date(Number((nanoseconds - fraction) / 1_000_000n)).toISOString().slice(0, -5);
+  const text = `${seconds}.${String(fraction).padStart(9, '0')}`.replace(/\.?0*$/, '');
+  return isUtc ? `${text}Z` : text.replace(/T00:00:00$/, '');
+}
+
+function cellOf(value: unknown): Cell {
+  if (typeof value === 'number')
+    return Number.isFinite(value) ? value : Number.isNaN(value) ? '' : String(value);
+  if (typeof value === 'string') return value.trim();
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (value === null || value === undefined) return '';
+  return JSON.stringify(value, (_, inner) => (typeof inner === 'bigint' ? cellOf(inner) : inner));
+}
+
+/** The reader has Snappy built in, which is what most files use. */
+async function compressorsFor(metadata: FileMetaData): Promise<Compressors> {
+  const codecs = metadata.row_groups.flatMap(({ columns }) =>
+    columns.map((column) => column.meta_data?.codec),
+  );
+  if (codecs.every((codec) => codec === 'SNAPPY' || codec === 'UNCOMPRESSED')) return {};
+  return (await import('hyparquet-compressors')).compressors;
+}
+
+async function readColumn(
+  source: { file: ArrayBuffer; metadata: FileMetaData; compressors: Compressors },
+  { name, logical_type: type }: SchemaElement,
+): Promise<Cell[]> {
+  const isUtc = type?.type === 'TIMESTAMP' && type.isAdjustedToUTC;
+  const inUnitsOf = (nanoseconds: bigint) => (count: bigint) => formatTimestamp(count * nanoseconds, isUtc);
+  const chunks: { rowStart: number; columnData: ArrayLike<unknown> }[] = [];
+  await parquetRead({
+    ...source,
+    columns: [name],
+    parsers: {
+      dateFromDays: formatDay,
+      timestampFromMilliseconds: inUnitsOf(1_000_000n),
+      timestampFromMicroseconds: inUnitsOf(1000n),
+      timestampFromNanoseconds: inUnitsOf(1n),
+    },
+    onChunk: (chunk) => chunks.push(chunk),
+  });
+  const cells: Cell[] = [];
+  for (const { columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart)) {
+    for (let i = 0; i < columnData.length; i++) cells.push(cellOf(columnData[i]));
+  }
+  if (cells.length !== Number(source.metadata.num_rows)) throw new Error(`column ${name} has lost rows`);
+  return cells;
+}
+
+/** A Parquet file. Lines are counted as in its CSV form: the names are on line 1. */
+export function read(bytes: Uint8Array, options: TableOptions & { readonly name: string }): Promise<Table> {
+  const { name } = options;
+  return orDamaged(name, 'Parquet', async () => {
+    const isWhole = bytes.byteLength === bytes.buffer.byteLength;
+    const file = (isWhole ? bytes : new Uint8Array(bytes)).buffer as ArrayBuffer;
+    const metadata = parquetMetadata(file);
+    const elements = parquetSchema(metadata).children.map(({ element }) => element);
+    const chunks = metadata.row_groups.flatMap(({ columns }) => columns.map((column) => column.meta_data));
+    const total = (field: 'num_values' | 'total_uncompressed_size'): number =>
+      chunks.reduce((sum, chunk) => sum + Number(chunk?.[field] ?? 0), 0);
+    const rows = Number(metadata.num_rows);
+    checkSize(rows, elements.length, name, total('num_values'));
+    checkUnpacked(total('total_uncompressed_size'), name);
+    if (rows === 0) throw new InputError(`${name} has no rows.`);
+
+    const source = { file, metadata, compressors: await compressorsFor(metadata) };
+    const columns: Cell[][] = [];
+    for (const element of elements) columns.push(await readColumn(source, element));
+    // pandas gives this name to an index that has none.
+    const names = elements.map((element) => element.name.trim().replace(/^__index_level_\d+__$/, ''));
+    return new Table({
+      ...options,
+      titles: [],
+      header: { line: 1, cells: names },
+      body: {
+        lines: columns[0].map((_, row) => row + 2),
+        width: () => columns.length,
+        at: (row, column) => columns[column]?.[row] ?? '',
+      },
+      malformed: new Map(),
+      notes: [],
+    });
+  });
+}

@@ -67,16 +67,20 @@ describe('kolmo', { timeout: 120_000 }, () => {
   });
 
   test('inverts prices with what its flags add to the file', async () => {
-    write('calls.csv', 'Expiry,Strike,Price\n2026-01-15,100,10.450583572185565\n2026-01-15,90,\u001b[2J\n');
+    write(
+      'calls.csv',
+      'Expiry,Strike,Price\n2026-01-15,100,10.450583572185565\n2026-01-15,90,\u009b2J\n2026-01-15,110,6\n',
+    );
     const flags = '--spot 100 --rate 5% --dividend-yield 0 --date 2025-01-15 --right call'.split(' ');
     const { quotes } = await json('implied-vol', 'calls.csv', ...flags);
     expect(quotes).toMatchObject([
       { line: 2, volatility: expect.closeTo(0.2, 10) },
       { line: 3, reason: expect.any(String) },
+      { line: 4 },
     ]);
     const { stdout } = await kolmo(['implied-vol', 'calls.csv', ...flags]);
     expect(stdout).toContain('20.00');
-    expect(stdout).not.toContain('\u001b');
+    expect(stdout).not.toContain('\u009b');
   });
 
   test('calibrates', async () => {

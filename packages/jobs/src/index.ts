@@ -5,7 +5,7 @@ export { learnJob, type LearnResult } from './learn/learn.js';
 export type { Box, LearnSettings } from './learn/settings.js';
 export type { InputFile, JobOptions, Progress } from './options.js';
 export * from './predict-entry.js';
-export { priceFile, type PriceJob, priceJob, type PriceJobResult, priceJobSchema } from './price.js';
+export { priceFile, type PriceJob, priceJob, type PriceJobResult } from './price.js';
 export { describeCalibration, describeImpliedVol } from './summary/chain.js';
 export { describeLearning } from './summary/learn.js';
 export { describePrice } from './summary/price.js';

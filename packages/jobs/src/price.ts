@@ -1,19 +1,12 @@
-import { assetCount, type Market, marketSchema, validate } from '@kolmo/market';
-import { type GreekChoice, type Method, methodSchema, price, type PriceResult } from '@kolmo/pricing';
-import { type Product, productSchema } from '@kolmo/pricing';
-import { type Model, modelSchema } from '@kolmo/sde';
+import { validate } from '@kolmo/market';
+import { type GreekChoice, price, type PriceRequest, type PriceResult } from '@kolmo/pricing';
 import * as z from 'zod';
 import { readJson } from './json-file.js';
 import { during, type InputFile, type JobOptions } from './options.js';
-import { checkVersion, JOB_VERSION } from './version.js';
+import { checkVersion, type JOB_VERSION } from './version.js';
 
-export interface PriceJob {
+export interface PriceJob extends Pick<PriceRequest, 'market' | 'model' | 'product' | 'method'> {
   readonly version?: typeof JOB_VERSION | undefined;
-  readonly market: Market;
-  readonly model: Model;
-  readonly product: Product;
-  /** By default the most accurate fast one. */
-  readonly method?: Method | undefined;
   /** All, none or those listed. By default all, but only delta, vega and rho of a large simulation. */
   readonly greeks?: GreekChoice | undefined;
 }
@@ -22,14 +15,15 @@ export interface PriceJobResult extends PriceResult {
   readonly job: PriceJob;
 }
 
-export const priceJobSchema: z.ZodType<PriceJob> = z.strictObject({
-  version: z.literal(JOB_VERSION).optional(),
-  market: marketSchema,
-  model: modelSchema,
-  product: productSchema,
-  method: methodSchema.optional(),
-  // The pricer checks the names.
-  greeks: z.custom<GreekChoice>().optional(),
+const part = z.unknown().optional();
+/** The pricer checks what is inside each part. */
+const jobSchema = z.strictObject({
+  version: part,
+  market: part,
+  model: part,
+  product: part,
+  method: part,
+  greeks: part,
 });
 
 /** Gamma and theta take more simulations for each asset, while one backward pass gives these three. */
@@ -37,14 +31,14 @@ const CHEAP_GREEKS = ['delta', 'vega', 'rho'] as const;
 const LARGE = { assets: 16, paths: 2e6, assetSteps: 5e8 };
 
 function isLarge({ market, method }: PriceJob): boolean {
-  const { paths = 0, steps = 0 } = method?.type === 'monte-carlo' ? method : {};
-  const assets = assetCount(market);
+  const { paths = 0, steps = 0 } = (method ?? {}) as { paths?: number; steps?: number };
+  const assets = Array.isArray(market?.spot) ? market.spot.length : 1;
   return assets > LARGE.assets || paths > LARGE.paths || paths * steps * assets > LARGE.assetSteps;
 }
 
-export async function priceJob(given: PriceJob, options: JobOptions = {}): Promise<PriceJobResult> {
-  checkVersion(given);
-  const job = validate(priceJobSchema, given);
+export async function priceJob(job: PriceJob, options: JobOptions = {}): Promise<PriceJobResult> {
+  checkVersion(job);
+  validate(jobSchema, job);
   const { market, model, product, method } = job;
   const isSparing = job.greeks === undefined && isLarge(job);
   const greeks = isSparing ? CHEAP_GREEKS : (job.greeks ?? true);

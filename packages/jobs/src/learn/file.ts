@@ -1,10 +1,10 @@
-import { type Chain, validate } from '@kolmo/market';
 import { list } from '@kolmo/kernel/messages';
+import type { Chain } from '@kolmo/market';
 import { readJson } from '../json-file.js';
 import type { InputFile, JobOptions } from '../options.js';
 import { checkVersion } from '../version.js';
 import { learnJob, type LearnResult } from './learn.js';
-import { settingsSchema } from './settings.js';
+import { checkedSettings, type LearnSettings } from './settings.js';
 
 /** Fields of a price job, which `learn` decides for itself. */
 const REPLACED = ['market', 'model', 'method', 'greeks'];
@@ -23,7 +23,7 @@ export async function learnFile(
   const ignored = isProduct ? [] : REPLACED.filter((field) => field in fields);
   for (const field of ignored) delete fields[field];
   const settings = await file.locating(
-    () => validate(settingsSchema, isProduct ? { product: fields } : fields),
+    () => checkedSettings(isProduct ? ({ product: fields } as LearnSettings) : fields, chain),
     root,
   );
   // Faults in formulas show only when the product is priced.

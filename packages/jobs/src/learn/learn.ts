@@ -1,15 +1,20 @@
 // The main job: quotes, a calibrated model, simulation, and a learned pricer with its error measured.
 import { InputError, type Runtime } from '@kolmo/kernel';
 import { list } from '@kolmo/kernel/messages';
-import { type Chain, validate } from '@kolmo/market';
-import type { Product } from '@kolmo/pricing';
+import type { Chain } from '@kolmo/market';
 import type { Surrogate, Validation } from '@kolmo/surrogates';
 import { calibrateJob, type CalibrateResult } from '../chain.js';
 import type { JobOptions } from '../options.js';
 import { type Grid, type Nodes, simulateGrid } from './fit.js';
 import { HELD_OUT, type HeldOut, heldOutCost, seedAfter, simulateHeldOut } from './held-out.js';
 import { MOST_STEPS, passCost, type Plan, planFor } from './plan.js';
-import { type Box, type Input, type LearnSettings, settingsSchema } from './settings.js';
+import {
+  type Box,
+  checkedSettings,
+  type Input,
+  type LearnedProduct,
+  type LearnSettings,
+} from './settings.js';
 import { Simulator } from './simulator.js';
 import { measureSpeed, type Speed } from './speed.js';
 import { type Point, type Task, taskOf } from './task.js';
@@ -17,7 +22,7 @@ import { learningWarnings, taskNotes } from './warnings.js';
 
 export interface LearnResult {
   readonly calibration: CalibrateResult;
-  readonly product: Product;
+  readonly product: LearnedProduct;
   readonly box: Box;
   /** The surrogate's price in today's market. */
   readonly today: Point & { readonly price: number };
@@ -81,7 +86,7 @@ export async function learnJob(
   settings: LearnSettings = {},
   options: JobOptions = {},
 ): Promise<LearnResult> {
-  const checked = validate(settingsSchema, settings);
+  const checked = checkedSettings(settings, chain);
   if (chain.marketNeeds.length > 0) {
     throw new InputError(
       `These quotes are enough to calibrate, but pricing also needs ${list(chain.marketNeeds)}, which the file does not give.`,

@@ -1,6 +1,6 @@
 // Small trial runs decide the paths, steps and spots that the tolerance needs. No clock is read, so plans repeat.
 import { chebyshev } from '@kolmo/surrogates';
-import { FIRST_NODES, moreNodes, type Nodes } from './fit.js';
+import { FIRST_NODES, INPUT_ERROR, moreNodes, type Nodes } from './fit.js';
 import { heldOutCost } from './held-out.js';
 import { costOf, type Effort, type Line, type Simulator } from './simulator.js';
 import type { Task } from './task.js';
@@ -20,7 +20,6 @@ const DEFAULT_TOLERANCE = { ofSpot: 5e-4, ofLargestPrice: 0.01 };
 /** Shares of the tolerance. The noise of training and held-out prices together then fits into it over five times. */
 const NOISE = 1 / 8;
 const STEP_BIAS = { aim: 0.2, clearlyTooLarge: 0.5 };
-const SPOT_ERROR = 0.3;
 /** The share of the budget for the first fit and its validation. The rest is for refining. */
 const FIRST_PASS = 0.5;
 
@@ -28,7 +27,7 @@ const largest = (values: ArrayLike<number>): number => Math.max(...Array.from(va
 
 /** A step should be short beside the time in which the variance reverts, or falls to zero. */
 function usualSteps({ model, box }: Task): number {
-  const perYear = Math.max(6 * model.kappa, 12 * model.volOfVol);
+  const perYear = Math.max(6 * model.kappa, 18 * model.volOfVol);
   return Math.min(Math.max(Math.ceil(perYear * box.maturity[1]), 24), MOST_STEPS);
 }
 
@@ -44,7 +43,7 @@ async function spotNodes(simulator: Simulator, effort: Effort, tolerance: number
     const [{ prices }] = await simulator.price(STAGE, [[line, effort]]);
     const { errorEstimate = 0 } = (await learner.fit({ domain, values: prices })).diagnostics;
     const more = moreNodes('spot', nodes);
-    if (errorEstimate <= SPOT_ERROR * tolerance || !more) return nodes;
+    if (errorEstimate <= INPUT_ERROR * tolerance || !more) return nodes;
     nodes = more;
   }
 }

@@ -1,4 +1,5 @@
-import { type Product, productSchema } from '@kolmo/pricing';
+import { type Chain, resolveTimes, validate, type WithTimes } from '@kolmo/market';
+import { type PricingRequest, productSchema } from '@kolmo/pricing';
 import * as z from 'zod';
 
 export const INPUTS = ['volatility', 'maturity', 'spot'] as const;
@@ -7,9 +8,12 @@ export type Range = readonly [lowest: number, highest: number];
 /** `volatility` is today's, the square root of Heston's v0. `maturity` is in years. */
 export type Box = Readonly<Record<Input, Range>>;
 
+/** Any product that simulation prices, with its times in years. */
+export type LearnedProduct = Extract<PricingRequest['product'], { readonly expiry: number }>;
+
 export interface LearnSettings {
   /** By default a one-year at-the-money Asian call. Its dates stretch with the maturity. */
-  readonly product?: Product | undefined;
+  readonly product?: WithTimes<LearnedProduct> | undefined;
   /** By default: spot within 20%, 0.5 to 1.5 times today's volatility, and 0.25 to 2 years. */
   readonly box?: Partial<Box> | undefined;
   /** The largest held-out error to aim for, in the price's unit. By default 0.05% of the spot. */
@@ -18,15 +22,22 @@ export interface LearnSettings {
   readonly budget?: number | undefined;
 }
 
+export interface CheckedSettings extends LearnSettings {
+  readonly product?: LearnedProduct | undefined;
+}
+
 const rangeSchema = (most: number): z.ZodType<Range | undefined> =>
   z
     .tuple([z.number().positive().max(most), z.number().positive().max(most)])
     .refine(([lowest, highest]) => lowest < highest, 'must be [lowest, highest], the first below the second')
     .optional();
 
-export const settingsSchema = z.strictObject({
+const settingsSchema = z.strictObject({
   product: productSchema
-    .refine(({ expiry }) => expiry > 0, { path: ['expiry'], error: 'must be above 0' })
+    .refine((product) => 'expiry' in product && Number(product.expiry) > 0, {
+      path: ['expiry'],
+      error: 'must be above 0',
+    })
     .optional(),
   box: z
     .strictObject({
@@ -38,3 +49,9 @@ export const settingsSchema = z.strictObject({
   tolerance: z.number().positive().optional(),
   budget: z.number().min(1e6).max(1e14).optional(),
 });
+
+/** A product's dates count from the day of the quotes. */
+export function checkedSettings(settings: LearnSettings, { date }: Chain): CheckedSettings {
+  const product = settings?.product && resolveTimes(settings.product, { date });
+  return validate(settingsSchema, product ? { ...settings, product } : settings) as CheckedSettings;
+}

@@ -1,15 +1,14 @@
 // What is to be learned: a product in a calibrated model, over a box of spots, volatilities and maturities.
-import type { Chain } from '@kolmo/market';
-import type { Product } from '@kolmo/pricing';
+import { type Chain, timeFieldKind } from '@kolmo/market';
 import type { HestonModel } from '@kolmo/sde';
-import type { Box, Input, LearnSettings, Range } from './settings.js';
+import type { Box, CheckedSettings, Input, LearnedProduct, Range } from './settings.js';
 
 export type Point = Readonly<Record<Input, number>>;
 
 export interface Task {
   readonly model: HestonModel;
   readonly market: Chain['market'];
-  readonly product: Product;
+  readonly product: LearnedProduct;
   readonly box: Box;
   /** The product as given, in today's market, moved into the box if it lies outside. */
   readonly today: Point;
@@ -27,7 +26,7 @@ function around(value: number, below: number, above: number): Range {
 
 const clamp = (value: number, [lowest, highest]: Range): number => Math.min(Math.max(value, lowest), highest);
 
-export function taskOf(model: HestonModel, market: Chain['market'], settings: LearnSettings): Task {
+export function taskOf(model: HestonModel, market: Chain['market'], settings: CheckedSettings): Task {
   const { spot } = market;
   const volatility = Math.sqrt(model.v0);
   const product = settings.product ?? { type: 'asian', right: 'call', strike: spot, expiry: 1, fixings: 12 };
@@ -46,9 +45,17 @@ export function taskOf(model: HestonModel, market: Chain['market'], settings: Le
 }
 
 /** The product with all its dates stretched so that it expires at `maturity`. */
-export function withMaturity(product: Product, maturity: number): Product {
-  const schedules = Object.entries(product)
-    .filter((entry): entry is [string, number[]] => Array.isArray(entry[1]))
-    .map(([field, times]) => [field, times.map((time) => maturity * (time / product.expiry))]);
-  return { ...product, ...Object.fromEntries(schedules), expiry: maturity };
+export function withMaturity(product: LearnedProduct, maturity: number): LearnedProduct {
+  const stretch = (time: unknown): unknown =>
+    typeof time === 'number' ? maturity * (time / product.expiry) : time;
+  const stretchFields = (terms: unknown): unknown => {
+    if (typeof terms !== 'object' || terms === null || Array.isArray(terms)) return terms;
+    const entries = Object.entries(terms).map(([field, value]) => {
+      const kind = timeFieldKind(field);
+      if (!Array.isArray(value)) return [field, kind === 'one' ? stretch(value) : value];
+      return [field, value.map((item) => stretchFields(kind === 'many' ? stretch(item) : item))];
+    });
+    return Object.fromEntries(entries);
+  };
+  return stretchFields(product) as LearnedProduct;
 }

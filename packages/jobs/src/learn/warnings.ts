@@ -10,9 +10,10 @@ export const describePoint = ({ spot, volatility, maturity }: Point): string =>
   `spot ${significant(spot)}, volatility ${significant(volatility, 3)}, maturity ${significant(maturity, 3)}`;
 
 function causeOfMiss({ product, box }: Task, unresolved: Input | undefined): string {
-  if ('barrier' in product && box.spot[0] < product.barrier && product.barrier < box.spot[1]) {
+  const { barrier } = product as { barrier?: unknown };
+  if (typeof barrier === 'number' && box.spot[0] < barrier && barrier < box.spot[1]) {
     return (
-      `The price bends sharply at the barrier, ${product.barrier}, which a polynomial cannot follow. ` +
+      `The price bends sharply at the barrier, ${barrier}, which a polynomial cannot follow. ` +
       'Set "box" in the product file to keep the spot on one side of it.'
     );
   }
@@ -44,8 +45,8 @@ export function taskNotes({ product, box, market }: Task, { quotes }: CalibrateR
         'rest on the model and on extended curves, not on the market.',
     );
   }
-  const strike = 'strike' in product ? product.strike : undefined;
-  if (strike && Math.abs(Math.log(strike / market.spot)) > Math.log(3)) {
+  const { strike } = product as { strike?: unknown };
+  if (typeof strike === 'number' && strike > 0 && Math.abs(Math.log(strike / market.spot)) > Math.log(3)) {
     notes.push(
       `The strike ${strike} is far from the spot ${market.spot}. Strikes are in the chain's own unit.`,
     );

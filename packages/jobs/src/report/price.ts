@@ -1,22 +1,25 @@
 import { price } from '@kolmo/pricing';
 import { during, type JobOptions } from '../options.js';
-import type { PriceJobResult } from '../price.js';
+import type { PriceJob, PriceJobResult } from '../price.js';
 import { count } from '../summary/format.js';
 import { describePrice } from '../summary/price.js';
 import { chart, COLOURS, evenly, quantity, WIDTH } from './chart.js';
-import { type Markup, markup } from './html.js';
+import { type Content, markup } from './html.js';
 import { baseName, figure, heading, page, sections } from './page.js';
 
 const SPOTS = 25;
 /** Together the plot's prices cost about as much as the job's own. */
 const pathsPerSpot = (paths: number): number => Math.min(paths, Math.max(Math.ceil(paths / SPOTS), 4000));
 
-async function profileFigure(result: PriceJobResult, options: JobOptions): Promise<Markup> {
+async function profileFigure(result: PriceJobResult, options: JobOptions): Promise<Content> {
   const { market, model, product } = result.job;
   const { steps, seed, scheme } = result;
   const paths = result.paths && pathsPerSpot(result.paths);
-  const method = paths ? ({ type: 'monte-carlo', paths, steps, seed, scheme } as const) : result.job.method;
+  const method = paths
+    ? ({ ...result.job.method, type: result.method, paths, steps, seed, scheme } as PriceJob['method'])
+    : result.job.method;
   const { spot } = market;
+  if (spot === undefined) return [];
   const values = [];
   for (const scale of evenly([0.7, 1.3], SPOTS)) {
     const moved = typeof spot === 'number' ? scale * spot : spot.map((each) => scale * each);

@@ -101,8 +101,19 @@ export function expiryGrid(quotes: readonly FittedQuote[]): Grid {
   return { title: 'Fit by expiry, in volatility points', header, textColumns: [0], rows };
 }
 
-export const fitWarnings = ({ converged }: CalibrateResult): string[] =>
-  converged ? [] : ['The calibration did not converge, so its parameters may not be the best fit.'];
+/** Heston misses index smiles by about a tenth of their level. Twice that points at the quotes. */
+const POOR_FIT = 0.2;
+
+export function fitWarnings({ converged, rmseVol, quotes }: CalibrateResult): string[] {
+  const level = quotes.reduce((total, { volatility }) => total + volatility, 0) / quotes.length;
+  const poor =
+    `Heston fits these quotes poorly: it misses by ${points(rmseVol)} points on volatilities that average ` +
+    `${percent(level)}. Look for wide or stale quotes before using its prices.`;
+  return [
+    ...(converged ? [] : ['The calibration did not converge, so its parameters may not be the best fit.']),
+    ...(rmseVol > POOR_FIT * level ? [poor] : []),
+  ];
+}
 
 export function describeCalibration(fit: CalibrateResult): Section[] {
   return [

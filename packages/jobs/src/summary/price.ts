@@ -4,7 +4,7 @@ import { count, counted, significant, toError } from './format.js';
 import { describeProduct } from './product.js';
 import { type Facts, type Grid, notesSection, type Section } from './section.js';
 
-const UNITS: Record<Exclude<keyof Greeks, 'parameters'>, string> = {
+const UNITS: Readonly<Record<string, string>> = {
   delta: 'per 1 of spot',
   gamma: 'delta per 1 of spot',
   vega: 'per 1.00 of volatility (100 points)',
@@ -27,7 +27,7 @@ function greekGrid({ greeks = {}, greekErrors = {} }: PriceJobResult): Grid[] {
     const errors = new Map(entriesOf(greek, greekErrors[greek as keyof Greeks]));
     return entriesOf(greek, values).map(([name, value]) => {
       const error = errors.get(name);
-      const unit = UNITS[greek as keyof typeof UNITS] ?? `per 1.00 of ${name.replace('parameters.', '')}`;
+      const unit = UNITS[greek] ?? `per 1.00 of ${name.replace('parameters.', '')}`;
       return [
         name,
         error ? toError(value, error) : significant(value, 7),
@@ -54,7 +54,7 @@ function priceFacts(result: PriceJobResult): Facts {
     facts: [
       ['Price', toError(price, standardError), 'in the currency of the spot'],
       ...accuracy,
-      ['Model', job.model.type],
+      ['Model', job.model?.type ?? 'none'],
       ['Method', method, simulation || ''],
       ['Device', runtime.device],
     ],

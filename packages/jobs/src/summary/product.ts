@@ -1,25 +1,32 @@
-import type { Product } from '@kolmo/pricing';
 import { counted, significant } from './format.js';
 
-const NAMES: Record<Product['type'], string> = {
-  european: 'European',
-  digital: 'Digital',
-  asian: 'Asian',
-  barrier: 'Barrier',
-  path: 'Path-dependent',
-};
+const amount = (value: unknown): string =>
+  typeof value === 'number' ? significant(value, 8) : JSON.stringify(value);
 
-/** Such as "Asian call, strike 100, 12 fixings, 1 year". */
-export function describeProduct(product: Product): string {
-  const { right, strike, payoff, fixings, barrier, barrierType } = product as {
-    [Field in 'right' | 'payoff' | 'barrierType']?: string;
-  } & { strike?: number; barrier?: number; fixings?: number | number[] };
+function lifetime(expiry: unknown): string | false {
+  if (typeof expiry !== 'number') return typeof expiry === 'string' && `to ${expiry}`;
+  return `${significant(expiry, 4)} ${expiry === 1 ? 'year' : 'years'}`;
+}
+
+/** Such as "Asian call, strike 100, 12 fixings, 1 year". It names the usual terms that a product has. */
+export function describeProduct(product: { readonly type: string }): string {
+  const { type } = product;
+  const { right, payoff, strike, barrier, barrierType, fixings, expiry, maturity } = product as Record<
+    string,
+    unknown
+  >;
+  const name = type === 'path' ? 'Path-dependent' : type[0].toUpperCase() + type.slice(1);
+  const dates = Array.isArray(fixings) ? fixings.length : fixings;
   return [
-    `${NAMES[product.type]} ${right ?? `payoff ${payoff}`}`,
-    strike !== undefined && `strike ${significant(strike, 8)}`,
-    barrier !== undefined && `${barrierType} at ${significant(barrier, 8)}`,
-    fixings !== undefined && counted(typeof fixings === 'number' ? fixings : fixings.length, 'fixing'),
-    `${significant(product.expiry, 4)} ${product.expiry === 1 ? 'year' : 'years'}`,
+    typeof right === 'string'
+      ? `${name} ${right}`
+      : typeof payoff === 'string'
+        ? `${name} payoff ${payoff}`
+        : name,
+    strike !== undefined && `strike ${amount(strike)}`,
+    typeof barrierType === 'string' && `${barrierType} at ${amount(barrier)}`,
+    typeof dates === 'number' && counted(dates, 'fixing'),
+    lifetime(expiry ?? maturity),
   ]
     .filter(Boolean)
     .join(', ');

@@ -51,6 +51,10 @@ const isRecord = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 const isAmong = (names: readonly string[], name: string): boolean => names.includes(name);
 
+/** Whether a product's field of this name holds a time or a list of times. A number in a list's place is a count. */
+export const timeFieldKind = (name: string): 'one' | 'many' | undefined =>
+  isAmong(ONE_TIME, name) ? 'one' : isAmong(MANY_TIMES, name) ? 'many' : undefined;
+
 /**
  * A copy of a product, or of a list of them, with every tenor, date and schedule in its time fields turned into
  * years. All else is left for the product's own schema, so neither argument need have been checked.

@@ -42,9 +42,10 @@ export function readDelimited(input: Uint8Array | string, name: string, encoding
       `Line ${line} has characters that could not be decoded. If they matter, save the file as UTF-8.`,
     );
   }
-  const grid = new Grid();
-  split(text, separator, (line, cells, isBroken) => {
-    if (!isBroken) return grid.add(line, cells);
+  const body = tidy(text, separator);
+  const grid = new Grid(body);
+  split(body, separator, (line, cells, isBroken, offset) => {
+    if (!isBroken) return grid.add(line, cells, offset);
     const cause = 'a quotation mark is not closed where its cell ends. Inside a quoted cell, write " as ""';
     throw new InputError(`${name}, line ${line}: ${cause}.`, { line });
   });
@@ -77,25 +78,32 @@ function tidyQuotes(text: string, delimiter: string): string {
   });
 }
 
-type RowTaker = (line: number, cells: string[], isBroken: boolean) => void;
+const delimiterOf = (separator: string): string => (separator === ' ' ? '\t' : separator);
 
-function split(text: string, separator: string, take: RowTaker): void {
-  const delimiter = separator === ' ' ? '\t' : separator;
+/** The text in the strict form that the parser reads. */
+function tidy(text: string, separator: string): string {
   const body = separator === ' ' ? text.replace(/[ \t]+/g, '\t').replace(/^\t|\t$/gm, '') : text;
+  return tidyQuotes(body, delimiterOf(separator));
+}
+
+type RowTaker = (line: number, cells: string[], isBroken: boolean, offset: number) => void;
+
+function split(body: string, separator: string, take: RowTaker): void {
   const hasQuotes = body.includes('"');
-  let next = 1;
-  Papa.parse<string[]>(hasQuotes ? tidyQuotes(body, delimiter) : body, {
-    delimiter,
+  let [next, offset] = [1, 0];
+  Papa.parse<string[]>(body, {
+    delimiter: delimiterOf(separator),
     newline: '\n',
     // The fast mode holds every line at once.
     fastMode: false,
-    step({ data: cells, errors }) {
+    step({ data: cells, errors, meta }) {
       const line = next++;
       for (let i = 0; i < cells.length; i++) {
         if (hasQuotes && cells[i].includes('\n')) next += cells[i].split('\n').length - 1;
         cells[i] = cells[i].trim();
       }
-      take(line, cells, errors.length > 0);
+      take(line, cells, errors.length > 0, offset);
+      offset = meta.cursor;
     },
   });
 }
@@ -112,7 +120,7 @@ function chooseSeparator(text: string, separators: readonly string[]): { separat
   for (const separator of separators) {
     if (!sample.includes(separator) || (separator === ' ' && best.score > 0)) continue;
     const rows: Row[] = [];
-    split(sample, separator, (line, cells, isBroken) => {
+    split(tidy(sample, separator), separator, (line, cells, isBroken) => {
       if (!isBroken && cells.some((cell) => cell !== '')) rows.push({ line, cells });
     });
     const divided = rows.filter((row) => row.cells.length > 1);

@@ -29,16 +29,32 @@ export function rowsOf(cells: Cells, start: number, end: number): Row[] {
 const RULE = /^(?:[-=:+_]{3,}|```\w*)$/;
 const isBlank = (cell: Cell): boolean => typeof cell === 'string' && (cell === '' || RULE.test(cell));
 
+/** More than the characters of any cell, and small enough for a place and a length to share one number. */
+const SPAN = 2 ** 24;
+
 /** Rows of any widths in one flat list: an object and an array for each would be most of a table's memory. */
 export class Grid implements Cells {
   readonly lines: number[] = [];
   readonly #cells: Cell[] = [];
   readonly #starts = [0];
+  readonly #text: string | undefined;
 
-  /** Leaves out a row that is empty or only draws a line. */
-  add(line: number, cells: readonly Cell[]): void {
+  /** Cells that were cut from a `text` are kept as their places in it, which spares a string for each. */
+  constructor(text?: string) {
+    this.#text = text;
+  }
+
+  /** Leaves out a row that is empty or only draws a line. `offset` is where the row begins in the text. */
+  add(line: number, cells: readonly Cell[], offset = 0): void {
     if (cells.every(isBlank)) return;
-    for (const cell of cells) this.#cells.push(cell);
+    for (const cell of cells) {
+      // Only a cell with a quotation mark can differ from its text.
+      if (this.#text !== undefined && typeof cell === 'string' && cell.length < SPAN && !cell.includes('"')) {
+        offset = this.#text.indexOf(cell, offset);
+        this.#cells.push(offset * SPAN + cell.length);
+        offset += cell.length;
+      } else this.#cells.push(cell);
+    }
     this.lines.push(line);
     this.#starts.push(this.#cells.length);
   }
@@ -48,7 +64,10 @@ export class Grid implements Cells {
   }
 
   at(row: number, column: number): Cell {
-    return column < this.width(row) ? this.#cells[this.#starts[row] + column] : '';
+    const cell = column < this.width(row) ? this.#cells[this.#starts[row] + column] : '';
+    if (this.#text === undefined || typeof cell === 'string') return cell;
+    const offset = Math.floor(cell / SPAN);
+    return this.#text.slice(offset, offset + (cell - offset * SPAN));
   }
 
   /** Keeps the rows that pass, which are tested in order and under their present numbers. */

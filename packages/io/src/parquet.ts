@@ -14,6 +14,7 @@ import { checkSize, checkUnpacked } from './limits.js';
 import { Table, type TableOptions } from './table.js';
 
 const BILLION = 1_000_000_000n;
+const NANOSECONDS = { MILLIS: 1_000_000n, MICROS: 1000n, NANOS: 1n };
 
 /** To the nanosecond. Without a zone, midnight is how data frames hold a plain date. */
 function formatTimestamp(nanoseconds: bigint, isUtc: boolean): string {
@@ -22,6 +23,8 @@ function formatTimestamp(nanoseconds: bigint, isUtc: boolean): string {
   const text = `${seconds}.${String(fraction).padStart(9, '0')}`.replace(/\.?0*$/, '');
   return isUtc ? `${text}Z` : text.replace(/T00:00:00$/, '');
 }
+
+const formatTimeOfDay = (nanoseconds: bigint): string => formatTimestamp(nanoseconds, true).slice(11, -1);
 
 function cellOf(value: unknown): Cell {
   if (typeof value === 'number')
@@ -38,7 +41,11 @@ async function compressorsFor(metadata: FileMetaData): Promise<Compressors> {
     columns.map((column) => column.meta_data?.codec),
   );
   if (codecs.every((codec) => codec === 'SNAPPY' || codec === 'UNCOMPRESSED')) return {};
-  return (await import('hyparquet-compressors')).compressors;
+  const { compressors } = await import('hyparquet-compressors');
+  // A column of nulls has an empty page, which the LZ4 decoder takes for damage.
+  const LZ4_RAW = (page: Uint8Array, size: number): Uint8Array =>
+    size === 0 ? new Uint8Array(0) : compressors.LZ4_RAW!(page, size);
+  return { ...compressors, LZ4_RAW };
 }
 
 async function readColumn(
@@ -53,15 +60,19 @@ async function readColumn(
     columns: [name],
     parsers: {
       dateFromDays: formatDay,
-      timestampFromMilliseconds: inUnitsOf(1_000_000n),
-      timestampFromMicroseconds: inUnitsOf(1000n),
-      timestampFromNanoseconds: inUnitsOf(1n),
+      timestampFromMilliseconds: inUnitsOf(NANOSECONDS.MILLIS),
+      timestampFromMicroseconds: inUnitsOf(NANOSECONDS.MICROS),
+      timestampFromNanoseconds: inUnitsOf(NANOSECONDS.NANOS),
     },
     onChunk: (chunk) => chunks.push(chunk),
   });
+  const convert =
+    type?.type === 'TIME'
+      ? (count: unknown) => (count === null ? '' : formatTimeOfDay(BigInt(count as bigint) * NANOSECONDS[type.unit]))
+      : cellOf;
   const cells: Cell[] = [];
   for (const { columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart)) {
-    for (let i = 0; i < columnData.length; i++) cells.push(cellOf(columnData[i]));
+    for (let i = 0; i < columnData.length; i++) cells.push(convert(columnData[i]));
   }
   if (cells.length !== Number(source.metadata.num_rows)) throw new Error(`column ${name} has lost rows`);
   return cells;

@@ -59,7 +59,7 @@ function percentStyles(xml: string): Set<number> {
   return new Set(styles.flatMap(({ numFmtId }, style) => (formats.has(numFmtId) ? [style] : [])));
 }
 
-const FILLED_CELL = /<(?:\w+:)?c\b(?=[^<>]*? r=["']([A-Z]+)(\d+))(?:(?=[^<>]*? s=["'](\d+)))?[^<>]*[^/]>/g;
+const FILLED_CELL = /<(?:\w+:)?c\b(?=[^<>]*? r=["']([A-Z]+)(\d+))(?=[^<>]*? s=["'](\d+)|)[^<>]*[^/]>/g;
 
 /** The reader fills the whole rectangle up to the last cell, so one stray cell far away could exhaust memory. */
 function survey(
@@ -89,7 +89,7 @@ export function openWorkbook(bytes: Uint8Array, name: string): { archive: Uint8A
     const target = relations.find(({ Id }) => Id === id)?.Target ?? '';
     const { rows, columns, percent } = survey(text(target.replace(/^(?:\/xl\/)?/, 'xl/')), styles);
     cells += rows * columns;
-    checkSize(rows, columns, name, cells);
+    checkSize(rows, columns, `${name}, counted up to its last cell in row ${rows} and column ${columns},`, cells);
     return { isHidden: state !== 'visible', percentColumns: percent };
   });
   // The reader knows only Excel's spelling of this flag, and would put such dates four years early.

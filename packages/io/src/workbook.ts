@@ -23,8 +23,8 @@ function cellOf(value: unknown): Cell {
     .toISOString()
     .replace(/(?:\.000)?Z$/, '')
     .split('T');
-  // A time of day alone is stored as a fraction of the day before the calendar begins.
-  if (date < '1900') return clock;
+  // A time of day alone is stored as a fraction of the day on which the workbook's calendar begins.
+  if (date < '1900' || date === '1904-01-01') return clock;
   return clock === '00:00:00' ? date : `${date}T${clock}`;
 }
 

@@ -94,6 +94,12 @@ test('one column may hold decimal commas, or sentences with commas', () => {
   expect(readTable('headline\nUp, then down\nFlat\nDown, up, down').column('headline').cells).toHaveLength(3);
 });
 
+test('quotation marks inside text stay there', () => {
+  const table = readTable('text,x\n"Buy" says a bank,1\n "a, ""b"" c" ,2\n5" disk,3\n"",4');
+  expect(table.column('text').cells).toEqual(['"Buy" says a bank', 'a, "b" c', '5" disk', '']);
+  expect([...table.column('x').numbers()]).toEqual([1, 2, 3, 4]);
+});
+
 test('a matrix keeps its numeric header, with or without a corner', () => {
   expect(readTable('Strike,30,60\n90,0.2,0.3\n100,0.2,0.3').names).toEqual(['Strike', '30', '60']);
   expect(readTable(',30,60\n90,0.2,0.3\n100,0.2,0.3').names).toEqual(['', '30', '60']);

@@ -92,6 +92,10 @@ export function resolveRate(input: RateInput, clock: Clock, kind: keyof typeof K
   const values = rates ?? discountFactors;
   if (!values) refuse(['rates'], 'is missing: a curve needs rates or discountFactors');
   if (rates && discountFactors) refuse([], 'must have rates or discountFactors, but got both');
+  for (const quoting of ['compounding', 'dayCount'] as const) {
+    if (input[quoting] && !rates) refuse([quoting], 'must be left out, since it says how rates are quoted');
+  }
+  if (dayCount && clock.today === undefined) refuse(['dayCount'], 'needs market.date to count from');
   const [key, noun] = rates ? ['rates', 'rate'] : ['discountFactors', 'discount factor'];
   if (values.length !== input.times.length) {
     refuse([key], `must have one ${noun} for each of the ${input.times.length} times, got ${values.length}`);

@@ -1,5 +1,6 @@
+import { writeParquet } from '@kolmo/io/write';
 import { discountFactor, forward, forwardRate, shiftRate, zeroRate } from '@kolmo/market';
-import { readCurve } from '@kolmo/market/chain';
+import { loadChain, loadCurve, readChain, readCurve } from '@kolmo/market/chain';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
@@ -38,6 +39,9 @@ test.each([
   `T,DF\n0,1\n0.2,${Math.exp(-0.002)}\n1,${Math.exp(-0.03)}\n2,${Math.exp(-0.04)}`,
   ',riskFreeIntegral\n0,0\n0.2,0.002\n1,0.03\n2,0.04',
   'Date,Rate\n2025-03-16,0.01\n2026-01-02,0.03\n2027-01-02,0.02',
+  'Date,Rate,Source\n2025-03-16,0.01,a\n2026-01-02,0.03,b\n2027-01-02,0.02,a',
+  'Tenor,Days,Rate\n2M,73,0.01\n1Y,365,0.03\n2Y,730,0.02',
+  'Tenor,Maturity,Rate\n2M,2025-03-16,0.01\n1Y,2026-01-02,0.03\n2Y,2027-01-02,0.02',
   'Date,Days,Value\n2024-12-31,73,0.09\n2025-01-02,73,0.01\n2025-01-02,365,0.03\n2025-01-02,730,0.02',
   'Date\t73 Days\t1 Yr\t2 Yr\t3 Yr\n12/31/24\t1.0\t3.0\t2.0\tN/A\n01/03/25\t9\t9\t9\t9',
 ])('reads %j', (text) => {
@@ -55,4 +59,18 @@ test.each([
   ['Date,1M,1Y\n2024-01-02,5.1,5.2\n2024-01-03,5.1,5.2', /--date/],
 ])('refuses %j', (text, message) => {
   expect(() => readCurve(text)).toThrow(message);
+});
+
+test('a chain and its curve are the same from Parquet as from CSV', async () => {
+  const rates = await writeParquet({ days: [73, 365, 730], rate: curve.rates });
+  expect((await loadCurve(rates)).curve).toEqual(curve);
+  const quotes = await writeParquet({ type: ['C', 'P'], days: [365, 365], strike: [100, 100], price: [9.125, 6.5] });
+  const text = 'type,days,strike,price\nC,365,100,9.125\nP,365,100,6.5';
+  expect((await loadChain(quotes, { spot: 100, curve: rates })).quotes).toEqual(
+    readChain(text, { spot: 100, curve }).quotes,
+  );
+});
+
+test('a row without a discount factor is named in the notes', () => {
+  expect(readCurve('Days,DF\n0,1\n91,n/a\n365,0.96').notes.join()).toMatch(/Skipped line 3,/);
 });

@@ -1,5 +1,5 @@
 import { type Column, formatDay, isNumber, parseDate, readTable, Table } from '@kolmo/io';
-import { quote } from '@kolmo/kernel/messages';
+import { listLines, quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import type { ZeroCurve } from '../curves.js';
 import { RATE_RANGE } from '../curve-input.js';
@@ -68,9 +68,16 @@ function pointsDown(
     meaningOf(other)?.role === 'expiry' ||
     /^(?:times?|paymentdate|pillar(?:date)?|enddate)$/.test(bareName(other.name));
   const named = others.filter(isTime);
-  const candidates =
-    named.length > 0 ? named : others.filter((other) => other.name === '' || others.length === 1);
-  const timeColumn = candidates.find(holdsDurations) ?? candidates.find(holdsDates);
+  const timeLike = others.filter((other) => holdsDurations(other) || holdsDates(other));
+  const unnamed = timeLike.filter((other) => other.name === '' || others.length === 1 || (timeLike.length === 1 && holdsDates(other)));
+  const candidates = named.length > 0 ? named : unnamed;
+  // The most exact first: a tenor such as 3M stands for a date that the other columns pin down.
+  const durations = candidates.filter(holdsDurations);
+  const timeColumn =
+    durations.find((other) => mostly(other.sample(), isNumber)) ??
+    (today === undefined ? undefined : candidates.find(holdsDates)) ??
+    durations.at(0) ??
+    candidates.find(holdsDates);
   if (!timeColumn) {
     throw table.error(
       `no column holds times, under a name such as "days", "years" or "tenor". ${table.describeColumns()}`,
@@ -88,8 +95,11 @@ function pointsDown(
   const filled = rows.filter(
     (row) => !Number.isNaN(values[row]) && times[row] >= 0 && (kind === 'rate' || times[row] > 0),
   );
-  if (filled.length < rows.length && kind === 'rate')
-    notes.push('Rows without a rate, or in the past, were skipped.');
+  const skipped = rows.filter((row) => Number.isNaN(values[row]) || times[row] < 0);
+  if (skipped.length > 0) {
+    const lines = listLines(skipped.map((row) => table.lines[row]));
+    notes.push(`Skipped ${lines}, without a value or in the past.`);
+  }
   notes.push(
     `The rates are from ${column.label}${kind === 'rate' ? ', read as continuous zero rates' : ''}.`,
   );

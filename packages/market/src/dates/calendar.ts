@@ -77,9 +77,10 @@ export class BusinessDays {
     return count;
   }
 
-  /** Whether no business day is left in the month after `day`. */
-  endsMonth(day: Day): boolean {
-    return civilOf(this.advance(day, 1)).month !== civilOf(day).month;
+  /** Whether `day` is the last of its month or, where dates are adjusted, leaves no business day in it. */
+  endsMonth(day: Day, convention = this.convention): boolean {
+    const next = convention === 'unadjusted' ? day + 1 : this.advance(day, 1);
+    return civilOf(next).month !== civilOf(day).month;
   }
 
   #nearestOpen(day: Day, direction: number): Day {

@@ -109,7 +109,8 @@ function scheduleTimes(rules: TimeSchedule, expiry: unknown, clock: Clock): numb
     return tenor ? step(today, tenor, 1, calendar) : parseDay(text.slice(0, 10));
   };
   const start = rules.start === undefined ? today : dayOf(rules.start);
-  const days = below(['end'], () => scheduleDays(start, formatDay(dayOf(end)), rules, calendar));
+  const last = start === today && parseTenor(end) ? end : formatDay(dayOf(end));
+  const days = below(['end'], () => scheduleDays(start, last, rules, calendar));
   const times = days.slice(1).map((day) => clock.ahead(formatDay(day)));
   // The product's own expiry is not moved, and keeps its time of day.
   return rules.end === undefined ? [...times.slice(0, -1).filter((time) => time < horizon), horizon] : times;

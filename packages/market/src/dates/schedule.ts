@@ -70,11 +70,13 @@ export function schedule(options: ScheduleOptions): string[] {
 export function scheduleDays(start: Day, end: string, rules: ScheduleRules, calendar: BusinessDays): Day[] {
   const { stub = 'short-first', endOfMonth = false, convention, endConvention = convention } = rules;
   const [every, length] = [parseTenor(rules.every)!, parseTenor(end)];
-  const rollsToMonthEnd = (day: Day): boolean => endOfMonth && calendar.endsMonth(day);
+  const rollsToMonthEnd = (day: Day): boolean => endOfMonth && calendar.endsMonth(day, convention);
   const last = length ? step(start, length, 1, calendar, rollsToMonthEnd(start)) : parseDay(end);
   if (last <= start) throw new Refusal(`must be after the start (${formatDay(start)}), got "${end}"`);
 
-  const [anchor, limit, direction] = stub.endsWith('first') ? [last, start, -1] : [start, last, 1];
+  // Counted back from an end that a short month has cut, whole periods would seem to leave a stub.
+  const isWhole = length?.unit === every.unit && length.count % every.count === 0;
+  const [anchor, limit, direction] = stub.endsWith('first') && !isWhole ? [last, start, -1] : [start, last, 1];
   const inner: Day[] = [];
   let day = anchor;
   for (let periods = 1; ; periods++) {

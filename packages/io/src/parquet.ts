@@ -68,7 +68,8 @@ async function readColumn(
   });
   const convert =
     type?.type === 'TIME'
-      ? (count: unknown) => (count === null ? '' : formatTimeOfDay(BigInt(count as bigint) * NANOSECONDS[type.unit]))
+      ? (count: unknown) =>
+          count === null ? '' : formatTimeOfDay(BigInt(count as bigint) * NANOSECONDS[type.unit])
       : cellOf;
   const cells: Cell[] = [];
   for (const { columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart)) {

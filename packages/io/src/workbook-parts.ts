@@ -89,7 +89,12 @@ export function openWorkbook(bytes: Uint8Array, name: string): { archive: Uint8A
     const target = relations.find(({ Id }) => Id === id)?.Target ?? '';
     const { rows, columns, percent } = survey(text(target.replace(/^(?:\/xl\/)?/, 'xl/')), styles);
     cells += rows * columns;
-    checkSize(rows, columns, `${name}, counted up to its last cell in row ${rows} and column ${columns},`, cells);
+    checkSize(
+      rows,
+      columns,
+      `${name}, counted up to its last cell in row ${rows} and column ${columns},`,
+      cells,
+    );
     return { isHidden: state !== 'visible', percentColumns: percent };
   });
   // The reader knows only Excel's spelling of this flag, and would put such dates four years early.

@@ -32,7 +32,9 @@ describe('a workbook', () => {
     });
     expect(table.lines).toEqual([4, 5]);
     expect(table.notes[0]).toBe('Sheet "Quotes" was read, and not "Read me".');
-    expect(table.columns.filter((column) => column.showsPercent).map(({ name }) => name)).toEqual(['Vol (%)']);
+    expect(table.columns.filter((column) => column.showsPercent).map(({ name }) => name)).toEqual([
+      'Vol (%)',
+    ]);
   });
 
   test('keeps its numbers whatever the decimal mark', async () => {
@@ -59,7 +61,7 @@ describe('a workbook', () => {
 
   test('is refused past a limit, before it is unpacked or filled in', async () => {
     await expect(loadTable(edited(QUOTES, 'r="C6"', 'r="ZZ1000000"'))).rejects.toThrow(/row 1000000.*cells/);
-    const bytes = Buffer.from(book);
+    const bytes = Buffer.from(edited(QUOTES, '1.234', '1.234'));
     // The unpacked size stands 22 bytes before the part's name in the archive's directory.
     bytes.writeUInt32LE(2 ** 30, bytes.lastIndexOf(QUOTES) - 22);
     await expect(loadTable(bytes)).rejects.toThrow(/unpacks to more than the limit of 500 MiB/);
@@ -115,13 +117,31 @@ describe('writing', () => {
 
   test('leaves negative numbers alone, and lets no text start a formula', () => {
     const cells = [-1.5, '-2e-3', '=1+1', ' @a', '-A1', '+1+1', '＝1', 'a;=b', 'a-b', NaN];
-    expect(writeCsv({ '=x': cells }).split('\n')).toEqual(
-      ["'=x", '-1.5', '-2e-3', "'=1+1", "' @a", "'-A1", "'+1+1", "'＝1", "a;'=b", 'a-b', '""', ''],
-    );
+    expect(writeCsv({ '=x': cells }).split('\n')).toEqual([
+      "'=x",
+      '-1.5',
+      '-2e-3',
+      "'=1+1",
+      "' @a",
+      "'-A1",
+      "'+1+1",
+      "'＝1",
+      "a;'=b",
+      'a-b',
+      '""',
+      '',
+    ]);
   });
 
   test('keeps the order of a Map, and refuses columns of unequal length', () => {
-    expect(writeCsv(new Map([['b', [true]], ['1', [null]]]))).toBe('b,1\ntrue,\n');
+    expect(
+      writeCsv(
+        new Map([
+          ['b', [true]],
+          ['1', [null]],
+        ]),
+      ),
+    ).toBe('b,1\ntrue,\n');
     expect(() => writeCsv({ a: [1], b: [] })).toThrow('Column "b" has 0 rows, but "a" has 1.');
   });
 });

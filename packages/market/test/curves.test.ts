@@ -64,7 +64,12 @@ test.each([
 test('a chain and its curve are the same from Parquet as from CSV', async () => {
   const rates = await writeParquet({ days: [73, 365, 730], rate: curve.rates });
   expect((await loadCurve(rates)).curve).toEqual(curve);
-  const quotes = await writeParquet({ type: ['C', 'P'], days: [365, 365], strike: [100, 100], price: [9.125, 6.5] });
+  const quotes = await writeParquet({
+    type: ['C', 'P'],
+    days: [365, 365],
+    strike: [100, 100],
+    price: [9.125, 6.5],
+  });
   const text = 'type,days,strike,price\nC,365,100,9.125\nP,365,100,6.5';
   expect((await loadChain(quotes, { spot: 100, curve: rates })).quotes).toEqual(
     readChain(text, { spot: 100, curve }).quotes,

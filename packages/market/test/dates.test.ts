@@ -1,10 +1,20 @@
-import { addTenor, adjustDate, DAY_COUNTS, resolveTimes, schedule, yearFraction, yearsTo } from '@kolmo/market';
+import {
+  addTenor,
+  adjustDate,
+  DAY_COUNTS,
+  resolveTimes,
+  schedule,
+  yearFraction,
+  yearsTo,
+} from '@kolmo/market';
 import { InputError } from '@kolmo/kernel/errors';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
 const calendar = { holidays: ['2027-05-31', '2027-08-30', '2027-12-24'] };
-const date = fc.integer({ min: 0, max: 30_000 }).map((day) => new Date(day * 864e5).toISOString().slice(0, 10));
+const date = fc
+  .integer({ min: 0, max: 30_000 })
+  .map((day) => new Date(day * 864e5).toISOString().slice(0, 10));
 
 describe('day counts', () => {
   test.each([
@@ -30,7 +40,9 @@ describe('day counts', () => {
         const [a, b, c] = dates.toSorted();
         const years = (start, end) => yearFraction(start, end, dayCount, calendar);
         expect(years(a, c)).toBeGreaterThanOrEqual(years(a, b));
-        expect(Math.abs(years(a, b) + years(b, c) - years(a, c))).toBeLessThan(dayCount === '30/360' ? 0.003 : 1e-13);
+        expect(Math.abs(years(a, b) + years(b, c) - years(a, c))).toBeLessThan(
+          dayCount === '30/360' ? 0.003 : 1e-13,
+        );
       }),
       { seed: 1 },
     );
@@ -66,7 +78,12 @@ describe('schedules', () => {
     ['01-15', '11-30', { stub: 'long-first', convention: 'following' }, '01-15 06-01 08-31 11-30'],
     ['02-26', '12-24', { stub: 'short-last' }, '02-26 05-26 08-26 11-26 12-27'],
     ['02-26', '12-24', { stub: 'long-last' }, '02-26 05-26 08-26 12-27'],
-    ['01-31', '05-31', { every: '1M', stub: 'short-last', convention: 'unadjusted' }, '01-31 02-28 03-31 04-30 05-31'],
+    [
+      '01-31',
+      '05-31',
+      { every: '1M', stub: 'short-last', convention: 'unadjusted' },
+      '01-31 02-28 03-31 04-30 05-31',
+    ],
   ])('%s to %s with %j', (start, end, rules, days) => {
     expect(schedule({ start: `2027-${start}`, end: `2027-${end}`, every: '3M', calendar, ...rules })).toEqual(
       days.split(' ').map((day) => `2027-${day}`),
@@ -75,9 +92,13 @@ describe('schedules', () => {
 
   test('the end-of-month rule moves the inner dates only', () => {
     const rules = { every: '3M', calendar, stub: 'short-last', endOfMonth: true };
-    expect(schedule({ start: '2027-02-26', end: '2027-12-15', ...rules })).toEqual(
-      ['2027-02-26', '2027-05-28', '2027-08-31', '2027-11-30', '2027-12-15'],
-    );
+    expect(schedule({ start: '2027-02-26', end: '2027-12-15', ...rules })).toEqual([
+      '2027-02-26',
+      '2027-05-28',
+      '2027-08-31',
+      '2027-11-30',
+      '2027-12-15',
+    ]);
   });
 
   test('a whole number of periods has no stub, from any start', () => {
@@ -85,7 +106,9 @@ describe('schedules', () => {
     const start = fc.oneof(date, fc.constantFrom('2028-02-29', '2027-08-31'));
     fc.assert(
       fc.property(start, stub, fc.integer({ min: 1, max: 9 }), (from, kind, periods) => {
-        expect(schedule({ start: from, end: `${6 * periods}M`, every: '6M', stub: kind })).toHaveLength(periods + 1);
+        expect(schedule({ start: from, end: `${6 * periods}M`, every: '6M', stub: kind })).toHaveLength(
+          periods + 1,
+        );
       }),
       { seed: 1 },
     );

@@ -25,9 +25,27 @@ const discountFactors = times.map((time, i) => Math.exp(-rates[i] * yearFraction
 describe('curves', () => {
   // From QuantLib 1.29: ZeroCurve, MonotonicCubicZeroCurve and DiscountCurve, at 0.1, 0.7, 1.5, 3, 8 and 12 years.
   test.each([
-    ['linear', { rates }, [0.9969645065646006, 0.9764796777147915, 0.9470759023976549, 0.8985297889436319, 0.7473582799075448]],
-    ['cubic', { rates, interpolation: 'monotone-cubic' }, [0.996969032173007, 0.9761757215175888, 0.9468098226438884, 0.8979917539961548, 0.7517237426155358, 0.6183430610880905]],
-    ['discount', { discountFactors }, [0.996904800038679, 0.9756007467574641, 0.9469578478565341, 0.9000313189259552, 0.743782481278039, 0.628753947751285]],
+    [
+      'linear',
+      { rates },
+      [0.9969645065646006, 0.9764796777147915, 0.9470759023976549, 0.8985297889436319, 0.7473582799075448],
+    ],
+    [
+      'cubic',
+      { rates, interpolation: 'monotone-cubic' },
+      [
+        0.996969032173007, 0.9761757215175888, 0.9468098226438884, 0.8979917539961548, 0.7517237426155358,
+        0.6183430610880905,
+      ],
+    ],
+    [
+      'discount',
+      { discountFactors },
+      [
+        0.996904800038679, 0.9756007467574641, 0.9469578478565341, 0.9000313189259552, 0.743782481278039,
+        0.628753947751285,
+      ],
+    ],
   ])('a %s curve on dates agrees with a peer', (_, curve, expected) => {
     const market = { date, dayCount: 'Act/Act', rate: { times, ...curve } };
     for (const [i, value] of expected.entries()) {
@@ -41,7 +59,9 @@ describe('curves', () => {
     expect(at({ compounding: 'simple' })).toBeCloseTo(1 / (1 + 2 * 0.0365), 14);
   });
 
-  const steps = fc.array(fc.tuple(fc.integer({ min: 1, max: 40 }), fc.integer({ min: -50, max: 50 })), { minLength: 1 });
+  const steps = fc.array(fc.tuple(fc.integer({ min: 1, max: 40 }), fc.integer({ min: -50, max: 50 })), {
+    minLength: 1,
+  });
   const through = (nodes, interpolation) => {
     let [time, rate] = [0, 0];
     return {
@@ -57,9 +77,13 @@ describe('curves', () => {
     fc.assert(
       fc.property(steps, interpolation, someTime, (nodes, kind, time) => {
         const curve = through(nodes, kind);
-        for (const [i, node] of curve.times.entries()) expect(zeroRate(curve, node)).toBeCloseTo(curve.rates[i], 14);
+        for (const [i, node] of curve.times.entries())
+          expect(zeroRate(curve, node)).toBeCloseTo(curve.rates[i], 14);
         expect(zeroRate(shiftRate(curve, 0.01), time)).toBeCloseTo(zeroRate(curve, time) + 0.01, 12);
-        expect(instantaneousForward(curve, time)).toBeCloseTo(forwardRate(curve, time - 1e-6, time + 1e-6), 7);
+        expect(instantaneousForward(curve, time)).toBeCloseTo(
+          forwardRate(curve, time - 1e-6, time + 1e-6),
+          7,
+        );
       }),
       { seed: 1 },
     );
@@ -68,7 +92,10 @@ describe('curves', () => {
   test('a cubic through rising rates never falls', () => {
     fc.assert(
       fc.property(steps, someTime, (nodes, time) => {
-        const curve = through(nodes.map(([width, rise]) => [width, Math.abs(rise)]), 'monotone-cubic');
+        const curve = through(
+          nodes.map(([width, rise]) => [width, Math.abs(rise)]),
+          'monotone-cubic',
+        );
         const inside = time % curve.times.at(-1);
         expect(instantaneousForward(curve, inside) - zeroRate(curve, inside)).toBeGreaterThan(-1e-14);
       }),

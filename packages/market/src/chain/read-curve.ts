@@ -69,7 +69,9 @@ function pointsDown(
     /^(?:times?|paymentdate|pillar(?:date)?|enddate)$/.test(bareName(other.name));
   const named = others.filter(isTime);
   const timeLike = others.filter((other) => holdsDurations(other) || holdsDates(other));
-  const unnamed = timeLike.filter((other) => other.name === '' || others.length === 1 || (timeLike.length === 1 && holdsDates(other)));
+  const unnamed = timeLike.filter(
+    (other) => other.name === '' || others.length === 1 || (timeLike.length === 1 && holdsDates(other)),
+  );
   const candidates = named.length > 0 ? named : unnamed;
   // The most exact first: a tenor such as 3M stands for a date that the other columns pin down.
   const durations = candidates.filter(holdsDurations);

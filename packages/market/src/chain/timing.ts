@@ -1,5 +1,6 @@
 import { type DateTime, formatDay, parseDate } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
+import { civilOf, weekdayOf } from '../dates/days.js';
 import { median, mostly, range, show } from './collections.js';
 import type { Draft, Reading } from './draft.js';
 import { missingColumn } from './layout.js';
@@ -12,8 +13,6 @@ const CRYPTO_EXPIRY = 8 * HOUR;
 /** Until February 2015, monthly US options were dated the Saturday after their last day. */
 const END_OF_SATURDAY_EXPIRIES = Date.UTC(2015, 1, 1) / 1000 / DAY;
 
-/** 0 for Monday, 6 for Sunday. */
-const weekday = (day: number): number => (day + 3) % 7;
 const instant = ({ day, seconds = 0 }: DateTime): number => day + seconds / DAY;
 
 export interface Timed {
@@ -125,7 +124,7 @@ function dateFromDurations(
 function dateFromTitle(drafts: readonly Draft[], { titles, notes }: Reading): DateTime | undefined {
   if (!titles.date) return undefined;
   const { value, line } = titles.date;
-  const daysClosed = weekday(value.day) - 4;
+  const daysClosed = weekdayOf(value.day) - 4;
   if (daysClosed > 0 && mostly(drafts, (draft) => draft.contract?.venue === 'listed')) {
     const day = value.day - daysClosed;
     notes.push(
@@ -147,7 +146,7 @@ function countDays(drafts: readonly Draft[], today: DateTime, notes: string[]): 
     if (!draft.expiryDate) continue;
     const isCrypto = draft.contract?.venue === 'crypto';
     let { day, seconds = NaN } = draft.expiryDate;
-    if (!isCrypto && weekday(day) === 5 && day < END_OF_SATURDAY_EXPIRIES && isMidMonth(day)) {
+    if (!isCrypto && weekdayOf(day) === 5 && day < END_OF_SATURDAY_EXPIRIES && isMidMonth(day)) {
       draft.expiryDate = { day: --day };
       conventions.add('Monthly options dated on a Saturday were taken to expire on the Friday before.');
     }
@@ -169,6 +168,6 @@ function countDays(drafts: readonly Draft[], today: DateTime, notes: string[]): 
 }
 
 function isMidMonth(day: number): boolean {
-  const ofMonth = new Date(day * DAY * 1000).getUTCDate();
+  const ofMonth = civilOf(day).dayOfMonth;
   return ofMonth >= 16 && ofMonth <= 22;
 }

@@ -24,10 +24,11 @@ export function civilOf(day: Day): Civil {
 
 /** The day that YYYY-MM-DD spells, or NaN. A year outside 1800 to 2299 is a slip of the hand. */
 export function parseDay(text: string): Day {
-  const parts = /^((?:1[89]|2[0-2])\d\d)-(\d\d)-(\d\d)$/.exec(text);
+  const parts = /^((?:1[89]|2[0-2])\d\d)-(0[1-9]|1[0-2])-(0[1-9]|[1-3]\d)$/.exec(text);
   if (!parts) return NaN;
-  const day = dayOf(Number(parts[1]), Number(parts[2]), Number(parts[3]));
-  return civilOf(day).month === Number(parts[2]) ? day : NaN;
+  const [year, month, dayOfMonth] = [Number(parts[1]), Number(parts[2]), Number(parts[3])];
+  const day = dayOf(year, month, dayOfMonth);
+  return dayOfMonth <= 28 || day < dayOf(year, month + 1, 1) ? day : NaN;
 }
 
 export function formatDay(day: Day): string {

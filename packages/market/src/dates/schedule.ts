@@ -76,7 +76,8 @@ export function scheduleDays(start: Day, end: string, rules: ScheduleRules, cale
 
   // Counted back from an end that a short month has cut, whole periods would seem to leave a stub.
   const isWhole = length?.unit === every.unit && length.count % every.count === 0;
-  const [anchor, limit, direction] = stub.endsWith('first') && !isWhole ? [last, start, -1] : [start, last, 1];
+  const [anchor, limit, direction] =
+    stub.endsWith('first') && !isWhole ? [last, start, -1] : [start, last, 1];
   const inner: Day[] = [];
   let day = anchor;
   for (let periods = 1; ; periods++) {

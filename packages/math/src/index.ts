@@ -21,3 +21,4 @@ export {
 export { NotPositiveDefiniteError } from './dense/index.js';
 export { transpose, type Matrix } from './dense/matrix.js';
 export type { DenseOptions, DenseSyncOptions } from './dense/steps.js';
+export { gammaAtNormal, gammaTails, logGamma, noncentralChiSquare, type Tails } from './gamma.js';

@@ -1,8 +1,11 @@
 // Rearrangements of a user's coefficients that the compiler may not make, because they change rounding.
 import { add, constant, div, mul, neg, postorder, select, square, sub, type Expr } from '@kolmo/kernel';
 
+/** Symbols are kernel parameters, so they match by name. */
 export const dependsOn = (formula: Expr, symbols: readonly Expr[]): boolean =>
-  postorder([formula]).some((node) => symbols.includes(node));
+  postorder([formula]).some(
+    (node) => node.op === 'parameter' && symbols.some(({ name }) => name === node.name),
+  );
 
 /** `formula / symbol` if every term of the formula has `symbol` as a factor. */
 export function quotient(formula: Expr, symbol: Expr): Expr | undefined {

@@ -3,6 +3,8 @@ import type { Expr, Mapped, Value } from '@kolmo/kernel';
 
 /** One time step. Its values are the same on all paths. */
 export interface Step {
+  /** Counts the steps from 0. */
+  readonly number: Expr;
   /** The middle of the step, in years from today. */
   readonly time: Expr;
   readonly dt: Expr;

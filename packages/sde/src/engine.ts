@@ -5,6 +5,9 @@ export { evenTimes, stepCount, timeGrid, type TimeGrid, timeSchema, timesSchema 
 export { formulaSchema, named, parametersSchema } from './models/fields.js';
 export { withParameter } from './models/index.js';
 export { type Noise, type NoiseSource, pseudoRandom } from './noise.js';
+export { type OneFactor, oneFactorOf } from './one-factor.js';
+export { gammaAt, gammaValues, poissonAt } from './schemes/draws.js';
+export { decayedTime } from './schemes/transitions.js';
 export { type KernelValues, type Process, processOf, type ProcessOptions } from './process.js';
 export * from './request.js';
 export { declareParameters, parseFormula } from './system.js';

@@ -1,8 +1,13 @@
 export { LIMITS } from './limits.js';
 export type { BlackScholesModel } from './models/black-scholes.js';
 export { type CustomModel, defineModel } from './models/custom.js';
-export type { Equations } from './models/equations.js';
+export type { Equations, Jump } from './models/equations.js';
 export type { Correlation, Formula } from './models/fields.js';
+export type { CirModel, FractionalBrownianModel, OrnsteinUhlenbeckModel } from './models/factors.js';
+export type { BatesModel, LognormalJumps, MertonModel, VarianceGammaModel } from './models/jumping.js';
+export type { LocalVolatilityModel, VolatilityGrid } from './models/local-volatility.js';
+export { type BachelierModel, type CevModel, type SabrModel, sabrSchema } from './models/price-diffusions.js';
+export type { ForwardVarianceCurve, RoughBergomiModel } from './models/rough-bergomi.js';
 export { type HestonModel, hestonSchema } from './models/heston.js';
 export { type Model, modelSchema } from './models/index.js';
 export { type SchemeName, schemeSchema } from './schemes/index.js';

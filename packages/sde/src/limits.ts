@@ -5,6 +5,8 @@ export const LIMITS = {
   assets: 1000,
   /** Named states of a user's model or product. */
   states: 64,
+  /** Dates of a fractional Brownian motion: ten years of trading days. */
+  fractionalDates: 2560,
   /** Years. */
   horizon: 100,
   /** Numbers that `simulate` returns. */

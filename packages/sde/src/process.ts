@@ -1,11 +1,13 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { assetCount, type Market } from '@kolmo/market';
+import { dependsOn } from './algebra.js';
 import type { Dynamics } from './dynamics.js';
 import { gridValues, type TimeGrid } from './grid.js';
 import { LIMITS } from './limits.js';
 import type { Equations } from './models/equations.js';
 import { equationsOf, type Model } from './models/index.js';
 import { type Rates, ratesOf } from './rates.js';
+import { MOST_JUMPS_PER_STEP, todaysIntensity } from './schemes/formula-jumps.js';
 import { schemeFor, type SchemeName } from './schemes/index.js';
 import { systemOf } from './system.js';
 
@@ -25,6 +27,8 @@ export interface Process {
   readonly width: number;
   /** One step per date has no bias, so a walk takes no more. */
   readonly exact: boolean;
+  /** Nor has the bridge between dates, so continuous monitoring needs no more either. */
+  readonly exactBridge: boolean;
   /** The fewest steps at which the scheme's bias can be expected to fall steadily with more. */
   coarsestSteps(horizon: number): number;
   values(grid: TimeGrid): KernelValues;
@@ -38,6 +42,8 @@ export interface ProcessOptions {
   readonly correlationDerivatives?: boolean;
 }
 
+/** Their returns depend on the rates only through their integral. */
+const LEVY_MODELS: readonly string[] = ['black-scholes', 'merton', 'variance-gamma'];
 const COARSEST_STEPS = { total: 8, perYear: 4 };
 
 /** The model and market must have passed their schemas. */
@@ -54,18 +60,18 @@ export function processOf({
   }
   const equations = equationsOf(model, assets);
   const system = systemOf(equations, assets, correlationDerivatives);
-  const { name, dynamics, longestStep } = schemeFor(model, system, scheme);
+  const { name, dynamics, key, values, exactBridge = false, ...limits } = schemeFor(model, system, scheme);
   const rates = ratesOf(market);
-  // An average forward rate stands for a curve only where the rate enters linearly.
-  const exact = dynamics.exact && (rates.flat || model.type === 'black-scholes');
-  const perYear = Math.max(
-    COARSEST_STEPS.perYear,
-    2 / longestStep,
-    model.type === 'heston' ? model.kappa : 0,
-  );
   const spot = assets > 1 ? market.spot : [market.spot].flat()[0];
+  const usesRates = system.variables.some(
+    ({ drift, diffusion }) => dependsOn(drift, system.rates) || dependsOn(diffusion, system.rates),
+  );
+  // An average forward rate stands for a curve only where the rate enters linearly.
+  const exact = dynamics.exact && (rates.flat || !usesRates || LEVY_MODELS.includes(model.type));
+  const longestStep = limits.longestStep ?? MOST_JUMPS_PER_STEP / todaysIntensity(system, spot);
+  const perYear = Math.max(COARSEST_STEPS.perYear, 2 / longestStep, 'kappa' in model ? model.kappa : 0);
   return {
-    key: `${name} ${exact} ${rates.key} ${system.key}`,
+    key: `${model.type} ${name} ${key} ${exact} ${rates.key} ${system.key}`,
     model,
     market,
     equations,
@@ -74,7 +80,14 @@ export function processOf({
     rates,
     width: system.variables.reduce((total, { symbol }) => total + (symbol.length || 1), 0),
     exact,
+    exactBridge: exact && exactBridge && rates.flat,
     coarsestSteps: (horizon) => Math.max(COARSEST_STEPS.total, Math.ceil(perYear * horizon)),
-    values: (grid) => ({ spot, ...system.values, ...rates.values(grid), ...gridValues(grid, longestStep) }),
+    values: (grid) => ({
+      spot,
+      ...system.values,
+      ...values?.(grid),
+      ...rates.values(grid),
+      ...gridValues(grid, longestStep),
+    }),
   };
 }

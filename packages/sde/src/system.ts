@@ -3,7 +3,7 @@ import type { Expr } from '@kolmo/kernel';
 import { mixerOf, type Mixer } from './correlation.js';
 import type { Step } from './dynamics.js';
 import { LIMITS } from './limits.js';
-import type { Equations } from './models/equations.js';
+import type { Equations, ModelEquations } from './models/equations.js';
 import type { Formula } from './models/fields.js';
 
 export interface Variable {
@@ -15,7 +15,18 @@ export interface Variable {
   readonly diffusion: Expr;
   /** The position of its first Brownian motion, if it has a diffusion. */
   readonly firstFactor: number | undefined;
+  readonly absorbedAt: number | undefined;
 }
+
+export interface JumpKind {
+  readonly intensity: Expr;
+  /** By the name of the state. */
+  readonly sizes: ReadonlyMap<string, Expr>;
+  readonly compensated: boolean;
+}
+
+/** Stand for a jump's own normal and uniform in its sizes. */
+export const JUMP_NOISE = { Z: /* @__PURE__ */ parameter('jump.Z'), U: /* @__PURE__ */ parameter('jump.U') };
 
 /** A model's equations as graphs, for a scheme to discretise. */
 export interface System {
@@ -25,13 +36,22 @@ export interface System {
   readonly values: Readonly<Record<string, ArrayLike<number> | number>>;
   readonly variables: readonly Variable[];
   readonly asset: Variable;
+  readonly jumps: readonly JumpKind[];
+  /** The number of Brownian motions. */
   readonly factors: number;
   readonly mixer: Mixer;
   readonly spot: Expr;
   /** Stands for the time in the coefficients. */
   readonly time: Expr;
-  /** A coefficient with its symbols replaced by a step's values and the states by name. */
-  at(coefficient: Expr, step: Step, states: Readonly<Record<string, Expr>>): Expr;
+  /** Stand for the rate and the yield. */
+  readonly rates: readonly Expr[];
+  /** A coefficient with its symbols replaced by a step's values, the states by name, and any `others`. */
+  at(
+    coefficient: Expr,
+    step: Step,
+    states: Readonly<Record<string, Expr>>,
+    others?: readonly (readonly [symbol: Expr, value: Expr])[],
+  ): Expr;
 }
 
 /** A kernel parameter that is a vector if `count` is above 1. */
@@ -65,7 +85,7 @@ function parseCoefficient(text: Formula, scope: Record<string, Expr>, field: str
   throw new InputError(message, { field });
 }
 
-export function systemOf(equations: Equations, assets: number, differentiable: boolean): System {
+export function systemOf(equations: ModelEquations, assets: number, differentiable: boolean): System {
   const declared = declareParameters('model', equations.parameters);
   const spot = perAsset('spot', assets);
   const [time, r, q] = [
@@ -79,7 +99,9 @@ export function systemOf(equations: Equations, assets: number, differentiable: b
     return { name, initial, symbol: parameter(`state.${name}`, initial.length || undefined) };
   });
   const symbols = Object.fromEntries(starts.map(({ name, symbol }) => [name, symbol]));
-  const scope = { ...declared.scope, ...symbols, spot, t: time, r, q };
+  const given = { ...declared.scope, ...symbols, spot, t: time, r, q };
+  const scope = { ...given, ...equations.derived?.formulas(given) };
+  const absorbing = new Map(Object.entries(equations.absorbedAt ?? {}));
 
   let factors = 0;
   const variables = starts.map((start): Variable => {
@@ -88,35 +110,55 @@ export function systemOf(equations: Equations, assets: number, differentiable: b
       const text = new Map(Object.entries(equations[part] ?? {})).get(name) ?? 0;
       return parseCoefficient(text, scope, `model.${part}.${name}`, symbol.length);
     });
-    const firstFactor = Object.hasOwn(equations.diffusion, name) ? factors : undefined;
+    const firstFactor = Object.hasOwn(equations.diffusion ?? {}, name) ? factors : undefined;
     if (firstFactor !== undefined) factors += symbol.length || 1;
-    return { ...start, drift, diffusion, firstFactor };
+    return { ...start, drift, diffusion, firstFactor, absorbedAt: absorbing.get(name) };
   });
-  if (factors < 1 || factors > 2 * LIMITS.assets) {
+  const jumps = (equations.jumps ?? []).map(({ intensity, size, compensated = false }, k): JumpKind => {
+    const field = `model.jumps[${k}]`;
+    const sizes = Object.entries(size).map(([name, text]) => {
+      const { length } = symbols[name];
+      return [
+        name,
+        parseCoefficient(text, { ...scope, ...JUMP_NOISE }, `${field}.size.${name}`, length),
+      ] as const;
+    });
+    const rate = parseCoefficient(intensity, scope, `${field}.intensity`, SCALAR);
+    return { intensity: rate, sizes: new Map(sizes), compensated };
+  });
+  if (factors + jumps.length < 1 || factors > 2 * LIMITS.assets) {
     const message = `model.diffusion must give between 1 and ${2 * LIMITS.assets} Brownian motions, got ${factors}.`;
     throw new InputError(message, { field: 'model.diffusion' });
   }
   const asset = variables.find(({ name }) => name === 'S') ?? variables[0];
   const own = asset.firstFactor === 1 ? 1 : 0;
   const mixer = mixerOf(equations, { size: factors, own, differentiable });
-  const { state, drift, diffusion } = equations;
+  const { state, drift, diffusion, absorbedAt, derived } = equations;
+  const formulas = [state, drift, diffusion, equations.jumps, absorbedAt, derived?.key];
   return {
-    key: JSON.stringify([assets, declared.key, state, drift, diffusion, mixer.key]),
-    values: { ...declared.values, ...mixer.values },
+    key: JSON.stringify([assets, declared.key, formulas, mixer.key]),
+    values: { ...declared.values, ...mixer.values, ...derived?.values },
     variables,
     asset,
+    jumps,
     factors,
     mixer,
     spot,
     time,
-    at(coefficient, step, states) {
-      const values = new Map<Expr, Expr>([
+    rates: [r, q],
+    at(coefficient, step, states, others = []) {
+      const pairs = [
         [time, step.time],
         [r, step.rate],
         [q, step.dividendYield],
         ...variables.map(({ name, symbol }) => [symbol, broadcast(states[name], symbol.length)] as const),
-      ]);
-      return rewrite([coefficient], (node, original) => values.get(original) ?? node)[0];
+        ...others,
+      ];
+      const values = new Map(pairs.map(([symbol, value]) => [symbol.name, value]));
+      return rewrite(
+        [coefficient],
+        (node, { op, name }) => (op === 'parameter' && values.get(name)) || node,
+      )[0];
     },
   };
 }

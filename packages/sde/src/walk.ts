@@ -61,7 +61,7 @@ export function walk<State>(
       const dt = lookup('grid.dt', index);
       const takeStep = (moving: Moving, number: Expr, within: Value): Moving => {
         const drawn = stepNoise.draw(moving.noise, number);
-        const step = { time: add(start, mul(add(within, 0.5), dt)), dt, ...rates.at(number) };
+        const step = { number, time: add(start, mul(add(within, 0.5), dt)), dt, ...rates.at(number) };
         return { path: dynamics.step(moving.path, step, drawn.normals), noise: drawn.state };
       };
       const count = toInt(lookup('grid.steps', index));

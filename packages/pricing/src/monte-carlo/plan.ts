@@ -14,8 +14,8 @@ export interface Plan {
 }
 
 /** Whether more steps would change the expected payoff. */
-export function hasStepBias({ exact, rates }: Process, { fixings, expiry }: Contract): boolean {
-  return expiry > 0 && (!exact || (fixings === 'continuous' && !rates.flat));
+export function hasStepBias({ exact, exactBridge }: Process, { fixings, expiry }: Contract): boolean {
+  return expiry > 0 && (!exact || (fixings === 'continuous' && !exactBridge));
 }
 
 /** Whether the path goes on after the last fixing. */

@@ -1,6 +1,7 @@
 import { didYouMean } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
+import { LIMITS } from '../limits.js';
 import type { Equations } from './equations.js';
 import { correlationSchema, formulaSchema, named, parametersSchema } from './fields.js';
 
@@ -11,30 +12,46 @@ export interface CustomModel extends Equations {
 
 const RESERVED = ['t', 'spot', 'r', 'q', 'correlation'];
 
+const jumpSchema = z.strictObject({
+  intensity: z.union([z.string(), z.number().nonnegative()]),
+  size: named(formulaSchema),
+  compensated: z.boolean().optional(),
+});
+
 export const customSchema = z
   .strictObject({
     type: z.literal('custom'),
     parameters: parametersSchema.optional(),
     state: named(formulaSchema),
     drift: named(formulaSchema).optional(),
-    diffusion: named(formulaSchema),
+    diffusion: named(formulaSchema).optional(),
     correlation: z.union([correlationSchema, z.string()]).optional(),
+    jumps: z.array(jumpSchema).max(LIMITS.states).optional(),
+    absorbedAt: named(z.number()).optional(),
   })
   .superRefine((model, context) => {
-    const refuse = (path: string[], message: string): void =>
+    const refuse = (path: (string | number)[], message: string): void =>
       context.addIssue({ code: 'custom', path, message });
-    const { parameters = {}, correlation } = model;
+    const { parameters = {}, correlation, jumps = [] } = model;
     const states = Object.keys(model.state);
     if (states.length === 0) refuse(['state'], 'must name at least one state, such as { "S": "spot" }');
-    for (const field of ['drift', 'diffusion'] as const) {
-      for (const name of Object.keys(model[field] ?? {}).filter((key) => !states.includes(key))) {
+    const byState = [
+      ...(['drift', 'diffusion', 'absorbedAt'] as const).map((field) => ({
+        path: [field],
+        given: model[field],
+      })),
+      ...jumps.map(({ size }, k) => ({ path: ['jumps', k, 'size'], given: size })),
+    ];
+    for (const { path, given = {} } of byState) {
+      for (const name of Object.keys(given).filter((key) => !states.includes(key))) {
         const fix = didYouMean(name, states) || 'Give its starting value under state';
-        refuse([field], `must name only states, got "${name}". ${fix}`);
+        refuse(path, `must name only states, got "${name}". ${fix}`);
       }
     }
+    const reserved = jumps.length > 0 ? [...RESERVED, 'Z', 'U'] : RESERVED;
     for (const field of ['parameters', 'state'] as const) {
-      for (const name of Object.keys(model[field] ?? {}).filter((key) => RESERVED.includes(key))) {
-        refuse([field], `must not use the names ${RESERVED.join(', ')}, which are taken, got "${name}"`);
+      for (const name of Object.keys(model[field] ?? {}).filter((key) => reserved.includes(key))) {
+        refuse([field], `must not use the names ${reserved.join(', ')}, which are taken, got "${name}"`);
       }
     }
     for (const name of states.filter((key) => Object.hasOwn(parameters, key))) {

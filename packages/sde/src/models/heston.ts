@@ -1,4 +1,3 @@
-import { InputError } from '@kolmo/kernel/errors';
 import * as z from 'zod';
 import type { Equations } from './equations.js';
 import { correlationCoefficient } from './fields.js';
@@ -26,12 +25,7 @@ export const hestonSchema = z.strictObject({
 });
 
 /** With full truncation: a variance that Euler's scheme takes below zero counts as zero. */
-export function hestonEquations({ v0, kappa, theta, volOfVol, rho }: HestonModel, assets: number): Equations {
-  if (assets > 1) {
-    throw new InputError(`The heston model has one asset, but market.spot has ${assets}.`, {
-      field: 'market.spot',
-    });
-  }
+export function hestonEquations({ v0, kappa, theta, volOfVol, rho }: Omit<HestonModel, 'type'>): Equations {
   return {
     parameters: { v0, kappa, theta, volOfVol, rho },
     state: { S: 'spot', v: 'v0' },

@@ -1,0 +1,97 @@
+// Poisson and gamma draws as functions of normals. With no rejection, they suit any source of noise, and
+// move little when a parameter does.
+import { add, div, exp, expm1, floor, formula, gather, gt, loop, lt, matVec, max } from '@kolmo/kernel';
+import { min, mul, neg, normalCdf, normalQuantile, parameter, select, sqrt, square } from '@kolmo/kernel';
+import { stack, sub, toExpr, when, type Expr, type Value } from '@kolmo/kernel';
+import { gammaAtNormal } from '@kolmo/math';
+
+/** Above this mean, Giles's expansion of the quantile misplaces under 1e-6 of the probability. */
+const MOST_SUMMED = 64;
+const MOST_TERMS = 160;
+
+/** The Poisson count with the rank that `z` has among standard normals. */
+export function poissonAt(z: Expr, mean: Expr): Expr {
+  const summed = min(mean, MOST_SUMMED);
+  const some = neg(expm1(neg(summed)));
+  const counted = when(
+    lt(neg(z), normalQuantile(some)),
+    { z },
+    (inputs) => {
+      const rank = normalCdf(neg(inputs.z));
+      return loop({
+        count: MOST_TERMS,
+        state: { count: 0, chance: exp(neg(summed)), beyond: some },
+        while: ({ beyond }) => lt(rank, beyond),
+        step(state, index) {
+          const chance = mul(state.chance, mul(summed, div(1, add(index, 1))));
+          // Far out, the tail is less than its last term, which rounding could hide.
+          const isFarOut = gt(index, mul(2, summed));
+          const beyond = min(sub(state.beyond, chance), select(isFarOut, chance, 1));
+          return { count: add(state.count, 1), chance, beyond };
+        },
+      }).count;
+    },
+    toExpr(0),
+  );
+  const expansion =
+    'mean + root * z + (z^2 + 2) / 6 - z * (z^2 + 2) / (72 * root) + (3 * z^4 + 7 * z^2 - 16) / (810 * mean)';
+  return when(
+    gt(mean, MOST_SUMMED),
+    { z },
+    (inputs) => floor(formula(expansion, { ...inputs, mean, root: sqrt(mean) })),
+    counted,
+  );
+}
+
+/** The table's terms in the normal, within this many deviations, and in 1 / √shape. */
+const [TERMS, REACH, SHAPE_TERMS] = [36, 7, 16];
+
+const angles = (count: number): number[] =>
+  Array.from({ length: count }, (_, k) => (Math.PI * (k + 0.5)) / count);
+
+function chebyshevSeries(values: readonly number[]): number[] {
+  const at = angles(values.length);
+  return values.map(
+    (_, k) => values.reduce((total, y, j) => total + y * Math.cos(k * at[j]), 0) * ((k ? 2 : 1) / at.length),
+  );
+}
+
+let gammaTable: number[] | undefined;
+
+/** For kernels with `gammaAt`: the Chebyshev series of √shape ln(quantile / shape) for all shapes from 1. */
+export function gammaValues(): Record<string, readonly number[]> {
+  if (!gammaTable) {
+    const byShape = angles(SHAPE_TERMS).map((angle) => {
+      const s = (1 + Math.cos(angle)) / 2;
+      const scaled = (z: number): number => Math.log(gammaAtNormal(s ** -2, z) * s ** 2) / s;
+      return chebyshevSeries(angles(TERMS).map((other) => scaled(REACH * Math.cos(other))));
+    });
+    gammaTable = byShape[0].flatMap((_, k) => chebyshevSeries(byShape.map((series) => series[k])));
+  }
+  return { 'gamma.table': gammaTable };
+}
+
+/** Half the squared length of a pair of normals is a standard exponential. */
+export const exponentialFrom = (a: Expr, b: Expr): Expr => mul(0.5, add(square(a), square(b)));
+
+export const GAMMA_FACTORS = 3;
+
+/** A gamma draw of scale 1 from the first three normals: one of shape + 1, times a uniform to the 1 / shape. */
+export function gammaAt(normals: Expr, shape: Value): Expr {
+  const boosted = add(shape, 1);
+  const s = div(1, sqrt(boosted));
+  const polynomials = [toExpr(1), sub(mul(2, s), 1)];
+  while (polynomials.length < SHAPE_TERMS) {
+    polynomials.push(sub(mul(2, polynomials[1], polynomials.at(-1)!), polynomials.at(-2)!));
+  }
+  const series = matVec(parameter('gamma.table', TERMS * SHAPE_TERMS), stack(polynomials));
+
+  const twiceX = max(min(mul(2 / REACH, gather(normals, 0)), 2), -2);
+  let [near, far] = [gather(series, TERMS - 1), toExpr(0)];
+  for (let k = TERMS - 2; k > 0; k--)
+    [near, far] = [add(mul(twiceX, near), sub(gather(series, k), far)), near];
+  const scaledLog = add(mul(0.5, twiceX, near), sub(gather(series, 0), far));
+
+  const exponential = exponentialFrom(gather(normals, 1), gather(normals, 2));
+  return mul(boosted, exp(sub(mul(s, scaledLog), mul(exponential, div(1, max(shape, 1e-30))))));
+}

@@ -11,4 +11,4 @@ export type { ForwardVarianceCurve, RoughBergomiModel } from './models/rough-ber
 export { type HestonModel, hestonSchema } from './models/heston.js';
 export { type Model, modelSchema } from './models/index.js';
 export { type SchemeName, schemeSchema } from './schemes/index.js';
-export { type Paths, simulate, type SimulateRequest } from './simulate.js';
+export { type Paths, simulate, type SimulateRequest, streamPaths, type StreamRequest } from './simulate.js';

@@ -1,6 +1,7 @@
-import { add, defineKernel, InputError, iota, mul, run, scatter, seedParameters, unset } from '@kolmo/kernel';
+import { add, chooseDevice, defineKernel, estimateWork, InputError, iota, mul, run } from '@kolmo/kernel';
+import { scatter, seedParameters, unset } from '@kolmo/kernel';
 import type { Expr, Kernel, Runtime } from '@kolmo/kernel';
-import { validate } from '@kolmo/market';
+import { type MarketInput, validate } from '@kolmo/market';
 import * as z from 'zod';
 import { structureCache } from './cache.js';
 import { stepCount, timeGrid, timesSchema } from './grid.js';
@@ -18,11 +19,18 @@ import type { SimulationRequest } from './request.js';
 import type { SchemeName } from './schemes/index.js';
 import { walk } from './walk.js';
 
-export interface SimulateRequest extends SimulationRequest {
+export interface SimulateRequest extends Omit<SimulationRequest, 'market'> {
+  /** A model with a `start` of its own needs none. */
+  readonly market?: MarketInput | undefined;
   /** When to record the states, in years from today. */
   readonly times: readonly number[];
-  /** The number of the first path. Paths never depend on their batch, so this streams any number of them. */
+  /** The number of the first path. A path depends only on the seed and its number. */
   readonly firstPath?: number | undefined;
+}
+
+export interface StreamRequest extends SimulateRequest {
+  /** Paths per block. By default as many as hold about a million values. */
+  readonly blockSize?: number | undefined;
 }
 
 export interface Paths {
@@ -30,6 +38,7 @@ export interface Paths {
   /** Each state by name. Asset `a` of `n` on path `p` at time `k` is at `(p * times.length + k) * n + a`. */
   readonly values: Record<string, Float64Array>;
   readonly paths: number;
+  readonly firstPath: number;
   readonly steps: number;
   readonly scheme: SchemeName;
   readonly seed: number;
@@ -39,6 +48,9 @@ export interface Paths {
 const DEFAULT_PATHS = 1000;
 const STEPS_PER_YEAR = 252;
 const MOST_VALUES_PER_PATH = 200_000;
+const VALUES_PER_BLOCK = 2 ** 20;
+/** Stands in for the market of a model that reads none. */
+const UNREAD_MARKET = { spot: 1, rate: 0 };
 
 const schema = z.strictObject({
   ...modelFields,
@@ -48,6 +60,8 @@ const schema = z.strictObject({
   paths: z.int().min(1).max(LIMITS.paths).optional(),
   firstPath: z.int().nonnegative().max(LIMITS.paths).optional(),
 });
+
+const streamSchema = schema.extend({ blockSize: z.int().min(1).optional() });
 
 const kernels = /* @__PURE__ */ structureCache<Kernel>();
 
@@ -75,32 +89,64 @@ function checkSize(paths: number, perPath: number): void {
     throw new InputError(message, { field: 'times' });
   }
   if (paths * perPath > LIMITS.storedValues) {
-    const message = `${paths} paths make ${paths * perPath} values; the limit is ${LIMITS.storedValues}. Ask for them in batches, with firstPath.`;
+    const message = `${paths} paths make ${paths * perPath} values; the limit is ${LIMITS.storedValues}. Take them in smaller blocks, with streamPaths.`;
     throw new InputError(message, { field: 'paths' });
+  }
+}
+
+const withMarket = (request: SimulateRequest): SimulateRequest =>
+  request?.market === undefined && (request?.model as { start?: number })?.start !== undefined
+    ? { ...request, market: UNREAD_MARKET }
+    : request;
+
+function checkFinite({ values, paths, firstPath }: Paths): void {
+  for (const [name, all] of Object.entries(values)) {
+    let position = 0;
+    while (position < all.length && Number.isFinite(all[position])) position++;
+    if (position === all.length) continue;
+    const path = firstPath + Math.floor((position * paths) / all.length);
+    const message = `The model's state ${name} became ${all[position]} on path ${path}. ${NOT_FINITE_ADVICE}`;
+    throw new InputError(message, { field: 'model' });
+  }
+}
+
+async function* blocksOf(request: z.output<typeof streamSchema>): AsyncGenerator<Paths, void> {
+  const { times, paths = DEFAULT_PATHS, seed = DEFAULT_SEED, firstPath = 0, onProgress } = request;
+  const process = processOf(request);
+  const perPath = times.length * process.width;
+  const blockSize = Math.min(request.blockSize ?? Math.ceil(VALUES_PER_BLOCK / perPath), paths);
+  checkSize(blockSize, perPath);
+  const horizon = times[times.length - 1];
+  const steps = request.steps ?? Math.max(STEPS_PER_YEAR * horizon, 4 * process.coarsestSteps(horizon));
+  const grid = timeGrid(times, process.exact ? 1 : steps);
+
+  const kernel = kernels(`${times.length} ${process.key}`, () => recordingKernel(process, times.length));
+  const parameters = { ...process.values(grid), ...seedParameters(seed) };
+  const options = runOptionsOf(request);
+  // One device for all the blocks, so that their size changes no bit.
+  const device = chooseDevice(options, estimateWork(kernel, { rows: paths, parameters }));
+  const shared = { times, steps: stepCount(grid), scheme: process.scheme, seed };
+
+  for (let done = 0; done < paths; done += blockSize) {
+    const call = { rows: Math.min(blockSize, paths - done), firstRow: firstPath + done, parameters };
+    const { outputs, runtime } = await run(kernel, call, {
+      ...options,
+      device,
+      onProgress: onProgress && ((share) => onProgress((done + share * call.rows) / paths)),
+    });
+    const block = { ...shared, values: outputs, paths: call.rows, firstPath: call.firstRow, runtime };
+    checkFinite(block);
+    yield block;
   }
 }
 
 /** Simulated paths of every state of a model. By default 1,000 paths, with 252 steps a year. */
 export async function simulate(request: SimulateRequest): Promise<Paths> {
-  const checked = validate(schema, request);
-  const { times, paths = DEFAULT_PATHS, seed = DEFAULT_SEED, firstPath = 0 } = checked;
-  const process = processOf(checked);
-  checkSize(paths, times.length * process.width);
-  const horizon = times[times.length - 1];
-  const steps = checked.steps ?? Math.max(STEPS_PER_YEAR * horizon, 4 * process.coarsestSteps(horizon));
-  const grid = timeGrid(times, process.exact ? 1 : steps);
+  const blocks = blocksOf({ ...validate(schema, withMarket(request)), blockSize: Infinity });
+  return (await blocks.next()).value as Paths;
+}
 
-  const kernel = kernels(`${times.length} ${process.key}`, () => recordingKernel(process, times.length));
-  const parameters = { ...process.values(grid), ...seedParameters(seed) };
-  const call = { rows: paths, firstRow: firstPath, parameters };
-  const { outputs, runtime } = await run(kernel, call, runOptionsOf(request));
-
-  for (const [name, values] of Object.entries(outputs)) {
-    const position = values.findIndex((value) => !Number.isFinite(value));
-    if (position < 0) continue;
-    const path = firstPath + Math.floor((position * paths) / values.length);
-    const message = `The model's state ${name} became ${values[position]} on path ${path}. ${NOT_FINITE_ADVICE}`;
-    throw new InputError(message, { field: 'model' });
-  }
-  return { times, values: outputs, paths, steps: stepCount(grid), scheme: process.scheme, seed, runtime };
+/** The paths of `simulate` in blocks, each made when it is asked for, so memory does not grow with their number. */
+export function streamPaths(request: StreamRequest): AsyncGenerator<Paths, void> {
+  return blocksOf(validate(streamSchema, withMarket(request)));
 }

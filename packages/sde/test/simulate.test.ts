@@ -222,7 +222,7 @@ describe('refusals', () => {
       /state v became NaN on path \d+.*max\(v, 0\)/,
     ],
     [{ model: bs, times: [1, 0.5] }, /times\[1\]/],
-    [{ model: bs, paths: 2e8 }, /firstPath/],
+    [{ model: bs, paths: 2e8 }, /streamPaths/],
     [{ model: bs, path: 10 }, /paths/],
   ])('%j', async (request, message) => {
     const refusal = simulate({ market, times: [1], ...request });

@@ -2,6 +2,7 @@
 import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
 import {
   assetCount,
+  dividendsOf,
   dividendYieldOf,
   forwardRate,
   spotOf,
@@ -11,6 +12,7 @@ import {
 } from '@kolmo/market';
 import type { Model } from '@kolmo/sde';
 import { closedFormPrices, fourierPrices } from './analytic/index.js';
+import { integralEquationMethod } from './early-exercise/methods.js';
 import type { Greeks } from './greeks/names.js';
 import type { Product } from './products/index.js';
 
@@ -26,10 +28,12 @@ export interface ExactPrice {
   readonly error?: number;
   readonly greeks?: Greeks | undefined;
   readonly runtime: Runtime;
+  /** The method that took over, if the chosen one found no solution. */
+  readonly method?: 'finite-difference';
 }
 
 /** Gives nothing for a trade that the method cannot price. */
-type ExactMethod = (
+export type ExactMethod = (
   trade: Trade,
 ) => ((greeks: boolean, options: RunOptions) => Promise<ExactPrice>) | undefined;
 
@@ -44,7 +48,7 @@ interface Terms {
 function plainTerms({ market, product }: Trade): Terms | undefined {
   if (assetCount(market) > 1 || (product.type !== 'european' && product.type !== 'digital')) return undefined;
   const { right, strike = 0, expiry } = product;
-  if (!right || strike <= 0) return undefined;
+  if (!right || strike <= 0 || dividendsOf(market, expiry).length > 0) return undefined;
   if (product.type === 'european') return { right, strike, expiry };
   const { cash = 1 } = product;
   return cash > 0 ? { right, strike, expiry, cash } : undefined;
@@ -83,7 +87,9 @@ const closedForm: ExactMethod = (trade) => {
 };
 
 const fourier: ExactMethod = (trade) => {
-  const { model, market } = trade;
+  const { model } = trade;
+  // Any dividends come after expiry.
+  const market = { ...trade.market, dividends: undefined };
   const terms = plainTerms(trade);
   if (!terms || terms.cash !== undefined || model.type !== 'heston') return undefined;
   return async (greeks, options) => {
@@ -93,4 +99,8 @@ const fourier: ExactMethod = (trade) => {
 };
 
 /** In order of preference. */
-export const EXACT_METHODS = { 'closed-form': closedForm, fourier };
+export const EXACT_METHODS = {
+  'closed-form': closedForm,
+  fourier,
+  'integral-equation': integralEquationMethod,
+};

@@ -128,7 +128,7 @@ export interface Rule {
 }
 
 /** Lognormal volatilities from here up are taken for percentages. */
-const HIGHEST_VOLATILITY = 10;
+export const HIGHEST_VOLATILITY = 10;
 
 const between = (low: number, high: number) => (x: Expr) => and(gt(x, low), lt(x, high));
 const fromZeroTo = (high: number) => (x: Expr) => and(ge(x, 0), lt(x, high));

@@ -22,7 +22,7 @@ export interface ImpliedVolatility {
 }
 
 /** A price this close to a bound, relative to the numbers that make the bound, is on it. */
-const ROUNDING = 4 * Number.EPSILON;
+export const ROUNDING = 4 * Number.EPSILON;
 
 /** Values are undiscounted. */
 interface Inversion {
@@ -125,7 +125,7 @@ const boundsOf = /* @__PURE__ */ cachedByShape((shape) => rowEvaluator(kernelsOf
 /** Above this size a rate that puts a price out of bounds is more likely a percentage than a rate. */
 const SUSPECT_RATE = 0.2;
 
-function likelyCause(
+export function likelyCause(
   { model, isDigital }: Shape,
   isBelow: boolean,
   input: Fields,
@@ -146,7 +146,7 @@ function likelyCause(
 }
 
 /** The bound to seven digits, or to as many as tell it from the price. */
-function shown(bound: number, price: number): number {
+export function shown(bound: number, price: number): number {
   const short = Number(bound.toPrecision(7));
   return Math.sign(short - price) === Math.sign(bound - price) ? short : bound;
 }

@@ -20,7 +20,7 @@ export interface RejectedRow {
 }
 
 /** Anything but a number or a right becomes NaN, which the kernel refuses. */
-function toNumber(shape: Shape, field: string, value: unknown): number {
+export function toNumber(shape: Shape, field: string, value: unknown): number {
   if (field === 'right' && typeof value === 'string')
     return value === 'call' ? 1 : value === 'put' ? -1 : NaN;
   if (value !== undefined) return typeof value === 'number' ? value : NaN;

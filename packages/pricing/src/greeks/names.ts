@@ -1,3 +1,4 @@
+import type { Market } from '@kolmo/market';
 import * as z from 'zod';
 
 export const GREEK_NAMES = ['delta', 'gamma', 'vega', 'theta', 'rho', 'dividendYield', 'parameters'] as const;
@@ -25,4 +26,14 @@ export interface Greeks {
   readonly dividendYield?: PerAsset;
   /** By each parameter of the model. A correlation matrix gives a matrix: each pair moves as one. */
   readonly parameters?: Readonly<Record<string, number | number[] | number[][]>>;
+}
+
+/** The chosen Greeks of one asset, shaped as a simulation gives them: lists if the spot is a list. */
+export function shapedGreeks(all: Greeks, choice: GreekChoice, { spot }: Market): Greeks {
+  const perAsset = typeof spot === 'number' ? [] : ['delta', 'gamma', 'vega', 'dividendYield'];
+  return Object.fromEntries(
+    chosenGreeks(choice)
+      .filter((name) => all[name] !== undefined)
+      .map((name) => [name, perAsset.includes(name) ? [all[name]].flat() : all[name]]),
+  );
 }

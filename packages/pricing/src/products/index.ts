@@ -1,4 +1,7 @@
+import { InputError } from '@kolmo/kernel/errors';
+import type { WithTimes } from '@kolmo/market';
 import * as z from 'zod';
+import { type American, americanSchema, type Bermudan, bermudanSchema } from '../early-exercise/products.js';
 import { type Asian, asianContract, asianSchema } from './asian.js';
 import { type Barrier, barrierContract, barrierSchema } from './barrier.js';
 import type { Contract } from './contract.js';
@@ -7,7 +10,9 @@ import type { Digital, European } from './european.js';
 import { pathContract, type PathProduct, pathSchema } from './path.js';
 
 export type { Asian, Barrier, Digital, European, PathProduct };
-export type Product = European | Digital | Asian | Barrier | PathProduct;
+export type Product = European | Digital | Asian | Barrier | PathProduct | American | Bermudan;
+/** A product as users may write it. */
+export type ProductInput = WithTimes<Product | Omit<Bermudan, 'expiry'>>;
 
 export const productSchema: z.ZodType<Product> = z.discriminatedUnion('type', [
   europeanSchema,
@@ -15,6 +20,8 @@ export const productSchema: z.ZodType<Product> = z.discriminatedUnion('type', [
   asianSchema,
   barrierSchema,
   pathSchema,
+  americanSchema,
+  bermudanSchema,
 ]);
 
 export function contractOf(product: Product): Contract {
@@ -29,5 +36,10 @@ export function contractOf(product: Product): Contract {
       return barrierContract(product);
     case 'path':
       return pathContract(product);
+    case 'american':
+    case 'bermudan': {
+      const message = `product.type "${product.type}" has early exercise, which plain simulation cannot price. Call price() without a method.`;
+      throw new InputError(message, { field: 'product.type' });
+    }
   }
 }

@@ -1,0 +1,206 @@
+// American prices and Greeks in the Black-Scholes model, one at a time or in batches.
+import { and, column, defineKernel, formula, forwardDerivatives, gt, lt, max, min, run } from '@kolmo/kernel';
+import { runSync, select, type Expr, type Kernel, type Runtime, type Value } from '@kolmo/kernel';
+import { structureCache } from '@kolmo/sde/engine';
+import { obeysRules, valueOrFault } from '../analytic/contract.js';
+import { type BatchOptions, faultNumber, inFloat64, refuse, type RejectedRow } from '../analytic/rows.js';
+import { curveSlopeOf, slopeOf, thetaOf } from './grid/greeks.js';
+import { Refinement, RELATIVE_TOLERANCE } from './grid/refine.js';
+import { certainValue, valuation } from './integral/value.js';
+import {
+  type AmericanColumns,
+  type AmericanOption,
+  AmericanRows,
+  americanShape,
+  type Fault,
+} from './options.js';
+import { finishRows, isFlat, optionColumns } from './options.js';
+
+/** Every Greek is per unit: vega per 1.00 of volatility, rho per 1.00 of rate and theta per year. */
+export interface AmericanGreeks<Each = number> {
+  readonly delta: Each;
+  readonly gamma: Each;
+  readonly vega: Each;
+  /** The change as the expiry and the dividends draw nearer. */
+  readonly theta: Each;
+  readonly rho: Each;
+  readonly dividendYield: Each;
+}
+
+export interface AmericanPrice {
+  readonly price: number;
+  /** Present if asked for. */
+  readonly greeks?: AmericanGreeks;
+  /**
+   * The spot at and beyond which to exercise today: 0 for a put and Infinity for a call that is never exercised
+   * early. Missing where the grid gave the price.
+   */
+  readonly exerciseBoundary?: number;
+}
+
+export interface AmericanPrices {
+  /** NaN in rejected rows, as is every Greek. */
+  readonly price: Float64Array;
+  /** Present if asked for. */
+  readonly greeks?: AmericanGreeks<Float64Array>;
+  /** NaN where the grid gave the price. */
+  readonly exerciseBoundary: Float64Array;
+  readonly rejected: readonly RejectedRow[];
+  readonly runtime: Runtime;
+}
+
+interface Volatility {
+  readonly volatility: number;
+}
+
+const GREEKS = ['delta', 'gamma', 'vega', 'theta', 'rho', 'dividendYield'] as const;
+/** `value` is the price before it is held to its lower bound. */
+type Output = 'price' | 'value' | 'exerciseBoundary' | (typeof GREEKS)[number];
+type Outputs = Record<Output, Float64Array>;
+
+/** A grid that cannot reach its tolerance is refused once it is this many times off. */
+const MOST_SHORTFALL = 10;
+
+function priceFormulas(hasGreeks: boolean): Record<string, Value> {
+  const [option, volatility] = [optionColumns(), column('volatility')];
+  const rules = obeysRules(americanShape('volatility'));
+  const isWanted = and(gt(isFlat(), 0), ...rules);
+  const found = valuation(option, volatility, { isWanted, hasDerivatives: hasGreeks });
+  const outputs = (value: Expr): Record<string, Value> => ({
+    price: valueOrFault(max(value, certainValue(option)), [
+      ...rules,
+      and(isWanted, found.isSolved, lt(value, Infinity)),
+    ]),
+    value,
+    exerciseBoundary: found.boundary,
+  });
+  if (!hasGreeks) return outputs(found.value);
+
+  const { spot, rate, dividendYield } = option;
+  const first = forwardDerivatives(found.value, [spot, volatility, rate, dividendYield]);
+  const second = forwardDerivatives([first.value, ...first.derivatives], [spot]);
+  const [value, delta, vega, rho, byYield] = second.value;
+  const gamma = second.derivatives[0][1];
+  const decay = formula(
+    'rate * value - spot * ((rate - dividendYield) * delta + 0.5 * volatility^2 * spot * gamma)',
+    {
+      ...option,
+      volatility,
+      value,
+      delta,
+      gamma,
+    },
+  );
+  const theta = select(found.isExercised, 0, min(decay, 0));
+  return { ...outputs(value), delta, gamma, vega, theta, rho, dividendYield: byYield };
+}
+
+const kernels = /* @__PURE__ */ structureCache<Kernel<Output, never>>();
+const kernelOf = (hasGreeks: boolean): Kernel<Output, never> =>
+  kernels(String(hasGreeks), () => defineKernel({ outputs: priceFormulas(hasGreeks) }));
+
+/** Prices on the grid a row that the kernel did not, or else says what is wrong with it. */
+function finishRow(rows: AmericanRows, outputs: Outputs, row: number): Fault | undefined {
+  const fault = faultNumber(outputs.price[row]);
+  for (const values of Object.values(outputs)) values[row] = NaN;
+  const volatility = rows.numberAt('volatility', row);
+  const problem = rows.brokenRule(fault, row) ?? rows.problemAt(row, volatility);
+  if ('reason' in problem) return problem;
+
+  const grid = new Refinement(problem);
+  const tolerance = RELATIVE_TOLERANCE * problem.spot;
+  const { price, delta, gamma, error } = grid.reach(tolerance);
+  if (!(error <= MOST_SHORTFALL * tolerance)) {
+    const reason = `The finest grid gives only ${price} ± ${error.toPrecision(2)}. Check the expiry, the volatility and the rates.`;
+    return { kind: 'undetermined', field: 'expiry', reason };
+  }
+  outputs.price[row] = price;
+  if (!outputs.delta) return undefined;
+  const withVolatility = (shift: number): typeof problem | undefined =>
+    volatility + shift >= 0 ? { ...problem, volatility: volatility + shift } : undefined;
+  const greeks: AmericanGreeks = {
+    delta,
+    gamma,
+    vega: slopeOf(grid, withVolatility, volatility),
+    theta: thetaOf(grid),
+    rho: curveSlopeOf(grid, 'rate'),
+    dividendYield: curveSlopeOf(grid, 'dividendYield'),
+  };
+  for (const name of GREEKS) outputs[name][row] = greeks[name];
+  return undefined;
+}
+
+const greeksOf = <Each>(read: (name: keyof AmericanGreeks) => Each): AmericanGreeks<Each> =>
+  Object.fromEntries(GREEKS.map((name) => [name, read(name)])) as Record<keyof AmericanGreeks, Each>;
+
+/** An American call or put, good to about a millionth of the spot or strike. */
+export function americanPrice(
+  option: AmericanOption & Volatility,
+  { greeks = false }: { readonly greeks?: boolean } = {},
+): AmericanPrice {
+  const rows = new AmericanRows(option, 'volatility', 'one');
+  const { outputs } = runSync(kernelOf(greeks), rows.call);
+  const fault = outputs.price[0] < 0 && finishRow(rows, outputs, 0);
+  if (fault) refuse(fault);
+  const [exerciseBoundary] = outputs.exerciseBoundary;
+  return {
+    price: outputs.price[0],
+    ...(greeks && { greeks: greeksOf((name) => outputs[name][0]) }),
+    ...(exerciseBoundary >= 0 && { exerciseBoundary }),
+  };
+}
+
+/** Prices many options on any device. A bad row is listed in `rejected` and does not affect the others. */
+export async function americanPrices(
+  options: AmericanColumns<Volatility>,
+  { greeks = false, ...runOptions }: BatchOptions & { readonly greeks?: boolean } = {},
+): Promise<AmericanPrices> {
+  const rows = new AmericanRows(options, 'volatility', 'batch');
+  const { outputs, runtime } = await run(kernelOf(greeks), rows.call, inFloat64(runOptions));
+  const { price, exerciseBoundary } = outputs;
+  const rejected = await finishRows(price, (row) => finishRow(rows, outputs, row), runOptions);
+  return {
+    price,
+    ...(greeks && { greeks: greeksOf((name) => outputs[name]) }),
+    exerciseBoundary,
+    rejected,
+    runtime,
+  };
+}
+
+export interface CheckedPrice {
+  readonly price: number;
+  readonly error: number;
+  readonly greeks?: AmericanGreeks;
+  readonly runtime: Runtime;
+}
+
+/**
+ * The integral equation's price with an estimate of its error, or nothing if it has no solution here. The
+ * boundary was fitted to the delta alone, so the gap between value and payoff on it measures the error.
+ */
+export async function checkedPrice(
+  option: AmericanOption & Volatility,
+  greeks: boolean,
+  options: BatchOptions,
+): Promise<CheckedPrice | undefined> {
+  const at = (spot: number): ReturnType<typeof run<Output, never>> =>
+    run(
+      kernelOf(greeks),
+      new AmericanRows({ ...option, spot }, 'volatility', 'one').call,
+      inFloat64(options),
+    );
+  const { outputs, runtime } = await at(option.spot);
+  if (outputs.price[0] < 0) return undefined;
+  const sign = option.right === 'call' ? 1 : -1;
+  const edge = outputs.exerciseBoundary[0] * (1 - sign * 1e-12);
+  const gap =
+    edge > 0 && edge < Infinity ? (await at(edge)).outputs.value[0] - sign * (edge - option.strike) : 0;
+  return {
+    price: outputs.price[0],
+    // A call's error is in proportion to the spot.
+    error: Math.abs(gap) * (sign > 0 ? Math.min(option.spot / edge, 1) : 1),
+    ...(greeks && { greeks: greeksOf((name) => outputs[name][0]) }),
+    runtime,
+  };
+}

@@ -1,0 +1,159 @@
+// Prices on a grid in the spot and time, refined until they meet a tolerance.
+import { defineKernel, InputError, runSync, type RunOptions, type Runtime } from '@kolmo/kernel';
+import { dividendMarketSchema, type MarketInput, resolveTimes, spotOf, validate } from '@kolmo/market';
+import { type Model, modelSchema } from '@kolmo/sde';
+import { processOf, runFields } from '@kolmo/sde/engine';
+import * as z from 'zod';
+import type { Trade } from '../exact-methods.js';
+import { modelInputs } from '../greeks/inputs.js';
+import {
+  chosenGreeks,
+  type GreekChoice,
+  greekChoiceSchema,
+  type Greeks,
+  shapedGreeks,
+} from '../greeks/names.js';
+import { type Product, type ProductInput, productSchema } from '../products/index.js';
+import { curveSlopeOf, deltaAtExpiry, slopeOf, thetaOf } from './grid/greeks.js';
+import { payoffAt, type Problem } from './grid/problem.js';
+import { type GridLevel, Refinement, RELATIVE_TOLERANCE } from './grid/refine.js';
+import { localVolatilityOf } from './local-volatility.js';
+import { pacer } from './pacer.js';
+import { problemOf } from './trade.js';
+
+export interface FiniteDifferenceRequest extends RunOptions {
+  readonly model: Model;
+  readonly market: MarketInput;
+  readonly product: ProductInput;
+  /** The error allowed in the price. By default a millionth of the spot, or of the size of a payoff formula. */
+  readonly tolerance?: number | undefined;
+  /** `true` for all of them, or a list. None by default. */
+  readonly greeks?: GreekChoice | undefined;
+}
+
+export interface FiniteDifferenceResult {
+  /** Extrapolated from the last two `levels`. */
+  readonly price: number;
+  /** An estimate of the error in the price. */
+  readonly error: number;
+  readonly converged: boolean;
+  /** The meshes that were solved, each twice as fine as the one before. */
+  readonly levels: readonly GridLevel[];
+  readonly greeks?: Greeks;
+  readonly notes: readonly string[];
+  readonly runtime: Runtime;
+}
+
+export const gridFields = { tolerance: z.number().positive().optional() };
+
+const schema = z.strictObject({
+  model: modelSchema,
+  market: dividendMarketSchema,
+  product: productSchema,
+  greeks: greekChoiceSchema.optional(),
+  ...gridFields,
+  ...runFields,
+});
+
+/** Beyond this, even the coarsest meshes would take minutes. */
+const MOST_DATES = 20_000;
+
+function defaultTolerance({ payoff, spot }: Problem): number {
+  if (payoff.sign) return RELATIVE_TOLERANCE * spot;
+  const nearby = Float64Array.from({ length: 65 }, (_, k) => spot * 2 ** (k / 32 - 1));
+  return RELATIVE_TOLERANCE * (Math.max(...payoff.at(nearby).map(Math.abs)) || spot);
+}
+
+let runtime: Runtime | undefined;
+
+/** The sweeps of a grid run one node after another, so they are plain JavaScript whatever the device. */
+const gridRuntime = (): Runtime =>
+  (runtime ??= runSync(defineKernel({ outputs: { zero: 0 } }), { rows: 1 }, { device: 'js' }).runtime);
+
+/** `grid` is missing at expiry, where nothing but the spot moves the price. */
+async function greeksOf(
+  { model, market }: Trade,
+  grid: Refinement | undefined,
+  wanted: readonly string[],
+  pause: () => Promise<void>,
+): Promise<{ greeks: Greeks; notes: string[] }> {
+  const greeks: Record<string, number> = {};
+  const parameters: Record<string, number> = {};
+  const notes: string[] = [];
+  const measure = async (slope: (grid: Refinement) => number): Promise<number> => {
+    await pause();
+    return grid ? slope(grid) : 0;
+  };
+  if (wanted.includes('theta')) greeks.theta = await measure(thetaOf);
+  if (wanted.includes('rho')) greeks.rho = await measure((on) => curveSlopeOf(on, 'rate'));
+  if (wanted.includes('dividendYield'))
+    greeks.dividendYield = await measure((on) => curveSlopeOf(on, 'dividendYield'));
+  if (!wanted.includes('vega') && !wanted.includes('parameters')) return { greeks, notes };
+
+  const spot = spotOf(market);
+  for (const [name, input] of modelInputs(processOf({ model, market: { spot, rate: market.rate } }))) {
+    const isVega = name === 'volatility' || name === 'sigma';
+    if (!wanted.includes('parameters') && !isVega) continue;
+    if (input.values.length > 1) {
+      notes.push(`parameters.${name} is left out, because it is a list.`);
+      continue;
+    }
+    parameters[name] = await measure((on) => {
+      const move = (shift: number): Problem | undefined => {
+        const moved = input.moved(0, shift);
+        const volatility = moved && localVolatilityOf(moved.model, spot);
+        return volatility === undefined ? undefined : { ...on.problem, volatility };
+      };
+      return slopeOf(on, move, input.values[0]);
+    });
+    if (isVega) greeks.vega = parameters[name];
+  }
+  if (wanted.includes('vega') && greeks.vega === undefined) {
+    notes.push('There is no vega, because the model has no parameter named volatility or sigma.');
+  }
+  return { greeks: { ...greeks, parameters }, notes };
+}
+
+/** European, digital, American and Bermudan options on one asset, with curves and cash dividends. */
+export async function finiteDifference(request: FiniteDifferenceRequest): Promise<FiniteDifferenceResult> {
+  const product = request?.product && resolveTimes<Product>(request.product as Product, request.market);
+  const { tolerance: given, greeks: choice = false, ...trade } = validate(schema, { ...request, product });
+  const problem = problemOf(trade);
+  const dates = problem.dividends.length + (problem.exercise === 'any time' ? 0 : problem.exercise.length);
+  if (dates > MOST_DATES) {
+    const message = `A grid takes at most ${MOST_DATES} exercise and dividend dates, got ${dates}. An American option needs no dates, and a dividendYield none.`;
+    throw new InputError(message, { field: 'product' });
+  }
+  const tolerance = given ?? defaultTolerance(problem);
+  const pause = pacer(request.signal);
+  const grid = problem.expiry > 0 ? new Refinement(problem) : undefined;
+  while (grid?.isShortOf(tolerance)) {
+    await pause();
+    grid.addLevel();
+  }
+  const { price, error, levels, delta, gamma } = grid?.estimate() ?? {
+    price: payoffAt(problem, problem.spot),
+    error: 0,
+    levels: [],
+    delta: deltaAtExpiry(problem),
+    gamma: 0,
+  };
+  if (!Number.isFinite(price)) {
+    throw new InputError('The price overflows on the grid. Check the payoff, the expiry and the rates.', {
+      field: 'product',
+    });
+  }
+  const converged = error <= tolerance;
+  const shortfall = `The finest grid leaves an error of about ${error.toPrecision(2)}, above the tolerance of ${tolerance.toPrecision(2)}.`;
+  const { greeks, notes } = await greeksOf(trade, grid, chosenGreeks(choice), pause);
+  request.onProgress?.(1);
+  return {
+    price,
+    error,
+    converged,
+    levels,
+    ...(choice && { greeks: shapedGreeks({ delta, gamma, ...greeks }, choice, trade.market) }),
+    notes: converged ? notes : [shortfall, ...notes],
+    runtime: gridRuntime(),
+  };
+}

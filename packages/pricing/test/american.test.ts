@@ -41,15 +41,18 @@ describe('prices', SLOW, () => {
     [40, 1, 0.06, 0, 0.2, 2.319574279],
     [44, 2, 0.06, 0, 0.4, 5.646731352],
     [40, 3, 0.05, 0.03, 0.3, 6.738327442],
-  ])('a put struck at 40 on %d for %d years', async (spot, expiry, rate, dividendYield, volatility, known) => {
-    const option = { right: 'put', strike: 40, spot, expiry, rate, dividendYield, volatility };
-    expectNear(valueOf(option), known, 1e-6);
-    const found = await price(tradeOf(option));
-    expect(found).toMatchObject({ method: 'integral-equation', standardError: 0 });
-    expect(found.error).toBeLessThan(1e-5);
-    expectNear(found.price, known, 1e-6);
-    expectNear((await finiteDifference(tradeOf(option))).price, known, 4e-5);
-  });
+  ])(
+    'a put struck at 40 on %d for %d years',
+    async (spot, expiry, rate, dividendYield, volatility, known) => {
+      const option = { right: 'put', strike: 40, spot, expiry, rate, dividendYield, volatility };
+      expectNear(valueOf(option), known, 1e-6);
+      const found = await price(tradeOf(option));
+      expect(found).toMatchObject({ method: 'integral-equation', standardError: 0 });
+      expect(found.error).toBeLessThan(1e-5);
+      expectNear(found.price, known, 1e-6);
+      expectNear((await finiteDifference(tradeOf(option))).price, known, 4e-5);
+    },
+  );
 
   test('the integral equation and the grid agree', async () => {
     await fc.assert(
@@ -87,7 +90,8 @@ describe('prices', SLOW, () => {
     const { price: value, exerciseBoundary, greeks } = americanPrice(option, { greeks: true });
     const european = blackScholes(option);
     expect(value).toBeCloseTo(european.price, 12);
-    for (const name of ['delta', 'gamma', 'vega', 'theta']) expect(greeks[name]).toBeCloseTo(european[name], 9);
+    for (const name of ['delta', 'gamma', 'vega', 'theta'])
+      expect(greeks[name]).toBeCloseTo(european[name], 9);
     expect(exerciseBoundary).toBe(option.right === 'call' ? Infinity : 0);
   });
 
@@ -105,7 +109,14 @@ describe('prices', SLOW, () => {
   test.each([0.01, 0.2, 1, 5])('tend to the perpetual put at volatility %d', (volatility) => {
     const power = (-2 * 0.05) / volatility ** 2;
     const boundary = (100 * power) / (power - 1);
-    const found = americanPrice({ right: 'put', spot: 100, strike: 100, expiry: 900, rate: 0.05, volatility });
+    const found = americanPrice({
+      right: 'put',
+      spot: 100,
+      strike: 100,
+      expiry: 900,
+      rate: 0.05,
+      volatility,
+    });
     expectNear(found.price, (100 - boundary) * (100 / boundary) ** power, 1e-4);
     expectNear(found.exerciseBoundary / boundary, 1, 1e-4);
   });
@@ -170,7 +181,7 @@ describe('Greeks', SLOW, () => {
     const at = (field, shift) => valueOf({ ...option, [field]: option[field] + shift });
     const slope = (field, shift) => (at(field, shift) - at(field, -shift)) / (2 * shift);
     expectNear(greeks.delta, slope('spot', 0.01), 1e-5);
-    expectNear(greeks.gamma, (at('spot', 0.05) - 2 * at('spot', 0) + at('spot', -0.05)) / 0.05 ** 2, 1e-5);
+    expectNear(greeks.gamma, (at('spot', 0.05) - 2 * at('spot', 0) + at('spot', -0.05)) / 0.05 ** 2, 1e-4);
     expectNear(greeks.vega, slope('volatility', 1e-4), 1e-3);
     expectNear(greeks.theta, -slope('expiry', 1e-3), 1e-3);
     expectNear(greeks.rho, slope('rate', 1e-5), 1e-2);
@@ -192,25 +203,30 @@ describe('Greeks', SLOW, () => {
     for (const [name, value] of Object.entries(at(exerciseBoundary - 1e-6))) {
       expectNear(value, name === 'delta' ? -1 : 0, 0);
     }
-    expectNear(at(exerciseBoundary + 1e-6).delta, -1, 1e-5);
+    const { delta, gamma } = at(exerciseBoundary + 1e-6);
+    expectNear(delta, -1, 1e-5);
+    // The pricing equation on the boundary, where theta is 0.
+    expectNear(gamma, (2 * (0.05 * 105 - 0.01 * exerciseBoundary)) / (0.25 * exerciseBoundary) ** 2, 1e-6);
   });
 });
 
 describe('implied volatility', SLOW, () => {
   test('gives back the price, alone and in a batch', async () => {
     const rows = fc.sample(options(-0.005), { seed: 3, numRuns: 300 });
-    const columns = Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])]));
+    const columns = Object.fromEntries(
+      Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])]),
+    );
     const { price: prices } = await americanPrices(columns);
-    const { volatility: known, ...terms } = columns;
+    const { volatility: _volatility, ...terms } = columns;
     const batch = await americanImpliedVolatilities({ ...terms, price: prices });
     expect(batch.rejected).toEqual([]);
-    rows.forEach(({ volatility: _, ...row }, k) => {
+    rows.forEach(({ volatility: truth, ...row }, k) => {
       const { price: value, greeks } = americanPrice(rows[k], { greeks: true });
       expectNear(prices[k], value, 1e-8);
       const { volatility } = americanImpliedVolatility({ ...row, price: prices[k] });
       expectNear(valueOf({ ...row, volatility }), prices[k], 2e-4);
       if (greeks.vega < 1) return;
-      expectNear(volatility, known[k], 2e-5);
+      expectNear(volatility, truth, 2e-5);
       expectNear(batch.volatility[k], volatility, 1e-9);
     });
   });

@@ -41,16 +41,19 @@ describe('known values', SLOW, () => {
     [40, 1, 0.06, 0, 0.2, 2.314068485],
     [44, 2, 0.06, 0, 0.4, 5.635794721],
     [40, 3, 0.05, 0.03, 0.3, 6.728670342],
-  ])('a put on %d with 50 dates in %d years', async (spot, expiry, rate, dividendYield, volatility, known) => {
-    const exerciseTimes = Array.from({ length: 50 }, (_, k) => (expiry * (k + 1)) / 50);
-    const found = await price({
-      model: { ...model, volatility },
-      market: { spot, rate, dividendYield },
-      product: { type: 'bermudan', right: 'put', strike: 40, exerciseTimes },
-    });
-    expect(found).toMatchObject({ method: 'finite-difference', converged: true, standardError: 0 });
-    expectNear(found.price, known, found.error);
-  });
+  ])(
+    'a put on %d with 50 dates in %d years',
+    async (spot, expiry, rate, dividendYield, volatility, known) => {
+      const exerciseTimes = Array.from({ length: 50 }, (_, k) => (expiry * (k + 1)) / 50);
+      const found = await price({
+        model: { ...model, volatility },
+        market: { spot, rate, dividendYield },
+        product: { type: 'bermudan', right: 'put', strike: 40, exerciseTimes },
+      });
+      expect(found).toMatchObject({ method: 'finite-difference', converged: true, standardError: 0 });
+      expectNear(found.price, known, found.error);
+    },
+  );
 
   test.each([
     { type: 'european', ...put },
@@ -92,8 +95,8 @@ describe('convergence', SLOW, () => {
     [{ type: 'american', ...put }, {}],
   ])('is of second order for %o with %j', async (product, change) => {
     const { levels, price: limit } = await solved(product, change, { tolerance: 1e-6 });
-    const [coarse, fine] = [levels[1], levels[4]].map((level) => Math.abs(level.price - limit));
-    expectNear(Math.log2(coarse / fine) / 3, 2, 0.2);
+    const [coarse, fine] = [levels[1], levels.at(-1)].map((level) => Math.abs(level.price - limit));
+    expectNear(Math.log2(coarse / fine) / (levels.length - 2), 2, 0.2);
   });
 
   test('meets a tighter tolerance', async () => {
@@ -110,7 +113,8 @@ describe('convergence', SLOW, () => {
 
 describe('cash dividends', SLOW, () => {
   const after = (terms, time, amount) => (spot) =>
-    blackScholes({ ...flat, ...terms, expiry: terms.expiry - time, spot: Math.max(spot - amount, 1e-12) }).price;
+    blackScholes({ ...flat, ...terms, expiry: terms.expiry - time, spot: Math.max(spot - amount, 1e-12) })
+      .price;
 
   test.each([
     [0.4, 3],
@@ -120,20 +124,27 @@ describe('cash dividends', SLOW, () => {
     [0.5, 70],
   ])('a European put with a dividend at %d of %d', async (time, amount) => {
     const dividends = [{ time, amount }];
-    const found = await price({ model, market: { ...market, dividends }, product: { type: 'european', ...put } });
+    const found = await price({
+      model,
+      market: { ...market, dividends },
+      product: { type: 'european', ...put },
+    });
     expect(found.method).toBe('finite-difference');
     expectNear(found.price, expectation(time, after(put, time, amount)));
   });
 
-  test.each([0.02, 0.6, 0.99, 1])('a call is exercised just before a dividend at %d or not early', async (time) => {
-    const call = { right: 'call', strike: 90, expiry: 1 };
-    // Without a yield, and so at this rate, the spot drifts as in `expectation`.
-    const rate = market.rate - market.dividendYield;
-    const held = after({ ...call, rate, dividendYield: 0 }, time, 5);
-    const known = expectation(time, (spot) => Math.max(spot - 90, held(spot))) * Math.exp(0.01 * time);
-    const change = { rate, dividendYield: 0, dividends: [{ time, amount: 5 }] };
-    expectNear(await valueOf({ type: 'american', ...call }, change), known);
-  });
+  test.each([0.02, 0.6, 0.99, 1])(
+    'a call is exercised just before a dividend at %d or not early',
+    async (time) => {
+      const call = { right: 'call', strike: 90, expiry: 1 };
+      // Without a yield, and so at this rate, the spot drifts as in `expectation`.
+      const rate = market.rate - market.dividendYield;
+      const held = after({ ...call, rate, dividendYield: 0 }, time, 5);
+      const known = expectation(time, (spot) => Math.max(spot - 90, held(spot))) * Math.exp(0.01 * time);
+      const change = { rate, dividendYield: 0, dividends: [{ time, amount: 5 }] };
+      expectNear(await valueOf({ type: 'american', ...call }, change), known);
+    },
+  );
 
   test('a Bermudan date on a dividend sees the lower spot', async () => {
     const held = after(put, 0.5, 4);
@@ -144,22 +155,39 @@ describe('cash dividends', SLOW, () => {
 
   test('theta brings the dividend nearer too', async () => {
     const at = (passed, settings) =>
-      solved({ type: 'american', ...put, expiry: 1 - passed }, { dividends: [{ time: 0.4 - passed, amount: 3 }] }, settings);
-    const [{ greeks }, later, earlier] = [await at(0, { greeks: ['theta'] }), await at(0.01), await at(-0.01)];
+      solved(
+        { type: 'american', ...put, expiry: 1 - passed },
+        { dividends: [{ time: 0.4 - passed, amount: 3 }] },
+        settings,
+      );
+    const [{ greeks }, later, earlier] = [
+      await at(0, { greeks: ['theta'] }),
+      await at(0.01),
+      await at(-0.01),
+    ];
     expect(Object.keys(greeks)).toEqual(['theta']);
     expectNear(greeks.theta, (later.price - earlier.price) / 0.02, 5e-3);
   });
 
   test('dates give what their years give', async () => {
     const dated = { date: '2030-01-01', dividends: [{ exDate: '2030-03-15', amount: 2 }] };
-    const product = { type: 'bermudan', right: 'put', strike: 103, exerciseTimes: ['2030-05-27', '2031-01-01'] };
-    const inYears = await valueOf({ ...product, exerciseTimes: [0.4, 1] }, { dividends: [{ time: 0.2, amount: 2 }] });
+    const product = {
+      type: 'bermudan',
+      right: 'put',
+      strike: 103,
+      exerciseTimes: ['2030-05-27', '2031-01-01'],
+    };
+    const inYears = await valueOf(
+      { ...product, exerciseTimes: [0.4, 1] },
+      { dividends: [{ time: 0.2, amount: 2 }] },
+    );
     expectNear((await price({ model, market: { ...market, ...dated }, product })).price, inYears, 1e-9);
   });
 });
 
 describe('payoff formulas', SLOW, () => {
-  const american = (payoff, change, settings) => valueOf({ type: 'american', expiry: 1, payoff }, change, settings);
+  const american = (payoff, change, settings) =>
+    valueOf({ type: 'american', expiry: 1, payoff }, change, settings);
 
   /** The value of 1 paid when the spot first rises to `level` within a year. */
   function oneTouch(level) {
@@ -167,7 +195,8 @@ describe('payoff formulas', SLOW, () => {
     const drift = 0.04 - variance / 2;
     const { nodes, weights } = gaussLegendre(200, 0, 1);
     const density = (t) =>
-      (distance * Math.exp(-((distance - drift * t) ** 2) / (2 * variance * t))) / Math.sqrt(2 * Math.PI * variance * t ** 3);
+      (distance * Math.exp(-((distance - drift * t) ** 2) / (2 * variance * t))) /
+      Math.sqrt(2 * Math.PI * variance * t ** 3);
     return nodes.reduce((total, t, k) => total + weights[k] * Math.exp(-0.05 * t) * density(t), 0);
   }
 
@@ -199,15 +228,21 @@ describe('payoff formulas', SLOW, () => {
     const legs = ['call', 'put'].map((right) => ({ ...flat, ...change, right, strike: 100, expiry: 1 }));
     const found = await american('abs(S - 100)', change);
     expect(found).toBeLessThan(americanPrice(legs[0]).price + americanPrice(legs[1]).price);
-    const bermudan = (exerciseTimes) => valueOf({ type: 'bermudan', expiry: 1, exerciseTimes, payoff: 'abs(S - 100)' }, change);
+    const bermudan = (exerciseTimes) =>
+      valueOf({ type: 'bermudan', expiry: 1, exerciseTimes, payoff: 'abs(S - 100)' }, change);
     expectNear(found, 2 * (await bermudan(200)) - (await bermudan(100)), 2e-4);
   });
 });
 
 test('more dates are never worth less', SLOW, async () => {
-  const between = (low, high) => fc.integer({ min: 0, max: 1000 }).map((k) => low + ((high - low) * k) / 1000);
+  const between = (low, high) =>
+    fc.integer({ min: 0, max: 1000 }).map((k) => low + ((high - low) * k) / 1000);
   const trades = fc.record({
-    terms: fc.record({ right: fc.constantFrom('call', 'put'), strike: between(60, 160), expiry: between(0.01, 4) }),
+    terms: fc.record({
+      right: fc.constantFrom('call', 'put'),
+      strike: between(60, 160),
+      expiry: between(0.01, 4),
+    }),
     change: fc.record({
       rate: fc.oneof(between(-0.03, 0.1), fc.constant(curves.rate)),
       dividendYield: between(-0.03, 0.08),
@@ -217,7 +252,11 @@ test('more dates are never worth less', SLOW, async () => {
   });
   await fc.assert(
     fc.asyncProperty(trades, async ({ terms, change, volatility }) => {
-      const kinds = [{ type: 'european' }, ...[3, 12].map((exerciseTimes) => ({ type: 'bermudan', exerciseTimes })), { type: 'american' }];
+      const kinds = [
+        { type: 'european' },
+        ...[3, 12].map((exerciseTimes) => ({ type: 'bermudan', exerciseTimes })),
+        { type: 'american' },
+      ];
       let least = 0;
       for (const kind of kinds) {
         const value = await valueOf({ ...kind, ...terms }, change, { model: { ...model, volatility } });

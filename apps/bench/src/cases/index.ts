@@ -1,6 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import type { Case } from '../case.js';
+import { americanChain, americanPut } from './american.js';
 import { denseCases } from './dense.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
@@ -15,6 +16,8 @@ export const cases: Readonly<Record<string, Case>> = {
   'basket-500-greeks': asianBasket(500, 2000, ['delta', 'vega']),
   'implied-vol': impliedVol,
   'heston-calibration': hestonCalibration,
+  'american-put': americanPut,
+  'american-chain': americanChain,
   ...denseCases,
 };
 

@@ -22,7 +22,7 @@ export interface Estimate {
 
 /** Nodes times steps on one mesh: a second or two. */
 const MOST_WORK = 1e8;
-const FEWEST_LEVELS = 3;
+const FEWEST_LEVELS = 4;
 /** The default tolerance, as a share of the spot. */
 export const RELATIVE_TOLERANCE = 1e-6;
 
@@ -91,7 +91,6 @@ export class Refinement {
     const prices = this.#solutions.map(({ price }) => price).toReversed();
     const change = (back: number): number =>
       Math.abs(extrapolate(prices[back + 1], prices[back]) - extrapolate(prices[back + 2], prices[back + 1]));
-    const earlier = prices.length > FEWEST_LEVELS ? change(1) : Math.abs(prices[1] - prices[2]);
-    return Math.max(change(0), earlier / 8, this.#solutions[this.level].doubt);
+    return Math.max(change(0), change(1) / 8, this.#solutions[this.level].doubt);
   }
 }

@@ -37,7 +37,7 @@ function panelEnd(put: PutTerms, boundary: Boundary, logSpot: Expr, from: Expr):
   const fall = formula('max(q - r + 0.5 * sigma^2, 1e-9 * sigma)', { r, q, sigma });
   const scope = {
     from,
-    onset: formula('max(distance / (6 * sigma * sqrt(T)), 1e-7)', { distance, sigma, T }),
+    onset: formula('max(distance / (6 * sigma * sqrt(T)), 1e-13)', { distance, sigma, T }),
     crossing: placeOf(div(distance, mul(fall, T))),
     blur: formula('max(sigma / (fall * sqrt(T)), 1e-4)', { sigma, fall, T }),
   };

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { VERSION } from '../../packages/kernel/src/version.js';
 import { outsideDependencies, publishedPackages, readManifest, ROOT } from '../../scripts/workspace.js';
 
 test.each(publishedPackages())('$name is fit to publish', ({ folder, manifest }) => {
@@ -20,4 +21,8 @@ test('the root package needs what the published packages need', () => {
   const listed = Object.entries(readManifest(ROOT).dependencies ?? {});
   const spelled = (entries) => new Set(entries.map((entry) => entry.join('@')));
   expect(spelled(listed), 'run "pnpm sync"').toEqual(spelled(outsideDependencies()));
+});
+
+test("results record the kernel's version", () => {
+  expect(VERSION).toBe(readManifest(join(ROOT, 'packages/kernel')).version);
 });

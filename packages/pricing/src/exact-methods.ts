@@ -11,6 +11,7 @@ import {
   type Right,
 } from '@kolmo/market';
 import type { Model } from '@kolmo/sde';
+import { exoticClosedForm } from './analytic/exotics/index.js';
 import { closedFormPrices, fourierPrices } from './analytic/index.js';
 import { integralEquationMethod } from './early-exercise/methods.js';
 import type { Greeks } from './greeks/names.js';
@@ -57,7 +58,8 @@ function plainTerms({ market, product }: Trade): Terms | undefined {
 const closedForm: ExactMethod = (trade) => {
   const { model, market } = trade;
   const terms = plainTerms(trade);
-  if (!terms || model.type !== 'black-scholes') return undefined;
+  if (!terms) return exoticClosedForm(trade);
+  if (model.type !== 'black-scholes') return undefined;
   const [volatility, ...others] = [model.volatility].flat();
   if (others.length > 0) return undefined;
 

@@ -3,6 +3,7 @@ export { monteCarloAtSpots, type SpotsRequest, type SpotsResult } from './monte-
 export { monteCarlo, type MonteCarloRequest, type MonteCarloResult } from './monte-carlo/monte-carlo.js';
 export type { PricingRequest, SimulationRecord } from './monte-carlo/request.js';
 export type { Asian, Barrier, Digital, European, PathProduct, Product } from './products/index.js';
+export type { AssetDigital, Autocallable, Basket, BestOrWorst, Lookback, Spread } from './products/index.js';
 export { type ProductInput, productSchema } from './products/index.js';
 export * from './analytic/index.js';
 export * from './early-exercise/index.js';

@@ -23,6 +23,8 @@ export interface Interval {
 export interface Bridge {
   /** The price's coordinate less that of `level`. */
   readonly heightAbove: (level: Expr) => Expr;
+  /** The price whose coordinate is `rise` above that of `level`. */
+  readonly raise?: (level: Expr, rise: Expr) => Expr;
   /** The coordinate's quadratic variation since today. */
   readonly variance: Expr;
   /** How much the variance per year rises with the coordinate, if `variance` follows it between dates. */

@@ -1,11 +1,23 @@
-import { div, gather, lt, mul, parameter, select, stack, toExpr, isExpr, type Expr } from '@kolmo/kernel';
+import {
+  add,
+  div,
+  gather,
+  lt,
+  mul,
+  parameter,
+  select,
+  stack,
+  toExpr,
+  isExpr,
+  type Expr,
+} from '@kolmo/kernel';
 import { walk, type Snapshot, type WalkOptions } from '@kolmo/sde/engine';
 import { NUMBER_OF_FIXINGS } from '../products/contract.js';
 import { controlsFor } from './controls.js';
 import { hasTail, type Plan } from './plan.js';
 
 export interface PathValue {
-  /** The discounted payoff; a vector if the plan has `scales`. */
+  /** Today's value of all that the product pays; a vector if the plan has `scales`. */
   readonly value: Expr;
   /** Each has mean zero under the scheme. */
   readonly controls: readonly Expr[];
@@ -13,11 +25,12 @@ export interface PathValue {
 }
 
 function scaled(snapshot: Snapshot, asset: string, scale: Expr): Snapshot {
-  const { variables, bridge } = snapshot;
+  const { variables, bridge, discount } = snapshot;
   const price = mul(scale, snapshot.price);
   return {
     price,
     variables: { ...variables, [asset]: price },
+    discount,
     bridge: bridge && { ...bridge, heightAbove: (level) => bridge.heightAbove(div(level, scale)) },
   };
 }
@@ -49,8 +62,9 @@ export function pathValue(plan: Plan, options?: WalkOptions): PathValue {
         controls: controls.start(today),
       }),
       observe(before, snapshot, date) {
+        const fixing = { ...date, discount: process.rates.discountTo(snapshot, date) };
         const after = {
-          payoffs: views.map((view, k) => payoff.observe(before.payoffs[k], view(snapshot), date)),
+          payoffs: views.map((view, k) => payoff.observe(before.payoffs[k], view(snapshot), fixing)),
           controls: controls.observe(before.controls, snapshot, date),
         };
         if (!hasTail(contract)) return after;
@@ -59,10 +73,13 @@ export function pathValue(plan: Plan, options?: WalkOptions): PathValue {
     },
     options,
   );
-  const amounts = views.map((view, k) => payoff.pay(state.payoffs[k], view(last)));
+  const values = views.map((view, k) => {
+    const atExpiry = mul(process.rates.discountTo(last), payoff.pay(state.payoffs[k], view(last)));
+    return payoff.paidEarlier ? add(atExpiry, payoff.paidEarlier(state.payoffs[k])) : atExpiry;
+  });
   return {
-    value: mul(process.rates.discountTo(last), scales ? stack(amounts) : amounts[0]),
-    controls: controls.finish(state.controls, last),
+    value: scales ? stack(values) : values[0],
+    controls: [...controls.finish(state.controls, last), ...(contract.controls?.(last) ?? [])],
     last,
   };
 }

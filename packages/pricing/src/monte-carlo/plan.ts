@@ -14,8 +14,11 @@ export interface Plan {
 }
 
 /** Whether more steps would change the expected payoff. */
-export function hasStepBias({ exact, exactBridge }: Process, { fixings, expiry }: Contract): boolean {
-  return expiry > 0 && (!exact || (fixings === 'continuous' && !exactBridge));
+export function hasStepBias(
+  { exact, exactBridge }: Process,
+  { fixings, expiry, needsSteps }: Contract,
+): boolean {
+  return expiry > 0 && (needsSteps || !exact || (fixings === 'continuous' && !exactBridge));
 }
 
 /** Whether the path goes on after the last fixing. */

@@ -1,18 +1,11 @@
-import { add, div, expm1, gt, InputError, max, mean, mul, neg, parameter, select, sub } from '@kolmo/kernel';
+import { abs, add, div, expm1, gt, max, mean, mul, neg, parameter, select, sub } from '@kolmo/kernel';
 import type { Expr } from '@kolmo/kernel';
-import type { Observer, Snapshot } from '@kolmo/sde/engine';
+import type { Snapshot } from '@kolmo/sde/engine';
 import * as z from 'zod';
+import { bridgeOf, varianceOnTheWay } from './bridge.js';
 import type { Contract, Payoff } from './contract.js';
-import {
-  checkSchedule,
-  checkTerms,
-  exerciseOf,
-  scheduleSchema,
-  signOf,
-  termFields,
-  timesOf,
-} from './terms.js';
-import type { OptionTerms, Schedule } from './terms.js';
+import { checkSchedule, checkTerms, exerciseOf, monitoringSchema, signOf, termFields } from './terms.js';
+import { type OptionTerms, type Schedule, watchOf } from './terms.js';
 
 const barrierTypeSchema = z.enum(['down-and-out', 'down-and-in', 'up-and-out', 'up-and-in']);
 
@@ -23,8 +16,12 @@ export interface Barrier extends OptionTerms {
   readonly barrierType: z.infer<typeof barrierTypeSchema>;
   /** By default continuous. */
   readonly monitoring?: 'continuous' | Schedule | undefined;
-  /** Paid at expiry if the option is not alive then. */
+  /** Paid if the option is knocked out, or is never knocked in. */
   readonly rebate?: number | undefined;
+  /** By default at expiry. */
+  readonly rebateAt?: 'expiry' | 'hit' | undefined;
+  /** The barrier was touched before today, so a rebate due at the hit has been paid. */
+  readonly touched?: boolean | undefined;
 }
 
 export const barrierSchema = z
@@ -33,23 +30,40 @@ export const barrierSchema = z
     ...termFields,
     barrier: z.number().positive(),
     barrierType: barrierTypeSchema,
-    monitoring: z.union([z.literal('continuous'), scheduleSchema]).optional(),
+    monitoring: monitoringSchema.optional(),
     rebate: z.number().optional(),
+    rebateAt: z.enum(['expiry', 'hit']).optional(),
+    touched: z.boolean().optional(),
   })
   .superRefine((product, context) => {
     checkTerms(product, context);
     checkSchedule('monitoring', product.monitoring, product.expiry, context);
+    if (product.rebateAt === 'hit' && product.barrierType.endsWith('in')) {
+      const message = 'must be "expiry" for a knock-in, whose rebate is for never hitting the barrier';
+      context.addIssue({ code: 'custom', path: ['rebateAt'], message });
+    }
   });
 
-/** `untouched` is the chance that the path has kept clear of the barrier, given its values on the dates. */
-type Watch = Observer<{ untouched: number }>;
+/** 1 if the barrier is below the price, -1 if above. */
+export const sideOf = ({ barrierType }: Barrier): number => (barrierType.startsWith('down') ? 1 : -1);
 
-function watchDates(level: Expr, side: Expr): Watch {
+/** Both are expectations given the path's values on the dates. */
+type Contact = {
+  /** The chance that the path has kept clear of the barrier. */
+  untouched: Expr;
+  /** Today's value of 1 paid at a hit so far. */
+  atHit: number;
+};
+
+type Watch<More = unknown> = Omit<Payoff<Contact & More>, 'pay'>;
+
+function watchDates(level: Expr, side: Expr, initial: Contact): Watch {
   return {
-    start: () => ({ untouched: 1 }),
-    observe: ({ untouched }, { price }) => ({
-      untouched: select(gt(mul(side, sub(mean(price), level)), 0), untouched, 0),
-    }),
+    start: () => initial,
+    observe(before, { price }, { discount }) {
+      const untouched = select(gt(mul(side, sub(mean(price), level)), 0), before.untouched, 0);
+      return { untouched, atHit: add(before.atHit, mul(discount, sub(before.untouched, untouched))) };
+    },
   };
 }
 
@@ -57,54 +71,61 @@ function watchDates(level: Expr, side: Expr): Watch {
 function watchAlways(
   level: Expr,
   side: Expr,
-): Observer<{ untouched: number; time: number; height: Expr; variance: Expr }> {
-  const position = ({ bridge }: Snapshot): { height: Expr; variance: Expr } => {
-    if (bridge) return { height: max(mul(side, bridge.heightAbove(level)), 0), variance: bridge.variance };
-    const message =
-      'product.monitoring must be a number of dates or a list of times when there are several assets, got "continuous".';
-    throw new InputError(message, { field: 'product.monitoring' });
-  };
+  initial: Contact,
+): Watch<{ time: number; discount: number; height: Expr; variance: Expr }> {
+  const heightOf = (snapshot: Snapshot): Expr => mul(side, bridgeOf(snapshot).heightAbove(level));
   return {
-    start: (today) => ({ untouched: 1, time: 0, ...position(today) }),
-    observe(before, snapshot, { time }) {
-      const now = position(snapshot);
-      let variance = sub(now.variance, before.variance);
-      const { leverage } = snapshot.bridge!;
-      if (leverage) {
-        // A path that touches the barrier has the variance of half way there. If that falls linearly to zero
-        // at the barrier, a quarter is left.
-        const slope = mul(-0.25, side, leverage, sub(time, before.time));
-        variance = max(add(variance, mul(slope, add(before.height, now.height))), mul(0.25, variance));
-      }
-      const exponent = div(mul(-2, before.height, now.height), max(variance, 1e-18));
-      return { untouched: mul(before.untouched, neg(expm1(exponent))), time, ...now };
+    start: (today) => ({
+      ...initial,
+      time: 0,
+      discount: 1,
+      height: max(heightOf(today), 0),
+      variance: bridgeOf(today).variance,
+    }),
+    observe(before, snapshot, { time, discount }) {
+      const bridge = bridgeOf(snapshot);
+      const height = max(heightOf(snapshot), 0);
+      const toBarrier = mul(mul(-0.5, side), add(before.height, height));
+      const variance = varianceOnTheWay(bridge, before, time, () => toBarrier);
+      const untouched = mul(before.untouched, neg(expm1(div(mul(-2, before.height, height), variance))));
+      // The hit is put where a straight path, reflected at the barrier, would have it.
+      const share = div(before.height, max(add(before.height, abs(heightOf(snapshot))), 1e-18));
+      const discountAtHit = add(before.discount, mul(share, sub(discount, before.discount)));
+      const atHit = add(before.atHit, mul(discountAtHit, sub(before.untouched, untouched)));
+      return { untouched, atHit, time, discount, height, variance: bridge.variance };
     },
   };
 }
 
 export function barrierContract(product: Barrier): Contract {
   const { expiry, right, strike, barrier, barrierType, monitoring = 'continuous', rebate = 0 } = product;
-  const fixings = monitoring === 'continuous' ? monitoring : timesOf(monitoring, expiry);
+  const fixings = watchOf(monitoring, expiry);
+  const paysAtHit = product.rebateAt === 'hit' && rebate !== 0;
   const { key, values, amount } = exerciseOf(product);
   const watch = fixings === 'continuous' ? watchAlways : watchDates;
-  const payoff: Payoff<{ untouched: number }> = {
-    ...watch(parameter('product.barrier'), parameter('product.side')),
+  const initial = { untouched: parameter('product.untouched'), atHit: 0 };
+  const payoff: Payoff<Contact> = {
+    ...watch(parameter('product.barrier'), parameter('product.side'), initial),
     pay({ untouched }, last) {
       const alive = select(gt(parameter('product.knocksIn'), 0), sub(1, untouched), untouched);
-      return add(mul(alive, amount(last)), mul(sub(1, alive), parameter('product.rebate')));
+      const option = mul(alive, amount(last));
+      return paysAtHit ? option : add(option, mul(sub(1, alive), parameter('product.rebate')));
     },
+    ...(paysAtHit && { paidEarlier: ({ atHit }) => mul(atHit, parameter('product.rebate')) }),
   };
   return {
-    key: `barrier ${fixings === 'continuous'} ${key}`,
+    key: `barrier ${fixings === 'continuous'} ${paysAtHit} ${key}`,
     values: {
       ...values,
       'product.barrier': barrier,
-      'product.side': barrierType.startsWith('down') ? 1 : -1,
+      'product.side': sideOf(product),
       'product.knocksIn': barrierType.endsWith('in') ? 1 : 0,
+      'product.untouched': product.touched ? 0 : 1,
       'product.rebate': rebate,
     },
     expiry,
     fixings,
+    needsSteps: paysAtHit && fixings === 'continuous',
     payoff,
     resembles: { on: 'last', strike, sign: signOf(right) },
     smoothWithin(distanceFor, spot) {

@@ -1,9 +1,10 @@
-import { gt, mean, mul, parameter, select, sub, type Expr } from '@kolmo/kernel';
+import { gt, mean, parameter, select } from '@kolmo/kernel';
 import type { Right } from '@kolmo/market';
-import { timeSchema, type Snapshot } from '@kolmo/sde/engine';
+import { timeSchema } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import type { Contract, Payoff } from './contract.js';
-import { checkTerms, exerciseOf, type OptionTerms, rightSchema, signOf, termFields } from './terms.js';
+import { atExpiry, type Contract } from './contract.js';
+import { checkTerms, exerciseOf, moneyness, optionValues, rightSchema, signOf, termFields } from './terms.js';
+import type { OptionTerms } from './terms.js';
 
 export interface European extends OptionTerms {
   readonly type: 'european';
@@ -18,6 +19,11 @@ export interface Digital {
   readonly cash?: number | undefined;
 }
 
+/** Delivers the asset if the option ends in the money. */
+export interface AssetDigital extends Omit<Digital, 'type' | 'cash'> {
+  readonly type: 'asset-digital';
+}
+
 export const europeanSchema = z
   .strictObject({ type: z.literal('european'), ...termFields })
   .superRefine(checkTerms);
@@ -30,11 +36,9 @@ export const digitalSchema = z.strictObject({
   cash: z.number().optional(),
 });
 
-const atExpiry = (amount: (last: Snapshot) => Expr): Payoff<unknown> => ({
-  start: () => ({}),
-  observe: () => ({}),
-  pay: (_, last) => amount(last),
-});
+export const assetDigitalSchema = digitalSchema
+  .omit({ cash: true })
+  .extend({ type: z.literal('asset-digital') });
 
 export function europeanContract(product: European): Contract {
   const { expiry, right, strike } = product;
@@ -49,17 +53,16 @@ export function europeanContract(product: European): Contract {
   };
 }
 
-export function digitalContract({ expiry, right, strike, cash = 1 }: Digital): Contract {
-  const sign = signOf(right);
+export function digitalContract(product: Digital | AssetDigital): Contract {
+  const { type, expiry, right, strike } = product;
   return {
-    key: 'digital',
-    values: { 'product.sign': sign, 'product.strike': strike, 'product.cash': cash },
+    key: type,
+    values: { ...optionValues(right, strike), 'product.cash': (product as Digital).cash ?? 1 },
     expiry,
     fixings: [expiry],
-    payoff: atExpiry(({ price }) => {
-      const moneyness = mul(parameter('product.sign'), sub(mean(price), parameter('product.strike')));
-      return select(gt(moneyness, 0), parameter('product.cash'), 0);
-    }),
-    resembles: { on: 'last', strike, sign },
+    payoff: atExpiry(({ price }) =>
+      select(gt(moneyness(mean(price)), 0), type === 'digital' ? parameter('product.cash') : mean(price), 0),
+    ),
+    resembles: { on: 'last', strike, sign: signOf(right) },
   };
 }

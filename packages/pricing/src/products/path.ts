@@ -1,22 +1,27 @@
-import { add, broadcast, constant, div, eq, formula, InputError, max, min, parameter } from '@kolmo/kernel';
-import { SCALAR, select, toInt, toReal, type Expr, type FormulaArgument } from '@kolmo/kernel';
+import { add, broadcast, constant, div, eq, formula, gt, InputError, mul, parameter } from '@kolmo/kernel';
+import { SCALAR, select, sub, toInt, toReal, type Expr, type FormulaArgument } from '@kolmo/kernel';
 import type { Formula } from '@kolmo/sde';
 import { declareParameters, formulaSchema, named, parametersSchema, parseFormula } from '@kolmo/sde/engine';
-import { timeSchema, type Snapshot } from '@kolmo/sde/engine';
+import { timeSchema, type ObservationDate, type Snapshot } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { DEFAULT_FIXINGS } from './asian.js';
 import { type Contract, NUMBER_OF_FIXINGS, type Payoff } from './contract.js';
+import { type Call, callOf, SUMMARIES } from './summaries.js';
 import { checkSchedule, oneAmount, scheduleSchema, scopeOf, timesOf } from './terms.js';
 import type { Parameters, Schedule } from './terms.js';
 
-/** A payoff on the path, as formulas. */
+/** Cash flows that depend on the path, as formulas. */
 export interface PathProduct {
   readonly type: 'path';
   readonly expiry: number;
   /** By default 12. */
   readonly fixings?: Schedule | undefined;
   /** Paid at expiry. `average(x)`, `total(x)`, `highest(x)`, `lowest(x)` and `at(x, k)` range over the fixings. */
-  readonly payoff: string;
+  readonly payoff?: string | undefined;
+  /** Paid on each fixing. Here and in `stop`, summaries range over the fixings so far. */
+  readonly cashFlow?: string | undefined;
+  /** A condition that ends the product on a fixing, after that fixing's cash flow. */
+  readonly stop?: string | undefined;
   readonly parameters?: Parameters | undefined;
   /** Today's values of whatever else the product has to remember. */
   readonly state?: Readonly<Record<string, Formula>> | undefined;
@@ -29,12 +34,21 @@ export const pathSchema = z
     type: z.literal('path'),
     expiry: timeSchema,
     fixings: scheduleSchema.optional(),
-    payoff: z.string(),
+    payoff: z.string().optional(),
+    cashFlow: z.string().optional(),
+    stop: z.string().optional(),
     parameters: parametersSchema.optional(),
     state: named(formulaSchema).optional(),
     update: named(formulaSchema).optional(),
   })
-  .superRefine(({ expiry, fixings, parameters = {}, state = {}, update = {} }, context) => {
+  .superRefine(({ expiry, fixings, payoff, cashFlow, parameters = {}, state = {}, update = {} }, context) => {
+    if (payoff === undefined && cashFlow === undefined) {
+      context.addIssue({
+        code: 'custom',
+        path: ['payoff'],
+        message: 'must be a formula, unless there is a cashFlow',
+      });
+    }
     checkSchedule('fixings', fixings, expiry, context);
     for (const name of Object.keys(update).filter((key) => !Object.hasOwn(state, key))) {
       const message = `must name only entries of state, got "${name}". Give its starting value there`;
@@ -46,43 +60,6 @@ export const pathSchema = z
     }
   });
 
-interface Summary {
-  readonly start: number;
-  readonly combine: (kept: Expr, value: Expr) => Expr;
-}
-
-const SUMMARIES: Record<string, Summary> = {
-  average: { start: 0, combine: (kept, value) => add(kept, value) },
-  total: { start: 0, combine: (kept, value) => add(kept, value) },
-  highest: { start: -Infinity, combine: (kept, value) => max(kept, value) },
-  lowest: { start: Infinity, combine: (kept, value) => min(kept, value) },
-  at: { start: 0, combine: (_, value) => value },
-};
-
-/** One use of a summary in the payoff. `fixing` is the only date that `at` looks at. */
-interface Call {
-  readonly name: string;
-  readonly argument: FormulaArgument;
-  readonly fixing: number | undefined;
-}
-
-function callOf(name: string, args: readonly FormulaArgument[], fixingCount: number): Call {
-  const [argument, position] = args;
-  if (args.length !== (name === 'at' ? 2 : 1)) {
-    const example = name === 'at' ? 'at(S, 0)' : `${name}(S)`;
-    throw new InputError(`${name} is written like ${example}, got ${args.length} arguments.`);
-  }
-  const nested = argument.functions.find((inner) => Object.hasOwn(SUMMARIES, inner));
-  if (nested) throw new InputError(`${nested} cannot stand inside ${name}. Use state and update for that.`);
-  const fixing = position && Number(position.text);
-  if (fixing !== undefined && !(Number.isInteger(fixing) && fixing >= 0 && fixing < fixingCount)) {
-    throw new InputError(
-      `at needs the number of a fixing, from 0 to ${fixingCount - 1}, got ${position.text}.`,
-    );
-  }
-  return { name, argument, fixing };
-}
-
 type Named = Readonly<Record<string, Expr>>;
 
 const mapValues = <T>(record: Readonly<Record<string, T>>, map: (value: T, key: string) => Expr): Named =>
@@ -90,67 +67,106 @@ const mapValues = <T>(record: Readonly<Record<string, T>>, map: (value: T, key: 
 
 export function pathContract(product: PathProduct): Contract {
   const { expiry, state = {}, update = {} } = product;
+  const texts = {
+    payoff: product.payoff ?? '0',
+    cashFlow: product.cashFlow ?? '0',
+    stop: product.stop ?? '0',
+  };
   const fixings = timesOf(product.fixings ?? DEFAULT_FIXINGS, expiry);
   const declared = declareParameters('product.parameters', product.parameters);
-  const scope = (snapshot: Snapshot, t: Expr, own: Named): Named =>
-    scopeOf(snapshot, { ...declared.scope, ...own, t });
+  const scope = (snapshot: Snapshot, { time, index }: ObservationDate, own: Named): Named =>
+    scopeOf(snapshot, { fixing: toReal(index), ...declared.scope, ...own, t: time });
 
   const calls: Record<string, Call> = {};
-  /** Notes the payoff's calls of summaries, and gives each the value that `valueOf` has for it. */
-  const evaluate = (names: Named, valueOf: (id: string) => Expr): Expr => {
+  /** Notes a formula's calls of summaries, and gives each the value that `valueOf` has for it. */
+  const evaluate = (
+    which: keyof typeof texts,
+    names: Named,
+    index: Expr,
+    valueOf: (id: string) => Expr,
+  ): Expr => {
     const functions = Object.keys(SUMMARIES).map((name) => [
       name,
       (...args: FormulaArgument[]): Expr => {
         const id = `${name}(${args.map(({ text }) => text).join()})`;
         calls[id] = callOf(name, args, fixings.length);
-        return name === 'average' ? div(valueOf(id), parameter(NUMBER_OF_FIXINGS)) : valueOf(id);
+        return name === 'average' ? div(valueOf(id), add(index, 1)) : valueOf(id);
       },
     ]);
-    const options = { field: 'product.payoff', functions: Object.fromEntries(functions) };
-    return oneAmount(toReal(formula(product.payoff, names, options)));
+    const options = { field: `product.${which}`, functions: Object.fromEntries(functions) };
+    return oneAmount(toReal(formula(texts[which], names, options)), options.field);
   };
 
-  const payoff: Payoff<{ own: Named; summaries: Named }> = {
+  const payoff: Payoff<{ own: Named; summaries: Named; alive: number; paid: number }> = {
     start(today) {
+      const date = { time: constant(0), index: constant(0) };
       const own = mapValues(state, (text, name) =>
-        parseFormula(text, scope(today, constant(0), {}), `product.state.${name}`),
+        parseFormula(text, scope(today, date, {}), `product.state.${name}`),
       );
       const summaries: Record<string, Expr> = {};
-      evaluate(scope(today, constant(0), own), (id) => {
-        const { name, argument } = calls[id];
-        const value = toReal(argument.evaluate());
-        summaries[id] = broadcast(SUMMARIES[name].start, value.length);
-        return value;
-      });
-      return { own, summaries };
+      for (const which of ['payoff', 'cashFlow', 'stop'] as const) {
+        evaluate(which, scope(today, date, own), date.index, (id) => {
+          const { name, argument } = calls[id];
+          const value = toReal(argument.evaluate());
+          summaries[id] = broadcast(SUMMARIES[name].start, value.length);
+          return value;
+        });
+      }
+      return { own, summaries, alive: 1, paid: 0 };
     },
-    observe(before, snapshot, { index, time }) {
+    observe(before, snapshot, date) {
       const own = mapValues(before.own, (kept, name) => {
         if (!Object.hasOwn(update, name)) return kept;
         const field = `product.update.${name}`;
-        const value = parseFormula(update[name], scope(snapshot, time, before.own), field);
+        const value = parseFormula(update[name], scope(snapshot, date, before.own), field);
         if (value.length === SCALAR || value.length === kept.length) return broadcast(value, kept.length);
         const message = `${field} gives ${value.length} values, but its state starts with ${kept.length || 1}. For one per asset, start it at 0 * S.`;
         throw new InputError(message, { field });
       });
+      const names = scope(snapshot, date, own);
       const summaries = mapValues(before.summaries, (kept, id) => {
         const { name, argument, fixing } = calls[id];
-        const next = SUMMARIES[name].combine(kept, toReal(argument.evaluate(scope(snapshot, time, own))));
-        return fixing === undefined ? next : select(eq(index, toInt(fixing)), next, kept);
+        const next = SUMMARIES[name].combine(kept, toReal(argument.evaluate(names)));
+        return fixing === undefined ? next : select(eq(date.index, toInt(fixing)), next, kept);
       });
-      return { own, summaries };
+      const [flow, stop] = (['cashFlow', 'stop'] as const).map((which) =>
+        evaluate(which, names, date.index, (id) => summaries[id]),
+      );
+      const paid = add(before.paid, whileAlive(before.alive, mul(date.discount, flow)));
+      return { own, summaries, paid, alive: select(eq(stop, 0), before.alive, 0) };
     },
-    pay: ({ own, summaries }, last) =>
-      evaluate(scope(last, parameter('horizon'), own), (id) => summaries[id]),
+    pay({ own, summaries, alive }, last) {
+      const date = { time: parameter('horizon'), index: sub(parameter(NUMBER_OF_FIXINGS), 1) };
+      return whileAlive(
+        alive,
+        evaluate('payoff', scope(last, date, own), date.index, (id) => summaries[id]),
+      );
+    },
+    ...(product.cashFlow !== undefined && { paidEarlier: ({ paid }) => paid }),
   };
+  // A choice, unlike a multiplication, ignores a formula that has no value once the product has ended.
+  const whileAlive = (alive: Expr, amount: Expr): Expr =>
+    product.stop === undefined ? amount : select(gt(alive, 0), amount, 0);
   // Whether `at` names a real fixing depends on their number, so that check must not be cached away.
-  const counted = /\bat\b/.test(product.payoff) && fixings.length;
+  const counted = /\bat\b/.test(Object.values(texts).join()) && fixings.length;
   return {
-    key: JSON.stringify(['path', product.payoff, state, update, declared.key, counted]),
+    key: JSON.stringify([
+      'path',
+      product.payoff,
+      product.cashFlow,
+      product.stop,
+      state,
+      update,
+      declared.key,
+      counted,
+    ]),
     values: declared.values,
     expiry,
     fixings,
     payoff,
-    resembles: { on: /\baverage\b/.test(product.payoff) ? 'average' : 'last', sign: 1 },
+    resembles: {
+      on: product.cashFlow !== undefined || /\baverage\b/.test(texts.payoff) ? 'average' : 'last',
+      sign: 1,
+    },
   };
 }

@@ -25,6 +25,11 @@ export type Schedule = number | readonly number[];
 
 export const rightSchema = z.enum(['call', 'put']);
 export const scheduleSchema = z.union([z.int().min(1).max(LIMITS.steps), timesSchema]);
+export const monitoringSchema = z.union([z.literal('continuous'), ...scheduleSchema.options]);
+export const strikeOrFloating = z.union(
+  [z.number(), z.literal('floating')],
+  'must be a number or "floating"',
+);
 
 export const termFields = {
   expiry: timeSchema,
@@ -34,7 +39,10 @@ export const termFields = {
   parameters: parametersSchema.optional(),
 };
 
-export function checkTerms(terms: OptionTerms, context: z.RefinementCtx): void {
+export function checkTerms(
+  terms: Partial<Record<keyof OptionTerms, unknown>>,
+  context: z.RefinementCtx,
+): void {
   const refuse = (field: string, message: string): void =>
     context.addIssue({ code: 'custom', path: [field], message });
   if (terms.payoff !== undefined) {
@@ -48,7 +56,7 @@ export function checkTerms(terms: OptionTerms, context: z.RefinementCtx): void {
 }
 
 export function checkSchedule(field: string, given: unknown, expiry: number, context: z.RefinementCtx): void {
-  if (!Array.isArray(given) || given.at(-1) <= expiry) return;
+  if (!Array.isArray(given) || given.length === 0 || given.at(-1) <= expiry) return;
   const message = `must not be after the expiry (${expiry}), got ${given.at(-1)}`;
   context.addIssue({ code: 'custom', path: [field, given.length - 1], message });
 }
@@ -56,7 +64,21 @@ export function checkSchedule(field: string, given: unknown, expiry: number, con
 export const timesOf = (schedule: Schedule, expiry: number): readonly number[] =>
   typeof schedule === 'number' ? evenTimes(expiry, schedule) : schedule;
 
+export const watchOf = (given: Schedule | 'continuous', expiry: number): readonly number[] | 'continuous' =>
+  given === 'continuous' ? given : timesOf(given, expiry);
+
 export const signOf = (right: Right | undefined): number => (right === 'put' ? -1 : 1);
+
+export const optionValues = (right: Right | undefined, strike: number): KernelValues => ({
+  'product.sign': signOf(right),
+  'product.strike': strike,
+});
+
+/** How far a level is in the money for the option of `optionValues`. */
+export const moneyness = (level: Expr): Expr =>
+  mul(parameter('product.sign'), sub(level, parameter('product.strike')));
+
+export const intrinsic = (level: Expr): Expr => max(moneyness(level), 0);
 
 /** What a product's formulas can name on one date. `S` is always the asset. */
 export function scopeOf(snapshot: Snapshot, own: Readonly<Record<string, Expr>>): Record<string, Expr> {
@@ -69,10 +91,10 @@ export function scopeOf(snapshot: Snapshot, own: Readonly<Record<string, Expr>>)
   return { ...states, ...own };
 }
 
-export function oneAmount(amount: Expr): Expr {
+export function oneAmount(amount: Expr, field = 'product.payoff'): Expr {
   if (amount.length === SCALAR) return amount;
-  const message = `product.payoff gives ${amount.length} values where one amount is needed. Combine the assets with max(S), min(S), mean(S) or sum(S), or pick one with S[0].`;
-  throw new InputError(message, { field: 'product.payoff' });
+  const message = `${field} gives ${amount.length} values where one amount is needed. Combine the assets with max(S), min(S), mean(S) or sum(S), or pick one with S[0].`;
+  throw new InputError(message, { field });
 }
 
 export interface Exercise {
@@ -86,9 +108,8 @@ export function exerciseOf({ right, strike, payoff, parameters }: OptionTerms): 
   if (payoff === undefined) {
     return {
       key: 'option',
-      values: { 'product.sign': signOf(right), 'product.strike': strike! },
-      amount: (last, underlying = last.price) =>
-        max(mul(parameter('product.sign'), sub(mean(underlying), parameter('product.strike'))), 0),
+      values: optionValues(right, strike!),
+      amount: (last, underlying = last.price) => intrinsic(mean(underlying)),
     };
   }
   const { key, values, scope } = declareParameters('product.parameters', parameters);

@@ -40,11 +40,14 @@ export function cev(spot: Expr): Dynamics<Record<'logReturn' | 'alive' | 'growth
       // ((S / spot)^e - 1) / e has a constant diffusion.
       const coordinate = (logRatio: Expr): Expr => decayedTime(neg(e), logRatio);
       const here = select(lt(0, alive), coordinate(logReturn), div(-1, e));
+      const coordinateOf = (level: Expr): Expr => coordinate(log(max(div(level, spot), 1e-30)));
+      const raise = (level: Expr, rise: Expr): Expr =>
+        mul(spot, exp(div(log1p(max(mul(e, add(coordinateOf(level), rise)), -1)), e)));
       return {
         variables: { S: price },
         price,
         expectedPrice: mul(spot, exp(growth)),
-        bridge: { heightAbove: (level) => sub(here, coordinate(log(div(level, spot)))), variance },
+        bridge: { heightAbove: (level) => sub(here, coordinateOf(level)), raise, variance },
       };
     },
   };

@@ -21,7 +21,7 @@ import type { Dynamics, GaussianPart, Step } from '../dynamics.js';
 import type { System, Variable } from '../system.js';
 import { jumpEffects, jumpFactors } from './formula-jumps.js';
 import { diffusionSlope } from './milstein.js';
-import { normalsFrom } from './transitions.js';
+import { normalsFrom, raiseInLogs } from './transitions.js';
 
 /** A variable with the coefficients of what is stepped: itself, or else its return. */
 interface Stepped extends Variable {
@@ -208,7 +208,9 @@ export function euler(system: System, { milstein = false } = {}): Dynamics<Euler
           coordinate,
           asset.inLogs ? log(div(level, asset.jumps.length > 0 ? max(start, 1e-30) : start)) : level,
         );
-      const bridge = isScalar ? { heightAbove, variance: state.variance } : undefined;
+      const bridge = isScalar
+        ? { heightAbove, raise: asset.inLogs ? raiseInLogs : add, variance: state.variance }
+        : undefined;
       return { variables: values, price: values[asset.name], expectedPrice, gaussian, bridge };
     },
   };

@@ -24,7 +24,7 @@ import { logGamma } from '@kolmo/math';
 import type { Dynamics } from '../dynamics.js';
 import { stepsOf, type TimeGrid } from '../grid.js';
 import { type RoughBergomiModel, totalVariances } from '../models/rough-bergomi.js';
-import { modelParameters, tabulatedFor } from './transitions.js';
+import { modelParameters, tabulatedFor, raiseInLogs } from './transitions.js';
 
 const FACTORS = 14;
 /** The rates of decay run from the first of these over the horizon to the second over the shortest step. */
@@ -151,7 +151,11 @@ export function hybrid(
         variables: { S: price, v: mul(level, square(root)) },
         price,
         expectedPrice: mul(spot, exp(growth)),
-        bridge: { heightAbove: (barrier) => sub(logReturn, log(div(barrier, spot))), variance },
+        bridge: {
+          heightAbove: (barrier) => sub(logReturn, log(div(barrier, spot))),
+          raise: raiseInLogs,
+          variance,
+        },
         gaussian: {
           shock,
           variance: mul(independent, variance),

@@ -40,7 +40,7 @@ export function linear(
       variables: { [name]: x },
       price: x,
       expectedPrice: expected,
-      bridge: { heightAbove: (level) => sub(x, level), variance },
+      bridge: { heightAbove: (level) => sub(x, level), raise: add, variance },
     }),
   };
 }

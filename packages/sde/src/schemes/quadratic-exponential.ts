@@ -12,7 +12,7 @@ import { sub, tanh, type Expr } from '@kolmo/kernel';
 import type { Dynamics } from '../dynamics.js';
 import type { HestonModel } from '../models/heston.js';
 import { squareRootStep, TINY } from './square-root.js';
-import { decayedTime, modelParameters } from './transitions.js';
+import { decayedTime, modelParameters, raiseInLogs } from './transitions.js';
 
 type QeState = {
   readonly v: number;
@@ -118,6 +118,7 @@ export function quadraticExponential(): Dynamics<Omit<QeState, 'v'> & { readonly
           heightAbove: (level) => sub(logReturn, log(div(level, spot))),
           variance,
           leverage: mul(rho, xi),
+          raise: raiseInLogs,
         },
         gaussian: {
           shock,

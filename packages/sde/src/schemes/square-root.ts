@@ -112,7 +112,11 @@ export function cir(
       price: x,
       expectedPrice: expected,
       // The root has a constant diffusion.
-      bridge: { heightAbove: (level) => sub(sqrt(x), sqrt(max(level, 0))), variance },
+      bridge: {
+        heightAbove: (level) => sub(sqrt(x), sqrt(max(level, 0))),
+        raise: (level, rise) => square(max(add(sqrt(max(level, 0)), rise), 0)),
+        variance,
+      },
     }),
   };
 }

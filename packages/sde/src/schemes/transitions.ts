@@ -1,5 +1,5 @@
 // Small parts that several exact transitions share.
-import { abs, div, eq, expm1, gather, lt, mul, neg, parameter, polynomial, select } from '@kolmo/kernel';
+import { abs, div, eq, exp, expm1, gather, lt, mul, neg, parameter, polynomial, select } from '@kolmo/kernel';
 import { slice, stack, stopGradient, type Expr, type Value } from '@kolmo/kernel';
 
 /** The integral of exp(-kappa t) from 0 to `length`, for a kappa of any sign and size. */
@@ -27,3 +27,6 @@ export function normalsFrom(normals: Expr, start: number, count: number): Expr {
  */
 export const tabulatedFor = (name: string): Expr =>
   select(eq(parameter(`model.${name}`), parameter(`table.${name}`)), 1, NaN);
+
+/** `Bridge.raise` where the coordinate is the log price. */
+export const raiseInLogs = (level: Expr, rise: Expr): Expr => mul(level, exp(rise));

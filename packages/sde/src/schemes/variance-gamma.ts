@@ -2,7 +2,7 @@ import { add, div, exp, gather, log, log1p, mul, neg, sqrt, square, sub, toExpr 
 import type { Expr } from '@kolmo/kernel';
 import type { Dynamics } from '../dynamics.js';
 import { GAMMA_FACTORS, gammaAt } from './draws.js';
-import { modelParameters } from './transitions.js';
+import { modelParameters, raiseInLogs } from './transitions.js';
 
 /** The exact step: a gamma draw for the clock, then a normal one for the Brownian motion on it. */
 export function varianceGamma(spot: Expr): Dynamics<Record<'time' | 'clock' | 'growth' | 'shock', number>> {
@@ -34,7 +34,11 @@ export function varianceGamma(spot: Expr): Dynamics<Record<'time' | 'clock' | 'g
         price,
         expectedPrice: mul(spot, exp(growth)),
         // The path has no Brownian part, so only more dates can find more of its crossings.
-        bridge: { heightAbove: (level) => sub(logReturn, log(div(level, spot))), variance: toExpr(0) },
+        bridge: {
+          heightAbove: (level) => sub(logReturn, log(div(level, spot))),
+          raise: raiseInLogs,
+          variance: toExpr(0),
+        },
         gaussian: {
           shock,
           variance: mul(square(sigma), clock),

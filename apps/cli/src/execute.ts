@@ -10,13 +10,15 @@ import { asText } from './text.js';
 export interface Outcome {
   /** What `--json` prints. */
   readonly result: object;
+  /** The model file that the job saved. */
+  readonly model?: string;
   describe(): Section[];
   report(reports: typeof Reports): Promise<string>;
 }
 
 export interface Files {
   readonly inputs: readonly (string | undefined)[];
-  /** The model file, which the job itself writes. */
+  /** Where the job means to save its model. */
   readonly out?: string;
 }
 
@@ -51,12 +53,13 @@ export async function execute(
   } finally {
     progress.stop();
   }
+  const { model } = outcome;
   if (json) {
-    const files = out || report ? { files: { model: out, report } } : {};
+    const files = model || report ? { files: { model, report } } : {};
     process.stdout.write(`${JSON.stringify({ ...outcome.result, ...files }, withLists)}\n`);
     return;
   }
-  const written = Object.entries({ Model: out, Report: report }).filter(([, path]) => path) as [
+  const written = Object.entries({ Model: model, Report: report }).filter(([, path]) => path) as [
     string,
     string,
   ][];

@@ -1,5 +1,11 @@
 import { calibrateJob, impliedVolJob, learnJob, predictJob, priceJob } from '@kolmo/jobs';
-import * as reports from '@kolmo/jobs/report';
+import {
+  calibrationReport,
+  impliedVolReport,
+  learningReport,
+  predictionReport,
+  priceReport,
+} from '@kolmo/jobs/report';
 import { readChain } from '@kolmo/market/chain';
 import { chebyshev } from '@kolmo/surrogates';
 import { describe, expect, test } from 'vitest';
@@ -67,13 +73,13 @@ describe('reports', { timeout: 120_000 }, () => {
   const table = { name: TEXT, contents: '<img src=x>,y\n1,1\n2,0.5\n' };
 
   test.each([
-    ['learningReport', 4, () => learnJob(odd, { tolerance: 5 })],
-    ['calibrationReport', 2, () => calibrateJob(odd)],
-    ['impliedVolReport', 1, () => impliedVolJob(odd)],
-    ['priceReport', 1, () => priceJob(job)],
-    ['predictionReport', 1, async () => predictJob(await fitProduct('<img src=x>'), table)],
-  ])('%s is one page with %i plots, in which text stays text', async (name, plots, result) => {
-    const page = await reports[name](await result(), `/private/${TEXT}.csv`);
+    ['learning', 4, learningReport, () => learnJob(odd, { tolerance: 5 })],
+    ['calibration', 2, calibrationReport, () => calibrateJob(odd)],
+    ['impliedVol', 1, impliedVolReport, () => impliedVolJob(odd)],
+    ['price', 1, priceReport, () => priceJob(job)],
+    ['prediction', 1, predictionReport, async () => predictJob(await fitProduct('<img src=x>'), table)],
+  ])('%s is one page with %i plots, in which text stays text', async (_, plots, report, result) => {
+    const page = await report(await result(), `/private/${TEXT}.csv`);
     expect(page.match(/<svg/g)).toHaveLength(plots);
     expect(page).toContain('&lt;img src=x&gt;&quot;&amp;.csv');
     expect(page).not.toMatch(/<img|<script|<link|href=|S<1|NaN|undefined|private/);

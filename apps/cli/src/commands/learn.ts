@@ -11,15 +11,18 @@ interface LearnFlags extends ChainFlags {
 
 export async function learn(path: string, flags: LearnFlags): Promise<void> {
   const { product, curve } = flags;
-  const out = flags.out ?? (await unusedName(path, '.kolmo'));
-  await execute(flags, { inputs: [path, curve, product], out }, async (options) => {
+  const modelPath = async (): Promise<string> => flags.out ?? unusedName(path, '.kolmo');
+  await execute(flags, { inputs: [path, curve, product], out: await modelPath() }, async (options) => {
     const file = product && (await readInput(product, JOB_LIMITS.bytes));
     const chain = await loadChain(path, flags);
     const result = await (file ? learnFile(chain, file, options) : learnJob(chain, {}, options));
     const { surrogate, heldOut: _, ...printed } = result;
-    await surrogate.save(out);
+    // Another run may have taken the default name since it was checked.
+    const model = await modelPath();
+    await surrogate.save(model);
     return {
       result: printed,
+      model,
       describe: () => describeLearning(result),
       report: ({ learningReport }) => learningReport(result, path),
     };

@@ -10,7 +10,11 @@ export interface CommonFlags {
   readonly seed?: number;
 }
 
-export interface ChainFlags extends CommonFlags {
+export interface TableFlags extends CommonFlags {
+  readonly sheet?: string;
+}
+
+export interface ChainFlags extends TableFlags {
   readonly spot?: number;
   readonly date?: string;
   readonly rate?: number;
@@ -58,8 +62,11 @@ export function addCommonFlags(command: Command): Command {
     );
 }
 
+export const sheetOption = (): Option => new Option('--sheet <name>', 'sheet to read from an xlsx workbook');
+
 export function addChainFlags(command: Command): Command {
   return command
+    .addOption(sheetOption())
     .optionsGroup('What the file does not say:')
     .option('--spot <price>', 'price of the underlying', decimal)
     .option('--date <yyyy-mm-dd>', 'day of the quotes, or the day to pick from several')

@@ -1,7 +1,7 @@
 // Each command's code loads only when it runs, so that help and mistyped flags answer at once.
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { addChainFlags, addCommonFlags, fileName } from './flags.js';
+import { addChainFlags, addCommonFlags, fileName, sheetOption } from './flags.js';
 
 const CHAIN = 'table of option quotes, as its vendor saved it';
 
@@ -60,6 +60,7 @@ export function program(): Command {
     .description('price each row of a table')
     .argument('<model>', 'model file')
     .argument('<table>', "table with a column for each of the model's inputs")
+    .addOption(sheetOption())
     .action(async (model: string, table: string, _, command: Command) => {
       await (await import('./commands/predict.js')).predict(model, table, command.optsWithGlobals());
     });

@@ -20,11 +20,8 @@ const factLines = ({ facts }: Facts): string[] =>
     () => true,
   );
 
-function gridLines({ header, rows, textColumns }: Grid): string[] {
-  const filled = header.map((_, i) => i).filter((i) => rows.some((row) => row[i] !== ''));
-  const shown = [header, ...rows].map((row) => filled.map((i) => row[i]));
-  return aligned(shown, (column) => textColumns.includes(filled[column]));
-}
+const gridLines = ({ header, rows, textColumns }: Grid): string[] =>
+  aligned([header, ...rows], (column) => textColumns.includes(column));
 
 function wrapped(note: string): string[] {
   const lines = note.match(new RegExp(`\\S.{0,${WIDTH - 5}}(?=\\s|$)|\\S+`, 'g')) ?? [];

@@ -1,5 +1,6 @@
 import { linkSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeParquet } from '@kolmo/io/write';
 import { describe, expect, test } from 'vitest';
 import { example, folder, json, kolmo } from './kolmo.js';
 
@@ -42,6 +43,11 @@ describe('kolmo', { timeout: 120_000 }, () => {
     write('points.csv', `Spot,Maturity,Volatility\n${spot},${maturity},${volatility}\n1300,1,0.2\n`);
     const predicted = await json('surrogate', 'predict', 'chain-2.kolmo', 'points.csv');
     expect(predicted).toMatchObject({ values: [price, null], failures: [{ line: 3 }] });
+    write(
+      'points.parquet',
+      await writeParquet({ spot: [spot], volatility: [volatility], maturity: [maturity] }),
+    );
+    expect((await json('surrogate', 'predict', 'chain-2.kolmo', 'points.parquet')).values).toEqual([price]);
     const { stdout } = await kolmo(['surrogate', 'predict', 'chain-2.kolmo', example('scenarios.csv')]);
     expect(stdout).toMatch(/Line +volatility +maturity +spot +Value\n +2 +0.2 +1 +1000 +5\d\.\d/);
   });
@@ -133,6 +139,6 @@ describe('kolmo', { timeout: 120_000 }, () => {
 
   test('has left its inputs alone, and no scraps', () => {
     expect(read('mine.csv')).toBe(readFileSync(CHAIN, 'utf8'));
-    expect(readdirSync(folder).filter((name) => !/\.(csv|json|kolmo|html)$/.test(name))).toEqual([]);
+    expect(readdirSync(folder).filter((name) => !/\.(csv|parquet|json|kolmo|html)$/.test(name))).toEqual([]);
   });
 });

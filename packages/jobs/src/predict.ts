@@ -1,4 +1,4 @@
-import { readTable } from '@kolmo/io';
+import { loadTable } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
 import type { Domain, Predictor, Validation } from '@kolmo/surrogates/predict';
 import type { InputFile } from './options.js';
@@ -12,6 +12,8 @@ export interface PredictResult {
   /** The table's columns as they were read, and the line of each row. */
   readonly inputs: Readonly<Record<string, Float64Array>>;
   readonly lines: readonly number[];
+  /** What the model prices, if its file says. */
+  readonly product: { readonly type: string } | undefined;
   readonly domain: Domain;
   /** The error that was measured when the model was fitted. */
   readonly validation: Validation | undefined;
@@ -21,8 +23,11 @@ export interface PredictResult {
 }
 
 /** Prices each row of a table that has a column for each of the model's inputs. Other columns are left alone. */
-export function predictJob(model: Predictor, { name, contents }: InputFile): PredictResult {
-  const table = readTable(contents, { name });
+export async function predictJob(
+  model: Predictor,
+  { name, contents, sheet }: InputFile & { readonly sheet?: string | undefined },
+): Promise<PredictResult> {
+  const table = await loadTable(contents, { name, sheet });
   const columns = model.inputs.map((input) => table.column(input).tryNumbers());
   const inputs = Object.fromEntries(model.inputs.map((input, i) => [input, columns[i].values]));
   const batch = model.predictBatch(inputs);
@@ -35,12 +40,14 @@ export function predictJob(model: Predictor, { name, contents }: InputFile): Pre
     const others = failures.length > 1 ? ' No other row can be priced either.' : '';
     throw new InputError(`${name}, line ${line}: ${reason}${others}`, { line });
   }
-  const { warnings = [] } = (model.details ?? {}) as { warnings?: unknown };
+  // `learn` stores these, but a model's details may be any JSON.
+  const { warnings, product } = (model.details ?? {}) as { warnings?: unknown; product?: { type: string } };
   return {
     values: batch.values,
     failures,
     inputs,
     lines: table.lines,
+    product: typeof product?.type === 'string' ? product : undefined,
     domain: model.domain,
     validation: model.validation,
     notes: [...table.notes, ...(Array.isArray(warnings) ? warnings.map(String) : [])],

@@ -24,12 +24,12 @@ describe('predicting from a table', () => {
     'x,y\n2,0.25\n10,1\n',
     'My points\n\nid;Y; X \na;0,25;2\n\nb;1;10\n',
     'x\ty\r\n2\t25%\r\n10\t100%\r\n',
-  ])('reads %j', (contents) => {
-    expect([...predict(contents).values]).toEqual([expect.closeTo(0.5, 12), expect.closeTo(10, 12)]);
+  ])('reads %j', async (contents) => {
+    expect([...(await predict(contents)).values]).toEqual([expect.closeTo(0.5, 12), expect.closeTo(10, 12)]);
   });
 
-  test('gives each refused row its line and reason, and keeps the rows in step', () => {
-    const { values, failures } = predict('x,y\n11,0.5\n\n2,oops\n4,0.5\n');
+  test('gives each refused row its line and reason, and keeps the rows in step', async () => {
+    const { values, failures } = await predict('x,y\n11,0.5\n\n2,oops\n4,0.5\n');
     expect([...values]).toEqual([NaN, NaN, expect.closeTo(2, 12)]);
     expect(failures).toEqual([
       { row: 0, line: 2, reason: expect.stringContaining('outside') },
@@ -37,9 +37,9 @@ describe('predicting from a table', () => {
     ]);
   });
 
-  test('refuses a table with nothing to price', () => {
-    expect(() => predict('x,z\n1,1\n')).toThrow('no column is named "y"');
-    expect(() => predict('x,y\n1,25\n2,30\n')).toThrow(/points.csv, line 2: y .*25/);
+  test('refuses a table with nothing to price', async () => {
+    await expect(predict('x,z\n1,1\n')).rejects.toThrow('no column is named "y"');
+    await expect(predict('x,y\n1,25\n2,30\n')).rejects.toThrow(/points.csv, line 2: y .*25/);
   });
 });
 

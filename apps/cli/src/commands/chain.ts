@@ -1,19 +1,28 @@
 import { readFileLimited } from '@kolmo/io/files';
 import { calibrateJob, describeCalibration, describeImpliedVol, impliedVolJob } from '@kolmo/jobs';
 import type { Chain } from '@kolmo/market';
-import { readChain } from '@kolmo/market/chain';
+import { loadChain } from '@kolmo/market/chain';
 import { execute } from '../execute.js';
 import type { ChainFlags } from '../flags.js';
 
-export async function loadChain(name: string, flags: ChainFlags): Promise<Chain> {
-  const { spot, date, rate, dividendYield, right } = flags;
+export async function openChain(name: string, flags: ChainFlags): Promise<Chain> {
+  const { spot, date, rate, dividendYield, right, sheet } = flags;
   const curve = flags.curve === undefined ? undefined : await readFileLimited(flags.curve);
-  return readChain(await readFileLimited(name), { name, spot, date, rate, curve, dividendYield, right });
+  return loadChain(await readFileLimited(name), {
+    name,
+    spot,
+    date,
+    rate,
+    curve,
+    dividendYield,
+    right,
+    sheet,
+  });
 }
 
 export function impliedVol(path: string, flags: ChainFlags): Promise<void> {
   return execute(flags, { inputs: [path, flags.curve] }, async (options) => {
-    const result = await impliedVolJob(await loadChain(path, flags), options);
+    const result = await impliedVolJob(await openChain(path, flags), options);
     return {
       result,
       describe: () => describeImpliedVol(result),
@@ -24,7 +33,7 @@ export function impliedVol(path: string, flags: ChainFlags): Promise<void> {
 
 export function calibrate(path: string, flags: ChainFlags & { readonly model: string }): Promise<void> {
   return execute(flags, { inputs: [path, flags.curve] }, async (options) => {
-    const result = await calibrateJob(await loadChain(path, flags), { ...options, model: flags.model });
+    const result = await calibrateJob(await openChain(path, flags), { ...options, model: flags.model });
     return {
       result,
       describe: () => describeCalibration(result),

@@ -3,12 +3,14 @@ import { readFileLimited } from '@kolmo/io/files';
 import { MODEL_LIMITS } from '@kolmo/io/model-file';
 import { loadPredictor } from '@kolmo/surrogates/predict';
 import { execute, readInput } from '../execute.js';
-import type { CommonFlags } from '../flags.js';
+import type { TableFlags } from '../flags.js';
 
-export function predict(modelPath: string, tablePath: string, flags: CommonFlags): Promise<void> {
-  return execute(flags, { inputs: [modelPath, tablePath] }, async () => {
+export function predict(modelPath: string, tablePath: string, flags: TableFlags): Promise<void> {
+  // Predictions are plain JavaScript, so there is no device to choose.
+  const device = flags.device === 'auto' ? 'js' : flags.device;
+  return execute({ ...flags, device }, { inputs: [modelPath, tablePath] }, async () => {
     const model = loadPredictor(await readFileLimited(modelPath, MODEL_LIMITS.bytes), { name: modelPath });
-    const result = predictJob(model, await readInput(tablePath));
+    const result = await predictJob(model, { ...(await readInput(tablePath)), sheet: flags.sheet });
     const { inputs: _, lines: __, ...printed } = result;
     return {
       result: printed,

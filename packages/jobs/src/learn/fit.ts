@@ -14,9 +14,9 @@ export interface Grid {
   readonly unresolved: Input | undefined;
 }
 
-export const FIRST_NODES: Nodes = { volatility: 5, maturity: 9, spot: 24 };
+export const FIRST_NODES: Nodes = { volatility: 5, maturity: 9, spot: 20 };
 /** Volatilities and maturities keep their old nodes, so that no run is wasted. Spots fill whole passes. */
-const LADDERS = { volatility: [5, 9, 17], maturity: [9, 17, 33], spot: [24, 32, 48, 64, 96, 128] };
+const LADDERS = { volatility: [5, 9, 17], maturity: [9, 17, 33], spot: [20, 32, 48, 64, 96, 128] };
 /** The share of the tolerance that one input's estimated error may take. */
 export const INPUT_ERROR = 0.5;
 

@@ -14,7 +14,7 @@ export interface HeldOut {
 }
 
 /** Both counts include the ends of the ranges, so the box's eight corners are among the points. */
-export const HELD_OUT = { lines: 16, spots: 24, finerSteps: 2 } as const;
+export const HELD_OUT = { lines: 16, spots: 20, finerSteps: 2 } as const;
 
 export const heldOutCost = ({ paths, steps }: Omit<Effort, 'seed'>): number =>
   HELD_OUT.lines * costOf({ paths, steps: HELD_OUT.finerSteps * steps }, HELD_OUT.spots);

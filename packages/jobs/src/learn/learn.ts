@@ -46,8 +46,14 @@ export interface LearnResult {
   readonly surrogate: Surrogate<Input>;
 }
 
-/** Path steps. The default product needs about a third of it at the wildest parameters that real chains give. */
-const DEFAULT_BUDGET = 5e9;
+/** Path steps. The default product needs at most half of it on an index chain. */
+const USUAL_BUDGET = 5e9;
+
+/** A barrier that is watched on every step, at every spot, makes a step about five times as dear. */
+function defaultBudget({ product }: Task): number {
+  const { barrier, monitoring = 'continuous' } = product as { barrier?: unknown; monitoring?: unknown };
+  return barrier !== undefined && monitoring === 'continuous' ? USUAL_BUDGET / 5 : USUAL_BUDGET;
+}
 
 interface Attempt {
   readonly plan: Plan;
@@ -96,7 +102,7 @@ export async function learnJob(
   const { seed = 1 } = options;
   const calibration = await calibrateJob(chain, options);
   const task = taskOf(calibration.model, chain.market, checked);
-  const simulator = new Simulator(task, checked.budget ?? DEFAULT_BUDGET, options);
+  const simulator = new Simulator(task, checked.budget ?? defaultBudget(task), options);
   const { plan, grid, heldOut, validation } = await train(
     simulator,
     await planFor(simulator, seed, checked.tolerance),

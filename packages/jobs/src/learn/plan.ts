@@ -17,8 +17,12 @@ const FEWEST_PATHS = 2000;
 export const MOST_STEPS = 16_384;
 
 const DEFAULT_TOLERANCE = { ofSpot: 5e-4, ofLargestPrice: 0.01 };
-/** Shares of the tolerance. The noise of training and held-out prices together then fits into it over five times. */
-const NOISE = 1 / 8;
+/**
+ * Standard errors, as shares of the tolerance. At an eighth, the noise of training and held-out prices together
+ * fits into it over five times. Devices that are several times as fast spend part of that gain on accuracy.
+ */
+const NOISE = { portable: 1 / 8, compiled: 1 / 11 };
+/** Also shares of the tolerance. */
 const STEP_BIAS = { aim: 0.2, clearlyTooLarge: 0.5 };
 /** The share of the budget for the first fit and its validation. The rest is for refining. */
 const FIRST_PASS = 0.5;
@@ -83,7 +87,8 @@ export async function planFor(simulator: Simulator, seed: number, given: number 
   const largestPrice = largest(trials.map(({ prices }) => largest(prices)));
   const tolerance = given ?? Math.min(ofSpot * market.spot, ofLargestPrice * largestPrice || Infinity);
   const noise = largest(trials.map(({ standardErrors }) => largest(standardErrors)));
-  const paths = TRIAL_PATHS * (noise / (NOISE * tolerance)) ** 2;
+  const share = ['js', 'wasm'].includes(simulator.device.name) ? NOISE.portable : NOISE.compiled;
+  const paths = TRIAL_PATHS * (noise / (share * tolerance)) ** 2;
   // Close fixings force more steps than were asked for.
   const first = affordable({ paths, steps: trials[1].steps, seed, tolerance, nodes: FIRST_NODES }, budget);
 

@@ -27,7 +27,7 @@ const VIEWS = [
 async function priceFigure({ surrogate, box, today }: LearnResult): Promise<Markup> {
   const { price: _, ...point } = today;
   const panels = VIEWS.map(([across, shaded]) => {
-    const values = evenly(box[shaded], 3).flatMap((level) =>
+    const values = [...new Set([box[shaded][0], today[shaded], box[shaded][1]])].flatMap((level) =>
       evenly(box[across], 81).map((x) => ({
         x,
         level: Number(level.toPrecision(3)),

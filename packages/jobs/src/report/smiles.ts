@@ -44,11 +44,12 @@ export async function smileFigure(quotes: readonly Plotted[]): Promise<Markup> {
   const drawing = await chart({
     data: { values },
     columns,
-    spacing: 18,
+    bounds: 'flush',
+    spacing: { row: 56, column: 44 },
     facet: { field: 'panel', title: null, sort: { field: 'order', op: 'min' } },
     resolve: { scale: { x: 'independent', y: 'independent' } },
     spec: {
-      width: Math.min(WIDTH.full / columns - 15, WIDTH.half),
+      width: Math.min(WIDTH.full / columns, WIDTH.half),
       height: columns > 3 ? 140 : 190,
       encoding: {
         x: quantity('moneyness', null, { axis: { tickCount: 5 } }),

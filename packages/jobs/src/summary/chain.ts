@@ -2,7 +2,7 @@ import type { FittedQuote, LeftOutQuote } from '@kolmo/calibration';
 import { listLines } from '@kolmo/kernel/messages';
 import { type CalibrateResult, type ChainFacts, fitQuality, type ImpliedVolResult } from '../chain.js';
 import { count, expiryLabel, percent, points, sentence, significant } from './format.js';
-import { type Facts, type Grid, notesSection, type Section, warningSection } from './section.js';
+import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
 const KIND_LABELS: Record<LeftOutQuote['kind'], string> = {
   unreadable: 'Unreadable',
@@ -98,7 +98,7 @@ export function expiryGrid(quotes: readonly FittedQuote[]): Grid {
     ];
   });
   const header = ['Expiry', 'Years', 'Forward', 'Quotes', 'RMSE', 'Worst miss', 'At strike', 'Inside spread'];
-  return { title: 'Fit by expiry, in volatility points', header, textColumns: [0], rows };
+  return grid({ title: 'Fit by expiry, in volatility points', header, textColumns: [0], rows });
 }
 
 /** Heston misses index smiles by about a tenth of their level. Twice that points at the quotes. */
@@ -151,7 +151,7 @@ export function quoteGrid({ quotes }: ImpliedVolResult): Grid {
     'Ask %',
     'Reason',
   ];
-  return { title: 'Black implied volatilities', header, textColumns: [1, 3, 9], rows };
+  return grid({ title: 'Black implied volatilities', header, textColumns: [1, 3, 9], rows });
 }
 
 export function impliedVolOverview(result: ImpliedVolResult): Section[] {

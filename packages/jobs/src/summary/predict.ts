@@ -1,6 +1,7 @@
 import type { PredictResult } from '../predict.js';
 import { count, significant, toError } from './format.js';
-import { type Facts, type Grid, notesSection, type Section, warningSection } from './section.js';
+import { describeProduct } from './product.js';
+import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
 /** The first `most` rows. */
 export function predictionGrid(result: PredictResult, most = Infinity): Grid {
@@ -17,7 +18,7 @@ export function predictionGrid(result: PredictResult, most = Infinity): Grid {
     ]);
   const header = ['Line', ...Object.keys(inputs), 'Value', 'Reason'];
   const title = rows.length < lines.length ? `The first ${count(rows.length)} predictions` : 'Predictions';
-  return { title, header, textColumns: [header.length - 1], rows };
+  return grid({ title, header, textColumns: [header.length - 1], rows });
 }
 
 export function predictionOverview({
@@ -26,6 +27,7 @@ export function predictionOverview({
   domain,
   validation,
   notes,
+  product,
 }: PredictResult): Section[] {
   const facts: Facts['facts'] = [
     ...Object.entries(domain).map(([name, [lowest, highest]]) => [name, `${lowest} to ${highest}`] as const),
@@ -40,7 +42,11 @@ export function predictionOverview({
   ];
   const refused = `No value for ${count(failures.length)} of ${count(values.length)} rows.`;
   const first = failures.slice(0, 1).map(({ line, reason }) => `${refused} Line ${line}: ${reason}`);
-  return [...notesSection(notes), { title: 'Surrogate', facts }, ...warningSection(first)];
+  return [
+    ...notesSection(notes),
+    { title: product ? `Surrogate: ${describeProduct(product)}` : 'Surrogate', facts },
+    ...warningSection(first),
+  ];
 }
 
 export const describePrediction = (result: PredictResult): Section[] => [

@@ -2,7 +2,7 @@ import type { Greeks } from '@kolmo/pricing';
 import type { PriceJobResult } from '../price.js';
 import { count, counted, significant, toError } from './format.js';
 import { describeProduct } from './product.js';
-import { type Facts, type Grid, notesSection, type Section } from './section.js';
+import { type Facts, grid, type Grid, notesSection, type Section } from './section.js';
 
 const UNITS: Readonly<Record<string, string>> = {
   delta: 'per 1 of spot',
@@ -37,7 +37,7 @@ function greekGrid({ greeks = {}, greekErrors = {} }: PriceJobResult): Grid[] {
     });
   });
   const header = ['Greek', 'Value', 'Standard error', 'Unit'];
-  return rows.length > 0 ? [{ title: 'Greeks', header, textColumns: [0, 3], rows }] : [];
+  return rows.length > 0 ? [grid({ title: 'Greeks', header, textColumns: [0, 3], rows })] : [];
 }
 
 function priceFacts(result: PriceJobResult): Facts {

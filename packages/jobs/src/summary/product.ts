@@ -15,7 +15,7 @@ export function describeProduct(product: { readonly type: string }): string {
     string,
     unknown
   >;
-  const name = type === 'path' ? 'Path-dependent' : type[0].toUpperCase() + type.slice(1);
+  const name = type === 'path' ? 'Path-dependent' : type.charAt(0).toUpperCase() + type.slice(1);
   const dates = Array.isArray(fixings) ? fixings.length : fixings;
   return [
     typeof right === 'string'

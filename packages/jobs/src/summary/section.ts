@@ -26,3 +26,11 @@ export const notesSection = (notes: readonly string[]): Notes[] =>
 
 export const warningSection = (notes: readonly string[]): Notes[] =>
   notes.length > 0 ? [{ title: 'Warning', notes, isWarning: true }] : [];
+
+/** Without the columns that are empty in every row. */
+export function grid({ title, header, rows, textColumns }: Grid): Grid {
+  const filled = [...header.keys()].filter((i) => rows.some((row) => row[i] !== ''));
+  const kept = (row: readonly string[]): string[] => filled.map((i) => row[i]);
+  const text = textColumns.map((i) => filled.indexOf(i)).filter((i) => i >= 0);
+  return { title, header: kept(header), textColumns: text, rows: rows.map(kept) };
+}

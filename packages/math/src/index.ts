@@ -22,3 +22,5 @@ export { NotPositiveDefiniteError } from './dense/index.js';
 export { transpose, type Matrix } from './dense/matrix.js';
 export type { DenseOptions, DenseSyncOptions } from './dense/steps.js';
 export { gammaAtNormal, gammaTails, logGamma, noncentralChiSquare, type Tails } from './gamma.js';
+export { SOBOL_LIMITS } from './sobol/directions.js';
+export { sobolParameters, sobolPoint, sobolPoints, type SobolOptions } from './sobol/sobol.js';

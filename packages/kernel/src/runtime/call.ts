@@ -10,6 +10,8 @@ export interface Call {
   readonly rows: number;
   /** What `row()` gives on the first row. Default 0. */
   readonly firstRow?: number;
+  /** Keeps sums apart for each run of this many rows, one run after another. A power of two from 64. */
+  readonly groupRows?: number | undefined;
   readonly parameters?: Parameters;
   /** Row by row. A single number serves all rows. */
   readonly columns?: Parameters;
@@ -100,9 +102,15 @@ export interface Plan extends Batch {
   readonly rowWork: number;
   /** Numbers that go in and come out for each row. */
   readonly rowValues: number;
+  readonly groupRows: number;
 }
 
-export function planCall(given: Kernel, { rows, firstRow = 0, parameters = {}, columns = {} }: Call): Plan {
+export function planCall(given: Kernel, call: Call): Plan {
+  const { rows, firstRow = 0, groupRows = 2 ** 31, columns = {} } = call;
+  let { parameters = {} } = call;
+  if (!(groupRows >= MIN_BLOCK_ROWS && Number.isInteger(Math.log2(groupRows)))) {
+    refuse('groupRows', `must be a power of two from ${MIN_BLOCK_ROWS}, got ${groupRows}`);
+  }
   checkInteger({ name: 'firstRow', max: MAX_ROWS }, firstRow);
   checkInteger({ name: 'rows', max: MAX_ROWS - firstRow }, rows);
   const shared = shapeOf(given).signature.columns.filter(({ name }) => typeof columns[name] === 'number');
@@ -118,12 +126,13 @@ export function planCall(given: Kernel, { rows, firstRow = 0, parameters = {}, c
     (a, b) => a + b,
     0,
   );
-  const fitting = Math.min(BLOCK_WORK / rowWork, BLOCK_VALUES / Math.max(rowValues, 1));
+  const fitting = Math.min(BLOCK_WORK / rowWork, BLOCK_VALUES / Math.max(rowValues, 1), groupRows);
   return {
     kernel,
     shape,
     rowWork,
     rowValues,
+    groupRows,
     firstRow,
     rows,
     blockRows: Math.max(MIN_BLOCK_ROWS, 2 ** Math.floor(Math.log2(fitting))),

@@ -67,7 +67,8 @@ class Job {
   readonly device: Device;
   readonly precision: Precision;
   readonly outputs: Float64Array[];
-  readonly #totals: Float64Array;
+  /** The sums of each group of rows. */
+  readonly #totals: Float64Array[];
 
   constructor(kernel: Kernel, call: Call, options: DeviceOptions) {
     this.plan = planCall(kernel, call);
@@ -75,7 +76,9 @@ class Job {
     this.device = chooseDevice(options, rows * rowWork);
     this.precision = precisionOf(options);
     this.outputs = shape.outputs.map((size) => new Float64Array(rows * size));
-    this.#totals = new Float64Array(shape.sums.reduce((a, b) => a + b, 0));
+    const size = shape.sums.reduce((a, b) => a + b, 0);
+    this.#totals = [new Float64Array(size)];
+    while (this.#totals.length * this.plan.groupRows < rows) this.#totals.push(new Float64Array(size));
   }
 
   /** Row ranges of whole blocks. `sharers` threads each take whole ranges, which shrink so that all end together. */
@@ -98,21 +101,29 @@ class Job {
     return rowsOf(this.outputs, this.plan.shape.outputs, start, end);
   }
 
-  addSums(blocks: Float64Array): void {
-    const totals = this.#totals;
-    for (let k = 0; k < blocks.length; k++) totals[k % totals.length] += blocks[k];
+  addSums(start: number, blocks: Float64Array): void {
+    const { blockRows, groupRows } = this.plan;
+    for (let k = 0, first = start; k < blocks.length; first += blockRows) {
+      const totals = this.#totals[Math.floor(first / groupRows)];
+      for (let i = 0; i < totals.length; i++) totals[i] += blocks[k++];
+    }
   }
 
   runHere(start: number, end: number): void {
     const executable = this.device.compile(this.plan.kernel, this.precision);
-    this.addSums(executable.run(batchOf(this.plan, start, end), this.outputsOf(start, end)));
+    this.addSums(start, executable.run(batchOf(this.plan, start, end), this.outputsOf(start, end)));
   }
 
   result<Output extends string, Sum extends string>(): RunResult<Output, Sum> {
     const { kernel, shape } = this.plan;
     const { name, features } = this.device;
     let end = 0;
-    const sums = shape.sums.map((size) => this.#totals.slice(end, (end += size)));
+    const sums = shape.sums.map((size) => {
+      const all = new Float64Array(size * this.#totals.length);
+      end += size;
+      this.#totals.forEach((totals, group) => all.set(totals.subarray(end - size, end), group * size));
+      return all;
+    });
     const named = (names: object, arrays: Float64Array[]): Record<string, Float64Array> =>
       Object.fromEntries(Object.keys(names).map((key, k) => [key, arrays[k]]));
     return {
@@ -172,7 +183,7 @@ export async function run<Output extends string, Sum extends string>(
       2 * executor.parallelism,
     )) {
       job.outputsOf(done.start, done.end).forEach((output, k) => output.set(done.outputs[k]));
-      job.addSums(done.sums);
+      job.addSums(done.start, done.sums);
       reached(done.end);
     }
     return job.result();
@@ -182,7 +193,7 @@ export async function run<Output extends string, Sum extends string>(
   const parallel = seconds > INLINE_SECONDS ? executable.runParallel : undefined;
   const batchThreads = parallel && device.threaded ? threads : 1;
   for (const [start, end] of job.ranges(batchThreads, 1)) {
-    if (parallel) job.addSums(await parallel(batchOf(plan, start, end), job.outputsOf(start, end), threads));
+    if (parallel) job.addSums(start, await parallel(batchOf(plan, start, end), job.outputsOf(start, end), threads));
     else {
       if (start > 0) await pause();
       job.runHere(start, end);

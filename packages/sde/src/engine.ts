@@ -10,5 +10,7 @@ export { gammaAt, gammaValues, poissonAt } from './schemes/draws.js';
 export { decayedTime } from './schemes/transitions.js';
 export { type KernelValues, type Process, processOf, type ProcessOptions } from './process.js';
 export * from './request.js';
+export { coarsened, coarsenedValues, mirrored } from './sampling/related.js';
+export { sobolNoise, type SobolNoise, type SobolRows } from './sampling/sobol-noise.js';
 export { declareParameters, parseFormula } from './system.js';
 export * from './walk.js';

@@ -8,8 +8,10 @@ export interface Noise<State> {
   draw(state: Mapped<State>, index: Expr): { normals: Expr; state: Mapped<State, Value> };
 }
 
+export type NoiseUse = 'steps' | 'dates';
+
 /** Gives a path its noise: `count` normals in each draw, for the steps or for the observation dates. */
-export type NoiseSource = (count: number, use: 'steps' | 'dates') => Noise<unknown>;
+export type NoiseSource = (count: number, use: NoiseUse) => Noise<unknown>;
 
 /** Up to this many normals stay in registers. */
 const MOST_UNROLLED = 4;

@@ -31,6 +31,8 @@ export interface Device {
   readonly speed: number;
   /** Whether `runParallel` shares a batch among threads, so that batches should grow with their number. */
   readonly threaded?: boolean;
+  /** Whether it returns one set of sums for a whole batch, and not one for each block. */
+  readonly sumsWholeBatch?: boolean;
   compile(kernel: Kernel, precision: Precision): Executable;
 }
 

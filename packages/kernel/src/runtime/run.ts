@@ -83,7 +83,7 @@ class Job {
 
   /** Row ranges of whole blocks. `sharers` threads each take whole ranges, which shrink so that all end together. */
   *ranges(threads: number, sharers: number): Generator<[start: number, end: number]> {
-    const { rows, rowWork, rowValues, blockRows } = this.plan;
+    const { rows, rowWork, rowValues, blockRows, groupRows } = this.plan;
     const longest = Math.min(
       (threads * BATCH_SECONDS * this.device.speed) / rowWork,
       BATCH_VALUES / rowValues,
@@ -91,7 +91,8 @@ class Job {
     for (let start = 0; start < rows;) {
       const fairShare = sharers > 1 ? (rows - start) / (2 * sharers) : Infinity;
       const blocks = Math.ceil(Math.max(Math.min(longest, fairShare), threads * blockRows) / blockRows);
-      const end = Math.min(rows, start + blocks * blockRows);
+      const groupEnd = this.device.sumsWholeBatch ? start - (start % groupRows) + groupRows : rows;
+      const end = Math.min(rows, groupEnd, start + blocks * blockRows);
       yield [start, end];
       start = end;
     }

@@ -122,6 +122,7 @@ export function createCudaDevice({ ordinal = 0 }: { ordinal?: number } = {}): De
   });
   return {
     name: 'cuda',
+    sumsWholeBatch: true,
     features: card.description,
     speed: 1.5e11 * card.multiprocessors,
     compile: perKernel((kernel, precision) => load(card, lower(kernel, precision), unloader)),

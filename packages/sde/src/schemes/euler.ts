@@ -168,6 +168,7 @@ export function euler(system: System, { milstein = false } = {}): Dynamics<Euler
   return {
     factors: system.factors + jumpFactors(system),
     dateFactors: 0,
+    brownian: jumpFactors(system) === 0,
     exact: isPlain && !anyCoefficientUses(...symbols, system.time),
     scalesWithSpot:
       asset.inLogs &&

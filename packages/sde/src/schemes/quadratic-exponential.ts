@@ -47,6 +47,7 @@ export function quadraticExponential(): Dynamics<Omit<QeState, 'v'> & { readonly
 
   return {
     factors: 2,
+    leadingFactors: 1,
     dateFactors: 1,
     exact: false,
     scalesWithSpot: true,

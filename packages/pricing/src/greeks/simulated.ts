@@ -17,6 +17,8 @@ export interface SampledGreeks {
   readonly greekErrors: Greeks;
   readonly notes: readonly string[];
   readonly runtime: Runtime;
+  /** The number of plain paths that the bumps were sized for. */
+  readonly worth: number;
 }
 
 /** One entry of the result. Those with one `source` share their estimates. */
@@ -72,6 +74,7 @@ export async function sampleWithGreeks(
   sampling: Sampling,
   choice: GreekChoice,
   options: RunOptions,
+  givenWorth?: number,
 ): Promise<SampledGreeks> {
   const notes: string[] = [];
   const all = wantedGreeks(plan, choice, notes);
@@ -105,14 +108,17 @@ export async function sampleWithGreeks(
     0,
   );
   const firstPart = 3 / (3 + revaluations);
-  const { prices, derivatives, runtime } = await sample(
+  const { prices, plainPrices, derivatives, runtime } = await sample(
     pathwise.some(({ shape }) => shape === 'matrix') ? smoothPlan : plan,
     { ...sampling, inputs: pathwise.map(({ symbol }) => symbol) },
     during(options, 0, firstPart),
   );
 
   const estimates = new Map<Wanted['source'], Estimate[]>();
-  const stencils = new Stencils(plan, sampling.paths, options);
+  // Sobol points leave less error for the bias of a bump to hide in.
+  const [{ deviation, standardError: error }] = plainPrices;
+  const worth = givenWorth ?? Math.max(plan.sobol && error > 0 ? Math.round((deviation / error) ** 2) : 0, sampling.rows);
+  const stencils = new Stencils(plan, worth, options);
   const { spot } = marketInputs(plan.process);
   const pending: { stencil: Stencil; into: Estimate[]; element: number }[] = [];
   for (const [source, input] of sources) {
@@ -138,7 +144,7 @@ export async function sampleWithGreeks(
     pending.push(...parts);
   }
   const toRun = pending.map(({ stencil }) => stencil);
-  const means = await meansOf(toRun, plan, sampling.paths, during(options, firstPart, 1));
+  const means = await meansOf(toRun, plan, sampling.rows, during(options, firstPart, 1));
   pending.forEach(({ into, element }, k) => (into[element] = means[k]));
 
   const found = wanted.filter(({ source }) => estimates.has(source));
@@ -151,5 +157,6 @@ export async function sampleWithGreeks(
     greekErrors: collect(found, ({ source }, element) => estimates.get(source)![element].standardError),
     notes,
     runtime,
+    worth,
   };
 }

@@ -2,6 +2,7 @@
 // of itself, and where the payoff jumps its variance is of order 1 / (a paths), or 1 / (a³ paths) for gamma.
 // The shares below keep that bias near a tenth of the standard error if the distribution is normal.
 import type { RunOptions } from '@kolmo/kernel';
+import type { TimeGrid } from '@kolmo/sde/engine';
 import type { Plan } from '../monte-carlo/plan.js';
 import { finalStates, type Stencil } from './differences.js';
 import { displacementFrom } from './displacement.js';
@@ -75,11 +76,12 @@ export class Stencils {
     const plan = this.#plan;
     const { expiry, fixings } = plan.contract;
     if (expiry === 0) return undefined;
-    const { dates, steps } = plan.grid;
+    const { dates } = plan.grid;
     const older = (elapsed: number): Plan => {
       const move = (date: number): number =>
         fixings === 'continuous' ? date * (1 - elapsed / expiry) : date && date - elapsed;
-      return { ...plan, grid: { dates: dates.map(move), steps } };
+      const moved = (grid: TimeGrid): TimeGrid => ({ ...grid, dates: grid.dates.map(move) });
+      return { ...plan, grid: moved(plan.grid), coarse: plan.coarse && moved(plan.coarse) };
     };
     const share = 0.5 * firstOrderShare(this.#paths);
     const first = fixings === 'continuous' ? expiry : dates.find((date) => date > 0)!;

@@ -1,17 +1,16 @@
-import { InputError, type Runtime } from '@kolmo/kernel';
+import { InputError } from '@kolmo/kernel';
 import { assetCount, spotOf, validate } from '@kolmo/market';
 import { processOf, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import { during, type Plan } from './plan.js';
+import type { Plan } from './plan.js';
 import {
   prepare,
+  pricesOf,
   type PricingRequest,
   simulationFields,
   type SimulationRecord,
   tradeFields,
 } from './request.js';
-import { sample } from './sample.js';
-import type { Estimate } from './statistics.js';
 
 export interface SpotsRequest extends PricingRequest {
   /** Each takes the place of `market.spot` in turn. */
@@ -43,7 +42,7 @@ const schema = z.strictObject({
  */
 export async function monteCarloAtSpots(request: SpotsRequest): Promise<SpotsResult> {
   const checked = validate(schema, request);
-  const { model, market, scheme, spots } = checked;
+  const { model, market, spots } = checked;
   if (assetCount(market) > 1) {
     const message = `spots replaces the spot of one asset, but market.spot has ${assetCount(market)}.`;
     throw new InputError(message, { field: 'spots' });
@@ -53,24 +52,19 @@ export async function monteCarloAtSpots(request: SpotsRequest): Promise<SpotsRes
   const groups = Math.ceil(spots.length / SPOTS_PER_KERNEL);
   const size = shared ? Math.ceil(spots.length / groups) : 1;
   const spread = shared ? scales.filter((_, k) => k % groups === 0) : undefined;
-  const { plan, sampling, record, options } = await prepare(checked, runOptionsOf(request), spread);
-
-  const planAt = (start: number): Plan =>
+  const planAt = (plan: Plan, start: number): Plan =>
     shared
-      ? { ...plan, scales: Array.from({ length: size }, (_, k) => scales[start + k] ?? 1) }
-      : { ...plan, process: processOf({ model, market: { ...market, spot: spots[start] }, scheme }) };
-  const estimates: Estimate[] = [];
-  let runtime: Runtime | undefined;
-  for (let start = 0; start < spots.length; start += size) {
-    const progress = during(options, start / spots.length, Math.min((start + size) / spots.length, 1));
-    const part = await sample(planAt(start), sampling, progress);
-    estimates.push(...part.prices);
-    runtime = part.runtime;
-  }
+      ? { ...plan, scales: Array.from({ length: size }, (_, k) => scales[Math.min(start + k, spots.length - 1)]) }
+      : { ...plan, process: processOf({ model, market: { ...market, spot: spots[start] }, scheme: plan.process.scheme }) };
+  const variants = (plan: Plan): Plan[] =>
+    Array.from({ length: Math.ceil(spots.length / size) }, (_, k) => planAt(plan, k * size));
+
+  const prepared = await prepare(checked, runOptionsOf(request), { scales: spread, variants });
+  const { prices, runtime } = await pricesOf(prepared);
   return {
-    prices: Float64Array.from(spots, (_, k) => estimates[k].value),
-    standardErrors: Float64Array.from(spots, (_, k) => estimates[k].standardError),
-    ...record,
-    runtime: runtime!,
+    prices: Float64Array.from(spots, (_, k) => prices[k].value),
+    standardErrors: Float64Array.from(spots, (_, k) => prices[k].standardError),
+    ...prepared.record,
+    runtime,
   };
 }

@@ -2,15 +2,15 @@ import { validate } from '@kolmo/market';
 import { runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { type GreekChoice, greekChoiceSchema, type Greeks } from '../greeks/names.js';
-import { sampleWithGreeks } from '../greeks/simulated.js';
+import { greeksOf } from '../greeks/levels.js';
 import {
   prepare,
+  pricesOf,
   type PricingRequest,
   simulationFields,
   type SimulationRecord,
   tradeFields,
 } from './request.js';
-import { sample } from './sample.js';
 
 export interface MonteCarloRequest extends PricingRequest {
   /** `true` for all of them, or a list. None by default. */
@@ -38,11 +38,11 @@ const schema = z.strictObject({
 /** Prices a product by simulation. Memory does not grow with the number of paths. */
 export async function monteCarlo(request: MonteCarloRequest): Promise<MonteCarloResult> {
   const checked = validate(schema, request);
-  const { plan, sampling, record, options } = await prepare(checked, runOptionsOf(request));
-  const withGreeks = checked.greeks
-    ? await sampleWithGreeks(plan, sampling, checked.greeks, options)
-    : undefined;
-  const { prices, runtime } = withGreeks ?? (await sample(plan, sampling, options));
+  const prepared = await prepare(checked, runOptionsOf(request));
+  const { record } = prepared;
+  const withGreeks = checked.greeks ? await greeksOf(prepared, checked.greeks) : undefined;
+  const isPriced = prepared.levels[0].level.rows > 0;
+  const { prices, runtime } = withGreeks && !isPriced ? withGreeks : await pricesOf(prepared);
   const [{ value: price, standardError }] = prices;
   const unpaid = price === 0 && standardError === 0 && checked.product.expiry > 0 ? [NOTHING_PAID] : [];
   return {

@@ -1,6 +1,6 @@
 import { InputError, seedParameters, type RunOptions } from '@kolmo/kernel';
 import { evenTimes, NOT_FINITE_ADVICE, timeGrid } from '@kolmo/sde/engine';
-import type { KernelValues, Process, TimeGrid } from '@kolmo/sde/engine';
+import type { KernelValues, Process, SobolNoise, TimeGrid } from '@kolmo/sde/engine';
 import { type Contract, NUMBER_OF_FIXINGS } from '../products/contract.js';
 
 /** Everything that decides the value of a path, given its number. */
@@ -11,6 +11,13 @@ export interface Plan {
   readonly seed: number;
   /** Values the product on the path times each of these. */
   readonly scales?: readonly number[] | undefined;
+  /** A row is the mean of a path and its mirror image. */
+  readonly antithetic?: boolean | undefined;
+  readonly sobol?: SobolNoise | undefined;
+  /** A row is its value less that on this grid, with the same noise. */
+  readonly coarse?: TimeGrid | undefined;
+  /** Below 256. Plans that differ in it are independent. */
+  readonly stream?: number | undefined;
 }
 
 /** Whether more steps would change the expected payoff. */
@@ -53,6 +60,14 @@ export function during(options: RunOptions, from: number, to: number): RunOption
     ...options,
     onProgress: onProgress && ((done) => onProgress(Math.min(from + (to - from) * done, to))),
   };
+}
+
+/** Gives the options for the next part of a job of unknown length, which takes `share` of the progress left. */
+export type Rounds = (share: number) => RunOptions;
+
+export function roundsOf(options: RunOptions): Rounds {
+  let done = 0;
+  return (share) => during(options, done, (done += (1 - done) * share));
 }
 
 export function notFinite(field: 'model' | 'product', count: number, paths: number): InputError {

@@ -1,45 +1,53 @@
-// One pass over the paths: a kernel that only adds up, so that memory does not grow with their number.
-import { abs, add, chooseDevice, defineKernel, estimateWork, lt, mul } from '@kolmo/kernel';
+// One pass over the rows: a kernel that only adds up, so that memory does not grow with their number.
+import { abs, chooseDevice, defineKernel, estimateWork, lt, mul } from '@kolmo/kernel';
 import { reverseDerivatives, run, select, square, sum } from '@kolmo/kernel';
 import type { Expr, Kernel, RunOptions, Runtime } from '@kolmo/kernel';
-import { capacityFor, structureCache, type Capacity } from '@kolmo/sde/engine';
-import { controlValues } from './controls.js';
-import { pathValue } from './path-value.js';
-import { during, keyOf, notFinite, type Plan, valuesOf } from './plan.js';
+import { capacityFor, structureCache } from '@kolmo/sde/engine';
+import { during, notFinite, type Plan } from './plan.js';
+import { rowKey, rowParameters, rowsBetween, rowValue } from './row-value.js';
 import { crossFitted, type Estimate, estimateOf, type Moments } from './statistics.js';
 
 export interface Sampling {
-  readonly paths: number;
-  readonly firstPath?: number;
+  /** As `roundRows` gives them. */
+  readonly rows: number;
   readonly controlVariates: boolean;
-  /** Kernel parameters to differentiate each path by. */
+  /** Kernel parameters to differentiate each row by. */
   readonly inputs?: readonly Expr[];
+}
+
+/** The sums over one half of the rows, or over one scrambling. */
+interface Group {
+  readonly count: number;
+  readonly sums: Readonly<Record<string, Float64Array>>;
 }
 
 export interface Sample {
   /** One for each of the plan's scales, or else one. */
   readonly prices: readonly Estimate[];
+  /** The same without control variates, with the standard deviation of one row. */
+  readonly plainPrices: readonly (Estimate & { readonly deviation: number })[];
   /** By the name of the input, one for each of its elements. */
   readonly derivatives: ReadonlyMap<string, readonly Estimate[]>;
+  readonly groups: readonly Group[];
   readonly runtime: Runtime;
 }
 
-/** Fewer paths than this cannot fit the slopes well enough to gain from them. */
-const FEWEST_PATHS_FOR_CONTROLS = 200;
+/** Fewer rows than this cannot fit the slopes well enough to gain from them. */
+const FEWEST_ROWS_FOR_CONTROLS = 200;
 
-const kernels = /* @__PURE__ */ structureCache<{ kernel: Kernel<never, string>; variables: number }>();
+interface SamplingKernel {
+  readonly kernel: Kernel<never, string>;
+  /** The payoff and its controls. */
+  readonly variables: number;
+}
+
+const kernels = /* @__PURE__ */ structureCache<SamplingKernel>();
 
 const isFault = (x: Expr): Expr => select(lt(sum(abs(x)), Infinity), 0, 1);
 
-function samplingKernel(
-  plan: Plan,
-  useControls: boolean,
-  inputs: readonly Expr[],
-  capacity: Capacity | undefined,
-): { kernel: Kernel<never, string>; variables: number } {
-  const path = pathValue(plan, { capacity });
-  const states = Object.values(path.last.variables).map((x) => sum(abs(x)));
-  const built = { columns: [path.value, ...(useControls ? path.controls : [])], size: add(0, ...states) };
+function samplingKernel(plan: Plan, useControls: boolean, inputs: readonly Expr[]): SamplingKernel {
+  const { columns, size } = rowValue(plan, inputs);
+  const built = { columns: useControls ? columns : columns.slice(0, 1), size };
   const weights = { columns: built.columns.map((_, k) => Number(k === 0)), size: 0 };
   const { value, gradient: slopes } =
     inputs.length > 0 ? reverseDerivatives(built, weights, inputs) : { value: built, gradient: [] };
@@ -56,9 +64,23 @@ function samplingKernel(
   return { kernel: defineKernel({ sums }), variables: built.columns.length };
 }
 
-type Sums = Readonly<Record<string, Float64Array>>;
+const mapSums = (sums: Group['sums'], map: (x: Float64Array, name: string) => Float64Array): Group['sums'] =>
+  Object.fromEntries(Object.entries(sums).map(([name, values]) => [name, map(values, name)]));
 
-function momentsOf(sums: Sums, count: number, variables: number, scale: number): Moments {
+function split(sums: Group['sums'], rows: number, groupRows = rows): Group[] {
+  const groups = rows / groupRows;
+  return Array.from({ length: groups }, (_, k) => ({
+    count: groupRows,
+    sums: mapSums(sums, (all) => all.subarray((k * all.length) / groups, ((k + 1) * all.length) / groups)),
+  }));
+}
+
+const together = (a: Group, b: Group): Group => ({
+  count: a.count + b.count,
+  sums: mapSums(a.sums, (values, name) => values.map((x, k) => x + b.sums[name][k])),
+});
+
+function momentsOf({ sums, count }: Group, variables: number, scale: number): Moments {
   const entry = (name: string): number => sums[name][Math.min(scale, sums[name].length - 1)];
   const all = Array.from({ length: variables }, (_, i) => i);
   return {
@@ -68,50 +90,60 @@ function momentsOf(sums: Sums, count: number, variables: number, scale: number):
   };
 }
 
-export async function sample(plan: Plan, sampling: Sampling, options: RunOptions): Promise<Sample> {
-  const { paths, firstPath = 0, inputs = [] } = sampling;
-  const useControls = sampling.controlVariates && paths >= FEWEST_PATHS_FOR_CONTROLS;
-  const capacity = inputs.length > 0 ? capacityFor(plan.grid) : undefined;
+/** The estimates from the first `sampling.rows` rows. Those that `earlier` has summed are not run again. */
+export async function sample(
+  plan: Plan,
+  sampling: Sampling,
+  options: RunOptions,
+  earlier: readonly Group[] = [],
+): Promise<Sample> {
+  const { inputs = [] } = sampling;
+  const useControls = sampling.controlVariates && sampling.rows >= FEWEST_ROWS_FOR_CONTROLS;
   const key = [
-    keyOf(plan),
+    rowKey(plan),
     useControls && plan.contract.resembles.on,
     inputs.map(({ name }) => name),
-    capacity,
+    inputs.length > 0 && capacityFor(plan.grid),
   ];
-  const { kernel, variables } = kernels(JSON.stringify(key), () =>
-    samplingKernel(plan, useControls, inputs, capacity),
-  );
-  const parameters = { ...valuesOf(plan), ...controlValues(plan) };
-  const device = chooseDevice(options, estimateWork(kernel, { rows: paths, parameters }));
+  const { kernel, variables } = kernels(JSON.stringify(key), () => samplingKernel(plan, useControls, inputs));
+  const done = earlier.reduce((total, { count }) => total + count, 0);
+  const batch = rowsBetween(plan, done, sampling.rows);
+  const parameters = await rowParameters(plan, batch);
+  const device = chooseDevice(options, estimateWork(kernel, { rows: batch.rows, parameters }));
 
-  const counts = variables > 1 ? [Math.ceil(paths / 2), Math.floor(paths / 2)] : [paths];
-  const parts: { sums: Sums; runtime: Runtime }[] = [];
+  const groupRows = batch.scramblings?.points;
+  const counts =
+    variables > 1 && !groupRows ? [Math.ceil(batch.rows / 2), Math.floor(batch.rows / 2)] : [batch.rows];
+  const added: Group[] = [];
+  let runtime!: Runtime;
   for (const [k, rows] of counts.entries()) {
-    const call = { rows, firstRow: firstPath + k * counts[0], parameters };
-    const part = await run(
-      kernel,
-      call,
-      during({ ...options, device }, k / counts.length, (k + 1) / counts.length),
-    );
+    const call = { rows, firstRow: batch.firstRow + k * counts[0], groupRows, parameters };
+    const part = await run(kernel, call, during({ ...options, device }, k / counts.length, (k + 1) / counts.length));
     for (const field of ['model', 'product'] as const) {
-      if (part.sums[field][0] > 0) throw notFinite(field, part.sums[field][0], rows);
+      const faults = part.sums[field].reduce((a, b) => a + b);
+      if (faults > 0) throw notFinite(field, faults, rows);
     }
-    parts.push(part);
+    added.push(...split(part.sums, rows, groupRows));
+    runtime = part.runtime;
   }
+  const groups = added.map((group, k) => (done > 0 ? together(earlier[k], group) : group));
 
-  const { runtime } = parts[0];
-  const plain = (name: string, squares: string): Estimate[] =>
-    Array.from(parts[0].sums[name], (_, k) => {
-      const total = (of: string): number => parts.reduce((all, { sums }) => all + sums[of][k], 0);
-      return estimateOf(total(name), total(squares), paths);
-    });
-  const prices = plain('0', '0*0').map((estimate, scale) => {
+  const scrambled = groupRows !== undefined;
+  const plain = (name: string, squares: string): Sample['plainPrices'] =>
+    Array.from(groups[0].sums[name], (_, k) =>
+      estimateOf(
+        groups.map(({ count, sums }) => ({ count, sum: sums[name][k], squares: sums[squares][k] })),
+        scrambled,
+      ),
+    );
+  const plainPrices = plain('0', '0*0');
+  const prices = plainPrices.map((estimate, scale) => {
     if (variables === 1) return estimate;
-    const [first, second] = parts.map(({ sums }, k) => momentsOf(sums, counts[k], variables, scale));
-    const controlled = crossFitted([first, second], runtime.precision);
+    const moments = groups.map((group) => momentsOf(group, variables, scale));
+    const controlled = estimateOf(crossFitted(moments, runtime.precision), scrambled);
     // A control can overflow or be undefined, as for a negative price, where the payoff is not.
     return Number.isFinite(controlled.standardError) ? controlled : estimate;
   });
   const derivatives = inputs.map(({ name }) => [name!, plain(`by ${name}`, `by ${name}, squared`)] as const);
-  return { prices, derivatives: new Map(derivatives), runtime };
+  return { prices, plainPrices, derivatives: new Map(derivatives), groups, runtime };
 }

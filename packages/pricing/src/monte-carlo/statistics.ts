@@ -5,9 +5,33 @@ export interface Estimate {
   readonly standardError: number;
 }
 
-export function estimateOf(sum: number, sumOfSquares: number, count: number): Estimate {
-  const value = sum / count;
-  return { value, standardError: Math.sqrt(Math.max(sumOfSquares / count - value ** 2, 0) / (count - 1)) };
+/** The sums of a value over some rows. */
+export interface Tally {
+  readonly count: number;
+  readonly sum: number;
+  readonly squares: number;
+}
+
+const totalOf = <T>(items: readonly T[], part: (item: T) => number): number =>
+  items.reduce((total, item) => total + part(item), 0);
+
+/** Student's 97.5% quantile over the normal one, by Fisher's expansion: good to 1e-4 from 15 degrees of freedom. */
+const studentFactor = (freedom: number): number => 1 + 1.21036 / freedom + 1.44008 / freedom ** 2 + 1.304 / freedom ** 3;
+
+/**
+ * The mean over all rows. If each tally is one `scrambled` copy of a point set, its rows are not independent, so the
+ * error comes from the scatter of the copies, widened so that 1.96 errors still make a 95% interval.
+ */
+export function estimateOf(tallies: readonly Tally[], scrambled = false): Estimate & { deviation: number } {
+  const rows = totalOf(tallies, ({ count }) => count);
+  const value = totalOf(tallies, ({ sum }) => sum) / rows;
+  const deviation = Math.sqrt(Math.max(totalOf(tallies, ({ squares }) => squares) / rows - value ** 2, 0));
+  if (!scrambled) return { value, deviation, standardError: deviation / Math.sqrt(rows - 1) };
+  const freedom = tallies.length - 1;
+  const scatter = totalOf(tallies, ({ sum, count }) => (sum / count - value) ** 2) / freedom;
+  // All copies may put the same number of points beyond a jump, so one row's worth of doubt always stays.
+  const standardError = Math.hypot(studentFactor(freedom) * Math.sqrt(scatter / tallies.length), deviation / rows);
+  return { value, deviation, standardError };
 }
 
 /** Sums over a sample of a payoff, which is variable 0, and of its controls. */
@@ -57,16 +81,21 @@ function residualWeights(moments: Moments, precision: Precision): Weights {
   return residual(0);
 }
 
+const merged = (groups: readonly Moments[]): Moments => ({
+  count: totalOf(groups, ({ count }) => count),
+  sums: groups[0].sums.map((_, i) => totalOf(groups, ({ sums }) => sums[i])),
+  products: groups[0].products.map((row, i) => row.map((_, j) => totalOf(groups, ({ products }) => products[i][j]))),
+});
+
 /**
- * The payoff's mean with control variates. Each half of the paths takes the slopes fitted on the other, so
- * the fit neither biases the mean nor flatters its error.
+ * The payoff less its control variates in each group of rows. Even groups take the slopes fitted on the odd ones
+ * and the reverse, so the fit neither biases the mean nor flatters its error.
  */
-export function crossFitted(halves: readonly [Moments, Moments], precision: Precision): Estimate {
-  let [sum, sumOfSquares] = [0, 0];
-  for (const [k, half] of halves.entries()) {
-    const weights = residualWeights(halves[1 - k], precision);
-    sum += dot(weights, half.sums);
-    sumOfSquares += productSum(half, weights, weights);
-  }
-  return estimateOf(sum, sumOfSquares, halves[0].count + halves[1].count);
+export function crossFitted(groups: readonly Moments[], precision: Precision): Tally[] {
+  const fits = [1, 0].map((parity) => residualWeights(merged(groups.filter((_, k) => k % 2 === parity)), precision));
+  return groups.map((group, k) => ({
+    count: group.count,
+    sum: dot(fits[k % 2], group.sums),
+    squares: productSum(group, fits[k % 2], fits[k % 2]),
+  }));
 }

@@ -7,7 +7,7 @@ import { type SampledGreeks, sampleWithGreeks } from './simulated.js';
 /** Joins the numbers at each place in trees of one shape. */
 function joined<Tree>(trees: readonly Tree[], join: (...numbers: number[]) => number): Tree {
   const [first] = trees;
-  if (typeof first === 'number') return join(...(trees as number[])) as Tree;
+  if (typeof first === 'number') return join(...(trees as readonly number[])) as Tree;
   const at = (key: string | number): unknown => joined(trees.map((tree) => (tree as Record<string, unknown>)[key]), join);
   if (Array.isArray(first)) return first.map((_, k) => at(k)) as Tree;
   return Object.fromEntries(Object.keys(first as object).map((key) => [key, at(key)])) as Tree;

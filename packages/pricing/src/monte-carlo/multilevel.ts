@@ -2,12 +2,12 @@
 // takes many cheap paths, and each doubling of the steps adds a correction that varies little and takes few.
 import { InputError } from '@kolmo/kernel';
 import { LIMITS } from '@kolmo/sde';
-import { type Process, processOf, type ProcessOptions } from '@kolmo/sde/engine';
+import { type Process, processOf, type ProcessOptions, stepCount, type TimeGrid } from '@kolmo/sde/engine';
 import type { Contract } from '../products/contract.js';
 import { Level, refined, type Study } from './level.js';
-import { gridFor, hasStepBias, type Rounds } from './plan.js';
+import { gridFor, hasStepBias, type Plan, type Rounds } from './plan.js';
 import { biasNote, coarsestGrid, gapOf, orderOf, roundingOf, STREAMS } from './steps.js';
-import { errorOf, forecast, type Goal, meetTolerance } from './tolerance.js';
+import { errorOf, forecast, type Goal, meetTolerance, start } from './tolerance.js';
 
 /** The bias to allow, in standard errors. One more level costs little, so it is less than for a single grid. */
 const TARGET = 0.5;
@@ -36,6 +36,28 @@ function biasOf(levels: readonly Level[]): number {
   return Math.max(gaps.at(-1)!.size, (gaps.at(-2)?.size ?? 0) / shrinkage) / (shrinkage - 1);
 }
 
+/**
+ * A level too coarse costs more in corrections than it saves, above all when controls have left little variance.
+ * The cost of a run is the square of the sum of each level's root of variance times cost, so compare those.
+ */
+async function firstGrid(study: Study, coarsest: TimeGrid, tolerance: number, most: number, rounds: Rounds): Promise<TimeGrid> {
+  const tried = async (grids: Pick<Plan, 'grid' | 'coarse'>): Promise<Level> => {
+    const level = await Level.on(study, grids, STREAMS.gaps, rounds(0));
+    await start(level, rounds(0.01));
+    return level;
+  };
+  const burden = ({ error, rows, cost }: Level): number => error * Math.sqrt(rows * cost);
+  let base = await tried({ grid: coarsest });
+  while (2 * base.steps <= most) {
+    const grids = refined(study.plan, base.plan.grid);
+    const [correction, finer] = [await tried(grids), await tried({ grid: grids.grid })];
+    const isNearlyFine = gapOf(correction).size <= 2 * tolerance;
+    if (isNearlyFine || burden(base) + burden(correction) <= burden(finer)) break;
+    base = finer;
+  }
+  return base.plan.grid;
+}
+
 /** Levels that meet the goal. The finest has at least `steps`, or else enough to make the bias small. */
 export async function chooseLevels(
   study: Study,
@@ -45,15 +67,11 @@ export async function chooseLevels(
 ): Promise<{ levels: Level[]; notes: string[] }> {
   const { process, contract } = study.plan;
   let grid = coarsestGrid(study.plan);
+  if (steps !== undefined && steps < stepCount(grid)) grid = gridFor(process, contract, steps);
+  const trial = await Level.on(study, { grid }, STREAMS.forecast, rounds(0));
+  const tolerance = 'tolerance' in goal ? goal.tolerance : (await forecast(trial, goal, rounds)).error || Infinity;
+  grid = await firstGrid(study, grid, tolerance, steps ?? LIMITS.steps / 4, rounds);
   const levels = [await Level.on(study, { grid }, 0, rounds(0))];
-  if (steps !== undefined && steps < levels[0].steps) {
-    grid = gridFor(process, contract, steps);
-    levels[0] = await Level.on(study, { grid }, 0, rounds(0));
-  }
-  const tolerance =
-    'tolerance' in goal
-      ? goal.tolerance
-      : (await forecast(await Level.on(study, { grid }, STREAMS.forecast, rounds(0)), goal, rounds)).error || Infinity;
 
   const finest = (): Level => levels[levels.length - 1];
   const canRefine = (): boolean => 2 * finest().steps <= LIMITS.steps;

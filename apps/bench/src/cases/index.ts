@@ -6,12 +6,14 @@ import { denseCases } from './dense.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
 import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
+import { sobolBasket } from './sobol.js';
 
 export const cases: Readonly<Record<string, Case>> = {
   'heston-mc': hestonBuiltIn,
   'heston-mc-formulas': hestonFromFormulas,
   'basket-price': asianBasket(10, 100_000),
   'basket-greeks': { ...asianBasket(10, 100_000, ['delta', 'vega']), peerCase: 'basket-greeks' },
+  'basket-sobol': sobolBasket,
   'basket-500': asianBasket(500, 2000),
   'basket-500-greeks': asianBasket(500, 2000, ['delta', 'vega']),
   'implied-vol': impliedVol,

@@ -46,6 +46,16 @@ export const hestonFromFormulas = hestonCall('The same, with the model typed as 
   }),
 );
 
+export function basketTrade(assets: number, fixings: number): MonteCarloRequest {
+  const spot = linspace(91, 109, assets);
+  const correlation = spot.map((_, i) => spot.map((_, j) => 0.3 + 0.7 * 0.5 ** Math.abs(i - j)));
+  return {
+    model: { type: 'black-scholes', volatility: linspace(0.15, 0.33, assets), correlation },
+    market: { spot, rate: 0.03 },
+    product: { type: 'asian', right: 'call', strike: 100, expiry: 1, fixings },
+  };
+}
+
 /** Every step is a fixing. */
 export const asianBasket = (
   assets: number,
@@ -54,16 +64,6 @@ export const asianBasket = (
 ): Simulation => ({
   summary: `An Asian call on ${assets} assets${greeks.length > 0 ? `, with ${greeks.length * assets} Greeks` : ''}`,
   sizes: { paths, steps: 52 },
-  prepare(sizes, options) {
-    const spot = linspace(91, 109, assets);
-    const correlation = spot.map((_, i) => spot.map((_, j) => 0.3 + 0.7 * 0.5 ** Math.abs(i - j)));
-    return simulated({
-      model: { type: 'black-scholes', volatility: linspace(0.15, 0.33, assets), correlation },
-      market: { spot, rate: 0.03 },
-      product: { type: 'asian', right: 'call', strike: 100, expiry: 1, fixings: sizes.steps },
-      greeks: greeks.length > 0 && greeks,
-      ...sizes,
-      ...options,
-    });
-  },
+  prepare: (sizes, options) =>
+    simulated({ ...basketTrade(assets, sizes.steps), greeks: greeks.length > 0 && greeks, ...sizes, ...options }),
 });

@@ -5,18 +5,17 @@ import { basketTrade } from './simulation.js';
 /** Its `errorRatio` is the standard error of pseudo-random paths over that of as many Sobol paths. */
 export const sobolBasket: Case<'paths' | 'steps'> = {
   summary: 'The price of basket-greeks on Sobol points, with no control variates',
-  sizes: { paths: 100_000, steps: 52 },
+  sizes: { paths: 98_304, steps: 52 },
   async prepare({ paths, steps }, options) {
     const request = { ...basketTrade(10, steps), paths, seed: 1, controlVariates: false, ...options };
-    const taken = (await monteCarlo({ ...request, sobol: true })).paths;
-    const plain = await monteCarlo({ ...request, paths: taken });
+    const plain = await monteCarlo(request);
     return trial(
       () => monteCarlo({ ...request, sobol: true }),
-      ({ price, standardError, runtime }) => ({
+      ({ price, standardError, paths: taken, runtime }) => ({
         value: price,
         standardError,
         paths: taken,
-        errorRatio: plain.standardError / standardError,
+        errorRatio: (plain.standardError * Math.sqrt(paths / taken)) / standardError,
         runtime,
       }),
     );

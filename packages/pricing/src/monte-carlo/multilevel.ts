@@ -16,15 +16,18 @@ const FEWEST_LEVELS = 3;
 /** The process under a scheme whose paths on two grids draw together, without which corrections do not shrink. */
 export function coupledProcess(request: ProcessOptions, contract: Contract): Process {
   const process = processOf(request);
-  if (process.dynamics.brownian || !hasStepBias(process, contract)) return process;
+  // Continuous monitoring moves the dates, and with them the jumps that are drawn once for each.
+  const couples = ({ dynamics }: Process): boolean =>
+    !!dynamics.brownian && (dynamics.dateFactors === 0 || contract.fixings !== 'continuous');
+  if (couples(process) || !hasStepBias(process, contract)) return process;
   let euler: Process | undefined;
   try {
     euler = processOf({ ...request, scheme: 'euler' });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
   }
-  if (euler?.dynamics.brownian && request.scheme === undefined) return euler;
-  const remedy = euler?.dynamics.brownian ? 'Set scheme to "euler", or leave' : 'Leave';
+  if (euler && couples(euler) && request.scheme === undefined) return euler;
+  const remedy = euler && couples(euler) ? 'Set scheme to "euler", or leave' : 'Leave';
   const message = `multilevel needs coarse and fine paths that stay close on the same noise, and those of the "${process.scheme}" scheme for this ${process.model.type} model do not. ${remedy} multilevel out.`;
   throw new InputError(message, { field: 'multilevel' });
 }

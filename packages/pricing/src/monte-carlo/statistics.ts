@@ -19,6 +19,17 @@ const totalOf = <T>(items: readonly T[], part: (item: T) => number): number =>
 const studentFactor = (freedom: number): number => 1 + 1.21036 / freedom + 1.44008 / freedom ** 2 + 1.304 / freedom ** 3;
 
 /**
+ * Nearly all copies may put the same number of points beyond a jump in the value, which hides it from their scatter,
+ * so the error never falls below one row's crossing it. Copies with equal sums show a value that only jumps.
+ */
+function jumpOf(tallies: readonly Tally[], deviation: number, rows: number): number {
+  const distinct = new Set(tallies.map(({ sum }) => sum.toPrecision(10))).size;
+  const size = totalOf(tallies, ({ squares }) => squares) / Math.abs(totalOf(tallies, ({ sum }) => sum));
+  const onlyJump = distinct <= tallies.length / 2 ? Math.min(size || 0, deviation * Math.sqrt(rows)) : 0;
+  return Math.max(2 * deviation, onlyJump);
+}
+
+/**
  * The mean over all rows. If each tally is one `scrambled` copy of a point set, its rows are not independent, so the
  * error comes from the scatter of the copies, widened so that 1.96 errors still make a 95% interval.
  */
@@ -29,9 +40,8 @@ export function estimateOf(tallies: readonly Tally[], scrambled = false): Estima
   if (!scrambled) return { value, deviation, standardError: deviation / Math.sqrt(rows - 1) };
   const freedom = tallies.length - 1;
   const scatter = totalOf(tallies, ({ sum, count }) => (sum / count - value) ** 2) / freedom;
-  // All copies may put the same number of points beyond a jump, so one row's worth of doubt always stays.
-  const standardError = Math.hypot(studentFactor(freedom) * Math.sqrt(scatter / tallies.length), deviation / rows);
-  return { value, deviation, standardError };
+  const measured = studentFactor(freedom) * Math.sqrt(scatter / tallies.length);
+  return { value, deviation, standardError: Math.hypot(measured, jumpOf(tallies, deviation, rows) / rows) };
 }
 
 /** Sums over a sample of a payoff, which is variable 0, and of its controls. */

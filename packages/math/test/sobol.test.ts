@@ -24,7 +24,8 @@ test('unscrambled points are those of SciPy', async () => {
 test('scrambling keeps one point in every box of the first two dimensions', async () => {
   const property = fc.asyncProperty(fc.integer(), fc.nat(8), fc.nat(1000), async (seed, across, block) => {
     const points = await sobolPoints({ count: 256, first: 256 * block, dimension: 2, seed });
-    const boxOf = (k) => `${Math.floor(points[2 * k] * 2 ** across)} ${Math.floor(points[2 * k + 1] * 2 ** (8 - across))}`;
+    const boxOf = (k) =>
+      `${Math.floor(points[2 * k] * 2 ** across)} ${Math.floor(points[2 * k + 1] * 2 ** (8 - across))}`;
     expect(new Set(Array.from({ length: 256 }, (_, k) => boxOf(k))).size).toBe(256);
   });
   await fc.assert(property, { seed: 1, numRuns: 30 });
@@ -56,7 +57,10 @@ test('float32 and the interpreter give the same points, strictly inside the cube
   });
 });
 
-test.each([{ dimension: 1025 }, { dimension: 0 }, { count: 2 ** 24 + 1 }, { first: -1 }])('refuses %j', async (change) => {
-  const refusal = sobolPoints({ count: 8, dimension: 2, ...change });
-  await expect(refusal).rejects.toThrow(`${Object.keys(change)[0]} must be a whole number`);
-});
+test.each([{ dimension: 1025 }, { dimension: 0 }, { count: 2 ** 24 + 1 }, { first: -1 }])(
+  'refuses %j',
+  async (change) => {
+    const refusal = sobolPoints({ count: 8, dimension: 2, ...change });
+    await expect(refusal).rejects.toThrow(`${Object.keys(change)[0]} must be a whole number`);
+  },
+);

@@ -177,7 +177,7 @@ describe('step bias', () => {
 
   test('is reported when the default steps cannot remove it', async () => {
     const model = defineModel({ state: { S: 'spot' }, drift: { S: '200 - S' }, diffusion: { S: 1e-4 } });
-    const { notes, steps } = await priced(call, { model, paths: 100 });
+    const { notes, steps } = await priced(call, { model, scheme: 'euler', paths: 100 });
     expect(steps).toBe(4096);
     expect(notes[0]).toMatch(/bias may be about/);
   });

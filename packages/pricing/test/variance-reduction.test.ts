@@ -68,7 +68,13 @@ describe('95% intervals cover about 95% of the time', () => {
 describe('antithetic paths', () => {
   test('leave no error in a payoff that is linear in the noise, and gain nothing in an even one', async () => {
     const model = defineModel({ state: { S: 'spot' }, diffusion: { S: 10 } });
-    const request = { model, market: { spot: 100, rate: 0 }, antithetic: true, controlVariates: false, paths: 20_000 };
+    const request = {
+      model,
+      market: { spot: 100, rate: 0 },
+      antithetic: true,
+      controlVariates: false,
+      paths: 20_000,
+    };
     const paying = (payoff) => monteCarlo({ ...request, product: { type: 'european', expiry: 1, payoff } });
     expect(await paying('S - 100')).toMatchObject({ standardError: expect.closeTo(0, 9), paths: 20_000 });
     // 100 z² has variance 20,000, and there are 10,000 pairs.
@@ -97,10 +103,17 @@ describe('Sobol points', () => {
     const { trade, exact } = geometricAsian(Array.from({ length: 71 }, (_, k) => (k / 70) ** 3));
     expectPrice(await monteCarlo({ ...trade, sobol: true, paths: 16_384, controlVariates: false }), exact);
     // The variance between knots shows only in the squares of the steps.
-    const squares = { state: { last: 'S', sum: 0 }, update: { last: 'S', sum: 'sum + log(S / last)^2' }, payoff: 'sum' };
+    const squares = {
+      state: { last: 'S', sum: 0 },
+      update: { last: 'S', sum: 'sum + log(S / last)^2' },
+      payoff: 'sum',
+    };
     const product = { type: 'path', expiry: 1, fixings: 100, ...squares };
     const still = { spot: 100, rate: 0, dividendYield: -(0.25 ** 2) / 2 };
-    expectPrice(await monteCarlo({ ...trade, market: still, product, sobol: true, paths: 16_384 }), 0.25 ** 2);
+    expectPrice(
+      await monteCarlo({ ...trade, market: still, product, sobol: true, paths: 16_384 }),
+      0.25 ** 2,
+    );
   });
 
   test('serve more assets than they have bridges for', async () => {
@@ -122,14 +135,20 @@ describe('Sobol points', () => {
 
 describe('multilevel runs', () => {
   test('report levels that add up, with fewer paths and smaller corrections as steps double', async () => {
-    const result = await monteCarlo({ ...reverting.trade, multilevel: true, controlVariates: false, tolerance: 0.5 });
+    const result = await monteCarlo({
+      ...reverting.trade,
+      multilevel: true,
+      controlVariates: false,
+      tolerance: 0.5,
+    });
     const { levels } = result;
     expectPrice(result, reverting.exact);
     expect(levels.reduce((sum, { mean }) => sum + mean, 0)).toBeCloseTo(result.price, 10);
     expect(levels.reduce((sum, { paths }) => sum + paths, 0)).toBe(result.paths);
     expect(levels.map(({ steps }) => steps)).toEqual(levels.map((_, k) => 8 * 2 ** k));
     // Euler's chain is autoregressive, so each level's expectation is known.
-    const chain = (n, a = 1 - 1 / n) => (10 * (1 - a ** n)) ** 2 + ((400 / n) * (1 - a ** (2 * n))) / (1 - a * a);
+    const chain = (n, a = 1 - 1 / n) =>
+      (10 * (1 - a ** n)) ** 2 + ((400 / n) * (1 - a ** (2 * n))) / (1 - a * a);
     for (const [k, { steps, mean, standardError }] of levels.entries()) {
       expectWithin(mean, standardError, chain(steps) - (k > 0 ? chain(steps / 2) : 0));
     }
@@ -141,13 +160,18 @@ describe('multilevel runs', () => {
   test('couple continuous monitoring, where the dates double too', async () => {
     const product = { type: 'barrier', ...terms, barrier: 90, barrierType: 'down-and-out' };
     const trade = { ...hestonCall, product, scheme: 'euler', steps: 32 };
-    const [levels, single] = [await monteCarlo({ ...trade, multilevel: true, tolerance: 0.02 }), await monteCarlo(trade)];
+    const [levels, single] = [
+      await monteCarlo({ ...trade, multilevel: true, tolerance: 0.02 }),
+      await monteCarlo(trade),
+    ];
     expect(levels.steps).toBe(32);
     expectWithin(levels.price, Math.hypot(levels.standardError, single.standardError), single.price);
   });
 
   test("take Euler's scheme for Heston, and refuse those that do not couple", async () => {
-    await expect(monteCarlo({ ...hestonCall, multilevel: true, scheme: 'qe' })).rejects.toThrow(/"qe".*Set scheme to "euler"/);
+    await expect(monteCarlo({ ...hestonCall, multilevel: true, scheme: 'qe' })).rejects.toThrow(
+      /"qe".*Set scheme to "euler"/,
+    );
     const result = await monteCarlo({ ...hestonCall, multilevel: true, paths: 5000 });
     expect(result.scheme).toBe('euler');
     expectPrice(result, hestonExact.price);

@@ -65,5 +65,10 @@ export const asianBasket = (
   summary: `An Asian call on ${assets} assets${greeks.length > 0 ? `, with ${greeks.length * assets} Greeks` : ''}`,
   sizes: { paths, steps: 52 },
   prepare: (sizes, options) =>
-    simulated({ ...basketTrade(assets, sizes.steps), greeks: greeks.length > 0 && greeks, ...sizes, ...options }),
+    simulated({
+      ...basketTrade(assets, sizes.steps),
+      greeks: greeks.length > 0 && greeks,
+      ...sizes,
+      ...options,
+    }),
 });

@@ -194,7 +194,8 @@ export async function run<Output extends string, Sum extends string>(
   const parallel = seconds > INLINE_SECONDS ? executable.runParallel : undefined;
   const batchThreads = parallel && device.threaded ? threads : 1;
   for (const [start, end] of job.ranges(batchThreads, 1)) {
-    if (parallel) job.addSums(start, await parallel(batchOf(plan, start, end), job.outputsOf(start, end), threads));
+    if (parallel)
+      job.addSums(start, await parallel(batchOf(plan, start, end), job.outputsOf(start, end), threads));
     else {
       if (start > 0) await pause();
       job.runHere(start, end);

@@ -41,7 +41,8 @@ export function sobolPoint(index: Value, scrambling?: Value): (dimensions: Value
   const gray = xorShifted(toInt(index), 1);
   const powers = stack(Array.from({ length: BITS }, (_, j) => toInt(2 ** j)));
   const masks = select(eq(bits.and(gray, powers), 0), toInt(0), -1);
-  const keys = scrambling === undefined ? undefined : randomStream({ index: scrambling, substream: SUBSTREAM });
+  const keys =
+    scrambling === undefined ? undefined : randomStream({ index: scrambling, substream: SUBSTREAM });
   return (dimensions) => {
     const dimension = toInt(dimensions);
     const word = loop({

@@ -117,7 +117,8 @@ export async function sampleWithGreeks(
   const estimates = new Map<Wanted['source'], Estimate[]>();
   // Sobol points leave less error for the bias of a bump to hide in.
   const [{ deviation, standardError: error }] = plainPrices;
-  const worth = givenWorth ?? Math.max(plan.sobol && error > 0 ? Math.round((deviation / error) ** 2) : 0, sampling.rows);
+  const worth =
+    givenWorth ?? Math.max(plan.sobol && error > 0 ? Math.round((deviation / error) ** 2) : 0, sampling.rows);
   const stencils = new Stencils(plan, worth, options);
   const { spot } = marketInputs(plan.process);
   const pending: { stencil: Stencil; into: Estimate[]; element: number }[] = [];

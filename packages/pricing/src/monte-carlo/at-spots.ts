@@ -54,8 +54,18 @@ export async function monteCarloAtSpots(request: SpotsRequest): Promise<SpotsRes
   const spread = shared ? scales.filter((_, k) => k % groups === 0) : undefined;
   const planAt = (plan: Plan, start: number): Plan =>
     shared
-      ? { ...plan, scales: Array.from({ length: size }, (_, k) => scales[Math.min(start + k, spots.length - 1)]) }
-      : { ...plan, process: processOf({ model, market: { ...market, spot: spots[start] }, scheme: plan.process.scheme }) };
+      ? {
+          ...plan,
+          scales: Array.from({ length: size }, (_, k) => scales[Math.min(start + k, spots.length - 1)]),
+        }
+      : {
+          ...plan,
+          process: processOf({
+            model,
+            market: { ...market, spot: spots[start] },
+            scheme: plan.process.scheme,
+          }),
+        };
   const variants = (plan: Plan): Plan[] =>
     Array.from({ length: Math.ceil(spots.length / size) }, (_, k) => planAt(plan, k * size));
 

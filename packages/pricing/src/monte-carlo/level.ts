@@ -84,11 +84,17 @@ export class Level {
 }
 
 /** The grid with twice the steps, and the one that it refines. */
-export function refined({ process, contract }: Study['plan'], coarse: TimeGrid): Pick<Plan, 'grid' | 'coarse'> {
+export function refined(
+  { process, contract }: Study['plan'],
+  coarse: TimeGrid,
+): Pick<Plan, 'grid' | 'coarse'> {
   // Under continuous monitoring every step is a date.
   const doubled = gridFor(process, contract, 2 * stepCount(coarse));
   const keepsDates = doubled.dates.length === coarse.dates.length;
-  return { grid: keepsDates ? { ...coarse, steps: coarse.steps.map((count) => 2 * count) } : doubled, coarse };
+  return {
+    grid: keepsDates ? { ...coarse, steps: coarse.steps.map((count) => 2 * count) } : doubled,
+    coarse,
+  };
 }
 
 /** The sums of the prices of independent levels. */

@@ -43,7 +43,13 @@ function biasOf(levels: readonly Level[]): number {
  * A level too coarse costs more in corrections than it saves, above all when controls have left little variance.
  * The cost of a run is the square of the sum of each level's root of variance times cost, so compare those.
  */
-async function firstGrid(study: Study, coarsest: TimeGrid, tolerance: number, most: number, rounds: Rounds): Promise<TimeGrid> {
+async function firstGrid(
+  study: Study,
+  coarsest: TimeGrid,
+  tolerance: number,
+  most: number,
+  rounds: Rounds,
+): Promise<TimeGrid> {
   const tried = async (grids: Pick<Plan, 'grid' | 'coarse'>): Promise<Level> => {
     const level = await Level.on(study, grids, STREAMS.gaps, rounds(0));
     await start(level, rounds(0.01));
@@ -72,7 +78,8 @@ export async function chooseLevels(
   let grid = coarsestGrid(study.plan);
   if (steps !== undefined && steps < stepCount(grid)) grid = gridFor(process, contract, steps);
   const trial = await Level.on(study, { grid }, STREAMS.forecast, rounds(0));
-  const tolerance = 'tolerance' in goal ? goal.tolerance : (await forecast(trial, goal, rounds)).error || Infinity;
+  const tolerance =
+    'tolerance' in goal ? goal.tolerance : (await forecast(trial, goal, rounds)).error || Infinity;
   grid = await firstGrid(study, grid, tolerance, steps ?? LIMITS.steps / 4, rounds);
   const levels = [await Level.on(study, { grid }, 0, rounds(0))];
 

@@ -88,7 +88,11 @@ const recordOf = ({ steps, rows, pathsPerRow, prices: [{ value, standardError }]
 });
 
 /** Fills in the defaults of a request that has passed its schema, measuring what they depend on. */
-export async function prepare(request: PricingRequest, options: RunOptions, spread: Spread = {}): Promise<Prepared> {
+export async function prepare(
+  request: PricingRequest,
+  options: RunOptions,
+  spread: Spread = {},
+): Promise<Prepared> {
   const { seed = DEFAULT_SEED, controlVariates = true, product } = request;
   const contract = contractOf(product);
   const process = request.multilevel ? coupledProcess(request, contract) : processOf(request);
@@ -111,7 +115,9 @@ export async function prepare(request: PricingRequest, options: RunOptions, spre
     return { levels, notes };
   }
   const { levels, notes } =
-    request.multilevel && isBiased ? await chooseLevels(study, goal, request.steps, rounds) : await oneLevel();
+    request.multilevel && isBiased
+      ? await chooseLevels(study, goal, request.steps, rounds)
+      : await oneLevel();
 
   const sized = levels.map((level) => ({
     level,
@@ -129,7 +135,10 @@ export async function prepare(request: PricingRequest, options: RunOptions, spre
 }
 
 /** Runs whatever `prepare` has not. The runtime is that of the level with the most work. */
-export async function pricesOf({ levels, options }: Prepared): Promise<{ prices: Estimate[]; runtime: Runtime }> {
+export async function pricesOf({
+  levels,
+  options,
+}: Prepared): Promise<{ prices: Estimate[]; runtime: Runtime }> {
   for (const { level, rows } of levels) await level.grow(rows, options);
   options.onProgress?.(1);
   const all = levels.map(({ level }) => level);

@@ -51,7 +51,9 @@ export function rowValue(plan: Plan, inputs: readonly Expr[] = []): RowValue {
     return { columns: [value, ...controls], size: add(0, ...states) };
   };
   const observed = (noise: NoiseSource): RowValue =>
-    plan.antithetic ? joined(along(noise), along(mirrored(noise)), (x, y) => mul(0.5, add(x, y))) : along(noise);
+    plan.antithetic
+      ? joined(along(noise), along(mirrored(noise)), (x, y) => mul(0.5, add(x, y)))
+      : along(noise);
   const noise = plan.sobol?.source ?? pseudoRandom;
   const fine = observed(noise);
   return plan.coarse ? joined(fine, onCoarseGrid(observed(coarsened(noise)), inputs), sub) : fine;
@@ -71,7 +73,8 @@ export async function rowParameters(plan: Plan, { firstRow, scramblings }: Rows)
   values['seed.high'] = (values['seed.high'] as number) ^ (stream << STREAM_SHIFT);
   if (sobol) Object.assign(values, await sobol.rowValues({ firstRow, ...scramblings! }));
   if (!coarse) return values;
-  for (const [name, value] of Object.entries(walked({ ...plan, grid: coarse }))) values[COARSE + name] = value;
+  for (const [name, value] of Object.entries(walked({ ...plan, grid: coarse })))
+    values[COARSE + name] = value;
   return { ...values, ...coarsenedValues(process, grid, coarse) };
 }
 

@@ -118,7 +118,11 @@ export async function sample(
   let runtime!: Runtime;
   for (const [k, rows] of counts.entries()) {
     const call = { rows, firstRow: batch.firstRow + k * counts[0], groupRows, parameters };
-    const part = await run(kernel, call, during({ ...options, device }, k / counts.length, (k + 1) / counts.length));
+    const part = await run(
+      kernel,
+      call,
+      during({ ...options, device }, k / counts.length, (k + 1) / counts.length),
+    );
     for (const field of ['model', 'product'] as const) {
       const faults = part.sums[field].reduce((a, b) => a + b);
       if (faults > 0) throw notFinite(field, faults, rows);

@@ -16,7 +16,8 @@ const totalOf = <T>(items: readonly T[], part: (item: T) => number): number =>
   items.reduce((total, item) => total + part(item), 0);
 
 /** Student's 97.5% quantile over the normal one, by Fisher's expansion: good to 1e-4 from 15 degrees of freedom. */
-const studentFactor = (freedom: number): number => 1 + 1.21036 / freedom + 1.44008 / freedom ** 2 + 1.304 / freedom ** 3;
+const studentFactor = (freedom: number): number =>
+  1 + 1.21036 / freedom + 1.44008 / freedom ** 2 + 1.304 / freedom ** 3;
 
 /**
  * Nearly all copies may put the same number of points beyond a jump in the value, which hides it from their scatter,
@@ -94,7 +95,9 @@ function residualWeights(moments: Moments, precision: Precision): Weights {
 const merged = (groups: readonly Moments[]): Moments => ({
   count: totalOf(groups, ({ count }) => count),
   sums: groups[0].sums.map((_, i) => totalOf(groups, ({ sums }) => sums[i])),
-  products: groups[0].products.map((row, i) => row.map((_, j) => totalOf(groups, ({ products }) => products[i][j]))),
+  products: groups[0].products.map((row, i) =>
+    row.map((_, j) => totalOf(groups, ({ products }) => products[i][j])),
+  ),
 });
 
 /**
@@ -102,7 +105,9 @@ const merged = (groups: readonly Moments[]): Moments => ({
  * and the reverse, so the fit neither biases the mean nor flatters its error.
  */
 export function crossFitted(groups: readonly Moments[], precision: Precision): Tally[] {
-  const fits = [1, 0].map((parity) => residualWeights(merged(groups.filter((_, k) => k % 2 === parity)), precision));
+  const fits = [1, 0].map((parity) =>
+    residualWeights(merged(groups.filter((_, k) => k % 2 === parity)), precision),
+  );
   return groups.map((group, k) => ({
     count: group.count,
     sum: dot(fits[k % 2], group.sums),

@@ -72,7 +72,10 @@ export async function chooseSteps(study: Study, goal: Goal, rounds: Rounds): Pro
     const error = Math.max(expected.error, roundingOf(prices));
     const level = await Level.on(study, grids, STREAMS.gaps + gaps.length, rounds(0));
     const { steps } = level;
-    await level.grow(Math.max(Math.min(rows, FIRST_ROWS.changes), Math.min(rows / 64, 2 ** 16)), rounds(0.05));
+    await level.grow(
+      Math.max(Math.min(rows, FIRST_ROWS.changes), Math.min(rows / 64, 2 ** 16)),
+      rounds(0.05),
+    );
 
     for (const earlier = [...gaps]; ; await level.grow(2 * level.rows, rounds(0.05))) {
       const measured = gapOf(level);

@@ -21,7 +21,10 @@ export const errorOf = (levels: readonly Level[]): number =>
 const rounded = (x: number): string => x.toExponential(1).replace('+', '');
 
 /** Refuses a tolerance that needs about so many rows of each level, if they are too many. */
-export function checkReach(tolerance: number, needs: readonly { level: Level; rows: number; steps?: number }[]): void {
+export function checkReach(
+  tolerance: number,
+  needs: readonly { level: Level; rows: number; steps?: number }[],
+): void {
   let [paths, draws, excess] = [0, 0, 0];
   for (const { level, rows, steps = level.steps } of needs) {
     paths += rows * level.pathsPerRow;
@@ -58,14 +61,21 @@ export async function start(level: Level, options: RunOptions): Promise<void> {
   }
 }
 
-export async function meetTolerance(levels: readonly Level[], tolerance: number, rounds: Rounds): Promise<void> {
+export async function meetTolerance(
+  levels: readonly Level[],
+  tolerance: number,
+  rounds: Rounds,
+): Promise<void> {
   for (const level of levels) if (level.rows === 0) await start(level, rounds(0.01));
   for (let error = errorOf(levels); error > tolerance; error = errorOf(levels)) {
     if (levels[0].plan.sobol) {
       const level = mostRewarding(levels);
       // At best the error falls as one over the number of points.
       const rows = level.rows * Math.max(level.error / tolerance, 2);
-      checkReach(tolerance, levels.map((each) => ({ level: each, rows: each === level ? rows : each.rows })));
+      checkReach(
+        tolerance,
+        levels.map((each) => ({ level: each, rows: each === level ? rows : each.rows })),
+      );
       await level.grow(2 * level.rows, rounds((0.5 * (tolerance / error) ** 2) / levels.length));
       continue;
     }
@@ -82,7 +92,11 @@ export async function meetTolerance(levels: readonly Level[], tolerance: number,
 export type Goal = { readonly paths: number } | { readonly tolerance: number };
 
 /** The rows that a goal takes on the grid of a new level, and the standard error that they leave. */
-export async function forecast(level: Level, goal: Goal, rounds: Rounds): Promise<{ rows: number; error: number }> {
+export async function forecast(
+  level: Level,
+  goal: Goal,
+  rounds: Rounds,
+): Promise<{ rows: number; error: number }> {
   const scaledTo = (rows: number): { rows: number; error: number } => ({
     rows,
     error: level.error * Math.sqrt(level.rows / rows),
@@ -90,7 +104,10 @@ export async function forecast(level: Level, goal: Goal, rounds: Rounds): Promis
   if ('paths' in goal) {
     const rows = goal.paths / level.pathsPerRow;
     // The error of Sobol points follows no known law, so it takes all of them.
-    await level.grow(level.plan.sobol ? rows : Math.max(Math.min(rows, FIRST_ROWS.prices), rows / 32), rounds(0.05));
+    await level.grow(
+      level.plan.sobol ? rows : Math.max(Math.min(rows, FIRST_ROWS.prices), rows / 32),
+      rounds(0.05),
+    );
     return scaledTo(level.plan.sobol ? level.rows : rows);
   }
   if (level.plan.sobol) {

@@ -40,7 +40,8 @@ export async function reflectionValues(
   });
   const grid = timeGrid([horizon], process.exact ? 1 : process.coarsestSteps(horizon));
   const call = { rows: factors + 1, parameters: { ...process.values(grid), ...seedParameters(0) } };
-  const { level } = (await run(kernel, call, { ...options, precision: 'float64', onProgress: undefined })).outputs;
+  const { level } = (await run(kernel, call, { ...options, precision: 'float64', onProgress: undefined }))
+    .outputs;
 
   const axis = level.subarray(0, factors).map((moved) => moved - level[factors]);
   // Of the two axes that serve, this one suffers no cancellation.

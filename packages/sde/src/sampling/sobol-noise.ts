@@ -88,14 +88,16 @@ function bridgedNoise(count: number, use: NoiseUse, { layers, complete, reflects
     draw(state, index) {
       const fresh = complete ? undefined : filler.draw(state.filler, index);
       const drawn = layers.map(({ offset, width }, k) => {
-        const own = fresh && (width > 1 ? slice(fresh.normals, offset, width) : gather(fresh.normals, offset));
+        const own =
+          fresh && (width > 1 ? slice(fresh.normals, offset, width) : gather(fresh.normals, offset));
         return bridges[k].draw(state.positions[k], index, own ?? 0);
       });
       const normals =
         count <= 2
           ? stack(Array.from({ length: count }, (_, k) => drawn[k]?.normals ?? gather(fresh!.normals, k)))
           : layers.reduce(
-              (all, { offset, width }, k) => scatter(all, width > 1 ? add(iota(width), offset) : offset, drawn[k].normals),
+              (all, { offset, width }, k) =>
+                scatter(all, width > 1 ? add(iota(width), offset) : offset, drawn[k].normals),
               fresh?.normals ?? unset(count),
             );
       return {
@@ -121,7 +123,10 @@ export async function sobolNoise(process: Process, grid: TimeGrid, options: RunO
     const complete = offset + width === count && shares.length <= mostKnots;
     layouts.set(use, { layers, complete, reflects: reflects && use === 'steps' });
   }
-  const dimensions = dimensionTables([...layouts.values()].flatMap(({ layers }) => layers), values);
+  const dimensions = dimensionTables(
+    [...layouts.values()].flatMap(({ layers }) => layers),
+    values,
+  );
   return {
     key: [...layouts.values()].map(({ complete }) => complete).join(),
     source: (count, use) => bridgedNoise(count, use, layouts.get(use)!),

@@ -37,8 +37,10 @@ export interface PriceRequest extends Pick<Trade, 'model'>, RunOptions {
 
 /** `paths`, `steps`, `scheme`, `seed` and `greekErrors` come from a simulation only. */
 export interface PriceResult
-  extends Partial<MonteCarloResult>, Partial<Pick<FiniteDifferenceResult, 'converged' | 'levels'>> {
+  extends Partial<Omit<MonteCarloResult, 'levels'>>, Partial<Pick<FiniteDifferenceResult, 'converged'>> {
   readonly method: Method['type'];
+  /** The grids of finite differences, or the levels of a multilevel simulation. */
+  readonly levels?: FiniteDifferenceResult['levels'] | MonteCarloResult['levels'];
   readonly price: number;
   /** Zero unless the price was simulated. */
   readonly standardError: number;

@@ -4,6 +4,8 @@ import { processOf, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import type { Plan } from './plan.js';
 import {
+  type Dated,
+  inYears,
   prepare,
   pricesOf,
   type PricingRequest,
@@ -40,8 +42,8 @@ const schema = z.strictObject({
  * Prices one product at many spots on the same random numbers, so that prices are smooth in the spot.
  * If the model scales with the spot, as Black-Scholes and Heston do, the spots also share their paths.
  */
-export async function monteCarloAtSpots(request: SpotsRequest): Promise<SpotsResult> {
-  const checked = validate(schema, request);
+export async function monteCarloAtSpots(request: Dated<SpotsRequest>): Promise<SpotsResult> {
+  const checked = validate(schema, inYears(request));
   const { model, market, spots } = checked;
   if (assetCount(market) > 1) {
     const message = `spots replaces the spot of one asset, but market.spot has ${assetCount(market)}.`;

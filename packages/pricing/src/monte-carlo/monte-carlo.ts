@@ -4,6 +4,8 @@ import * as z from 'zod';
 import { type GreekChoice, greekChoiceSchema, type Greeks } from '../greeks/names.js';
 import { greeksOf } from '../greeks/levels.js';
 import {
+  type Dated,
+  inYears,
   prepare,
   pricesOf,
   type PricingRequest,
@@ -36,8 +38,8 @@ const schema = z.strictObject({
 });
 
 /** Prices a product by simulation. Memory does not grow with the number of paths. */
-export async function monteCarlo(request: MonteCarloRequest): Promise<MonteCarloResult> {
-  const checked = validate(schema, request);
+export async function monteCarlo(request: Dated<MonteCarloRequest>): Promise<MonteCarloResult> {
+  const checked = validate(schema, inYears(request));
   const prepared = await prepare(checked, runOptionsOf(request));
   const { record } = prepared;
   const withGreeks = checked.greeks ? await greeksOf(prepared, checked.greeks) : undefined;

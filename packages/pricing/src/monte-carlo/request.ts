@@ -1,4 +1,5 @@
 import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
+import { type MarketInput, resolveTimes, type WithTimes } from '@kolmo/market';
 import type { SchemeName } from '@kolmo/sde';
 import { DEFAULT_SEED, modelFields, processOf, settingFields } from '@kolmo/sde/engine';
 import type { SimulationRequest } from '@kolmo/sde/engine';
@@ -26,6 +27,18 @@ export interface PricingRequest extends SimulationRequest {
   /** Takes most paths on few steps, and corrects their price with few paths on many. */
   readonly multilevel?: boolean | undefined;
 }
+
+/** A request as users write it, with dates and tenors where it has times. */
+export type Dated<Request extends PricingRequest> = Omit<Request, 'market' | 'product'> & {
+  readonly market: MarketInput;
+  readonly product: WithTimes<Product>;
+};
+
+/** Leaves all but the product's times for the schema to check. */
+export const inYears = (request: Dated<PricingRequest>): unknown =>
+  request?.product
+    ? { ...request, product: resolveTimes<Product>(request.product as Product, request.market) }
+    : request;
 
 export interface LevelRecord {
   readonly steps: number;

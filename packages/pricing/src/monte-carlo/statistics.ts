@@ -27,7 +27,8 @@ function jumpOf(tallies: readonly Tally[], deviation: number, rows: number): num
   const distinct = new Set(tallies.map(({ sum }) => sum.toPrecision(10))).size;
   const size = totalOf(tallies, ({ squares }) => squares) / Math.abs(totalOf(tallies, ({ sum }) => sum));
   const onlyJump = distinct <= tallies.length / 2 ? Math.min(size || 0, deviation * Math.sqrt(rows)) : 0;
-  return Math.max(2 * deviation, onlyJump);
+  // An event that no copy shows may still be expected three times, which is two errors of 1.5.
+  return Math.max(2 * deviation, 1.5 * onlyJump);
 }
 
 /**

@@ -1,7 +1,8 @@
 import { gaussLegendre } from '@kolmo/math';
-import { americanPrice, blackScholes, finiteDifference, monteCarlo, price } from '@kolmo/pricing';
+import { americanPrice, bachelier, blackScholes, finiteDifference, monteCarlo, price } from '@kolmo/pricing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { expectGreeks, expectPrice } from './within.js';
 
 const SLOW = { timeout: 60_000 };
 const model = { type: 'black-scholes', volatility: 0.25 };
@@ -231,6 +232,65 @@ describe('payoff formulas', SLOW, () => {
     const bermudan = (exerciseTimes) =>
       valueOf({ type: 'bermudan', expiry: 1, exerciseTimes, payoff: 'abs(S - 100)' }, change);
     expectNear(found, 2 * (await bermudan(200)) - (await bermudan(100)), 2e-4);
+  });
+});
+
+describe('local volatility', SLOW, () => {
+  const european = { type: 'european', ...put };
+  const local = (volatility) => ({ model: { type: 'local-volatility', volatility } });
+
+  test('CEV with beta 0 is a Brownian motion absorbed at zero', async () => {
+    const normal = (forward) =>
+      bachelier({ right: 'call', forward, strike: 103, expiry: 1, volatility: 60 }).price;
+    const settings = { model: { type: 'cev', volatility: 60, beta: 0 } };
+    const found = await valueOf({ ...european, right: 'call' }, { rate: 0, dividendYield: 0 }, settings);
+    expectNear(found, normal(100) - normal(-100));
+  });
+
+  test.each([
+    [{ type: 'cev', volatility: 0.25, beta: 1 }],
+    [local({ times: [0.5], spots: [90, 110], values: [[0.25, 0.25]] }).model],
+  ])('an American put in %j has its Black-Scholes price', async (same) => {
+    const found = await price({ model: same, market, product: { type: 'american', ...put } });
+    expectNear(found.price, americanPrice({ ...flat, ...put }).price);
+  });
+
+  test('a burst of volatility adds its variance', async () => {
+    const { price: found, greeks } = await solved(
+      european,
+      {},
+      { ...local('0.1 + 2.9 * (t > 0.501) * (t < 0.511)'), greeks: true },
+    );
+    const known = (expiry) =>
+      blackScholes({ ...flat, ...put, expiry, volatility: Math.sqrt(0.01 + 0.0899 / expiry) }).price;
+    expectNear(found, known(1));
+    expectNear(greeks.theta, (known(0.999) - known(1.001)) / 0.002, 1e-3);
+  });
+
+  test('a surface that names the spot moves with it', async () => {
+    const settings = { ...local('0.25 * sqrt(spot / S)'), tolerance: 1e-6 };
+    const [down, here, up] = await Promise.all(
+      [99, 100, 101].map((spot) => valueOf(european, { spot }, settings)),
+    );
+    const { greeks } = await solved(european, {}, { ...settings, greeks: ['delta', 'gamma'] });
+    expectNear(greeks.delta, (up - down) / 2);
+    expectNear(greeks.gamma, up - 2 * here + down, 1e-5);
+  });
+
+  test('a skewed surface agrees with simulation, Greeks and all', async () => {
+    const surface = {
+      type: 'local-volatility',
+      volatility: 'sigma - skew * tanh(S / 100 - 1) * exp(-t)',
+      parameters: { sigma: 0.25, skew: 0.2 },
+    };
+    const request = { model: surface, market, product: european, greeks: ['delta', 'vega', 'parameters'] };
+    const [found, simulated] = [
+      await price(request),
+      await monteCarlo({ ...request, paths: 20_000, steps: 100 }),
+    ];
+    expect(found.method).toBe('finite-difference');
+    expectPrice(simulated, found.price);
+    expectGreeks(simulated, found.greeks);
   });
 });
 

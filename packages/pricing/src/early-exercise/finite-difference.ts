@@ -1,11 +1,9 @@
 // Prices on a grid in the spot and time, refined until they meet a tolerance.
 import { defineKernel, InputError, runSync, type RunOptions, type Runtime } from '@kolmo/kernel';
-import { dividendMarketSchema, type MarketInput, resolveTimes, spotOf, validate } from '@kolmo/market';
+import { dividendMarketSchema, type MarketInput, resolveTimes, validate } from '@kolmo/market';
 import { type Model, modelSchema } from '@kolmo/sde';
-import { processOf, runFields } from '@kolmo/sde/engine';
+import { runFields } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import type { Trade } from '../exact-methods.js';
-import { modelInputs } from '../greeks/inputs.js';
 import {
   chosenGreeks,
   type GreekChoice,
@@ -14,11 +12,11 @@ import {
   shapedGreeks,
 } from '../greeks/names.js';
 import { type Product, type ProductInput, productSchema } from '../products/index.js';
-import { curveSlopeOf, deltaAtExpiry, slopeOf, thetaOf } from './grid/greeks.js';
+import { deltaAtExpiry } from './grid/greeks.js';
 import { payoffAt, type Problem } from './grid/problem.js';
 import { type GridLevel, Refinement, RELATIVE_TOLERANCE } from './grid/refine.js';
-import { localVolatilityOf } from './local-volatility.js';
 import { pacer } from './pacer.js';
+import { greeksOf } from './trade-greeks.js';
 import { problemOf } from './trade.js';
 
 export interface FiniteDifferenceRequest extends RunOptions {
@@ -69,50 +67,6 @@ let runtime: Runtime | undefined;
 /** The sweeps of a grid run one node after another, so they are plain JavaScript whatever the device. */
 const gridRuntime = (): Runtime =>
   (runtime ??= runSync(defineKernel({ outputs: { zero: 0 } }), { rows: 1 }, { device: 'js' }).runtime);
-
-/** `grid` is missing at expiry, where nothing but the spot moves the price. */
-async function greeksOf(
-  { model, market }: Trade,
-  grid: Refinement | undefined,
-  wanted: readonly string[],
-  pause: () => Promise<void>,
-): Promise<{ greeks: Greeks; notes: string[] }> {
-  const greeks: Record<string, number> = {};
-  const parameters: Record<string, number> = {};
-  const notes: string[] = [];
-  const measure = async (slope: (grid: Refinement) => number): Promise<number> => {
-    await pause();
-    return grid ? slope(grid) : 0;
-  };
-  if (wanted.includes('theta')) greeks.theta = await measure(thetaOf);
-  if (wanted.includes('rho')) greeks.rho = await measure((on) => curveSlopeOf(on, 'rate'));
-  if (wanted.includes('dividendYield'))
-    greeks.dividendYield = await measure((on) => curveSlopeOf(on, 'dividendYield'));
-  if (!wanted.includes('vega') && !wanted.includes('parameters')) return { greeks, notes };
-
-  const spot = spotOf(market);
-  for (const [name, input] of modelInputs(processOf({ model, market: { spot, rate: market.rate } }))) {
-    const isVega = name === 'volatility' || name === 'sigma';
-    if (!wanted.includes('parameters') && !isVega) continue;
-    if (input.values.length > 1) {
-      notes.push(`parameters.${name} is left out, because it is a list.`);
-      continue;
-    }
-    parameters[name] = await measure((on) => {
-      const move = (shift: number): Problem | undefined => {
-        const moved = input.moved(0, shift);
-        const volatility = moved && localVolatilityOf(moved.model, spot);
-        return volatility === undefined ? undefined : { ...on.problem, volatility };
-      };
-      return slopeOf(on, move, input.values[0]);
-    });
-    if (isVega) greeks.vega = parameters[name];
-  }
-  if (wanted.includes('vega') && greeks.vega === undefined) {
-    notes.push('There is no vega, because the model has no parameter named volatility or sigma.');
-  }
-  return { greeks: { ...greeks, parameters }, notes };
-}
 
 /** European, digital, American and Bermudan options on one asset, with curves and cash dividends. */
 export async function finiteDifference(request: FiniteDifferenceRequest): Promise<FiniteDifferenceResult> {

@@ -6,7 +6,7 @@ import type { Product } from '../products/index.js';
 import { type OptionTerms, signOf, timesOf } from '../products/terms.js';
 import { formulaPayoff } from './formula-payoff.js';
 import { plainPayoff, type Problem } from './grid/problem.js';
-import { localVolatilityOf } from './local-volatility.js';
+import { hasLocalVolatility, localVolatilityOf } from './local-volatility.js';
 
 export const hasEarlyExercise = ({ type }: Product): boolean => type === 'american' || type === 'bermudan';
 
@@ -25,7 +25,7 @@ function termsOf(product: Product): OptionTerms | undefined {
 /** Why the grid cannot price a trade, if it cannot. */
 export function gridRefusal({ model, market, product }: Trade): InputError | undefined {
   const later = hasEarlyExercise(product)
-    ? ' That needs early exercise by simulation, which is not available.'
+    ? ' Other trades need early exercise by simulation, which is not available.'
     : '';
   const refusal = (field: string, need: string, found: string | number): InputError =>
     new InputError(
@@ -37,10 +37,10 @@ export function gridRefusal({ model, market, product }: Trade): InputError | und
     return new InputError(message, { field: 'product.type' });
   }
   if (assetCount(market) > 1) return refusal('market.spot', 'one asset', assetCount(market));
-  if (localVolatilityOf(model, spotOf(market)) !== undefined) return undefined;
+  if (hasLocalVolatility(model)) return undefined;
   return refusal(
     'model',
-    'Black-Scholes with one volatility, or another local volatility,',
+    '"cev", "local-volatility" or "black-scholes" with one volatility',
     `"${model.type}"`,
   );
 }
@@ -59,7 +59,7 @@ export function problemOf(trade: Trade): Problem {
     rate: market.rate,
     dividendYield: dividendYieldOf(market),
     dividends: dividendsOf(market, expiry),
-    volatility: localVolatilityOf(model, spotOf(market))!,
+    volatility: localVolatilityOf(model, spotOf(market)),
     payoff:
       terms.payoff === undefined ? plainPayoff(signOf(terms.right), terms.strike!) : formulaPayoff(terms),
     expiry,

@@ -1,8 +1,14 @@
 // What the grid solves, in numbers and plain functions.
 import { type CashDividend, forwardRate, type Rate } from '@kolmo/market';
 
-/** The lognormal volatility at each of `spots`: the diffusion coefficient over the spot. */
-export type LocalVolatility = (spots: Float64Array, time: number) => Float64Array;
+export interface LocalVolatility {
+  /** The lognormal volatility at each of `spots`: the diffusion coefficient over the spot. */
+  at(spots: Float64Array, moment: Pick<PathPoint, 'time' | 'rate' | 'dividendYield'>): Float64Array;
+  /** The times at which it may bend or jump. */
+  pillars(expiry: number): readonly number[];
+  /** It moves with today's spot. */
+  readonly usesSpot: boolean;
+}
 
 export interface Payoff {
   at(spots: Float64Array): Float64Array;

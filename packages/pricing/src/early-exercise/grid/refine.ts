@@ -38,8 +38,8 @@ export class Refinement {
   /** The expiry must be after today. */
   constructor(problem: Problem) {
     this.problem = problem;
-    this.spots = spotMesh(problem);
     this.times = timeMesh(problem);
+    this.spots = spotMesh(problem, this.times);
   }
 
   /** The finest so far. */

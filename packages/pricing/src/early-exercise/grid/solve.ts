@@ -88,7 +88,8 @@ export function solve(problem: Problem, mesh: SpotMesh, level: number, times: re
     const length = times[k] - times[k - 1];
     const drift = (1 - follow) * (rate - dividendYield);
     if (typeof volatility !== 'number') {
-      stepper.setCoefficients(volatility(nodesAt(k, 0, 0.5), times[k] - length / 2), drift);
+      const middle = { time: times[k] - length / 2, rate, dividendYield };
+      stepper.setCoefficients(volatility.at(nodesAt(k, 0, 0.5), middle), drift);
     } else if (drift !== lastDrift) stepper.setCoefficients(volatility, (lastDrift = drift));
     const floor = isAmerican ? (share: number): Float64Array => paysAt(k, 0, share) : undefined;
     stepper.step(values, { length, rate, topRate: rate - elasticity * drift, floor, isOneSided });

@@ -1,6 +1,6 @@
 // The nodes in the spot: closest at today's spot, which is one of them. Each level halves the spacing.
-import { certainPath, type Problem } from './problem.js';
-import { eventsOf } from './time-mesh.js';
+import { certainPath, type PathPoint, type Problem } from './problem.js';
+import { eventsOf, type TimeMesh, timesAt } from './time-mesh.js';
 
 /** Node k is at spot x exp(width x sinh(k x spacing)), for k from -below to above at level 0. */
 export interface SpotMesh {
@@ -25,24 +25,26 @@ const LEAST_REACH = 1e-4;
 const LARGEST_REACH = 20;
 /** Dividends may take the forward to zero, but the mesh follows it only to this share of its level. */
 const LEAST_SHARE = 1e-3;
-const VOLATILITY_SAMPLES = 8;
 
 /** The standard deviation of the log at expiry, if the volatility stayed what it is at one spot. */
-function deviationAt({ volatility, expiry }: Problem, spot: number): number {
+function deviationAt(problem: Problem, samples: readonly PathPoint[], spot: number): number {
+  const { volatility, expiry } = problem;
   if (typeof volatility === 'number') return volatility * Math.sqrt(expiry);
   let variance = 0;
-  for (let k = 0.5; k < VOLATILITY_SAMPLES; k++) {
-    variance += volatility(Float64Array.of(spot), (expiry * k) / VOLATILITY_SAMPLES)[0] ** 2;
+  for (let k = 1; k < samples.length; k++) {
+    const length = samples[k].time - samples[k - 1].time;
+    const middle = { ...samples[k], time: samples[k].time - length / 2 };
+    variance += volatility.at(Float64Array.of(spot), middle)[0] ** 2 * length;
   }
-  return Math.sqrt((variance * expiry) / VOLATILITY_SAMPLES);
+  return Math.sqrt(variance);
 }
 
 /** How far the log of the spot can diffuse up (1) or down (-1). */
-function reachOf(problem: Problem, direction: number): number {
+function reachOf(problem: Problem, samples: readonly PathPoint[], direction: number): number {
   const strides = 2 * REACH;
   let [reach, least] = [0, Infinity];
   for (let k = 0; k < strides && reach < LARGEST_REACH; k++) {
-    const deviation = deviationAt(problem, problem.spot * Math.exp(direction * reach));
+    const deviation = deviationAt(problem, samples, problem.spot * Math.exp(direction * reach));
     reach += (REACH * deviation) / strides;
     least = Math.min(least, deviation);
   }
@@ -59,16 +61,17 @@ export function growthAt(problem: Problem, times: readonly number[], start = 1):
   });
 }
 
-export function spotMesh(problem: Problem): SpotMesh {
+export function spotMesh(problem: Problem, steps: TimeMesh): SpotMesh {
   const { spot, expiry, dividends } = problem;
   const times = [...new Set([0, ...dividends.map(({ time }) => time), expiry])];
   const logPath = (start: number): number[] => growthAt(problem, times, Math.exp(start)).flat().map(Math.log);
-  const deviation = deviationAt(problem, spot);
+  const samples = typeof problem.volatility === 'number' ? [] : certainPath(problem, timesAt(steps, 1));
+  const deviation = deviationAt(problem, samples, spot);
   const centre = logPath(0);
   const stray = Math.max(...centre.map(Math.abs));
   const follow = stray > STRAY * deviation ? 1 - (STRAY * deviation) / stray : 0;
 
-  const [lows, highs] = [-1, 1].map((direction) => logPath(direction * reachOf(problem, direction)));
+  const [lows, highs] = [-1, 1].map((direction) => logPath(direction * reachOf(problem, samples, direction)));
   const inFrame = (path: number[]): number[] => path.map((x, k) => x - follow * centre[k]);
   const [low, high] = [Math.min(...inFrame(lows)), Math.max(...inFrame(highs))];
   // A kink that comes soon is still sharp today.

@@ -1,5 +1,5 @@
 // The time steps. Each level halves those of the one before, and every date is a node at all levels.
-import { zeroRate, type Rate } from '@kolmo/market';
+import { zeroRate } from '@kolmo/market';
 import type { Problem } from './problem.js';
 
 interface Interval {
@@ -18,7 +18,9 @@ const STEPS = 4;
 /** The most that discounting or carry may amount to in a step at level 0. */
 const STEP_CARRY = 0.25;
 /** A curve with more pillars is taken as smooth. */
-const MOST_PILLARS = 64;
+const MOST_PILLARS = 256;
+/** As a share of the expiry. */
+export const SAME_TIME = 1e-7;
 
 const rising = (times: readonly number[]): number[] => [...new Set(times)].toSorted((a, b) => a - b);
 
@@ -28,10 +30,17 @@ export function eventsOf({ exercise, dividends, expiry }: Problem): number[] {
   return rising(dates.filter((time) => time > 0));
 }
 
-/** A forward rate may jump at these. */
-function pillarsOf(curve: Rate, expiry: number): number[] {
-  const times = typeof curve === 'number' ? [] : curve.times.filter((time) => time > 0 && time < expiry);
-  return times.length <= MOST_PILLARS ? times : [];
+/** The times between events at which a forward rate or the volatility may jump. */
+function pillarsOf(
+  { rate, dividendYield, volatility, expiry }: Problem,
+  events: readonly number[],
+): number[] {
+  const ofCurves = [rate, dividendYield].map((curve) => (typeof curve === 'number' ? [] : curve.times));
+  const isApart = (time: number): boolean =>
+    [0, ...events].every((event) => Math.abs(time - event) > SAME_TIME * expiry);
+  return [...ofCurves, typeof volatility === 'number' ? [] : volatility.pillars(expiry)]
+    .map((times) => times.filter((time) => time < expiry))
+    .flatMap((times) => (times.length <= MOST_PILLARS ? times.filter(isApart) : []));
 }
 
 export function timeMesh(problem: Problem): TimeMesh {
@@ -39,7 +48,7 @@ export function timeMesh(problem: Problem): TimeMesh {
   const events = eventsOf(problem);
   const carry = (Math.abs(zeroRate(rate, expiry)) + Math.abs(zeroRate(dividendYield, expiry))) * expiry;
   const density = Math.max(STEPS, carry / STEP_CARRY);
-  const ends = rising([...events, ...pillarsOf(rate, expiry), ...pillarsOf(dividendYield, expiry)]);
+  const ends = rising([...events, ...pillarsOf(problem, events)]);
   let next = 0;
   return ends.map((end, k) => {
     const start = ends[k - 1] ?? 0;

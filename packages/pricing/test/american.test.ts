@@ -126,6 +126,8 @@ describe('prices', SLOW, () => {
     // 100 (exp(-t / 20) - exp(-t / 10)) is largest at t = 20 ln 2.
     expectNear(valueOf(option), 25, 1e-5);
     expectNear((await finiteDifference(tradeOf(option))).price, 25, 1e-4);
+    const deep = { ...put, strike: 7000, volatility, dividends };
+    expect(americanPrice(deep, { greeks: true }).greeks.gamma).toBe(0);
   });
 
   test.each([0, 1e-20])('at expiry %d are the payoff', async (expiry) => {

@@ -53,9 +53,6 @@ const schema = z.strictObject({
   ...runFields,
 });
 
-/** Beyond this, even the coarsest meshes would take minutes. */
-const MOST_DATES = 20_000;
-
 function defaultTolerance({ payoff, spot }: Problem): number {
   if (payoff.sign) return RELATIVE_TOLERANCE * spot;
   const nearby = Float64Array.from({ length: 65 }, (_, k) => spot * 2 ** (k / 32 - 1));
@@ -73,11 +70,6 @@ export async function finiteDifference(request: FiniteDifferenceRequest): Promis
   const product = request?.product && resolveTimes<Product>(request.product as Product, request.market);
   const { tolerance: given, greeks: choice = false, ...trade } = validate(schema, { ...request, product });
   const problem = problemOf(trade);
-  const dates = problem.dividends.length + (problem.exercise === 'any time' ? 0 : problem.exercise.length);
-  if (dates > MOST_DATES) {
-    const message = `A grid takes at most ${MOST_DATES} exercise and dividend dates, got ${dates}. An American option needs no dates, and a dividendYield none.`;
-    throw new InputError(message, { field: 'product' });
-  }
   const tolerance = given ?? defaultTolerance(problem);
   const pause = pacer(request.signal);
   const grid = problem.expiry > 0 ? new Refinement(problem) : undefined;

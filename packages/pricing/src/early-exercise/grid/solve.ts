@@ -2,7 +2,7 @@
 import { beforeDividend, exercise, smoothedPayoff } from './events.js';
 import { certainPath, type Problem } from './problem.js';
 import { growthAt, type SpotMesh, spotsAt } from './spot-mesh.js';
-import { Stepper } from './stepper.js';
+import { ROUNDING, Stepper } from './stepper.js';
 
 export interface Solution {
   readonly price: number;
@@ -45,11 +45,14 @@ function readAt(centre: number, spots: Float64Array, values: Float64Array, pays?
     .subarray(centre - 1, centre + 2)
     .map((x) => (Math.abs(x) < DUST * 1e30 ? 0 : x));
   const [left, right] = [(value - down) / below, (up - value) / above];
+  // Without volatility the nodes are so close that rounding alone would show as a gamma.
+  const isBent =
+    Math.abs(right - left) * below > ROUNDING * Math.max(Math.abs(value), Math.abs(left) * spots[centre]);
   const isExercised = pays && value <= pays[centre];
   return {
     price: value,
     delta: (left * above + right * below) / (below + above),
-    gamma: (2 * (right - left)) / (below + above),
+    gamma: isBent ? (2 * (right - left)) / (below + above) : 0,
     doubt: isExercised ? Math.max(down - pays[centre - 1], up - pays[centre + 1], 0) / 4 : 0,
   };
 }

@@ -5,8 +5,8 @@
 
 const GAMMA = 2 - Math.SQRT2;
 const STAGE_WEIGHT = 1 / (GAMMA * (2 - GAMMA));
-/** Violations below this share of a value are rounding. */
-const ROUNDING = 1e-13;
+/** Differences below this share of a value are rounding. */
+export const ROUNDING = 1e-13;
 
 export interface Step {
   readonly length: number;

@@ -1,4 +1,5 @@
 // The time steps. Each level halves those of the one before, and every date is a node at all levels.
+import { InputError } from '@kolmo/kernel/errors';
 import { zeroRate } from '@kolmo/market';
 import type { Problem } from './problem.js';
 
@@ -17,6 +18,8 @@ export type TimeMesh = readonly Interval[];
 const STEPS = 4;
 /** The most that discounting or carry may amount to in a step at level 0. */
 const STEP_CARRY = 0.25;
+/** Every date takes a step on the coarsest mesh, and so several on the others. */
+const MOST_DATES = 20_000;
 /** A curve with more pillars is taken as smooth. */
 const MOST_PILLARS = 256;
 /** As a share of the expiry. */
@@ -46,6 +49,12 @@ function pillarsOf(
 export function timeMesh(problem: Problem): TimeMesh {
   const { expiry, rate, dividendYield } = problem;
   const events = eventsOf(problem);
+  if (events.length > MOST_DATES) {
+    const advice = 'Use an American option for the first, or a dividendYield for the second.';
+    throw new InputError(
+      `A grid takes at most ${MOST_DATES} exercise and dividend dates, got ${events.length}. ${advice}`,
+    );
+  }
   const carry = (Math.abs(zeroRate(rate, expiry)) + Math.abs(zeroRate(dividendYield, expiry))) * expiry;
   const density = Math.max(STEPS, carry / STEP_CARRY);
   const ends = rising([...events, ...pillarsOf(problem, events)]);

@@ -348,16 +348,15 @@ importers:
       '@kolmo/market':
         specifier: workspace:^
         version: link:../market
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../sde
       zod:
         specifier: ^4.6.7
         version: 4.6.7
-    devDependencies:
-      '@kolmo/math':
-        specifier: workspace:^
-        version: link:../math
 
   packages/sde:
     dependencies:

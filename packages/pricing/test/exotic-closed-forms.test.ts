@@ -105,6 +105,8 @@ describe('simulated Greeks agree with those of the closed form', () => {
       inMarket(one, curves),
     ],
     [option('lookback', 'call', 'floating'), one],
+    [option('lookback', 'call', 100), one],
+    [option('lookback', 'call', 'floating', { extreme: 100 }), one],
     [option('lookback', 'call', 95, { extreme: 112 }), inMarket(one, { rate: 0.02 })],
     [option('spread', 'call', 4), inMarket(two, curves)],
     [option('spread', 'put', undefined), two],

@@ -113,6 +113,36 @@ test('an Asian with all its fixings taken is a fixed payment', async () => {
   );
 });
 
+describe('dates', () => {
+  const today = { ...market, date: '2027-03-01' };
+  const valueOf = async (product) => (await price({ model, market: today, product })).price;
+  const asian = option('asian', 'call', 100, { expiry: '2027-05-15', average: 'geometric' });
+  const fixings = { start: '2026-12-15', every: '1M' };
+
+  test('that have passed give way to what the product says of them', async () => {
+    const inYears = { expiry: 75 / 365, fixings: [14 / 365, 45 / 365, 75 / 365] };
+    const pastFixings = [97, 104];
+    expect(await valueOf({ ...asian, fixings, pastFixings })).toBe(
+      await valueOf({ ...asian, ...inYears, pastFixings }),
+    );
+    const lookback = option('lookback', 'call', 100, { expiry: '2027-05-15', extreme: 104 });
+    expect(await valueOf({ ...lookback, monitoring: ['2027-02-15', '2027-03-15'] })).toBe(
+      await valueOf({ ...lookback, monitoring: [14 / 365] }),
+    );
+  });
+
+  test.each([
+    [{ ...asian, fixings }, /product.fixings .*"2027-01-15".* needs pastFixings/],
+    [{ ...asian, fixings, pastFixings: [97] }, /2 dates that have passed, but pastFixings has 1/],
+    [
+      { ...note, observations: ['2027-02-01', '2027-08-01'] },
+      /observations\[0\] must not be before market.date/,
+    ],
+  ])('that have passed are otherwise refused: %j', async (product, message) => {
+    await expect(valueOf(product)).rejects.toThrow(message);
+  });
+});
+
 test('a continuous lookback under Heston changes little with the steps', async () => {
   const product = option('lookback', 'put', 90);
   const coarse = await priced(product, { model: heston, steps: 16 });
@@ -213,7 +243,7 @@ test.each(
   ].map(([product, value, spot = 100]) => [product, value, spot]),
 )('at expiry a price is the payoff: %j', async (product, value, spot) => {
   const result = await price({ model, market: { ...market, spot }, product: { ...product, expiry: 0 } });
-  expect(result).toMatchObject({ price: expect.closeTo(value, 6), standardError: 0 });
+  expect(result).toMatchObject({ price: expect.closeTo(value, 10), standardError: 0 });
 });
 
 test.each([option('lookback', 'put', 'floating', { extreme: 104 }), phoenix])(
@@ -236,6 +266,7 @@ test.each([
   [option('spread', 'call', 0), /2 assets for a spread/],
   [option('lookback', 'call', 100), /several assets/],
   [option('lookback', 'call', 'flaoting'), /number or "floating"/],
+  [option('asian', 'call', 100, { fixings: 'continous' }), /must be "continuous"/],
   [option('asian', 'call', 100, { fixings: [] }), /unless there are pastFixings/],
   [option('asian', 'call', 100, { fixings: [0.5, 0.2] }), /fixings\[1\] must be later/],
   [option('asian', 'call', 100, { fixings: 'continuous', pastFixings: [99] }), /average, years/],

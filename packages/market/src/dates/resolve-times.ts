@@ -5,6 +5,7 @@ import { below, named, Refusal } from '../refusal.js';
 import { validate } from '../validate.js';
 import { type Clock, clockOf, type Dating, type Time } from './clock.js';
 import { formatDay, parseDay } from './days.js';
+import { withoutPast, yearsInList } from './history.js';
 import { parseMoment } from './moments.js';
 import { dateOrTenorSchema, ruleFields, scheduleDays, type ScheduleRules } from './schedule.js';
 import { nominalYears, parseTenor, step } from './tenors.js';
@@ -74,10 +75,11 @@ export function resolveTimes<Terms>(product: WithTimes<Terms>, market: Dating, f
         return [key, named(place, () => lazyClock().ahead(value))];
       }
       if (isAmong(MANY_TIMES, key)) {
-        return [
-          key,
-          named(place, () => resolveList(value, terms.expiry ?? terms.maturity, lazyClock, place)),
-        ];
+        const inYears = (): unknown => {
+          const times = resolveList(value, { terms, key, clock: lazyClock, field: place });
+          return Array.isArray(times) ? withoutPast(terms, times) : times;
+        };
+        return [key, named(place, inYears)];
       }
       // Records such as `parameters` hold the user's own names, so only lists are entered.
       return [key, Array.isArray(value) ? resolve(value, place, depth + 1) : value];
@@ -87,20 +89,42 @@ export function resolveTimes<Terms>(product: WithTimes<Terms>, market: Dating, f
   return resolve(product, field, 0) as Terms;
 }
 
-function resolveList(value: unknown, expiry: unknown, clock: () => Clock, field: string): unknown {
-  if (Array.isArray(value)) {
-    return value.map((time, i) => (typeof time === 'string' ? below([i], () => clock().ahead(time)) : time));
-  }
-  if (isRecord(value)) return scheduleTimes(validate(scheduleSchema, value, field), expiry, clock());
-  if (typeof value !== 'string') return value;
-  if (parseMoment(value)) return [clock().ahead(value)];
-  return parseTenor(value) ? resolveList({ every: value }, expiry, clock, field) : value;
+/** Where a list stands: under `key` in `terms`, which errors call `field`. */
+interface ListPlace {
+  readonly terms: Fields;
+  readonly key: string;
+  readonly field: string;
+  readonly clock: () => Clock;
 }
 
-function scheduleTimes(rules: TimeSchedule, expiry: unknown, clock: Clock): number[] {
+function resolveList(value: unknown, place: ListPlace): unknown {
+  const { terms, key, field, clock } = place;
+  const yearsTo = (time: string): number => yearsInList(terms, key, clock(), time);
+  if (Array.isArray(value)) {
+    return value.map((time, i) => (typeof time === 'string' ? below([i], () => yearsTo(time)) : time));
+  }
+  if (isRecord(value)) {
+    return scheduleTimes(
+      validate(scheduleSchema, value, field),
+      terms.expiry ?? terms.maturity,
+      clock(),
+      yearsTo,
+    );
+  }
+  if (typeof value !== 'string') return value;
+  if (parseMoment(value)) return [yearsTo(value)];
+  return parseTenor(value) ? resolveList({ every: value }, place) : value;
+}
+
+function scheduleTimes(
+  rules: TimeSchedule,
+  expiry: unknown,
+  clock: Clock,
+  yearsTo: (date: string) => number,
+): number[] {
   const end = rules.end ?? expiry;
   if (typeof end !== 'string' && typeof end !== 'number') throw new Refusal('must have an end');
-  const horizon = clock.ahead(end);
+  const horizon = typeof end === 'string' && rules.end ? yearsTo(end) : clock.ahead(end);
   const { today, calendar } = clock;
   if (today === undefined || typeof end === 'number') return evenTimes(rules, horizon);
 
@@ -111,7 +135,7 @@ function scheduleTimes(rules: TimeSchedule, expiry: unknown, clock: Clock): numb
   const start = rules.start === undefined ? today : dayOf(rules.start);
   const last = start === today && parseTenor(end) ? end : formatDay(dayOf(end));
   const days = below(['end'], () => scheduleDays(start, last, rules, calendar));
-  const times = days.slice(1).map((day) => clock.ahead(formatDay(day)));
+  const times = days.slice(1).map((day) => yearsTo(formatDay(day)));
   // The product's own expiry is not moved, and keeps its time of day.
   return rules.end === undefined ? [...times.slice(0, -1).filter((time) => time < horizon), horizon] : times;
 }

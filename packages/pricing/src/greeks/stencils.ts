@@ -49,8 +49,11 @@ export class Stencils {
   async first(input: Input, element: number): Promise<Stencil | undefined> {
     const at = this.#mover(input, element);
     const share = firstOrderShare(this.#paths);
-    if (input.kind === 'spot')
-      return firstDerivative(this.#plan, at, await this.#spotBump(input, element, share));
+    if (input.kind === 'spot') {
+      const side = this.#plan.contract.smoothSide?.(meanOf(input.values)) ?? 0;
+      const allowed = (shift: number): Plan | undefined => (shift * side < 0 ? undefined : at(shift));
+      return firstDerivative(this.#plan, allowed, await this.#spotBump(input, element, share));
+    }
 
     const size = input.kind === 'parameter' ? Math.abs(input.values[element]) || 0.1 : 1;
     const room = input.kind === 'correlation' ? Math.max(1 - Math.abs(input.values[element]), 0.05) : 1;
@@ -64,6 +67,12 @@ export class Stencils {
   async gamma(spot: Input, element: number, jumps: boolean): Promise<Stencil> {
     const h = await this.#spotBump(spot, element, (jumps ? jumpGammaShare : firstOrderShare)(this.#paths));
     const at = this.#mover(spot, element);
+    const side = this.#plan.contract.smoothSide?.(meanOf(spot.values));
+    if (side)
+      return [2, -5, 4, -1].map((weight, k) => ({
+        plan: k ? at(k * side * h)! : this.#plan,
+        weight: weight / h ** 2,
+      }));
     return [
       { plan: at(h)!, weight: 1 / h ** 2 },
       { plan: this.#plan, weight: -2 / h ** 2 },

@@ -16,7 +16,7 @@ import type { Snapshot } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { type Contract, NUMBER_OF_FIXINGS, type Payoff } from './contract.js';
 import { checkSchedule, checkTerms, exerciseOf, monitoringSchema, signOf, termFields } from './terms.js';
-import { type OptionTerms, type Schedule, strikeOrFloating, watchOf } from './terms.js';
+import { NOT_A_WATCH, type OptionTerms, type Schedule, strikeOrFloating, watchOf } from './terms.js';
 
 /** The prices fixed already, or their average and its weight: a `count` of fixings, or `years` of a continuous one. */
 export type PastFixings =
@@ -75,10 +75,13 @@ export const asianSchema = z
     strike: strikeOrFloating.optional(),
     average: z.enum(['arithmetic', 'geometric']).optional(),
     fixings: z
-      .union([
-        ...monitoringSchema.options,
-        z.custom<readonly number[]>((given) => Array.isArray(given) && given.length === 0),
-      ])
+      .union(
+        [
+          ...monitoringSchema.options,
+          z.custom<readonly number[]>((given) => Array.isArray(given) && given.length === 0, NOT_A_WATCH),
+        ],
+        NOT_A_WATCH,
+      )
       .optional(),
     pastFixings: pastSchema.optional(),
   })
@@ -166,10 +169,12 @@ export function asianContract(product: Asian): Contract {
     needsSteps: fixings === 'continuous',
     payoff,
     resembles: {
-      on: isFloating ? 'last' : 'average',
+      on: 'average',
       strike: hasStrike ? (strike - pastWeight * pastAverage) / (1 - pastWeight) : undefined,
       sign: signOf(right),
     },
+    controls: ({ price, expectedPrice }) =>
+      isFloating && expectedPrice ? [mean(sub(price, expectedPrice))] : [],
     smoothWithin: (distanceFor) => distanceFor(typicalTime),
   };
 }

@@ -86,7 +86,10 @@ function watchAlways(
       const bridge = bridgeOf(snapshot);
       const height = max(heightOf(snapshot), 0);
       const toBarrier = mul(mul(-0.5, side), add(before.height, height));
-      const variance = varianceOnTheWay(bridge, before, time, () => toBarrier);
+      const variance = max(
+        varianceOnTheWay(bridge, before, time, () => toBarrier),
+        1e-18,
+      );
       const untouched = mul(before.untouched, neg(expm1(div(mul(-2, before.height, height), variance))));
       // The hit is put where a straight path, reflected at the barrier, would have it.
       const share = div(before.height, max(add(before.height, abs(heightOf(snapshot))), 1e-18));

@@ -23,7 +23,7 @@ export function varianceOnTheWay(
   time: Expr,
   rise: (variance: Expr) => Expr,
 ): Expr {
-  const plain = max(sub(variance, before.variance), 1e-18);
+  const plain = max(sub(variance, before.variance), 0);
   if (!leverage) return plain;
   return max(add(plain, mul(mul(0.5, leverage, sub(time, before.time)), rise(plain))), mul(0.25, plain));
 }

@@ -36,6 +36,8 @@ export interface Contract {
    * at one `time` alone. By default, the distance for the first fixing.
    */
   smoothWithin?(distanceFor: (time: number) => number, spot: number): number;
+  /** 1 or -1 if the price is smooth only above or only below this spot, which is then moved that way alone. */
+  smoothSide?(spot: number): number | undefined;
 }
 
 export const NUMBER_OF_FIXINGS = 'product.fixingCount';

@@ -48,6 +48,14 @@ export const lookbackSchema = z
 export const directionOf = ({ right, strike }: Lookback): number =>
   signOf(right) * (strike === 'floating' ? -1 : 1);
 
+/** The further of the strike and the extreme so far, times the direction. */
+export function peakToBeat(product: Lookback): number {
+  const levels = [product.extreme, product.strike].filter((level) => typeof level === 'number');
+  return Math.max(-UNREACHABLE, ...levels.map((level) => directionOf(product) * level));
+}
+
+/** Within this share of the spot, central differences have too little room. */
+const NEAR_EDGE = 0.01;
 /** Models draw from the streams below this one. */
 const EXTREME_STREAM = 100;
 
@@ -103,8 +111,10 @@ export function lookbackContract(product: Lookback): Contract {
     },
   };
   const fixed = strike === 'floating' ? undefined : strike;
-  // Gamma jumps where today's spot, if it counts, passes one of these.
-  const edges = [fixed, extreme].filter((level) => level !== undefined);
+  // Gamma jumps where today's spot, if it counts, passes the level to beat.
+  const room = (spot: number): number => peakToBeat(product) - directionOf(product) * spot;
+  const isOnEdge = (spot: number): boolean =>
+    (fixings === 'continuous' || fixings[0] === 0) && room(spot) >= 0 && room(spot) < NEAR_EDGE * spot;
   return {
     key: `lookback ${fixings === 'continuous'} ${strike === 'floating'}`,
     values: {
@@ -116,10 +126,11 @@ export function lookbackContract(product: Lookback): Contract {
     fixings,
     payoff,
     resembles: { on: 'last', strike: fixed ?? extreme, sign: signOf(right) },
+    smoothSide: (spot) => (isOnEdge(spot) ? -directionOf(product) : undefined),
     smoothWithin(distanceFor, spot) {
+      if (isOnEdge(spot)) return distanceFor(expiry) / 3;
       const atEdge = fixings === 'continuous' ? 0 : distanceFor(fixings[0]);
-      const toEdge = Math.min(...edges.map((level) => Math.abs(spot - level) / 3));
-      return Math.min(distanceFor(expiry), Math.max(toEdge, atEdge));
+      return Math.min(distanceFor(expiry), Math.max(Math.abs(room(spot)) / 3, atEdge));
     },
   };
 }

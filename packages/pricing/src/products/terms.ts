@@ -25,7 +25,9 @@ export type Schedule = number | readonly number[];
 
 export const rightSchema = z.enum(['call', 'put']);
 export const scheduleSchema = z.union([z.int().min(1).max(LIMITS.steps), timesSchema]);
-export const monitoringSchema = z.union([z.literal('continuous'), ...scheduleSchema.options]);
+export const NOT_A_WATCH =
+  'must be "continuous", a number of dates, a list of times or a period such as "1M"';
+export const monitoringSchema = z.union([z.literal('continuous'), ...scheduleSchema.options], NOT_A_WATCH);
 export const strikeOrFloating = z.union(
   [z.number(), z.literal('floating')],
   'must be a number or "floating"',

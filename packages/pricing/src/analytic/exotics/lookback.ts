@@ -14,8 +14,7 @@ import {
 } from '@kolmo/kernel';
 import { dividendYieldOf } from '@kolmo/market';
 import { gaussLegendre } from '@kolmo/math';
-import { UNREACHABLE } from '../../products/contract.js';
-import { directionOf, type Lookback } from '../../products/lookback.js';
+import { directionOf, type Lookback, peakToBeat } from '../../products/lookback.js';
 import { blackFormula } from '../formulas.js';
 import { deviation, discount, type ExoticFormula, expTimesCdf, forward, growth } from './formula.js';
 import { hasConstantDrift, integralOf, type Setting, symbols } from './formula.js';
@@ -44,12 +43,11 @@ function premium(direction: Expr, level: Expr, isDriftSmall: boolean): Expr {
 }
 
 export function lookbackFormula(product: Lookback, setting: Setting): ExoticFormula | undefined {
-  const { expiry, strike, monitoring = 'continuous', extreme } = product;
+  const { expiry, strike, monitoring = 'continuous' } = product;
   if (monitoring !== 'continuous' || !hasConstantDrift(setting)) return undefined;
   const { market, volatilities } = setting;
   const isFloating = strike === 'floating';
-  const levels = [extreme, strike].filter((level) => typeof level === 'number');
-  if (directionOf(product) < 0 && levels.some((level) => level <= 0)) return undefined;
+  if (directionOf(product) < 0 && peakToBeat(product) >= 0) return undefined;
   const carry = integralOf(market.rate, expiry) - integralOf(dividendYieldOf(market), expiry);
   const isDriftSmall = Math.abs(carry) < SMALL_DRIFT * volatilities[0] * Math.sqrt(expiry);
 
@@ -64,11 +62,9 @@ export function lookbackFormula(product: Lookback, setting: Setting): ExoticForm
     return mul(discount(), add(lockedIn, plain, premium(direction, level, isDriftSmall)));
   }
 
-  const direction = directionOf(product);
-  const peak = Math.max(-UNREACHABLE, ...levels.map((level) => direction * level));
   return {
     key: `lookback ${isFloating} ${isDriftSmall}`,
-    values: { direction, peak, strike: isFloating ? 0 : strike },
+    values: { direction: directionOf(product), peak: peakToBeat(product), strike: isFloating ? 0 : strike },
     price,
   };
 }

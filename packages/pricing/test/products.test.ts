@@ -167,6 +167,22 @@ test.each([
   expectWithin((above.price - below.price) / 0.1, touch.standardError, touch.price);
 });
 
+test.each([{ antithetic: true }, { sobol: true }, { multilevel: true, tolerance: 0.05, paths: undefined }])(
+  'continuous watching keeps its price under %j',
+  async (sampling) => {
+    for (const product of [
+      option('lookback', 'call', 110),
+      option('asian', 'put', 'floating', { average: 'geometric', fixings: 'continuous' }),
+    ]) {
+      const more = { market, model: { ...heston, v0: 0.0625, theta: 0.0625, volOfVol: 0 }, scheme: 'euler' };
+      expectPrice(
+        await priced(product, { ...more, paths: 4096, ...sampling }),
+        (await price({ model, market, product })).price,
+      );
+    }
+  },
+);
+
 describe('an autocallable', () => {
   const plain = (right, strike, expiry, cash) =>
     blackScholes({ ...market, volatility: 0.25, right, strike, expiry, cash });

@@ -42,6 +42,13 @@ function include({ name, folder, manifest }) {
 // Of a git dependency npm runs only `prepare`, and pnpm `prepack`. pnpm's `prepare` is the workspace's own install.
 const underPnpm = basename(process.env.npm_execpath ?? '').includes('pnpm');
 if (process.env.npm_lifecycle_event === (underPnpm ? 'prepack' : 'prepare')) {
+  // npm lets `--global` reach the install that it runs in its clone, which then gets no dependencies.
+  if (process.env.npm_config_global === 'true' && !existsSync(join(ROOT, 'node_modules'))) {
+    console.error(
+      'npm cannot build a global install from git. Use: npm pack GIT_URL && npm install -g ./kolmo-*.tgz',
+    );
+    process.exit(1);
+  }
   rmSync(DIST, { recursive: true, force: true });
   for (const member of publishedPackages()) {
     build(member);

@@ -43,7 +43,16 @@ async function pack(source, destination) {
 async function install(project, specifiers) {
   await mkdir(project);
   await writeFile(join(project, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
-  await run(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', ...specifiers);
+  await run(
+    project,
+    'npm',
+    'install',
+    '--engine-strict',
+    '--no-audit',
+    '--no-fund',
+    '--prefer-offline',
+    ...specifiers,
+  );
 }
 
 export default async function setup({ provide }) {

@@ -9,9 +9,13 @@ import type { Point, Task } from './task.js';
 export const describePoint = ({ spot, volatility, maturity }: Point): string =>
   `spot ${significant(spot)}, volatility ${significant(volatility, 3)}, maturity ${significant(maturity, 3)}`;
 
-function causeOfMiss({ product, box }: Task, unresolved: Input | undefined): string {
+/** A miss further from the barrier than this share of it has another cause. */
+const NEAR_BARRIER = 0.05;
+
+function causeOfMiss({ product, box }: Task, worst: Point, unresolved: Input | undefined): string {
   const { barrier } = product as { barrier?: unknown };
-  if (typeof barrier === 'number' && box.spot[0] < barrier && barrier < box.spot[1]) {
+  const isInBox = typeof barrier === 'number' && box.spot[0] < barrier && barrier < box.spot[1];
+  if (isInBox && (unresolved === 'spot' || Math.abs(worst.spot / barrier - 1) < NEAR_BARRIER)) {
     return (
       `The price bends sharply at the barrier, ${barrier}, which a polynomial cannot follow. ` +
       'Set "box" in the product file to keep the spot on one side of it.'
@@ -32,7 +36,7 @@ export function learningWarnings(
 ): string[] {
   const miss =
     `The surrogate misses its error target: its largest held-out error is ${significant(maxError, 3)}, at ` +
-    `${describePoint(worst.point)}, and the target is ${significant(tolerance, 3)}. ${causeOfMiss(task, unresolved)}`;
+    `${describePoint(worst.point)}, and the target is ${significant(tolerance, 3)}. ${causeOfMiss(task, worst.point, unresolved)}`;
   return [...fitWarnings(calibration), ...(maxError > tolerance ? [miss] : [])];
 }
 

@@ -14,7 +14,13 @@ export { type Calendar, calendarSchema, type Convention, type Weekday } from './
 export { type Dating, type Time, timeSchema, yearsTo } from './dates/clock.js';
 export { DAY_COUNTS, type DayCount, dayCountSchema } from './dates/day-counts.js';
 export { resolveTimes, timeFieldKind, type TimeSchedule, type WithTimes } from './dates/resolve-times.js';
-export { schedule, type ScheduleOptions, type ScheduleRules, type Stub } from './dates/schedule.js';
+export {
+  ruleFields,
+  schedule,
+  type ScheduleOptions,
+  type ScheduleRules,
+  type Stub,
+} from './dates/schedule.js';
 export {
   assetCount,
   type CashDividend,

@@ -1,6 +1,7 @@
 export { chebyshevPoints, chebyshevTransform } from './chebyshev.js';
 export { correlationFactor, type CorrelationFactor } from './correlation.js';
 export { symmetricEigen, type SymmetricEigen } from './eigen.js';
+export { gaussHermite } from './gauss-hermite.js';
 export { gaussLegendre, type QuadratureRule } from './gauss-legendre.js';
 export {
   levenbergMarquardt,

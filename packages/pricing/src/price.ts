@@ -1,6 +1,6 @@
 import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
 import { dividendMarketSchema, type MarketInput, resolveTimes, validate } from '@kolmo/market';
-import { runFields, runOptionsOf } from '@kolmo/sde/engine';
+import { isShortRateModel, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import {
   finiteDifference,
@@ -13,6 +13,10 @@ import { type GreekChoice, greekChoiceSchema, shapedGreeks } from './greeks/name
 import { monteCarlo, type MonteCarloResult } from './monte-carlo/monte-carlo.js';
 import { simulationFields, tradeFields } from './monte-carlo/request.js';
 import type { Product, ProductInput } from './products/index.js';
+import type { RateDetails } from './rates/flows.js';
+import { isRateProduct } from './rates/products.js';
+import { isRateRequest, type ShortRateTrade } from './rates/simulation.js';
+import { rateClosedForm, rateDetails, type RateTrade, unreadTradeFields } from './rates/trade.js';
 
 export const methodSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('closed-form') }),
@@ -35,9 +39,15 @@ export interface PriceRequest extends Pick<Trade, 'model'>, RunOptions {
   readonly seed?: number | undefined;
 }
 
+/** A rate product, or a user's own formulas under a short-rate model. */
+export type RatePriceRequest = (RateTrade | ShortRateTrade) & Omit<PriceRequest, keyof RateTrade>;
+
 /** `paths`, `steps`, `scheme`, `seed` and `greekErrors` come from a simulation only. */
 export interface PriceResult
-  extends Partial<Omit<MonteCarloResult, 'levels'>>, Partial<Pick<FiniteDifferenceResult, 'converged'>> {
+  extends
+    Partial<Omit<MonteCarloResult, 'levels'>>,
+    Partial<Pick<FiniteDifferenceResult, 'converged'>>,
+    RateDetails {
   readonly method: Method['type'];
   /** The grids of finite differences, or the levels of a multilevel simulation. */
   readonly levels?: FiniteDifferenceResult['levels'] | MonteCarloResult['levels'];
@@ -73,9 +83,38 @@ function suitableMethods(trade: Trade): Method['type'][] {
   return [...exact, ...grid, 'monte-carlo'];
 }
 
+function unsuitable(type: string, suitable: readonly string[], product: string, model: string): InputError {
+  const choices = suitable.map((name) => `"${name}"`).join(' or ');
+  const message = `method.type must be ${choices} for this ${product} product in the ${model} model, got "${type}".`;
+  return new InputError(message, { field: 'method.type' });
+}
+
+const rateSchema = schema.extend(unreadTradeFields);
+
+async function priceRates(request: unknown): Promise<PriceResult> {
+  const { model, market, product, method, greeks = false, seed, ...options } = validate(rateSchema, request);
+  const trade = { model, market, product };
+  const hasClosedForm = isRateProduct(product);
+  const { type, ...settings } = method ?? { type: hasClosedForm ? 'closed-form' : 'monte-carlo' };
+  if (type === 'closed-form' && hasClosedForm) {
+    return { method: type, standardError: 0, ...(await rateClosedForm(trade, greeks, options)) };
+  }
+  const details = hasClosedForm && rateDetails(trade);
+  if (type === 'monte-carlo' && isShortRateModel(model)) {
+    const simulation = { ...trade, ...settings, ...(seed !== undefined && { seed }), greeks, ...options };
+    return { method: type, ...(await monteCarlo(simulation)), ...details };
+  }
+  const suitable = [
+    ...(hasClosedForm ? ['closed-form'] : []),
+    ...(isShortRateModel(model) ? ['monte-carlo'] : []),
+  ];
+  throw unsuitable(type, suitable, product?.type, model?.type ?? 'missing');
+}
+
 /** Prices a product by the method asked for, or else by the most accurate fast one. */
-export async function price(request: PriceRequest): Promise<PriceResult> {
-  const inYears = request?.product && resolveTimes<Product>(request.product as Product, request.market);
+export async function price(request: PriceRequest | RatePriceRequest): Promise<PriceResult> {
+  if (isRateRequest(request)) return priceRates(request);
+  const inYears = request?.product && resolveTimes<Product>(request.product as Product, request.market!);
   const {
     model,
     market,
@@ -95,11 +134,7 @@ export async function price(request: PriceRequest): Promise<PriceResult> {
       ...(await finiteDifference({ ...trade, ...settings, greeks, ...options })),
     };
   }
-  if (!suitable.includes(type)) {
-    const choices = suitable.map((name) => `"${name}"`).join(' or ');
-    const message = `method.type must be ${choices} for this ${product.type} product in the ${model.type} model, got "${type}".`;
-    throw new InputError(message, { field: 'method.type' });
-  }
+  if (!suitable.includes(type)) throw unsuitable(type, suitable, product.type, model.type);
   if (type === 'monte-carlo') {
     const simulation = { ...trade, ...settings, ...(seed !== undefined && { seed }), greeks, ...options };
     return { method: type, ...(await monteCarlo(simulation)) };

@@ -4,6 +4,7 @@ export type * from './dynamics.js';
 export { evenTimes, stepCount, timeGrid, type TimeGrid, timeSchema, timesSchema } from './grid.js';
 export { formulaSchema, named, parametersSchema } from './models/fields.js';
 export { withParameter } from './models/index.js';
+export * from './models/short-rate/index.js';
 export { type Noise, type NoiseSource, pseudoRandom } from './noise.js';
 export { type OneFactor, oneFactorOf } from './one-factor.js';
 export { gammaAt, gammaValues, poissonAt } from './schemes/draws.js';

@@ -10,5 +10,7 @@ export { type BachelierModel, type CevModel, type SabrModel, sabrSchema } from '
 export type { ForwardVarianceCurve, RoughBergomiModel } from './models/rough-bergomi.js';
 export { type HestonModel, hestonSchema } from './models/heston.js';
 export { type Model, modelSchema } from './models/index.js';
+export type { CirShortRateModel, G2Model, HullWhiteModel, VasicekModel } from './models/short-rate/models.js';
+export { type ShortRateModel, shortRateModelSchema } from './models/short-rate/models.js';
 export { type SchemeName, schemeSchema } from './schemes/index.js';
 export { type Paths, simulate, type SimulateRequest, streamPaths, type StreamRequest } from './simulate.js';

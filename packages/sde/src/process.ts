@@ -6,6 +6,8 @@ import { gridValues, type TimeGrid } from './grid.js';
 import { LIMITS } from './limits.js';
 import type { Equations } from './models/equations.js';
 import { equationsOf, type Model } from './models/index.js';
+import { isShortRateModel, type ShortRateModel } from './models/short-rate/models.js';
+import { shortRateProcess } from './models/short-rate/process.js';
 import { type Rates, ratesOf } from './rates.js';
 import { MOST_JUMPS_PER_STEP, todaysIntensity } from './schemes/formula-jumps.js';
 import { schemeFor, type SchemeName } from './schemes/index.js';
@@ -17,9 +19,9 @@ export type KernelValues = Record<string, number | ArrayLike<number>>;
 export interface Process {
   /** Processes with one key have the same formulas, whatever their numbers. */
   readonly key: string;
-  readonly model: Model;
+  readonly model: Model | ShortRateModel;
   readonly market: Market;
-  readonly equations: Equations;
+  readonly equations: Pick<Equations, 'parameters' | 'state' | 'correlation'>;
   readonly scheme: SchemeName;
   readonly dynamics: Dynamics<unknown>;
   readonly rates: Rates;
@@ -35,11 +37,13 @@ export interface Process {
 }
 
 export interface ProcessOptions {
-  readonly model: Model;
+  readonly model: Model | ShortRateModel;
   readonly market: Market;
   readonly scheme?: SchemeName | undefined;
   /** Prepares a correlation matrix for reverse derivatives, at a cost in every step. */
   readonly correlationDerivatives?: boolean;
+  /** Under a short-rate model, the terms of zero-coupon bonds to price on every date. */
+  readonly bonds?: readonly number[] | undefined;
 }
 
 /** Their returns depend on the rates only through their integral. */
@@ -47,12 +51,9 @@ const LEVY_MODELS: readonly string[] = ['black-scholes', 'merton', 'variance-gam
 const COARSEST_STEPS = { total: 8, perYear: 4 };
 
 /** The model and market must have passed their schemas. */
-export function processOf({
-  model,
-  market,
-  scheme,
-  correlationDerivatives = false,
-}: ProcessOptions): Process {
+export function processOf(options: ProcessOptions): Process {
+  const { model, market, scheme, correlationDerivatives = false } = options;
+  if (isShortRateModel(model)) return shortRateProcess(model, options);
   const assets = assetCount(market);
   if (assets > LIMITS.assets) {
     const message = `market.spot must have at most ${LIMITS.assets} assets, got ${assets}.`;

@@ -4,8 +4,11 @@ import type { Expr, Kernel, Runtime } from '@kolmo/kernel';
 import { type MarketInput, validate } from '@kolmo/market';
 import * as z from 'zod';
 import { structureCache } from './cache.js';
-import { stepCount, timeGrid, timesSchema } from './grid.js';
+import { stepCount, timeGrid, timeSchema, timesSchema } from './grid.js';
 import { LIMITS } from './limits.js';
+import type { Model } from './models/index.js';
+import { isShortRateModel, marketFor, shortRateModelSchema } from './models/short-rate/models.js';
+import type { ShortRateModel } from './models/short-rate/models.js';
 import { type Process, processOf } from './process.js';
 import {
   DEFAULT_SEED,
@@ -19,9 +22,12 @@ import type { SimulationRequest } from './request.js';
 import type { SchemeName } from './schemes/index.js';
 import { walk } from './walk.js';
 
-export interface SimulateRequest extends Omit<SimulationRequest, 'market'> {
-  /** A model with a `start` of its own needs none. */
+export interface SimulateRequest extends Omit<SimulationRequest, 'model' | 'market'> {
+  readonly model: Model | ShortRateModel;
+  /** A model with a `start` or a curve of its own needs none. */
   readonly market?: MarketInput | undefined;
+  /** Under a short-rate model, terms in years. `values.bonds` gives their zero-coupon bonds, laid out as assets. */
+  readonly bonds?: readonly number[] | undefined;
   /** When to record the states, in years from today. */
   readonly times: readonly number[];
   /** The number of the first path. A path depends only on the seed and its number. */
@@ -62,6 +68,10 @@ const schema = z.strictObject({
 });
 
 const streamSchema = schema.extend({ blockSize: z.int().min(1).optional() });
+const shortRateFields = {
+  model: shortRateModelSchema,
+  bonds: z.array(timeSchema).min(1).max(LIMITS.assets).optional(),
+};
 
 const kernels = /* @__PURE__ */ structureCache<Kernel>();
 
@@ -99,6 +109,16 @@ const withMarket = (request: SimulateRequest): SimulateRequest =>
     ? { ...request, market: UNREAD_MARKET }
     : request;
 
+type Checked = Omit<z.output<typeof streamSchema>, 'model'> & Pick<SimulateRequest, 'model' | 'bonds'>;
+
+function checked(fields: typeof schema, request: SimulateRequest): Checked {
+  if (!isShortRateModel(request?.model)) return validate(fields, withMarket(request));
+  return validate(fields.extend(shortRateFields), {
+    ...request,
+    market: marketFor(request.model, request.market),
+  });
+}
+
 function checkFinite({ values, paths, firstPath }: Paths): void {
   for (const [name, all] of Object.entries(values)) {
     let position = 0;
@@ -110,7 +130,7 @@ function checkFinite({ values, paths, firstPath }: Paths): void {
   }
 }
 
-async function* blocksOf(request: z.output<typeof streamSchema>): AsyncGenerator<Paths, void> {
+async function* blocksOf(request: Checked): AsyncGenerator<Paths, void> {
   const { times, paths = DEFAULT_PATHS, seed = DEFAULT_SEED, firstPath = 0, onProgress } = request;
   const process = processOf(request);
   const perPath = times.length * process.width;
@@ -142,11 +162,11 @@ async function* blocksOf(request: z.output<typeof streamSchema>): AsyncGenerator
 
 /** Simulated paths of every state of a model. By default 1,000 paths, with 252 steps a year. */
 export async function simulate(request: SimulateRequest): Promise<Paths> {
-  const blocks = blocksOf({ ...validate(schema, withMarket(request)), blockSize: Infinity });
+  const blocks = blocksOf({ ...checked(schema, request), blockSize: Infinity });
   return (await blocks.next()).value as Paths;
 }
 
 /** The paths of `simulate` in blocks, each made when it is asked for, so memory does not grow with their number. */
 export function streamPaths(request: StreamRequest): AsyncGenerator<Paths, void> {
-  return blocksOf(validate(streamSchema, withMarket(request)));
+  return blocksOf(checked(streamSchema, request));
 }

@@ -52,7 +52,7 @@ export async function greeksOf(
     parameters[name] = await measure((on) => {
       const move = (shift: number): Problem | undefined => {
         const moved = input.moved(0, shift);
-        return moved && { ...on.problem, volatility: localVolatilityOf(moved.model, spot) };
+        return moved && { ...on.problem, volatility: localVolatilityOf(moved.model as typeof model, spot) };
       };
       return slopeOf(on, move, input.values[0]);
     });

@@ -1,8 +1,8 @@
 // The numbers that a price depends on, and how to move each.
 import { InputError, parameter, type Expr } from '@kolmo/kernel';
 import { assetCount, dividendYieldOf, shiftRate, spotOf, type Market } from '@kolmo/market';
-import { modelSchema, type Model } from '@kolmo/sde';
-import { processOf, withParameter, type Process } from '@kolmo/sde/engine';
+import { modelSchema, shortRateModelSchema } from '@kolmo/sde';
+import { isShortRateModel, processOf, withParameter, type Process } from '@kolmo/sde/engine';
 
 export interface Input {
   /** The kernel parameter that holds it. */
@@ -44,9 +44,10 @@ export function marketInputs(process: Process): Record<'spot' | 'rate' | 'divide
   };
 }
 
-function validProcess(model: Model, { market, scheme }: Process): Process | undefined {
+function validProcess(model: Process['model'], { market, scheme }: Process): Process | undefined {
   try {
-    return modelSchema.safeParse(model).success ? processOf({ model, market, scheme }) : undefined;
+    const schema = isShortRateModel(model) ? shortRateModelSchema : modelSchema;
+    return schema.safeParse(model).success ? processOf({ model, market, scheme }) : undefined;
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -2,6 +2,7 @@ import { InputError } from '@kolmo/kernel';
 import { assetCount, spotOf, validate } from '@kolmo/market';
 import { processOf, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
+import { contractOf } from '../products/index.js';
 import type { Plan } from './plan.js';
 import {
   type Dated,
@@ -71,7 +72,11 @@ export async function monteCarloAtSpots(request: Dated<SpotsRequest>): Promise<S
   const variants = (plan: Plan): Plan[] =>
     Array.from({ length: Math.ceil(spots.length / size) }, (_, k) => planAt(plan, k * size));
 
-  const prepared = await prepare(checked, runOptionsOf(request), { scales: spread, variants });
+  const contract = contractOf(checked.product);
+  const prepared = await prepare({ ...checked, contract }, runOptionsOf(request), {
+    scales: spread,
+    variants,
+  });
   const { prices, runtime } = await pricesOf(prepared);
   return {
     prices: Float64Array.from(spots, (_, k) => prices[k].value),

@@ -2,9 +2,10 @@ import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
 import { type MarketInput, resolveTimes, type WithTimes } from '@kolmo/market';
 import type { SchemeName } from '@kolmo/sde';
 import { DEFAULT_SEED, modelFields, processOf, settingFields } from '@kolmo/sde/engine';
-import type { SimulationRequest } from '@kolmo/sde/engine';
+import type { Process, SimulationRequest } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import { contractOf, type Product, productSchema } from '../products/index.js';
+import type { Contract } from '../products/contract.js';
+import { type Product, productSchema } from '../products/index.js';
 import { Level, type Study, totalOf } from './level.js';
 import { chooseLevels, coupledProcess } from './multilevel.js';
 import { gridFor, hasStepBias, roundsOf } from './plan.js';
@@ -39,6 +40,11 @@ export const inYears = (request: Dated<PricingRequest>): unknown =>
   request?.product
     ? { ...request, product: resolveTimes<Product>(request.product as Product, request.market) }
     : request;
+
+/** A request that has passed its schema, with its product as a simulation sees it. */
+export interface CheckedRequest extends Omit<PricingRequest, 'model' | 'product'>, Pick<Process, 'model'> {
+  readonly contract: Contract;
+}
 
 export interface LevelRecord {
   readonly steps: number;
@@ -86,7 +92,7 @@ export interface Spread extends Pick<Study, 'variants'> {
   readonly scales?: readonly number[] | undefined;
 }
 
-function goalOf({ paths, tolerance }: PricingRequest): Goal {
+function goalOf({ paths, tolerance }: CheckedRequest): Goal {
   if (tolerance === undefined) return { paths: paths ?? DEFAULT_PATHS };
   if (paths === undefined) return { tolerance };
   const message = `tolerance decides the number of paths, so give only one of them; got tolerance ${tolerance} and paths ${paths}.`;
@@ -102,12 +108,11 @@ const recordOf = ({ steps, rows, pathsPerRow, prices: [{ value, standardError }]
 
 /** Fills in the defaults of a request that has passed its schema, measuring what they depend on. */
 export async function prepare(
-  request: PricingRequest,
+  request: CheckedRequest,
   options: RunOptions,
   spread: Spread = {},
 ): Promise<Prepared> {
-  const { seed = DEFAULT_SEED, controlVariates = true, product } = request;
-  const contract = contractOf(product);
+  const { seed = DEFAULT_SEED, controlVariates = true, contract } = request;
   const process = request.multilevel ? coupledProcess(request, contract) : processOf(request);
   // At expiry all paths agree.
   const isOver = contract.expiry === 0;

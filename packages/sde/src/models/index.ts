@@ -89,8 +89,8 @@ export function equationsOf(model: Model, assets: number): ModelEquations {
 }
 
 /** The model with one entry of its equations' `parameters`, or its `correlation`, replaced. Unchecked. */
-export function withParameter(model: Model, name: string, value: unknown): Model {
+export function withParameter<Kind extends object>(model: Kind, name: string, value: unknown): Kind {
   return 'parameters' in model && name !== 'correlation'
-    ? ({ ...model, parameters: { ...model.parameters, [name]: value } } as Model)
+    ? { ...model, parameters: { ...(model.parameters as object), [name]: value } }
     : { ...model, [name]: value };
 }

@@ -1,0 +1,132 @@
+// A leg's periods: on dates where the market has one and no time is a number, and otherwise in years.
+import { addTenor, adjustDate, schedule, yearFraction, type Time } from '@kolmo/market';
+import { ICMA, type Leg, MOST_PERIODS } from './products.js';
+import { isDate, nominalYears, type Point, refuse, type Timeline } from './timeline.js';
+
+export interface Period {
+  readonly start: Point;
+  readonly end: Point;
+  readonly payment: Point;
+  /** The share of a year's interest that it earns. */
+  readonly accrual: number;
+  /** The part of `accrual` earned by today. */
+  readonly accrued: number;
+}
+
+export interface LegRules {
+  readonly every: string;
+  readonly dayCount: NonNullable<Leg['dayCount']>;
+  /** Where the leg starts if it does not say. */
+  readonly start: Point;
+  /** Coupons accrue between unadjusted dates, and without a start the running period is a whole one. */
+  readonly isBond?: boolean;
+}
+
+const NEED_DATES = ['dayCount', 'stub', 'endOfMonth', 'convention', 'endConvention'] as const;
+
+/** Where a date is on a grid of dates, counted in its intervals. */
+function positionOn(grid: readonly string[], date: string): number {
+  const k = Math.min(
+    grid.findLastIndex((node) => node <= date),
+    grid.length - 2,
+  );
+  return k + yearFraction(grid[k], date) / yearFraction(grid[k], grid[k + 1]);
+}
+
+/** Far enough for a whole period to fit between, whatever the months' lengths. */
+function wellBeyond(date: string, every: string, direction: '' | '-'): string {
+  return [every, every, '1W'].reduce((from, tenor) => addTenor(from, direction + tenor), date);
+}
+
+function icmaCount(bounds: readonly string[], every: string, leg: Leg): (from: string, to: string) => number {
+  const [first, last] = [bounds[0], bounds.at(-1)!];
+  const { endOfMonth } = leg;
+  const grid = leg.stub?.endsWith('last')
+    ? schedule({ start: first, end: wellBeyond(last, every, ''), every, endOfMonth, stub: 'short-last' })
+    : schedule({ start: wellBeyond(first, every, '-'), end: last, every, endOfMonth });
+  return (from, to) => nominalYears(every) * (positionOn(grid, to) - positionOn(grid, from));
+}
+
+function onDates(
+  bounds: readonly string[],
+  every: Time,
+  leg: Leg,
+  rules: LegRules,
+  line: Timeline,
+): Period[] {
+  const { dayCount = rules.dayCount, convention, endConvention = convention } = leg;
+  if (dayCount === ICMA && (!rules.isBond || typeof every === 'number')) {
+    refuse('dayCount', `must not be "${ICMA}" except on a bond whose every is a tenor`);
+  }
+  const calendar = dayCount === 'Business/252' ? line.calendar : undefined;
+  const count =
+    dayCount === ICMA
+      ? icmaCount(bounds, every as string, leg)
+      : (from: string, to: string): number => yearFraction(from, to, dayCount, calendar);
+  const today = line.today as string;
+  return bounds.slice(1).map((end, k) => {
+    const start = bounds[k];
+    const rule = k === bounds.length - 2 ? endConvention : convention;
+    const isMoved = rules.isBond && !leg.dates && (rule ?? line.calendar) !== undefined;
+    const payment = isMoved ? adjustDate(end, { ...line.calendar, ...(rule && { convention: rule }) }) : end;
+    const accrual = count(start, end);
+    return {
+      start,
+      end,
+      payment,
+      accrual,
+      accrued: today <= start ? 0 : today < end ? count(start, today) : accrual,
+    };
+  });
+}
+
+function inYears(bounds: readonly number[], leg: Leg): Period[] {
+  const field = NEED_DATES.find((name) => leg[name] !== undefined);
+  if (field) refuse(field, 'needs market.date, and dates or tenors in place of years');
+  return bounds.slice(1).map((end, k) => {
+    const start = bounds[k];
+    return { start, end, payment: end, accrual: end - start, accrued: Math.max(Math.min(end, 0) - start, 0) };
+  });
+}
+
+function listed(times: readonly Time[], every: Time, leg: Leg, rules: LegRules, line: Timeline): Period[] {
+  const bounds = times.map((time, k) => line.point(time, `dates[${k}]`));
+  const k = bounds.findIndex((bound, i) => i > 0 && !line.isBefore(bounds[i - 1], bound));
+  if (k > 0) refuse(`dates[${k}]`, `must be later than ${times[k - 1]}, got ${times[k]}`);
+  line.ahead(bounds.at(-1)!, 'dates');
+  if (!bounds.every(isDate))
+    return inYears(
+      bounds.map((bound) => line.years(bound)),
+      leg,
+    );
+  return onDates(bounds, every, leg, rules, line);
+}
+
+export function periodsOf(leg: Leg, rules: LegRules, line: Timeline): Period[] {
+  const { every = rules.every, stub, endOfMonth, convention, endConvention } = leg;
+  if (leg.dates) return listed(leg.dates, every, leg, rules, line);
+
+  const field = leg.tenor === undefined ? 'maturity' : 'tenor';
+  const start = leg.start === undefined ? rules.start : line.point(leg.start, 'start');
+  const end =
+    leg.tenor === undefined
+      ? line.point(leg.maturity!, field, { adjusted: false })
+      : line.after(start, leg.tenor, { adjusted: false });
+  const [from, to, period] = [line.years(start), line.ahead(end, field), nominalYears(every)];
+  const isOpen = rules.isBond && leg.start === undefined;
+  if (isOpen && stub) refuse('stub', 'needs a start');
+  if (!isOpen && !line.isBefore(start, end)) refuse(field, `must end after the start (${start}), got ${end}`);
+  const count = Math.max(Math.ceil((to - (isOpen ? 0 : from)) / period - 1e-9), 1);
+  if (count > MOST_PERIODS) refuse('every', `must make at most ${MOST_PERIODS} periods, got ${count}`);
+
+  if (!isDate(start) || !isDate(end) || typeof every === 'number') {
+    const bounds = Array.from({ length: count + 1 }, (_, k) => to - (count - k) * period);
+    return inYears(isOpen ? bounds : bounds.with(0, from), leg);
+  }
+  const moves = rules.isBond ? {} : { calendar: line.calendar, convention, endConvention };
+  // A tenor is handed on as one, so that the end-of-month rule reaches the last date too.
+  const span = isOpen
+    ? { start: wellBeyond(line.today as string, every, '-'), end }
+    : { start, end: (leg.tenor as string | undefined) ?? end };
+  return onDates(schedule({ ...span, every, stub, endOfMonth, ...moves }), every, leg, rules, line);
+}

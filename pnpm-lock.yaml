@@ -354,6 +354,9 @@ importers:
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../sde
+      fft.js:
+        specifier: ^4.0.4
+        version: 4.0.4
       zod:
         specifier: ^4.6.7
         version: 4.6.7

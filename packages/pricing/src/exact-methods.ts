@@ -12,7 +12,9 @@ import {
 } from '@kolmo/market';
 import type { Model } from '@kolmo/sde';
 import { exoticClosedForm } from './analytic/exotics/index.js';
-import { closedFormPrices, fourierPrices } from './analytic/index.js';
+import { hasCharacteristic } from './analytic/fourier-models.js';
+import { closedFormPrices, type FourierMethod, fourierPrices } from './analytic/index.js';
+import { powerModelPrice } from './analytic/power-models.js';
 import { integralEquationMethod } from './early-exercise/methods.js';
 import type { Greeks } from './greeks/names.js';
 import type { Product } from './products/index.js';
@@ -28,6 +30,7 @@ export interface ExactPrice {
   /** An estimate of the error of a numerical integral. */
   readonly error?: number;
   readonly greeks?: Greeks | undefined;
+  readonly notes?: readonly string[];
   readonly runtime: Runtime;
   /** The method that took over, if the chosen one found no solution. */
   readonly method?: 'finite-difference';
@@ -46,10 +49,10 @@ interface Terms {
 }
 
 /** The terms of a call, put or digital on one asset. */
-function plainTerms({ market, product }: Trade): Terms | undefined {
+function plainTerms({ market, product }: Trade, lowestStrike = 0): Terms | undefined {
   if (assetCount(market) > 1 || (product.type !== 'european' && product.type !== 'digital')) return undefined;
   const { right, strike = 0, expiry } = product;
-  if (!right || strike <= 0 || dividendsOf(market, expiry).length > 0) return undefined;
+  if (!right || strike <= lowestStrike || dividendsOf(market, expiry).length > 0) return undefined;
   if (product.type === 'european') return { right, strike, expiry };
   const { cash = 1 } = product;
   return cash > 0 ? { right, strike, expiry, cash } : undefined;
@@ -57,6 +60,7 @@ function plainTerms({ market, product }: Trade): Terms | undefined {
 
 const closedForm: ExactMethod = (trade) => {
   const { model, market } = trade;
+  if (model.type === 'bachelier' || model.type === 'cev') return powerModel(trade);
   const terms = plainTerms(trade);
   if (!terms) return exoticClosedForm(trade);
   if (model.type !== 'black-scholes') return undefined;
@@ -88,21 +92,35 @@ const closedForm: ExactMethod = (trade) => {
   };
 };
 
-const fourier: ExactMethod = (trade) => {
+/** Bachelier's and the CEV model's closed forms, and Hagan's expansion. */
+const powerModel: ExactMethod = (trade) => {
   const { model } = trade;
-  // Any dividends come after expiry.
-  const market = { ...trade.market, dividends: undefined };
-  const terms = plainTerms(trade);
-  if (!terms || terms.cash !== undefined || model.type !== 'heston') return undefined;
-  return async (greeks, options) => {
-    const { prices, runtime } = await fourierPrices({ model, market, options: [terms], greeks }, options);
-    return { ...prices[0], runtime };
-  };
+  if (model.type !== 'bachelier' && model.type !== 'cev' && model.type !== 'sabr') return undefined;
+  const terms = plainTerms(trade, model.type === 'bachelier' ? -Infinity : 0);
+  if (!terms || (terms.cash !== undefined && model.type !== 'bachelier')) return undefined;
+  return async (greeks) => powerModelPrice(model, trade.market, terms, greeks);
 };
+
+const fourier =
+  (method?: FourierMethod): ExactMethod =>
+  (trade) => {
+    const { model } = trade;
+    // Any dividends come after expiry.
+    const market = { ...trade.market, dividends: undefined };
+    const terms = plainTerms(trade);
+    if (!terms || terms.cash !== undefined || !hasCharacteristic(model)) return undefined;
+    return async (greeks, options) => {
+      const { prices, runtime } = await fourierPrices({ model, market, options: [terms], greeks, method }, options);
+      return { ...prices[0], runtime };
+    };
+  };
 
 /** In order of preference. */
 export const EXACT_METHODS = {
   'closed-form': closedForm,
-  fourier,
+  fourier: fourier(),
+  cos: fourier('cos'),
+  'carr-madan': fourier('carr-madan'),
+  hagan: (trade: Trade) => (trade.model.type === 'sabr' ? powerModel(trade) : undefined),
   'integral-equation': integralEquationMethod,
 };

@@ -2,6 +2,7 @@ import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
 import { dividendMarketSchema, type MarketInput, resolveTimes, validate } from '@kolmo/market';
 import { isShortRateModel, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
+import { type CharacteristicModel, characteristicSchema } from './analytic/typed-characteristic.js';
 import {
   finiteDifference,
   type FiniteDifferenceResult,
@@ -21,6 +22,9 @@ import { rateClosedForm, rateDetails, type RateTrade, unreadTradeFields } from '
 export const methodSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('closed-form') }),
   z.strictObject({ type: z.literal('fourier') }),
+  z.strictObject({ type: z.literal('cos') }),
+  z.strictObject({ type: z.literal('carr-madan') }),
+  z.strictObject({ type: z.literal('hagan') }),
   z.strictObject({ type: z.literal('integral-equation') }),
   z.strictObject({ type: z.literal('finite-difference'), ...gridFields }),
   z.strictObject({ type: z.literal('monte-carlo'), ...simulationFields }),
@@ -28,7 +32,8 @@ export const methodSchema = z.discriminatedUnion('type', [
 
 export type Method = z.infer<typeof methodSchema>;
 
-export interface PriceRequest extends Pick<Trade, 'model'>, RunOptions {
+export interface PriceRequest extends RunOptions {
+  readonly model: Trade['model'] | CharacteristicModel;
   readonly market: MarketInput;
   readonly product: ProductInput;
   /** By default the first that suits the trade: closed form, Fourier, integral equation, grid, simulation. */
@@ -69,11 +74,22 @@ const schema = z.strictObject({
   ...runFields,
 });
 
+/** Such a model has no paths. Only the Fourier methods look past its type. */
+const byCharacteristic = schema.extend({ model: characteristicSchema }) as unknown as typeof schema;
+const isCharacteristic = (model?: { readonly type: string }): boolean => model?.type === 'characteristic';
+
 /** In order of preference. */
 function suitableMethods(trade: Trade): Method['type'][] {
   const exact = (Object.keys(EXACT_METHODS) as (keyof typeof EXACT_METHODS)[]).filter((name) =>
     EXACT_METHODS[name](trade),
   );
+  if (isCharacteristic(trade.model)) {
+    if (exact.length > 0) return exact;
+    const message = 'A characteristic model prices only European calls and puts on one asset, without cash dividends.';
+    throw new InputError(message, { field: 'product' });
+  }
+  // An expansion's error is unknown, so it is never the default.
+  if (exact.includes('hagan')) return ['monte-carlo', ...exact];
   const refusal = gridRefusal(trade);
   const grid = refusal ? [] : (['finite-difference'] as const);
   if (hasEarlyExercise(trade.product)) {
@@ -122,7 +138,7 @@ export async function price(request: PriceRequest | RatePriceRequest): Promise<P
     method,
     greeks = false,
     seed,
-  } = validate(schema, { ...request, product: inYears });
+  } = validate(isCharacteristic(request?.model) ? byCharacteristic : schema, { ...request, product: inYears });
   const trade = { model, market, product };
   const options = runOptionsOf(request);
   const suitable = suitableMethods(trade);

@@ -18,6 +18,11 @@ export interface CharacteristicFunction<Name extends string = string> {
    * the vertical to damp oscillations. Without it, slowly decaying functions need many more nodes.
    */
   readonly isAnalytic?: boolean;
+  /**
+   * For a function that can die away and rise again: the frequency of its first new peak, or 0 if none matters.
+   * The contour method can miss such peaks, and refuses a function that has this field.
+   */
+  revival?(expiry: number, parameters: Readonly<Record<Name, number>>): number;
 }
 
 /** A characteristic function with its expiry and parameters filled in. */

@@ -1,5 +1,5 @@
 // Arranges options into the rows of the Fourier kernel, and gives those that miss the tolerance another try.
-import { run, runSync, type Call, type Kernel, type Runtime } from '@kolmo/kernel';
+import { InputError, run, runSync, type Call, type Kernel, type Runtime } from '@kolmo/kernel';
 import type { CharacteristicFunction } from './characteristic.js';
 import { fourierKernel, parameterInput, type FourierSlopes } from './fourier-kernel.js';
 import { inFloat64, type BatchOptions } from './rows.js';
@@ -53,6 +53,10 @@ export class FourierGrid {
   readonly #layout: Layout;
 
   constructor(model: CharacteristicFunction, options: FourierGridOptions) {
+    if (model.revival) {
+      const message = 'method must be "cos" or "carr-madan" for a model with lognormal jumps, got "contour".';
+      throw new InputError(message, { field: 'method' });
+    }
     this.#inputs = model.parameters.map(parameterInput);
     this.#options = options;
     this.#width = options.expiry.length === 1 ? 1 : WIDTH;

@@ -37,6 +37,8 @@ export type FourierSlopes = 'none' | 'parameters' | 'all';
 /** Strikes that cost each other more than this are too far apart to share a path, and count as failed. */
 const MOST_EXCESS = 24;
 const MOST_NODES = 1_000_000;
+/** Slopes need more terms than the price, and fewer digits. */
+export const SLOPE_SLACK = 1e4;
 
 /** A model's parameter cannot take the name of one of the kernel's own inputs. */
 export const parameterInput = (name: string): string => `model.${name}`;
@@ -102,6 +104,12 @@ function integralKernel(model: CharacteristicFunction, slopes: FourierSlopes, wi
       const size = add(state.size, termSize);
       // The rest of a tail that falls only as exp(-y) is its first term over the step.
       const negligible = mul(step, max(mul(tolerance, abs(value)), mul(Number.EPSILON, size)));
+      const excesses = [sub(termSize, negligible)];
+      if (slopes === 'all') {
+        // The curvature's terms fall the most slowly.
+        const curvature = max(mul(tolerance, step, abs(state.slopes.at(-1)!)), negligible);
+        excesses.push(sub(mul(modulus, add(abs(velocity.re), abs(velocity.im))), mul(SLOPE_SLACK, curvature)));
+      }
       return {
         cosh: add(mul(cosh, coshStep), mul(sinh, sinhStep)),
         sinh: add(mul(sinh, coshStep), mul(cosh, sinhStep)),
@@ -110,7 +118,7 @@ function integralKernel(model: CharacteristicFunction, slopes: FourierSlopes, wi
         alternating: sub(term, state.alternating),
         size,
         slopes: weights.map((slopeWeight, j) => addTerm(state.slopes[j], slopeWeight)),
-        unfinished: largest(sub(termSize, negligible)),
+        unfinished: largest(max(excesses[0], ...excesses.slice(1))),
       };
     },
   });

@@ -1,4 +1,4 @@
-// European prices and Greeks from any characteristic function, with Heston's built in.
+// European prices and Greeks from any characteristic function.
 import { InputError, type Runtime } from '@kolmo/kernel';
 import {
   assetCount,
@@ -11,16 +11,13 @@ import {
 import { spotOf, validate, type Market, type Right } from '@kolmo/market';
 import { hestonSchema, type HestonModel } from '@kolmo/sde';
 import * as z from 'zod';
-import type { CharacteristicFunction } from './characteristic.js';
-import { FourierGrid, type FourierValues } from './fourier-grid.js';
+import { carrMadanMethod } from './carr-madan.js';
+import { cosMethod } from './cos.js';
+import { FourierGrid, type FourierGridOptions, type FourierValues } from './fourier-grid.js';
+import { type FourierModel, fourierModel, type NamedFourierModel } from './fourier-models.js';
 import { hestonCharacteristic, type HestonParameter } from './heston-moments.js';
 import type { BatchOptions } from './rows.js';
-
-/** A model given by its characteristic function. */
-export interface FourierModel<Name extends string = string> {
-  readonly characteristic: CharacteristicFunction<Name>;
-  readonly parameters: Readonly<Record<Name, number>>;
-}
+import { invert } from './spectrum.js';
 
 export interface EuropeanTerms {
   readonly right: Right;
@@ -31,7 +28,7 @@ export interface EuropeanTerms {
 export interface FourierSettings {
   readonly market: Market;
   readonly greeks?: boolean | undefined;
-  /** The error to aim for, relative to the time value. Default 1e-13. */
+  /** The error to aim for: of the time value on a contour (default 1e-13), or else of the forward (1e-11). */
   readonly tolerance?: number | undefined;
 }
 
@@ -43,7 +40,7 @@ export interface FourierGreeks<Name extends string = string> {
   readonly rho: number;
   readonly dividendYield: number;
   readonly parameters: Readonly<Record<Name, number>>;
-  /** For a model with a starting variance `v0`: the derivative in its square root. */
+  /** By the parameter `volatility` or `sigma`, or else by the square root of `v0`. */
   readonly vega?: number;
 }
 
@@ -61,45 +58,42 @@ const WORST_ERROR = 1e-7;
 /** Stands for an expiry of 0 in the kernel, whose answer is then not used. */
 const ANY_EXPIRY = 1;
 
+const INVERSIONS = { cos: cosMethod, 'carr-madan': carrMadanMethod };
+const TOLERANCES = { contour: 1e-13, cos: 1e-11, 'carr-madan': 1e-11 };
+export type FourierMethod = keyof typeof TOLERANCES;
+
 const termsSchema = z.strictObject({
   right: z.enum(['call', 'put']),
   strike: z.number().positive(),
   expiry: z.number().nonnegative().max(1000),
 });
+const toleranceSchema = z.number().min(1e-15).max(1e-3);
 const settingsShape = {
   market: marketSchema.refine((market) => assetCount(market) === 1, 'must have one spot'),
   greeks: z.boolean().optional(),
-  tolerance: z.number().min(1e-15).max(1e-3).default(1e-13),
+  tolerance: toleranceSchema.default(TOLERANCES.contour),
 };
 const oneSchema = z.strictObject({ model: hestonSchema, ...termsSchema.shape, ...settingsShape });
 const manySchema = z.strictObject({
   model: z.looseObject({}),
   options: z.array(termsSchema),
   ...settingsShape,
+  method: z.enum(['contour', 'cos', 'carr-madan']).optional(),
+  tolerance: toleranceSchema.optional(),
 });
 
 type Settings = FourierSettings & { readonly tolerance: number };
 
-function fourierModel(model: HestonModel | FourierModel): FourierModel {
-  if (!('characteristic' in model)) {
-    const { type: _, ...parameters } = validate(hestonSchema, model, 'model');
-    return { characteristic: hestonCharacteristic, parameters };
-  }
-  const shape = Object.fromEntries(model.characteristic.parameters.map((name) => [name, z.number()]));
-  validate(z.strictObject(shape), model.parameters, 'model.parameters');
-  return model;
-}
-
 const parameterList = ({ characteristic, parameters }: FourierModel): number[] =>
   characteristic.parameters.map((name) => parameters[name]);
 
-function gridOf(model: FourierModel, options: readonly EuropeanTerms[], settings: Settings): FourierGrid {
-  return new FourierGrid(model.characteristic, {
+function gridOptions(options: readonly EuropeanTerms[], settings: Settings): FourierGridOptions {
+  return {
     expiry: options.map(({ expiry }) => expiry || ANY_EXPIRY),
     logStrike: options.map(({ strike, expiry }) => Math.log(strike / forward(settings.market, expiry))),
     slopes: settings.greeks ? 'all' : 'none',
     tolerance: settings.tolerance,
-  });
+  };
 }
 
 /** Adds the intrinsic value and the discounting to the value of the out-of-the-money option. */
@@ -115,7 +109,7 @@ function priceAt(
   const error = live(errors[index]);
   if (!(error <= Math.max(WORST_ERROR, 100 * tolerance))) {
     const message = `The Fourier integral does not converge at strike ${strike} and expiry ${expiry}.`;
-    throw new InputError(`${message} Check the model, or price by simulation.`, { field: 'model' });
+    throw new InputError(`${message} Check the model, or try another method.`, { field: 'model' });
   }
   const sign = right === 'call' ? 1 : -1;
   const forwardsHeld = strike >= F === (right === 'call') ? 0 : sign;
@@ -131,13 +125,15 @@ function priceAt(
     forwardRate(curve, expiry, expiry),
   );
   const byParameter = Object.fromEntries(names.map((name, j) => [name, slope(j)]));
+  const byRoot = 'v0' in parameters ? 2 * Math.sqrt(parameters.v0) * byParameter.v0 : undefined;
+  const vega = byParameter.volatility ?? byParameter.sigma ?? byRoot;
   return {
     price,
     error: discount * F * error,
     greeks: {
       delta: exposure / spot,
       gamma: slope(names.length + 2) / spot ** 2,
-      ...('v0' in parameters && { vega: 2 * Math.sqrt(parameters.v0) * byParameter.v0 }),
+      ...(vega !== undefined && { vega }),
       theta: rate * price - (rate - payout) * exposure - slope(names.length),
       rho: expiry * (exposure - price),
       dividendYield: -expiry * exposure,
@@ -156,7 +152,8 @@ export function hestonEuropean(
     characteristic: hestonCharacteristic,
     parameters: checked.model,
   } as unknown as FourierModel;
-  const found = gridOf(model, [checked], checked).evaluateSync(parameterList(model), options);
+  const grid = new FourierGrid(model.characteristic, gridOptions([checked], checked));
+  const found = grid.evaluateSync(parameterList(model), options);
   return {
     ...(priceAt(0, found, checked, model, checked) as FourierPrice<HestonGreeks>),
     runtime: found.runtime,
@@ -164,7 +161,9 @@ export function hestonEuropean(
 }
 
 export interface FourierRequest extends FourierSettings {
-  readonly model: HestonModel | FourierModel;
+  readonly model: NamedFourierModel | FourierModel;
+  /** By default `contour` where its path may bend, as under Heston and variance gamma, and otherwise `cos`. */
+  readonly method?: FourierMethod | undefined;
   readonly options: readonly EuropeanTerms[];
 }
 
@@ -173,9 +172,14 @@ export async function fourierPrices(
   request: FourierRequest,
   runOptions?: BatchOptions,
 ): Promise<{ readonly prices: readonly FourierPrice[]; readonly runtime: Runtime }> {
-  const checked = validate(manySchema, request);
+  const settings = validate(manySchema, request);
   const model = fourierModel(request.model);
-  const found = await gridOf(model, checked.options, checked).evaluate(parameterList(model), runOptions);
+  const method = settings.method ?? (model.characteristic.isAnalytic ? 'contour' : 'cos');
+  const checked = { ...settings, tolerance: settings.tolerance ?? TOLERANCES[method] };
+  const [grid, given] = [gridOptions(checked.options, checked), parameterList(model)];
+  const found = await (method === 'contour'
+    ? new FourierGrid(model.characteristic, grid).evaluate(given, runOptions)
+    : invert(INVERSIONS[method], model.characteristic, given, grid, runOptions));
   const prices = checked.options.map((terms, index) => priceAt(index, found, terms, model, checked));
   return { prices, runtime: found.runtime };
 }

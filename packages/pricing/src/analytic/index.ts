@@ -5,10 +5,13 @@ export type { ClosedFormModel, Columns, Contract, ForwardContract, SpotContract 
 export { bachelierFormula, blackFormula, type ForwardOption, type ForwardTerms } from './formulas.js';
 export { FourierGrid, type FourierGridOptions, type FourierValues } from './fourier-grid.js';
 export { fourierPrices, hestonEuropean } from './fourier.js';
-export type { EuropeanTerms, FourierGreeks, FourierModel, FourierPrice, FourierRequest } from './fourier.js';
+export type { EuropeanTerms, FourierGreeks, FourierMethod, FourierPrice, FourierRequest } from './fourier.js';
 export type { FourierSettings, HestonGreeks } from './fourier.js';
+export type { FourierModel, NamedFourierModel } from './fourier-models.js';
 export { hestonCharacteristic, type HestonParameter } from './heston-moments.js';
 export { impliedVolatilities, impliedVolatility } from './implied-volatility.js';
 export type { ImpliedVolatilities, ImpliedVolatility, OptionQuote } from './implied-volatility.js';
 export { bachelierDeviation, blackDeviation } from './inversion.js';
+export { sabrFormula, type SabrInputs, type SabrTerms, type SabrVolatility, sabrVolatility } from './sabr.js';
+export type { CharacteristicModel } from './typed-characteristic.js';
 export type { BatchOptions, RejectedRow } from './rows.js';

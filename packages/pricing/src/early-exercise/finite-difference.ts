@@ -1,5 +1,5 @@
 // Prices on a grid in the spot and time, refined until they meet a tolerance.
-import { defineKernel, InputError, runSync, type RunOptions, type Runtime } from '@kolmo/kernel';
+import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
 import { dividendMarketSchema, type MarketInput, resolveTimes, validate } from '@kolmo/market';
 import { type Model, modelSchema } from '@kolmo/sde';
 import { runFields } from '@kolmo/sde/engine';
@@ -11,6 +11,7 @@ import {
   type Greeks,
   shapedGreeks,
 } from '../greeks/names.js';
+import { hostRuntime } from '../host-runtime.js';
 import { type Product, type ProductInput, productSchema } from '../products/index.js';
 import { deltaAtExpiry } from './grid/greeks.js';
 import { payoffAt, type Problem } from './grid/problem.js';
@@ -59,12 +60,6 @@ function defaultTolerance({ payoff, spot }: Problem): number {
   return RELATIVE_TOLERANCE * (Math.max(...payoff.at(nearby).map(Math.abs)) || spot);
 }
 
-let runtime: Runtime | undefined;
-
-/** The sweeps of a grid run one node after another, so they are plain JavaScript whatever the device. */
-const gridRuntime = (): Runtime =>
-  (runtime ??= runSync(defineKernel({ outputs: { zero: 0 } }), { rows: 1 }, { device: 'js' }).runtime);
-
 /** European, digital, American and Bermudan options on one asset, with curves and cash dividends. */
 export async function finiteDifference(request: FiniteDifferenceRequest): Promise<FiniteDifferenceResult> {
   const product = request?.product && resolveTimes<Product>(request.product as Product, request.market);
@@ -100,6 +95,6 @@ export async function finiteDifference(request: FiniteDifferenceRequest): Promis
     levels,
     ...(choice && { greeks: shapedGreeks({ delta, gamma, ...greeks }, choice, trade.market) }),
     notes: converged ? notes : [shortfall, ...notes],
-    runtime: gridRuntime(),
+    runtime: hostRuntime(),
   };
 }

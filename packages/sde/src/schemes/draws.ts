@@ -43,8 +43,8 @@ export function poissonAt(z: Expr, mean: Expr): Expr {
   );
 }
 
-/** The table's terms in the normal, within this many deviations, and in 1 / √shape. */
-const [TERMS, REACH, SHAPE_TERMS] = [36, 7, 16];
+/** The table's terms in the normal, within this many deviations, and in 1 / √shape. It is good to 3e-8. */
+const [TERMS, REACH, SHAPE_TERMS] = [44, 7, 28];
 
 const angles = (count: number): number[] =>
   Array.from({ length: count }, (_, k) => (Math.PI * (k + 0.5)) / count);
@@ -76,7 +76,10 @@ export const exponentialFrom = (a: Expr, b: Expr): Expr => mul(0.5, add(square(a
 
 export const GAMMA_FACTORS = 3;
 
-/** A gamma draw of scale 1 from the first three normals: one of shape + 1, times a uniform to the 1 / shape. */
+/**
+ * A gamma draw of scale 1 from the first three normals: one of shape + 1, times a uniform to the 1 / shape.
+ * It is fast only if the shape is the same on all paths.
+ */
 export function gammaAt(normals: Expr, shape: Value): Expr {
   const boosted = add(shape, 1);
   const s = div(1, sqrt(boosted));

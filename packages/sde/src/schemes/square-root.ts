@@ -1,8 +1,8 @@
 // Steps of dx = kappa (theta - x) dt + volatility √x dW.
 import { add, div, exp, gather, gt, le, log, max, mul, neg, select, sqrt, square, sub } from '@kolmo/kernel';
-import type { Expr } from '@kolmo/kernel';
+import type { Expr, Value } from '@kolmo/kernel';
 import type { Dynamics } from '../dynamics.js';
-import { exponentialFrom, GAMMA_FACTORS, gammaAt, poissonAt } from './draws.js';
+import { exponentialFrom, GAMMA_FACTORS, gammaAt } from './draws.js';
 import { decayedTime, modelParameters } from './transitions.js';
 
 export type SquareRootParameters = Readonly<Record<'kappa' | 'theta' | 'volatility', Expr>>;
@@ -70,23 +70,26 @@ export const quadraticExponentialTransition: Transition = {
 
 /**
  * The next value is a multiple of a noncentral chi-square with 4 kappa theta / volatility² degrees of freedom.
- * Above one degree that is a squared normal plus a gamma; otherwise a gamma whose shape has a Poisson part.
+ * Above one degree that is a squared normal plus a gamma. Otherwise the degrees have a Poisson part, whose first
+ * event, if it comes in time, leaves a chi-square of two more degrees with the rest of the noncentrality.
  */
 export const chiSquareTransition = (isAboveOneDegree: boolean): Transition => ({
-  factors: GAMMA_FACTORS + 1,
+  factors: GAMMA_FACTORS + (isAboveOneDegree ? 1 : 4),
   exact: true,
   next(x, { kappa, theta, volatility }, dt, normals) {
     const variance = square(max(volatility, TINY));
     const scale = mul(0.5, variance, decayedTime(kappa, dt));
     const shape = div(mul(2, kappa, theta), variance);
     const decayed = mul(exp(neg(mul(kappa, dt))), x);
-    const z = gather(normals, GAMMA_FACTORS);
+    const normal = (k: number): Expr => gather(normals, GAMMA_FACTORS + k);
+    const squaredNormal = (k: number, centre: Value): Expr =>
+      square(add(mul(sqrt(mul(0.5, scale)), normal(k)), sqrt(centre)));
     if (isAboveOneDegree) {
-      const shifted = add(mul(sqrt(mul(0.5, scale)), z), sqrt(decayed));
-      return add(square(shifted), mul(scale, gammaAt(normals, max(sub(shape, 0.5), 0))));
+      return add(squaredNormal(0, decayed), mul(scale, gammaAt(normals, max(sub(shape, 0.5), 0))));
     }
-    const count = poissonAt(z, mul(decayed, div(1, max(scale, 1e-30))));
-    return select(gt(dt, 0), mul(scale, gammaAt(normals, add(shape, count))), x);
+    const rest = sub(decayed, mul(scale, exponentialFrom(normal(2), normal(3))));
+    const twoMore = add(squaredNormal(0, max(rest, 0)), squaredNormal(1, 0));
+    return add(select(gt(rest, 0), twoMore, 0), mul(scale, gammaAt(normals, shape)));
   },
 });
 

@@ -110,7 +110,10 @@ const fourier =
     const terms = plainTerms(trade);
     if (!terms || terms.cash !== undefined || !hasCharacteristic(model)) return undefined;
     return async (greeks, options) => {
-      const { prices, runtime } = await fourierPrices({ model, market, options: [terms], greeks, method }, options);
+      const { prices, runtime } = await fourierPrices(
+        { model, market, options: [terms], greeks, method },
+        options,
+      );
       return { ...prices[0], runtime };
     };
   };

@@ -85,7 +85,8 @@ function suitableMethods(trade: Trade): Method['type'][] {
   );
   if (isCharacteristic(trade.model)) {
     if (exact.length > 0) return exact;
-    const message = 'A characteristic model prices only European calls and puts on one asset, without cash dividends.';
+    const message =
+      'A characteristic model prices only European calls and puts on one asset, without cash dividends.';
     throw new InputError(message, { field: 'product' });
   }
   // An expansion's error is unknown, so it is never the default.
@@ -138,7 +139,10 @@ export async function price(request: PriceRequest | RatePriceRequest): Promise<P
     method,
     greeks = false,
     seed,
-  } = validate(isCharacteristic(request?.model) ? byCharacteristic : schema, { ...request, product: inYears });
+  } = validate(isCharacteristic(request?.model) ? byCharacteristic : schema, {
+    ...request,
+    product: inYears,
+  });
   const trade = { model, market, product };
   const options = runOptionsOf(request);
   const suitable = suitableMethods(trade);

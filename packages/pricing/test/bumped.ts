@@ -24,9 +24,17 @@ export async function bumpedGreeks(trade) {
 }
 
 export function expectCloseGreeks({ greeks }, { parameters, ...expected }) {
-  const found = { ...greeks.parameters, ...Object.fromEntries(Object.keys(expected).map((name) => [`.${name}`, greeks[name]])) };
-  const wanted = [...Object.entries(parameters), ...Object.entries(expected).map(([name, x]) => [`.${name}`, x])];
+  const found = {
+    ...greeks.parameters,
+    ...Object.fromEntries(Object.keys(expected).map((name) => [`.${name}`, greeks[name]])),
+  };
+  const wanted = [
+    ...Object.entries(parameters),
+    ...Object.entries(expected).map(([name, x]) => [`.${name}`, x]),
+  ];
   for (const [name, value] of wanted) {
-    expect(Math.abs(found[name] - value), `${name} is ${found[name]}, not ${value}`).toBeLessThan(1e-6 * (1 + Math.abs(value)));
+    expect(Math.abs(found[name] - value), `${name} is ${found[name]}, not ${value}`).toBeLessThan(
+      1e-6 * (1 + Math.abs(value)),
+    );
   }
 }

@@ -49,8 +49,16 @@ describe('closed forms', () => {
   test('CEV is an absorbed Brownian motion at beta 0, and tends to Black at 1', async () => {
     const terms = { right: 'call', forward: 100, strike: 110, expiry: 2 };
     const priced = async (volatility, beta) =>
-      (await price({ model: { type: 'cev', volatility, beta }, market: { spot: 100, rate: 0 }, product: call })).price;
-    const [free, mirrored] = [100, -100].map((F) => bachelier({ ...terms, forward: F, volatility: 70 }).price);
+      (
+        await price({
+          model: { type: 'cev', volatility, beta },
+          market: { spot: 100, rate: 0 },
+          product: call,
+        })
+      ).price;
+    const [free, mirrored] = [100, -100].map(
+      (F) => bachelier({ ...terms, forward: F, volatility: 70 }).price,
+    );
     expect(await priced(70, 0)).toBeCloseTo(free - mirrored, 11);
     for (const gap of [0, 1e-9, 1e-6, 1e-4]) {
       const volatility = 0.2 * (100 * 110) ** (gap / 2);
@@ -61,20 +69,27 @@ describe('closed forms', () => {
   test('CEV keeps to parity, the bounds and the order of strikes and volatilities', async () => {
     const share = fc.integer({ min: 0, max: 100 }).map((k) => k / 100);
     const [rates, expiries] = [fc.constantFrom(-0.03, 0, 0.1), fc.constantFrom(0.003, 1, 30)];
-    const property = fc.asyncProperty(share, share, share, rates, expiries, async (beta, level, place, rate, expiry) => {
-      const [market, strike] = [{ spot: 100, rate }, 10 * 100 ** place];
-      const at = async (right, strike, scale = 1) => {
-        const model = { type: 'cev', volatility: scale * level * 100 ** (1 - beta), beta };
-        return (await price({ model, market, product: { ...call, right, strike, expiry } })).price;
-      };
-      const [found, discount] = [await at('call', strike), discountFactor(market, expiry)];
-      const intrinsic = discount * (forward(market, expiry) - strike);
-      expect(found - (await at('put', strike))).toBeCloseTo(intrinsic, 8);
-      expect(found).toBeGreaterThanOrEqual(Math.max(intrinsic - 1e-9, 0));
-      expect(found).toBeLessThanOrEqual(100 + 1e-9);
-      expect(await at('call', 1.1 * strike)).toBeLessThanOrEqual(found + 1e-9);
-      expect(await at('call', strike, 1.1)).toBeGreaterThanOrEqual(found - 1e-9);
-    });
+    const property = fc.asyncProperty(
+      share,
+      share,
+      share,
+      rates,
+      expiries,
+      async (beta, level, place, rate, expiry) => {
+        const [market, strike] = [{ spot: 100, rate }, 10 * 100 ** place];
+        const at = async (right, strike, scale = 1) => {
+          const model = { type: 'cev', volatility: scale * level * 100 ** (1 - beta), beta };
+          return (await price({ model, market, product: { ...call, right, strike, expiry } })).price;
+        };
+        const [found, discount] = [await at('call', strike), discountFactor(market, expiry)];
+        const intrinsic = discount * (forward(market, expiry) - strike);
+        expect(found - (await at('put', strike))).toBeCloseTo(intrinsic, 8);
+        expect(found).toBeGreaterThanOrEqual(Math.max(intrinsic - 1e-9, 0));
+        expect(found).toBeLessThanOrEqual(100 + 1e-9);
+        expect(await at('call', 1.1 * strike)).toBeLessThanOrEqual(found + 1e-9);
+        expect(await at('call', strike, 1.1)).toBeGreaterThanOrEqual(found - 1e-9);
+      },
+    );
     await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 });
@@ -83,15 +98,22 @@ describe("Hagan's volatility", () => {
   const { type: _, ...parameters } = sabr;
   const terms = { ...parameters, forward: 100, strike: 100, expiry: 0.25 };
 
-  test.each([85, 100, 100 + 1e-9, 115])('gives the simulated price of a short option at %d', async (strike) => {
-    const trade = { model: sabr, market: { spot: 100, rate: 0 }, product: { ...call, strike, expiry: 0.25 } };
-    const { volatility, hasArbitrage } = sabrVolatility({ ...terms, strike });
-    const expanded = black({ right: 'call', forward: 100, strike, expiry: 0.25, volatility }).price;
-    const simulated = await price({ ...trade, method: { type: 'monte-carlo', paths: 40_000, steps: 32 } });
-    expect(hasArbitrage).toBe(false);
-    expect((await price({ ...trade, method: { type: 'hagan' } })).price).toBeCloseTo(expanded, 10);
-    expectPrice(simulated, expanded);
-  });
+  test.each([85, 100, 100 + 1e-9, 115])(
+    'gives the simulated price of a short option at %d',
+    async (strike) => {
+      const trade = {
+        model: sabr,
+        market: { spot: 100, rate: 0 },
+        product: { ...call, strike, expiry: 0.25 },
+      };
+      const { volatility, hasArbitrage } = sabrVolatility({ ...terms, strike });
+      const expanded = black({ right: 'call', forward: 100, strike, expiry: 0.25, volatility }).price;
+      const simulated = await price({ ...trade, method: { type: 'monte-carlo', paths: 40_000, steps: 32 } });
+      expect(hasArbitrage).toBe(false);
+      expect((await price({ ...trade, method: { type: 'hagan' } })).price).toBeCloseTo(expanded, 10);
+      expectPrice(simulated, expanded);
+    },
+  );
 
   test('is the CEV volatility when nu is 0', async () => {
     const model = { type: 'cev', volatility: 2, beta: 0.5 };
@@ -125,7 +147,12 @@ describe('simulated Greeks', () => {
     const volatility = { times: [1], spots, values: [spots.map((S) => 2 / Math.sqrt(S))] };
     const request = { market: flat, product: { ...call, expiry: 0.5 }, greeks: ['delta', 'rho', 'theta'] };
     const exact = await price({ ...request, model: { type: 'cev', volatility: 2, beta: 0.5 } });
-    const found = await monteCarlo({ ...request, model: { type: 'local-volatility', volatility }, paths: 20_000, steps: 32 });
+    const found = await monteCarlo({
+      ...request,
+      model: { type: 'local-volatility', volatility },
+      paths: 20_000,
+      steps: 32,
+    });
     expectPrice(found, exact.price);
     expectGreeks(found, exact.greeks);
   });
@@ -143,11 +170,22 @@ describe('simulated Greeks', () => {
   test('of rough Bergomi follow the second moment of its variance', async () => {
     const model = { type: 'rough-bergomi', forwardVariance: 0.04, hurst: 0.2, eta: 0.5, rho: -0.5 };
     const product = { type: 'european', expiry: 2, payoff: '(v / 0.04)^2' };
-    const found = await monteCarlo({ model, market, product, paths: 20_000, steps: 8, greeks: ['parameters'] });
+    const found = await monteCarlo({
+      model,
+      market,
+      product,
+      paths: 20_000,
+      steps: 8,
+      greeks: ['parameters'],
+    });
     const exponent = 0.25 * 2 ** 0.4;
     const value = Math.exp(exponent);
     expectWithin(found.price, found.standardError, value);
-    const parameters = { forwardVariance: 50 * value, eta: 4 * exponent * value, hurst: 2 * Math.LN2 * exponent * value };
+    const parameters = {
+      forwardVariance: 50 * value,
+      eta: 4 * exponent * value,
+      hurst: 2 * Math.LN2 * exponent * value,
+    };
     expectGreeks(found, { parameters });
   });
 });

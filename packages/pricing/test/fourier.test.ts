@@ -142,7 +142,12 @@ test('bent paths agree with a straight one, and strikes that share a path with t
       );
       const options = strikes.map((strike) => ({ right: strike < 1 ? 'put' : 'call', strike, expiry }));
       const bent = await fourierPrices({ model, market: flat, options });
-      const straight = await fourierPrices({ model: { characteristic, parameters }, market: flat, options, method: 'contour' });
+      const straight = await fourierPrices({
+        model: { characteristic, parameters },
+        market: flat,
+        options,
+        method: 'contour',
+      });
       options.forEach((option, i) => {
         const { price } = bent.prices[i];
         expect(Math.abs(price - straight.prices[i].price)).toBeLessThan(1e-11);

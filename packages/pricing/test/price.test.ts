@@ -38,5 +38,5 @@ test('shapes Greeks alike for every method', async () => {
 
 test('names the methods that suit when asked for another', async () => {
   const refusal = price({ model: heston, market, product, method: { type: 'closed-form' } });
-  await expect(refusal).rejects.toThrow(/"fourier" or "monte-carlo"/);
+  await expect(refusal).rejects.toThrow(/"fourier" or "cos" or "carr-madan" or "monte-carlo"/);
 });

@@ -5,6 +5,7 @@ import { americanChain, americanPut } from './american.js';
 import { denseCases } from './dense.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
+import { modelCases } from './models.js';
 import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
 import { sobolBasket } from './sobol.js';
 
@@ -21,6 +22,7 @@ export const cases: Readonly<Record<string, Case>> = {
   'american-put': americanPut,
   'american-chain': americanChain,
   ...denseCases,
+  ...modelCases,
 };
 
 export function caseNamed(name: string): Case {

@@ -46,8 +46,11 @@ function transformed({ terms, count, width }: Spectrum, logStrikes: readonly num
 }
 
 export const carrMadanMethod: Inversion = async (slice, logStrikes) => {
-  const { values, errors } = await converged(slice, { order: 0.5, spacing: SPACING }, logStrikes, (spectrum) =>
-    transformed(spectrum, logStrikes),
+  const { values, errors } = await converged(
+    slice,
+    { order: 0.5, spacing: SPACING },
+    logStrikes,
+    (spectrum) => transformed(spectrum, logStrikes),
   );
   const aliasing = (k: number): number => Math.exp(-PERIOD / 2) * (1 + Math.exp(k));
   return { values, errors: errors.map((error, option) => error + aliasing(logStrikes[option])) };

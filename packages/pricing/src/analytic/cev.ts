@@ -15,7 +15,13 @@ export interface CevOption {
 const LOGNORMAL_FROM = 1e13;
 
 /** The undiscounted value and its first two derivatives in the forward. */
-export function cevValue({ right, forward, strike, beta, variance }: CevOption): Record<'value' | 'dF' | 'dFF', number> {
+export function cevValue({
+  right,
+  forward,
+  strike,
+  beta,
+  variance,
+}: CevOption): Record<'value' | 'dF' | 'dFF', number> {
   const e = 1 - beta;
   const [x, y] = [forward, strike].map((level) => level ** (2 * e) / (e * e * variance));
   if (x > LOGNORMAL_FROM) {
@@ -26,7 +32,9 @@ export function cevValue({ right, forward, strike, beta, variance }: CevOption):
   const asset = noncentralChiSquare(y, 2 + 1 / e, x);
   const cash = noncentralChiSquare(x, 1 / e, y);
   const isCall = right === 'call';
-  const value = isCall ? forward * asset.upper - strike * cash.lower : strike * cash.upper - forward * asset.lower;
+  const value = isCall
+    ? forward * asset.upper - strike * cash.lower
+    : strike * cash.upper - forward * asset.lower;
   return {
     // Far from the money the two terms cancel to rounding.
     value: Math.max(value, 0),

@@ -108,7 +108,9 @@ function integralKernel(model: CharacteristicFunction, slopes: FourierSlopes, wi
       if (slopes === 'all') {
         // The curvature's terms fall the most slowly.
         const curvature = max(mul(tolerance, step, abs(state.slopes.at(-1)!)), negligible);
-        excesses.push(sub(mul(modulus, add(abs(velocity.re), abs(velocity.im))), mul(SLOPE_SLACK, curvature)));
+        excesses.push(
+          sub(mul(modulus, add(abs(velocity.re), abs(velocity.im))), mul(SLOPE_SLACK, curvature)),
+        );
       }
       return {
         cosh: add(mul(cosh, coshStep), mul(sinh, sinhStep)),

@@ -6,7 +6,11 @@ import * as z from 'zod';
 import type { CharacteristicFunction } from './characteristic.js';
 import { hestonCharacteristic } from './heston-moments.js';
 import { batesCharacteristic, mertonCharacteristic, varianceGammaCharacteristic } from './jump-moments.js';
-import { type CharacteristicModel, characteristicSchema, typedCharacteristic } from './typed-characteristic.js';
+import {
+  type CharacteristicModel,
+  characteristicSchema,
+  typedCharacteristic,
+} from './typed-characteristic.js';
 
 /** A model given by its characteristic function. */
 export interface FourierModel<Name extends string = string> {
@@ -15,7 +19,12 @@ export interface FourierModel<Name extends string = string> {
 }
 
 /** The ones that are plain data. */
-export type NamedFourierModel = HestonModel | MertonModel | BatesModel | VarianceGammaModel | CharacteristicModel;
+export type NamedFourierModel =
+  | HestonModel
+  | MertonModel
+  | BatesModel
+  | VarianceGammaModel
+  | CharacteristicModel;
 
 const BUILT_IN = {
   heston: hestonCharacteristic,

@@ -17,7 +17,7 @@ import { FourierGrid, type FourierGridOptions, type FourierValues } from './four
 import { type FourierModel, fourierModel, type NamedFourierModel } from './fourier-models.js';
 import { hestonCharacteristic, type HestonParameter } from './heston-moments.js';
 import type { BatchOptions } from './rows.js';
-import { invert } from './spectrum.js';
+import { invert, withFallback } from './spectrum.js';
 
 export interface EuropeanTerms {
   readonly right: Right;
@@ -58,9 +58,16 @@ const WORST_ERROR = 1e-7;
 /** Stands for an expiry of 0 in the kernel, whose answer is then not used. */
 const ANY_EXPIRY = 1;
 
-const INVERSIONS = { cos: cosMethod, 'carr-madan': carrMadanMethod };
-const TOLERANCES = { contour: 1e-13, cos: 1e-11, 'carr-madan': 1e-11 };
-export type FourierMethod = keyof typeof TOLERANCES;
+const methodSchema = z.enum(['contour', 'cos', 'carr-madan']);
+export type FourierMethod = z.infer<typeof methodSchema>;
+
+/** COS is the faster of the two, and Carr-Madan copes with fatter tails. */
+const INVERSIONS = {
+  cos: cosMethod,
+  'carr-madan': carrMadanMethod,
+  either: /* @__PURE__ */ withFallback(cosMethod, carrMadanMethod),
+};
+const TOLERANCES = { contour: 1e-13, others: 1e-11 };
 
 const termsSchema = z.strictObject({
   right: z.enum(['call', 'put']),
@@ -78,7 +85,7 @@ const manySchema = z.strictObject({
   model: z.looseObject({}),
   options: z.array(termsSchema),
   ...settingsShape,
-  method: z.enum(['contour', 'cos', 'carr-madan']).optional(),
+  method: methodSchema.optional(),
   tolerance: toleranceSchema.optional(),
 });
 
@@ -162,7 +169,7 @@ export function hestonEuropean(
 
 export interface FourierRequest extends FourierSettings {
   readonly model: NamedFourierModel | FourierModel;
-  /** By default `contour` where its path may bend, as under Heston and variance gamma, and otherwise `cos`. */
+  /** By default `contour` where its path may bend, as under Heston and variance gamma, or else `cos` and then `carr-madan`. */
   readonly method?: FourierMethod | undefined;
   readonly options: readonly EuropeanTerms[];
 }
@@ -174,8 +181,11 @@ export async function fourierPrices(
 ): Promise<{ readonly prices: readonly FourierPrice[]; readonly runtime: Runtime }> {
   const settings = validate(manySchema, request);
   const model = fourierModel(request.model);
-  const method = settings.method ?? (model.characteristic.isAnalytic ? 'contour' : 'cos');
-  const checked = { ...settings, tolerance: settings.tolerance ?? TOLERANCES[method] };
+  const method = settings.method ?? (model.characteristic.isAnalytic ? 'contour' : 'either');
+  const checked = {
+    ...settings,
+    tolerance: settings.tolerance ?? TOLERANCES[method === 'contour' ? method : 'others'],
+  };
   const [grid, given] = [gridOptions(checked.options, checked), parameterList(model)];
   const found = await (method === 'contour'
     ? new FourierGrid(model.characteristic, grid).evaluate(given, runOptions)

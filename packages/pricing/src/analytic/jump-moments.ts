@@ -20,8 +20,14 @@ function withJumps<Name extends string>(
     logMoment(z, expiry, parameters) {
       const { jumpIntensity, jumpMean, jumpVol } = parameters;
       const meanGain = expm1(add(jumpMean, mul(0.5, square(jumpVol))));
-      const perJump = complex.sub(complex.expm1(normalMoment(z, jumpMean, jumpVol)), complex.mul(meanGain, z));
-      return complex.add(diffusing.logMoment(z, expiry, parameters), complex.mul(mul(jumpIntensity, expiry), perJump));
+      const perJump = complex.sub(
+        complex.expm1(normalMoment(z, jumpMean, jumpVol)),
+        complex.mul(meanGain, z),
+      );
+      return complex.add(
+        diffusing.logMoment(z, expiry, parameters),
+        complex.mul(mul(jumpIntensity, expiry), perJump),
+      );
     },
     isAnalytic: false,
     // Many jumps of nearly one size make a comb of the density.
@@ -32,7 +38,8 @@ function withJumps<Name extends string>(
 
 export const mertonCharacteristic = /* @__PURE__ */ withJumps({
   parameters: ['volatility'],
-  logMoment: (z, expiry, { volatility }) => complex.mul(mul(0.5, square(volatility), expiry), z, complex.sub(z, 1)),
+  logMoment: (z, expiry, { volatility }) =>
+    complex.mul(mul(0.5, square(volatility), expiry), z, complex.sub(z, 1)),
   hasMoment: () => constant(true),
 });
 

@@ -1,7 +1,16 @@
 // European prices and Greeks for the models whose diffusion is a power beta of the price: Bachelier, CEV and
 // SABR. With F(t) the market's forward, the forward to expiry T follows the same model without drift on the clock
 //   ∫ (F(T) / F(t))^(2 - 2 beta) dt.
-import { defineKernel, div, forwardDerivatives, mul, parameter, runSync, sqrt, derivative } from '@kolmo/kernel';
+import {
+  defineKernel,
+  div,
+  forwardDerivatives,
+  mul,
+  parameter,
+  runSync,
+  sqrt,
+  derivative,
+} from '@kolmo/kernel';
 import type { Expr, Kernel, Runtime } from '@kolmo/kernel';
 import { discountFactor, dividendYieldOf, forward, forwardRate, spotOf } from '@kolmo/market';
 import type { Market, Right } from '@kolmo/market';
@@ -52,7 +61,8 @@ function bachelier({ volatility }: BachelierModel, option: OnForward): Valuation
   const isDigital = cash !== undefined;
   const found = evaluate(
     `bachelier ${isDigital}`,
-    ({ sign, forward, strike, deviation }) => bachelierSensitivities({ sign, forward, strike, deviation }, isDigital),
+    ({ sign, forward, strike, deviation }) =>
+      bachelierSensitivities({ sign, forward, strike, deviation }, isDigital),
     { sign: signOf(right), forward, strike, deviation: volatility * Math.sqrt(clock) },
   );
   const [value, dF, dFF, ds] = [found.value, found.dF, found.dFF, found.ds].map((x) => x * (cash ?? 1));
@@ -104,8 +114,14 @@ function hagan({ type: _, ...model }: SabrModel, option: OnForward): Valuation {
 }
 
 /** The clock at expiry, and its derivatives in a parallel shift of the growth rate and in beta. */
-function clockOf(market: Market, expiry: number, beta: number): Record<'clock' | 'byGrowth' | 'byBeta', number> {
-  const knots = [market.rate, dividendYieldOf(market)].flatMap((curve) => (typeof curve === 'number' ? [] : curve.times));
+function clockOf(
+  market: Market,
+  expiry: number,
+  beta: number,
+): Record<'clock' | 'byGrowth' | 'byBeta', number> {
+  const knots = [market.rate, dividendYieldOf(market)].flatMap((curve) =>
+    typeof curve === 'number' ? [] : curve.times,
+  );
   const years = Array.from({ length: Math.ceil(expiry) }, (_, year) => year);
   const cuts = [...years, ...knots.filter((time) => time < expiry), expiry].toSorted((a, b) => a - b);
   const { nodes, weights } = gaussLegendre(10, 0, 1);
@@ -137,15 +153,24 @@ export function powerModelPrice(
   const [F, discount, spot] = [forward(market, expiry), discountFactor(market, expiry), spotOf(market)];
   const terms = { ...option, forward: F, clock };
   const found =
-    model.type === 'sabr' ? hagan(model, terms) : model.type === 'cev' ? cev(model, terms, greeks) : bachelier(model, terms);
+    model.type === 'sabr'
+      ? hagan(model, terms)
+      : model.type === 'cev'
+        ? cev(model, terms, greeks)
+        : bachelier(model, terms);
   const [price, runtime] = [discount * found.value, hostRuntime()];
   const notes = found.notes ?? [];
   if (!greeks) return { price, notes, runtime };
 
   const [exposure, dClock] = [discount * F * found.dF, discount * found.dClock];
-  const [rate, payout] = [market.rate, dividendYieldOf(market)].map((curve) => forwardRate(curve, expiry, expiry));
+  const [rate, payout] = [market.rate, dividendYieldOf(market)].map((curve) =>
+    forwardRate(curve, expiry, expiry),
+  );
   const parameters = Object.fromEntries(
-    Object.entries(found.parameters).map(([name, x]) => [name, discount * x + (name === 'beta' ? dClock * byBeta : 0)]),
+    Object.entries(found.parameters).map(([name, x]) => [
+      name,
+      discount * x + (name === 'beta' ? dClock * byBeta : 0),
+    ]),
   );
   const clockSpeed = 1 + (2 - 2 * beta) * (rate - payout) * clock;
   const dGrowth = expiry * exposure + dClock * byGrowth;

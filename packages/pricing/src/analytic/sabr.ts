@@ -1,5 +1,16 @@
 // The lognormal volatility of the SABR model, by equation 2.17 of Hagan, Kumar, Lesniewski and Woodward (2002).
-import { abs, add, defineKernel, derivative, div, formula, InputError, lt, mul, parameter } from '@kolmo/kernel';
+import {
+  abs,
+  add,
+  defineKernel,
+  derivative,
+  div,
+  formula,
+  InputError,
+  lt,
+  mul,
+  parameter,
+} from '@kolmo/kernel';
 import { polynomial, rowFunction, select, sqrt, square, type Expr, type Value } from '@kolmo/kernel';
 import { validate } from '@kolmo/market';
 import { type SabrModel, sabrSchema } from '@kolmo/sde';
@@ -38,9 +49,11 @@ function expansion(inputs: SabrInputs): { volatility: Expr; correction: Expr } {
   const series = polynomial(square(y), [1, 1 / 3, 1 / 5, 1 / 7, 1 / 9, 1 / 11]);
   const atanhOverY = select(lt(abs(y), 0.03), series, of('log1p(2 * y / (1 - y)) / (2 * y)', { y }));
   const stretch = polynomial(square(of('(1 - beta) * distance', { distance })), [1, 1 / 24, 1 / 1920]);
-  const terms = ['((1 - beta) * level)^2 / 24', 'rho * beta * nu * level / 4', '(2 - 3 * rho^2) * nu^2 / 24'].map(
-    (text) => of(`${text} * expiry`, { level }),
-  );
+  const terms = [
+    '((1 - beta) * level)^2 / 24',
+    'rho * beta * nu * level / 4',
+    '(2 - 3 * rho^2) * nu^2 / 24',
+  ].map((text) => of(`${text} * expiry`, { level }));
   return {
     volatility: div(mul(level, root, add(1, ...terms)), mul(2, stretch, atanhOverY)),
     correction: add(0, ...terms.map(abs)),
@@ -67,9 +80,12 @@ function compile(): (...inputs: number[]) => Float64Array {
 
 let compiled: ReturnType<typeof compile> | undefined;
 
-const schema = sabrSchema
-  .omit({ type: true })
-  .extend({ forward: z.number(), strike: z.number(), expiry: z.number().nonnegative(), shift: z.number().default(0) });
+const schema = sabrSchema.omit({ type: true }).extend({
+  forward: z.number(),
+  strike: z.number(),
+  expiry: z.number().nonnegative(),
+  shift: z.number().default(0),
+});
 
 /** Throws where the expansion fails. Simulation prices the model there. */
 export function sabrVolatility(terms: SabrTerms): SabrVolatility {

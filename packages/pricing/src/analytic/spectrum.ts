@@ -57,21 +57,43 @@ function taper({ terms, count, width }: Spectrum): void {
   }
 }
 
-/** Sets each strike's error to its change, and says whether all the changes are small enough. */
+/** Raises each strike's error to its change, and says whether all the changes are small enough. */
 export function hasSettled(
   { values, errors }: Puts,
   before: Float64Array,
   { width, tolerance }: Slice,
   logStrikes: readonly number[],
 ): boolean {
-  const change = (at: number): number => Math.abs(values[at] - before[at]);
-  errors.forEach((error, option) => (errors[option] = Math.max(error, change(option * width))));
-  // A NaN counts as settled: more terms cannot mend it, and its error reports it.
-  return !values.some((value, at) => {
-    const scale = Math.max(Math.exp(logStrikes[Math.floor(at / width)]), 1);
-    return change(at) > tolerance * scale * (at % width ? SLOPE_SLACK * (1 + Math.abs(value)) : 1);
+  let isSettled = true;
+  values.forEach((value, at) => {
+    const option = Math.floor(at / width);
+    const change = Math.abs(value - before[at]) / (at % width ? SLOPE_SLACK * (1 + Math.abs(value)) : 1);
+    errors[option] = Math.max(errors[option], change);
+    // A NaN counts as settled: more terms cannot mend it, and its error reports it.
+    if (change > tolerance * Math.max(Math.exp(logStrikes[option]), 1)) isSettled = false;
   });
+  return isSettled;
 }
+
+/** Tries a second method for the strikes that the first leaves in doubt. */
+export const withFallback =
+  (first: Inversion, second: Inversion): Inversion =>
+  async (slice, logStrikes) => {
+    const { width, tolerance } = slice;
+    const puts = await first(slice, logStrikes);
+    const doubtful = [...logStrikes.keys()].filter((option) => !(puts.errors[option] < 10 * tolerance));
+    if (doubtful.length === 0) return puts;
+    const { values, errors } = await second(
+      slice,
+      doubtful.map((option) => logStrikes[option]),
+    );
+    doubtful.forEach((option, k) => {
+      if (!(errors[k] < (puts.errors[option] || Infinity))) return;
+      puts.errors[option] = errors[k];
+      puts.values.set(values.subarray(k * width, (k + 1) * width), option * width);
+    });
+    return puts;
+  };
 
 /** Doubles the terms until `sum` settles. The first term comes halved, as the trapezoid rule needs. */
 export async function converged(
@@ -128,7 +150,10 @@ export async function invert(
   const [values, errors, slopes] = [1, 1, width - 1].map((runs) => new Float64Array(runs * total));
   let done = 0;
   for (const [time, members] of byExpiry) {
-    const puts = await inversion(sliceAt(time), members.map((option) => logStrike[option]));
+    const puts = await inversion(
+      sliceAt(time),
+      members.map((option) => logStrike[option]),
+    );
     members.forEach((option, m) => {
       const isCall = logStrike[option] >= 0;
       const value = puts.values[m * width] - (isCall ? Math.expm1(logStrike[option]) : 0);

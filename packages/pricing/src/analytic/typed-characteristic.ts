@@ -74,7 +74,14 @@ function typedFunction(
   const [u, i] = [parameter('u'), parameter('i')];
   const typed = toReal(formula(logCharacteristic, { ...parameters, t, u, i }, { field }));
   if (typed.length > 0) throw new InputError(`${field} must give one value, not a list.`, { field });
-  return (order) => inComplex(typed, new Map([[u, complex.mul(-1, I, order)], [i, I]]));
+  return (order) =>
+    inComplex(
+      typed,
+      new Map([
+        [u, complex.mul(-1, I, order)],
+        [i, I],
+      ]),
+    );
 }
 
 const keyOf = ({ logCharacteristic, parameters = {} }: CharacteristicModel): string =>
@@ -106,7 +113,10 @@ function checkTyped(model: CharacteristicModel): void {
   });
   const { origin, phase, bend } = runSync(kernel, { rows: 1, parameters }, { device: 'js' }).outputs;
   if (origin[0] > 1e-9) {
-    throw new InputError(`${field} must be 0 at u = 0, got ${origin[0]}. Type the logarithm of the function.`, { field });
+    throw new InputError(
+      `${field} must be 0 at u = 0, got ${origin[0]}. Type the logarithm of the function.`,
+      { field },
+    );
   }
   if (!(Math.abs(phase[0]) < 1e-9 && bend[0] > -1e-12 && bend[0] < Infinity)) {
     const message = `${field} must be real, finite and convex from u = 0 to u = -i, or the price has no mean. Check its signs and parameters.`;

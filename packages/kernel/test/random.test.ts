@@ -181,3 +181,15 @@ describe.each(['float64', 'float32'])('statistics in %s', (precision) => {
     expect(Math.abs(a.reduce((total, z, k) => total + z * b[k], 0)) / Math.sqrt(rows)).toBeLessThan(4.5);
   });
 });
+
+test.each([
+  ['float64', 2e-8],
+  ['float32', 5e-6],
+])('normals from bits are the quantiles of their cells in %s', (precision, tolerance) => {
+  for (const word of [kolmo.mul(row(), 0x9e3779b9), row(), kolmo.sub(-1, row())]) {
+    const cell = kolmo.add(kolmo.toReal(word), kolmo.select(kolmo.lt(word, 0), 2 ** 32 + 0.5, 0.5));
+    const exact = sample(kolmo.normalQuantile(kolmo.mul(cell, 2 ** -32)), 2000);
+    const errors = sample(kolmo.normalOfBits(word), 2000, { precision }).map((z, k) => Math.abs(z - exact[k]));
+    expect(Math.max(...errors)).toBeLessThan(tolerance * 6);
+  }
+});

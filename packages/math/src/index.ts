@@ -24,4 +24,4 @@ export { transpose, type Matrix } from './dense/matrix.js';
 export type { DenseOptions, DenseSyncOptions } from './dense/steps.js';
 export { gammaAtNormal, gammaTails, logGamma, noncentralChiSquare, type Tails } from './gamma.js';
 export { SOBOL_LIMITS } from './sobol/directions.js';
-export { sobolParameters, sobolPoint, sobolPoints, type SobolOptions } from './sobol/sobol.js';
+export { sobolBits, sobolParameters, sobolPoints, type SobolOptions } from './sobol/sobol.js';

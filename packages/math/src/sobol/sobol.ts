@@ -2,13 +2,12 @@
 // from low bits to high: there a few multiplications flip each digit by a hash of the digits before it, which
 // is Owen's nested scrambling (Laine and Karras 2011; Burley 2020; the constants are Vegdahl's).
 import { add, bits, defineKernel, eq, gather, InputError, intParameter, iota } from '@kolmo/kernel';
-import { lookup, loop, lt, mul, randomStream, row, run, seedParameters, select, stack } from '@kolmo/kernel';
-import { broadcast, toInt, toReal } from '@kolmo/kernel';
+import { lookup, loop, mul, randomStream, row, run, seedParameters, select, stack } from '@kolmo/kernel';
+import { broadcast, toInt, toReal, uniformOfBits } from '@kolmo/kernel';
 import type { Expr, Kernel, RandomStream, RunOptions, Value } from '@kolmo/kernel';
 import { BITS, directionNumbers, SOBOL_LIMITS } from './directions.js';
 
 const BITS_A_STEP = 4;
-const LAST_FLOAT32_BELOW_ONE = 1 - 2 ** -24;
 /** Keeps the scrambling apart from the streams of the rows. */
 const SUBSTREAM = 0x50b01;
 
@@ -33,11 +32,11 @@ function scrambled(word: Expr, dimension: Expr, [first, second, third]: RandomSt
 }
 
 /**
- * The coordinates of Sobol point number `index` in any dimension, or vector of dimensions, counted from 0.
- * Each whole number `scrambling` gives an independent copy of the sequence, with coordinates uniform and
- * strictly between 0 and 1. Run it with `sobolParameters` and, if scrambled, `seedParameters`.
+ * The first 32 binary digits of Sobol point number `index` in any dimension, or vector of dimensions, counted
+ * from 0. `uniformOfBits` and `normalOfBits` make numbers of them. Each whole number `scrambling` gives an
+ * independent copy of the sequence. Run it with `sobolParameters` and, if scrambled, `seedParameters`.
  */
-export function sobolPoint(index: Value, scrambling?: Value): (dimensions: Value) => Expr {
+export function sobolBits(index: Value, scrambling?: Value): (dimensions: Value) => Expr {
   const gray = xorShifted(toInt(index), 1);
   const powers = stack(Array.from({ length: BITS }, (_, j) => toInt(2 ** j)));
   const masks = select(eq(bits.and(gray, powers), 0), toInt(0), -1);
@@ -57,11 +56,7 @@ export function sobolPoint(index: Value, scrambling?: Value): (dimensions: Value
         return x;
       },
     });
-    const digits = reversed(keys ? scrambled(word, dimension, keys) : word);
-    const corner = mul(toReal(bits.shiftRight(digits, 1)), 2 ** -31);
-    if (!keys) return corner;
-    const middle = add(corner, 2 ** -32);
-    return select(lt(middle, 1), middle, LAST_FLOAT32_BELOW_ONE);
+    return reversed(keys ? scrambled(word, dimension, keys) : word);
   };
 }
 
@@ -70,7 +65,7 @@ function checkWhole(field: string, value: number, least: number, most: number): 
   throw new InputError(`${field} must be a whole number in [${least}, ${most}], got ${value}.`, { field });
 }
 
-/** What `sobolPoint` needs for the first `dimension` dimensions. Fewer `points` make it quicker. */
+/** What `sobolBits` needs for the first `dimension` dimensions. Fewer `points` make it quicker. */
 export async function sobolParameters(
   dimension: number,
   points: number = SOBOL_LIMITS.points,
@@ -106,7 +101,8 @@ export async function sobolPoints(options: SobolOptions): Promise<Float64Array> 
   checkWhole('count', count, 0, Math.min(SOBOL_LIMITS.points - first, Math.floor(MOST_VALUES / dimension)));
   const key = `${dimension} ${scramble}`;
   if (!kernels.has(key)) {
-    const point = sobolPoint(row(), scramble ? 0 : undefined)(iota(dimension));
+    const digits = sobolBits(row(), scramble ? 0 : undefined)(iota(dimension));
+    const point = scramble ? uniformOfBits(digits) : mul(toReal(bits.shiftRight(digits, 1)), 2 ** -31);
     kernels.set(key, defineKernel({ outputs: { point } }));
   }
   const parameters = { ...(await sobolParameters(dimension, first + count)), ...seedParameters(seed) };

@@ -1,9 +1,9 @@
 // Scrambled Sobol points place the knots of Brownian bridges, and pseudo-random normals fill in the rest.
-import { add, bits, gather, intParameter, iota, lookup, mul, normalQuantile, parameter } from '@kolmo/kernel';
+import { add, bits, gather, intParameter, iota, lookup, mul, normalOfBits, parameter } from '@kolmo/kernel';
 import { row, scatter, slice, stack, sub, toInt, toReal, unset } from '@kolmo/kernel';
 import type { Expr, RunOptions } from '@kolmo/kernel';
 import { assetCount } from '@kolmo/market';
-import { sobolParameters, sobolPoint } from '@kolmo/math';
+import { sobolBits, sobolParameters } from '@kolmo/math';
 import type { TimeGrid } from '../grid.js';
 import { type Noise, type NoiseSource, type NoiseUse, pseudoRandom } from '../noise.js';
 import type { KernelValues, Process } from '../process.js';
@@ -66,7 +66,7 @@ function pointOfRow(): (dimensions: Expr) => Expr {
   const index = add(bits.and(number, intParameter('noise.lastPoint')), intParameter('noise.firstPoint'));
   // Dropping six bits first keeps the quotient exact in float32.
   const scrambling = toInt(mul(toReal(bits.shiftRight(number, 6)), parameter('noise.perScrambling')));
-  return sobolPoint(index, scrambling);
+  return sobolBits(index, scrambling);
 }
 
 interface Layout {
@@ -79,7 +79,7 @@ interface Layout {
 function bridgedNoise(count: number, use: NoiseUse, { layers, complete, reflects }: Layout): Noise<unknown> {
   const point = pointOfRow();
   const bridges = layers.map((layer) =>
-    bridge(layer, (numbers) => normalQuantile(point(lookup(`${layer.name}.dimension`, numbers)))),
+    bridge(layer, (numbers) => normalOfBits(point(lookup(`${layer.name}.dimension`, numbers)))),
   );
   const filler = pseudoRandom(count, use);
   const initial = { filler: filler.initial, positions: bridges.map(({ start }) => start) };

@@ -189,7 +189,9 @@ test.each([
   for (const word of [kolmo.mul(row(), 0x9e3779b9), row(), kolmo.sub(-1, row())]) {
     const cell = kolmo.add(kolmo.toReal(word), kolmo.select(kolmo.lt(word, 0), 2 ** 32 + 0.5, 0.5));
     const exact = sample(kolmo.normalQuantile(kolmo.mul(cell, 2 ** -32)), 2000);
-    const errors = sample(kolmo.normalOfBits(word), 2000, { precision }).map((z, k) => Math.abs(z - exact[k]));
+    const errors = sample(kolmo.normalOfBits(word), 2000, { precision }).map((z, k) =>
+      Math.abs(z - exact[k]),
+    );
     expect(Math.max(...errors)).toBeLessThan(tolerance * 6);
   }
 });

@@ -243,4 +243,11 @@ export function targetSuite(name, device, graphs = 24) {
       expect(Math.abs(one.sums.total[0] / count - 60 * Math.sqrt(Math.E))).toBeLessThan(4 * standardError);
     },
   );
+
+  test(`${name} keeps the sums of groups of rows apart`, { timeout: 60_000 }, async () => {
+    const kernel = k.defineKernel({ sums: { count: 1, pair: k.mul(k.toReal(k.row()), k.stack([1, 2])) } });
+    const { sums } = await k.run(kernel, { rows: 300, firstRow: 10, groupRows: 128 }, { device });
+    expect([...sums.count]).toEqual([128, 128, 44]);
+    expect([...sums.pair]).toEqual([128 * 73.5, 128 * 201.5, 44 * 287.5].flatMap((sum) => [sum, 2 * sum]));
+  });
 }

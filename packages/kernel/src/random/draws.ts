@@ -1,5 +1,18 @@
 import { polynomial } from '../algebra/polynomial.js';
-import { add, bits, call, div, lt, mul, neg, select, sqrt, square, sub, toReal } from '../graph/arithmetic.js';
+import {
+  add,
+  bits,
+  call,
+  div,
+  lt,
+  mul,
+  neg,
+  select,
+  sqrt,
+  square,
+  sub,
+  toReal,
+} from '../graph/arithmetic.js';
 import { loop } from '../graph/loop.js';
 import type { Expr } from '../graph/node.js';
 import { scatter, stack, unset } from '../graph/vectors.js';
@@ -18,8 +31,14 @@ const HALF_COSINE = [
 
 /** The normal quantile of (1 + x) / 2 over x, in -log(1 - x²) up to 21: degrees 7 and 6, relative error 1.2e-9. */
 const QUANTILE = {
-  numerator: [1.2533141386402316, 0.502864086984089, 0.11008983891585948, 0.016394654720444077, 0.0016758780677644265, 0.00010789217110322294, 3.6608076929184595e-6, 1.407314015296035e-8],
-  denominator: [1.0, 0.13942814268968826, 0.038304513352976834, 0.0038712929439219707, 0.0003357928275338836, 1.651138817617358e-5, 2.4560196599091405e-7],
+  numerator: [
+    1.2533141386402316, 0.502864086984089, 0.11008983891585948, 0.016394654720444077, 0.0016758780677644265,
+    0.00010789217110322294, 3.6608076929184595e-6, 1.407314015296035e-8,
+  ],
+  denominator: [
+    1.0, 0.13942814268968826, 0.038304513352976834, 0.0038712929439219707, 0.0003357928275338836,
+    1.651138817617358e-5, 2.4560196599091405e-7,
+  ],
 };
 
 const LAST_FLOAT32_BELOW_ONE = 1 - 2 ** -24;

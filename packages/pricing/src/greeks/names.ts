@@ -17,7 +17,7 @@ export type PerAsset = number | number[];
 export interface Greeks {
   readonly delta?: PerAsset;
   readonly gamma?: PerAsset;
-  /** By the model's parameter `volatility` or `sigma`, or else by the square root of its `v0`. */
+  /** By `volatility`, `sigma` or SABR's `alpha`, or else by the square root of `v0` or a flat `forwardVariance`. */
   readonly vega?: PerAsset;
   /** The change as all the product's dates draw nearer, with the spot and the curves held. */
   readonly theta?: number;

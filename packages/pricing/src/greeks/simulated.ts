@@ -39,8 +39,11 @@ function wantedGreeks(plan: Plan, choice: GreekChoice, notes: string[]): Wanted[
   const parameters = modelInputs(plan.process);
   const by = (input: Input, ...path: Wanted['path']): Wanted => ({ path, input, source: input });
   const vega = (): Wanted[] => {
-    const volatility = parameters.get('volatility') ?? parameters.get('sigma');
-    const variance = parameters.get('v0');
+    const volatility =
+      parameters.get('volatility') ??
+      parameters.get('sigma') ??
+      (plan.process.model.type === 'sabr' ? parameters.get('alpha') : undefined);
+    const variance = parameters.get('v0') ?? parameters.get('forwardVariance');
     if (volatility) return [by(volatility, 'vega')];
     if (variance?.shape === 'number')
       return [{ ...by(variance, 'vega'), factor: 2 * Math.sqrt(variance.values[0]) }];

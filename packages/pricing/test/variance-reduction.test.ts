@@ -177,6 +177,14 @@ describe('multilevel runs', () => {
     expectPrice(result, hestonExact.price);
   });
 
+  test('share the jumps between dates, so refuse them under continuous monitoring', async () => {
+    const jumps = { jumpIntensity: 0.5, jumpMean: -0.1, jumpVol: 0.15 };
+    const trade = { ...hestonCall, model: { ...heston, type: 'bates', ...jumps } };
+    expectPrice(await monteCarlo({ ...trade, multilevel: true, paths: 5000 }), (await price(trade)).price);
+    const product = { type: 'barrier', ...terms, barrier: 90, barrierType: 'down-and-out' };
+    await expect(monteCarlo({ ...trade, product, multilevel: true })).rejects.toThrow(/Leave multilevel out/);
+  });
+
   test('have one level under an exact scheme', async () => {
     const { levels } = await monteCarlo({ ...quarterly.trade, multilevel: true, paths: 1000 });
     expect(levels).toMatchObject([{ steps: 4, paths: 1000 }]);

@@ -63,9 +63,9 @@ export interface Dynamics<State> {
   /** Further ones that `arrive` takes. */
   readonly dateFactors: number;
   /** The first this many of `factors` matter enough for Sobol points. By default all do. */
-  readonly leadingFactors?: number;
-  /** The normals are the increments of Brownian motions, so that each path converges as its steps shrink. */
-  readonly brownian?: boolean;
+  readonly leadingFactors?: number | undefined;
+  /** The steps' normals are the increments of Brownian motions, so that each path converges as its steps shrink. */
+  readonly brownian?: boolean | undefined;
   /** Steps of any length give the model's own distribution. */
   readonly exact: boolean;
   /** Multiplying the spot multiplies the price path and changes nothing else. */

@@ -10,9 +10,11 @@ type JumpState = { diffusing: unknown; count: number; expectedCount: number; sho
 export function withLognormalJumps(inner: Dynamics<unknown>): Dynamics<JumpState> {
   const [intensity, mean, deviation] = modelParameters('jumpIntensity', 'jumpMean', 'jumpVol');
   const logMeanFactor = add(mean, mul(0.5, square(deviation)));
-  const { factors, dateFactors, exact, scalesWithSpot, asset } = inner;
+  const { factors, leadingFactors, brownian, dateFactors, exact, scalesWithSpot, asset } = inner;
   return {
     factors,
+    leadingFactors,
+    brownian,
     dateFactors: dateFactors + 2,
     exact,
     scalesWithSpot,

@@ -62,7 +62,7 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
   function load(statement: Load): string {
     const { target } = statement;
     const { size, contiguous, access } = locate(statement);
-    const set = (value: string, part = 0): string => `(local.set ${values.local(target.id, part)} ${value})`;
+    const set = (value: string, part = 0): string => `(local.set ${values.local(target, part)} ${value})`;
     if (isScalar(target)) {
       return set(size === 4 ? access('i32.load', 0) : `(i32.trunc_sat_f64_s ${access('f64.load', 0)})`);
     }
@@ -140,13 +140,15 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
         const { target } = statement;
         const parts = values.parts(target);
         return parts
-          .map((k) => `(local.set ${values.local(target.id, k)} ${assignment(statement, k)})`)
+          .map((k) => `(local.set ${values.local(target, k)} ${assignment(statement, k)})`)
           .join('');
       })
       .join('\n');
   }
 
-  const lanes = (body: string): string => `
+  function lanes(body: string): string {
+    values.endLanes();
+    return `
     (local.set $lane (i32.const 0))
     (loop $lanes
       (local.set $lane4 (i32.shl (local.get $lane) (i32.const 2)))
@@ -154,6 +156,7 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
       ${body}
       ${increase('$lane', GROUP)}
       (br_if $lanes (i32.lt_s (local.get $lane) (local.get $active))))`;
+  }
 
   /** `done` is the label that leaves the nearest loop; the assembler wants nested labels to differ. */
   function print(statement: Exclude<Statement, Assignment>, done: string): string {
@@ -161,7 +164,7 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
       case 'lanes':
         return lanes(block(statement.body));
       case 'for': {
-        const index = values.local(statement.index.id, 0);
+        const index = values.local(statement.index, 0);
         const [end, again] = [`$done${statement.index.id}`, `$again${statement.index.id}`];
         return `(local.set ${index} (i32.const 0))
           (block ${end} (loop ${again}
@@ -188,28 +191,24 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
     ...program.columns.map((size, k) => ({ name: `$column${k}`, size })),
     ...program.outputs.map((size, k) => ({ name: `$output${k}`, size })),
   ];
-  const locals = program.variables.flatMap((variable) =>
-    values
-      .parts(variable)
-      .map((k) => `(local ${values.local(variable.id, k)} ${isScalar(variable) ? 'i32' : 'v128'})`),
-  );
+  const [setup, body] = [block(program.setup), block(program.body)];
   // Columns and outputs follow one another from $data on, each padded to $paddedRows rows.
   const text = `(module (import "host" "memory" (memory 1))
     (func (export "run") (param $firstRow i32) (param $rows i32) (param $data i32) (param $paddedRows i32)
       (local $tileStart i32) (local $active i32) (local $lane i32) (local $lane4 i32) (local $lane8 i32)
       ${pointers.map(({ name }) => `(local ${name} i32)`).join('')}
-      ${locals.join('')}
+      ${[...values.locals].map(([name, type]) => `(local ${name} ${type})`).join('')}
       ${pointers
         .map(
           ({ name, size }) => `(local.set ${name} (local.get $data))
           (local.set $data (i32.add (local.get $data) (i32.mul (local.get $paddedRows) (i32.const ${8 * size}))))`,
         )
         .join('\n')}
-      ${block(program.setup)}
+      ${setup}
       (loop $tiles
         (local.set $active (i32.sub (local.get $rows) (local.get $tileStart)))
         (local.set $active (select (local.get $active) (i32.const ${tile}) (i32.lt_s (local.get $active) (i32.const ${tile}))))
-        ${block(program.body)}
+        ${body}
         ${pointers.map(({ name, size }) => increase(name, 8 * size * tile)).join('')}
         ${increase('$tileStart', tile)}
         (br_if $tiles (i32.lt_s (local.get $tileStart) (local.get $rows))))))`;

@@ -189,3 +189,26 @@ describe('simulated Greeks', () => {
     expectGreeks(found, { parameters });
   });
 });
+
+describe('weak orders under stochastic volatility', () => {
+  const trade = { market: { spot: 100, rate: 0 }, product: { ...call, expiry: 1 } };
+  const pricesOn = (model, counts) =>
+    Promise.all(
+      counts.map(
+        async (steps) => (await monteCarlo({ ...trade, model, steps, sobol: true, paths: 65_536 })).price,
+      ),
+    );
+
+  test('QE is of more than first order', async () => {
+    const model = { type: 'heston', v0: 0.04, kappa: 1.5, theta: 0.04, volOfVol: 0.5, rho: -0.7 };
+    const exact = (await price({ ...trade, model })).price;
+    const [coarse, fine] = await pricesOn(model, [1, 4]);
+    expect(Math.log2((coarse - exact) / (fine - exact)) / 2).toBeCloseTo(2, 0);
+  });
+
+  test('the hybrid scheme is of first order from a Hurst index of 1/6', async () => {
+    const model = { type: 'rough-bergomi', forwardVariance: 0.04, hurst: 0.25, eta: 1.2, rho: -0.6 };
+    const [a, b, c] = await pricesOn(model, [4, 8, 16]);
+    expect(Math.abs(Math.log2((a - b) / (b - c)) - 1)).toBeLessThan(0.2);
+  });
+});

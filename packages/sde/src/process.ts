@@ -42,6 +42,8 @@ export interface ProcessOptions {
   readonly scheme?: SchemeName | undefined;
   /** Prepares a correlation matrix for reverse derivatives, at a cost in every step. */
   readonly correlationDerivatives?: boolean;
+  /** The most dates that a grid will have, if known. A model with a memory then needs less of it. */
+  readonly dates?: number | undefined;
   /** Under a short-rate model, the terms of zero-coupon bonds to price on every date. */
   readonly bonds?: readonly number[] | undefined;
 }
@@ -61,7 +63,14 @@ export function processOf(options: ProcessOptions): Process {
   }
   const equations = equationsOf(model, assets);
   const system = systemOf(equations, assets, correlationDerivatives);
-  const { name, dynamics, key, values, exactBridge = false, ...limits } = schemeFor(model, system, scheme);
+  const {
+    name,
+    dynamics,
+    key,
+    values,
+    exactBridge = false,
+    ...limits
+  } = schemeFor(model, system, scheme, options.dates);
   const rates = ratesOf(market);
   const spot = assets > 1 ? market.spot : [market.spot].flat()[0];
   const usesRates = system.variables.some(

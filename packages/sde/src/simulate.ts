@@ -132,7 +132,7 @@ function checkFinite({ values, paths, firstPath }: Paths): void {
 
 async function* blocksOf(request: Checked): AsyncGenerator<Paths, void> {
   const { times, paths = DEFAULT_PATHS, seed = DEFAULT_SEED, firstPath = 0, onProgress } = request;
-  const process = processOf(request);
+  const process = processOf({ ...request, dates: times.length });
   const perPath = times.length * process.width;
   const blockSize = Math.min(request.blockSize ?? Math.ceil(VALUES_PER_BLOCK / perPath), paths);
   checkSize(blockSize, perPath);

@@ -91,5 +91,6 @@ export function walk<State>(
 function toFormulas(tree: unknown): Mapped<unknown> {
   if (typeof tree === 'number') return toExpr(tree);
   if (isExpr(tree)) return tree;
+  if (Array.isArray(tree)) return tree.map(toFormulas);
   return Object.fromEntries(Object.entries(tree as object).map(([key, part]) => [key, toFormulas(part)]));
 }

@@ -1,19 +1,8 @@
-import {
-  add,
-  defineKernel,
-  loop,
-  mul,
-  parameter,
-  run,
-  runSync,
-  column,
-  seedParameters,
-  stack,
-} from '@kolmo/kernel';
+import { add, broadcast, column, defineKernel, div, intParameter, loop, mul } from '@kolmo/kernel';
+import { parameter, run, runSync, seedParameters, sqrt, stack } from '@kolmo/kernel';
 import { gammaAtNormal, gammaTails } from '@kolmo/math';
 import { defineModel, simulate, streamPaths } from '@kolmo/sde';
 import { gammaAt, gammaValues, poissonAt, processOf, pseudoRandom, timeGrid, walk } from '@kolmo/sde/engine';
-import { intParameter, broadcast, div, sqrt } from '@kolmo/kernel';
 import { describe, expect, test, vi } from 'vitest';
 import { meanOf } from './statistics.js';
 

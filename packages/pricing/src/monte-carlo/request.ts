@@ -113,7 +113,8 @@ export async function prepare(
   spread: Spread = {},
 ): Promise<Prepared> {
   const { seed = DEFAULT_SEED, controlVariates = true, contract } = request;
-  const process = request.multilevel ? coupledProcess(request, contract) : processOf(request);
+  const dates = contract.fixings === 'continuous' ? undefined : contract.fixings.length + 1;
+  const process = request.multilevel ? coupledProcess(request, contract) : processOf({ ...request, dates });
   // At expiry all paths agree.
   const isOver = contract.expiry === 0;
   const goal = isOver ? { paths: 2 } : goalOf(request);

@@ -1,7 +1,7 @@
 // Fractional Brownian motion on any dates, with its exact covariance: each value is a weighted sum of all the
 // normals so far, and the weights come from the Cholesky factor of the increments' correlation matrix.
-import { add, bits, gather, InputError, lookup, loop, max, min, mul, scatter, unset } from '@kolmo/kernel';
-import type { Expr } from '@kolmo/kernel';
+import { add, bits, gather, InputError, iota, lookup, loop, max, min, mul, scatter } from '@kolmo/kernel';
+import { sub, unset, type Expr } from '@kolmo/kernel';
 import { choleskySync, NotPositiveDefiniteError } from '@kolmo/math';
 import { structureCache } from '../cache.js';
 import type { Dynamics } from '../dynamics.js';
@@ -48,9 +48,17 @@ function weightsFor(dates: readonly number[], hurst: number): Float64Array {
 /** Blocks of paths and Greeks ask for the same few again. */
 const recent = /* @__PURE__ */ structureCache<Float64Array>(5);
 
-export function fractionalValues(hurst: number, { dates }: TimeGrid): Record<string, number | Float64Array> {
-  if (dates.length > LIMITS.fractionalDates) {
-    const message = `The fractional-brownian model takes at most ${LIMITS.fractionalDates} dates, got ${dates.length}.`;
+/** The dates that a kernel has room for. A shorter history keeps more paths in the cache. */
+export const fractionalCapacity = (dates = Infinity): number =>
+  [256, 512, 1024].find((size) => size >= dates) ?? LIMITS.fractionalDates;
+
+export function fractionalValues(
+  hurst: number,
+  { dates }: TimeGrid,
+  capacity: number,
+): Record<string, number | Float64Array> {
+  if (dates.length > capacity) {
+    const message = `The fractional-brownian model takes at most ${capacity} dates, got ${dates.length}.`;
     throw new InputError(message, { field: 'times' });
   }
   try {
@@ -63,7 +71,13 @@ export function fractionalValues(hurst: number, { dates }: TimeGrid): Record<str
   }
 }
 
-export function fractionalBrownian(start: Expr): Dynamics<{ history: Expr; motion: number }> {
+/** Terms summed in one pass over the paths. The history begins with as many zeros, which pad the oldest group. */
+const GROUP = 8;
+
+export function fractionalBrownian(
+  start: Expr,
+  capacity: number,
+): Dynamics<{ history: Expr; motion: number }> {
   const scale = mul(modelParameters('volatility')[0], tabulatedFor('hurst'));
   return {
     factors: 1,
@@ -71,14 +85,19 @@ export function fractionalBrownian(start: Expr): Dynamics<{ history: Expr; motio
     exact: true,
     scalesWithSpot: false,
     asset: 'S',
-    initial: { history: unset(LIMITS.fractionalDates), motion: 0 },
+    initial: { history: scatter(unset(capacity + GROUP), iota(GROUP), 0), motion: 0 },
     step(state, { number }, normals) {
-      const history = scatter(state.history, number, gather(normals, 0));
+      const history = scatter(state.history, add(number, GROUP), gather(normals, 0));
       const row = bits.shiftRight(mul(number, add(number, 1)), 1);
+      const term = (j: Expr): Expr =>
+        mul(lookup('fractional.weights', add(row, j)), gather(history, add(j, GROUP)));
       const motion = loop({
-        count: min(max(add(number, 1), 0), LIMITS.fractionalDates),
+        count: min(max(add(bits.shiftRight(number, Math.log2(GROUP)), 1), 0), capacity / GROUP),
         state: 0,
-        step: (total, j) => add(total, mul(lookup('fractional.weights', add(row, j)), gather(history, j))),
+        step(total, group) {
+          const newest = sub(number, mul(group, GROUP));
+          return add(total, ...Array.from({ length: GROUP }, (_, back) => term(sub(newest, back))));
+        },
       });
       return { history, motion };
     },

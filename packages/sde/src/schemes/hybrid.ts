@@ -5,21 +5,8 @@
 //   t^(-γ) = ∫ exp(-x t) x^γ d ln x / Γ(γ),   γ = 1/2 - H,
 // by the trapezoid rule, so a few factors hold the whole history. The second normal also takes the variance that
 // the earlier steps lose, which gives v its exact distribution at the end of every step.
-import {
-  add,
-  broadcast,
-  div,
-  exp,
-  gather,
-  iota,
-  log,
-  lookup,
-  max,
-  mul,
-  parameter,
-  sqrt,
-} from '@kolmo/kernel';
-import { square, sub, sum, type Expr } from '@kolmo/kernel';
+import { add, div, exp, gather, log, lookup, max, mul, parameter, sqrt } from '@kolmo/kernel';
+import { square, sub, type Expr } from '@kolmo/kernel';
 import { logGamma } from '@kolmo/math';
 import type { Dynamics } from '../dynamics.js';
 import { stepsOf, type TimeGrid } from '../grid.js';
@@ -90,7 +77,7 @@ type Scalars = 'root' | 'level' | 'growth' | 'driven' | 'variance' | 'pending' |
 export function hybrid(
   { forwardVariance }: RoughBergomiModel,
   spot: Expr,
-): Dynamics<Record<Scalars, Expr | number> & { factors: Expr }> {
+): Dynamics<Record<Scalars, Expr | number> & { factors: number[] }> {
   const [eta, rho] = modelParameters('eta', 'rho');
   const flatLevel = typeof forwardVariance === 'number' ? parameter('model.forwardVariance') : 1;
   const independent = sub(1, square(rho));
@@ -106,7 +93,7 @@ export function hybrid(
     scalesWithSpot: true,
     asset: 'S',
     initial: {
-      factors: broadcast(0, FACTORS),
+      factors: Array<number>(FACTORS).fill(0),
       /** √(v / level) */
       root: 1,
       level: mul(flatLevel, column(0, 'level')),
@@ -123,12 +110,12 @@ export function hybrid(
       const [z, other] = [gather(normals, 0), gather(normals, 1)];
       const level = mul(flatLevel, column(number, 'level'));
       const deviation = mul(sqrt(mul(level, dt)), state.root);
-      const decayed = mul(entry(number, iota(FACTORS)), state.factors);
-      const Y = add(sum(decayed), mul(column(number, 'near'), z), mul(column(number, 'apart'), other));
+      const decayed = state.factors.map((factor, k) => mul(entry(number, k), factor));
+      const Y = add(mul(column(number, 'near'), z), mul(column(number, 'apart'), other), ...decayed);
       const halfEta = mul(0.5, eta, tabulatedFor('hurst'));
       return {
         ...state,
-        factors: add(decayed, mul(entry(number, add(iota(FACTORS), FACTORS)), z)),
+        factors: decayed.map((factor, k) => add(factor, mul(entry(number, FACTORS + k), z))),
         root: exp(sub(mul(halfEta, Y), mul(square(halfEta), column(number, 'variance')))),
         level,
         growth: add(state.growth, mul(sub(rate, dividendYield), dt)),

@@ -7,7 +7,7 @@ import type { System } from '../system.js';
 import { cev } from './cev.js';
 import { gammaValues } from './draws.js';
 import { euler } from './euler.js';
-import { fractionalBrownian, fractionalValues } from './fractional.js';
+import { fractionalBrownian, fractionalCapacity, fractionalValues } from './fractional.js';
 import { hybrid, hybridValues } from './hybrid.js';
 import { linear } from './linear.js';
 import { withLognormalJumps } from './lognormal-jumps.js';
@@ -32,7 +32,7 @@ export interface Scheme {
   readonly values?: (grid: TimeGrid) => Record<string, number | ArrayLike<number>>;
 }
 
-type Discretise = (model: Model, system: System) => Omit<Scheme, 'name'> | undefined;
+type Discretise = (model: Model, system: System, dates?: number) => Omit<Scheme, 'name'> | undefined;
 
 /** Models whose equations do not tell their whole law, so that only their own scheme can follow them. */
 const NOT_DIFFUSIONS: readonly Model['type'][] = ['variance-gamma', 'rough-bergomi', 'fractional-brownian'];
@@ -40,7 +40,7 @@ const NOT_DIFFUSIONS: readonly Model['type'][] = ['variance-gamma', 'rough-bergo
 export const hasLognormalJumps = ({ type }: Model): boolean => type === 'merton' || type === 'bates';
 export const isDiffusion = ({ type }: Model): boolean => !NOT_DIFFUSIONS.includes(type);
 
-const exact: Discretise = (model, system) => {
+const exact: Discretise = (model, system, dates) => {
   const { spot, asset } = system;
   switch (model.type) {
     case 'cev':
@@ -52,11 +52,15 @@ const exact: Discretise = (model, system) => {
       const dynamics = cir(asset.initial, chiSquareTransition(isAboveOneDegree));
       return { dynamics, values: gammaValues, key: `${isAboveOneDegree}` };
     }
-    case 'fractional-brownian':
+    case 'fractional-brownian': {
+      const capacity = fractionalCapacity(dates);
+      const dynamics = fractionalBrownian(asset.initial, capacity);
       return {
-        dynamics: fractionalBrownian(asset.initial),
-        values: (grid) => fractionalValues(model.hurst, grid),
+        dynamics,
+        values: (grid) => fractionalValues(model.hurst, grid, capacity),
+        key: `${capacity}`,
       };
+    }
     default: {
       if (!isDiffusion(model)) return undefined;
       const stepped = euler(system);
@@ -85,10 +89,10 @@ const SCHEMES: Record<SchemeName, Discretise> = {
       : undefined,
 };
 
-export function schemeFor(model: Model, system: System, wanted?: SchemeName): Scheme {
+export function schemeFor(model: Model, system: System, wanted?: SchemeName, dates?: number): Scheme {
   const names = Object.keys(SCHEMES) as SchemeName[];
   for (const name of wanted ? [wanted] : names) {
-    const scheme = SCHEMES[name](model, system);
+    const scheme = SCHEMES[name](model, system, dates);
     if (!scheme) continue;
     if (!hasLognormalJumps(model)) return { name, ...scheme };
     return { name, ...scheme, dynamics: withLognormalJumps(scheme.dynamics), exactBridge: false };

@@ -359,6 +359,19 @@ describe('discontinuities', () => {
     expect(found(k.loop({ count: 9, state: x, while: (z) => k.le(z, 1), step: k.exp }), x)).toEqual(['le']);
   });
 
+  it('finds a step that is written as a quotient', () => {
+    const foundIn = (text) => found(k.formula(text, { x, y }), x);
+    for (const text of [
+      'abs(x - 9) / (x - 9)',
+      '(9 - x) / (2 * abs(x - 9))',
+      '5 * max(x - 9, 0) / abs(x - 9)',
+    ]) {
+      expect(foundIn(text)).toEqual(['lt']);
+    }
+    for (const text of ['max(x - 9, 0) / x', 'max(x, 9) / x', 'x * abs(y) / y'])
+      expect(foundIn(text)).toEqual([]);
+  });
+
   it('passes a kink, but not its derivative', () => {
     const call = k.max(k.sub(x, 100), 0);
     expect(found(call, x)).toEqual([]);

@@ -65,6 +65,13 @@ describe('run', { timeout: 60_000 }, () => {
     expect(runtime).toMatchObject({ device: 'wasm', precision: 'float64', version });
   });
 
+  test('an integer compares rightly with a number beyond 32 bits', () => {
+    const outputs = { y: k.stack([k.lt(k.row(), 3e9), k.min(k.row(), 3e9), k.le(-3e9, k.row())]) };
+    expect([...k.runSync(k.defineKernel({ outputs }), { rows: 1, firstRow: 7 }).outputs.y]).toEqual([
+      1, 7, 1,
+    ]);
+  });
+
   test('rowFunction takes inputs by position', () => {
     const kernel = k.defineKernel({ outputs: { a: k.sub(x, k.parameter('y')), b: k.mul(x, k.iota(2)) } });
     expect([...k.rowFunction(kernel, ['y', 'x'])(1, 5)]).toEqual([4, 0, 5]);
@@ -85,12 +92,34 @@ describe('refusals', () => {
     [{ parameters: {} }, {}, 'steps needs a number'],
     [{ parameters: { steps: 1.5 } }, {}, 'steps must be a whole number'],
     [{ columns: { x: [1] } }, {}, 'x needs 2 values, got 1'],
+    [{ columns: { x: [1, null] } }, {}, 'x needs a number at position 1, got null'],
+    [{ columns: { x: ['', 2] } }, {}, 'x needs a number at position 0, got ""'],
+    [{ columns: { x: Array(2) } }, {}, 'x needs a number at position 0, got undefined'],
+    [{ parameters: { steps: ['1'] } }, {}, 'steps needs a number at position 0'],
     [{ rows: -1 }, {}, 'rows must be a whole number'],
     [{}, { device: 'gpu' }, 'device must be'],
     [{}, { threads: 0 }, 'threads must be'],
     [{}, { precision: 'half' }, 'precision must be'],
   ])('%j %j', async (call, options, message) => {
     await expect(k.run(slow, { ...good, ...call }, options)).rejects.toThrow(message);
+  });
+
+  test('a missing argument of a row function', () => {
+    expect(() => k.rowFunction(k.defineKernel({ outputs: { x } }), ['x'])(null)).toThrow('x needs a number');
+  });
+
+  test('builder arguments that no device can honour', () => {
+    expect(() => k.bits.shiftRight(k.row(), 32)).toThrow('[0, 31]');
+    expect(() => k.intParameter('n', { max: NaN })).toThrow('max must be');
+    expect(() => k.when(k.lt(k.iota(3), 1), x, k.neg, 0)).toThrow('one condition');
+    expect(() => k.threadExecutor(0)).toThrow('threads must be');
+  });
+
+  test('a device that worker threads cannot run', async () => {
+    const device = { ...k.chooseDevice({}, 0), name: 'native' };
+    await expect(k.run(slow, good, { device, executor: k.threadExecutor(1) })).rejects.toThrow(
+      'only the devices',
+    );
   });
 
   test('a damaged or newer kernel', () => {

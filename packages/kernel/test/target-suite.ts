@@ -94,6 +94,15 @@ const cases = {
       state: [v, k.mul(v, y), w],
       step: ([p, q, r]) => [k.add(p, q), k.sub(q, p), k.gather(r, k.sub(4, k.iota(5)))],
     }),
+  'a varying state that becomes shared': () =>
+    k.loop({
+      count: n,
+      state: [k.toInt(v), k.toInt(0)],
+      step: ([, total], i) => {
+        const shared = k.toInt(k.mul(w, i));
+        return [shared, k.add(total, k.gather(shared, 1))];
+      },
+    }),
   history: () =>
     k.loop({
       count: n,

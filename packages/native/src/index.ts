@@ -7,6 +7,8 @@ export { createCudaDevice } from './cuda/device.js';
 
 /** Operations that take WebAssembly about as long as the compiler takes to build a kernel. */
 const WORK_THAT_REPAYS_A_BUILD = 5e9;
+/** A large kernel takes longer to build: this much for each operation in its code. */
+const WORK_FOR_EACH_OPERATION = 2.5e6;
 
 let native: Device | undefined;
 let cuda: Device | undefined;
@@ -18,9 +20,9 @@ export const nativeDevice = (): Device => (native ??= createNativeDevice());
 export const cudaDevice = (): Device => (cuda ??= createCudaDevice());
 
 /** Native code for jobs large enough to repay building it, if that is possible here; otherwise WebAssembly. */
-export const autoDevice: DeviceChooser = (work) => {
+export const autoDevice: DeviceChooser = (work, codeSize = 0) => {
   try {
-    if (work >= WORK_THAT_REPAYS_A_BUILD) return nativeDevice();
+    if (work >= Math.max(WORK_THAT_REPAYS_A_BUILD, WORK_FOR_EACH_OPERATION * codeSize)) return nativeDevice();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
   }

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { column, defineKernel, InputError, mul, parameter, runSync } from '@kolmo/kernel';
+import { column, defineKernel, InputError, mul, parameter, run, runSync } from '@kolmo/kernel';
 import { autoDevice, createCudaDevice, createNativeDevice, deviceByName } from '@kolmo/native';
 import { afterAll, describe, expect, test } from 'vitest';
 
@@ -48,6 +48,7 @@ describe('missing devices', { timeout: 60_000 }, () => {
 describe.skipIf(!hasCompiler)('the native device', { timeout: 60_000 }, () => {
   test('is chosen for large jobs only', () => {
     expect([autoDevice(1e6).name, autoDevice(1e12).name]).toEqual(['wasm', 'native']);
+    expect([autoDevice(1e10, 500).name, autoDevice(1e10, 50_000).name]).toEqual(['native', 'wasm']);
   });
 
   test('keeps names out of the source, and paths away from a shell', () => {
@@ -66,6 +67,35 @@ describe.skipIf(!hasCompiler)('the native device', { timeout: 60_000 }, () => {
     expect(readFileSync(log, 'utf8')).not.toContain('marker');
   });
 
+  test('takes any number of calls at once', async () => {
+    // A device that claims to be slow sends even one row to a thread.
+    const device = { ...createNativeDevice({ cacheDirectory: folder() }), speed: 1 };
+    const kernel = defineKernel({ outputs: { y: mul(column('x'), 2) } });
+    const inputs = Array.from({ length: 600 }, (_, i) => i);
+    const results = await Promise.all(
+      inputs.map((i) => run(kernel, { rows: 1, columns: { x: [i] } }, { device })),
+    );
+    expect(results.map(({ outputs }) => outputs.y[0] / 2)).toEqual(inputs);
+  });
+
+  test('is passed over when the compiler cannot link', async () => {
+    const compiler = join(folder(), 'cc');
+    const script = `#!/bin/sh\ncase "$*" in *-lm) exit 1;; esac\nexec ${process.env.CC || 'cc'} "$@"\n`;
+    writeFileSync(compiler, script, { mode: 0o700 });
+    const env = { CC: compiler, KOLMO_CACHE: folder() };
+    expect(await inNewProcess('console.log(n.autoDevice(1e15).name)', env)).toBe('wasm');
+  });
+
+  test('builds again what a crash left empty', async () => {
+    const env = { KOLMO_CACHE: folder() };
+    const code = `const kernel = k.defineKernel({ sums: { total: k.row() } });
+      console.log(k.runSync(kernel, { rows: 5 }, { device: n.nativeDevice() }).sums.total[0]);`;
+    await inNewProcess(code, env);
+    const libraries = join(env.KOLMO_CACHE, 'native');
+    for (const name of readdirSync(libraries)) writeFileSync(join(libraries, name), '');
+    expect(await inNewProcess(code, env)).toBe('10');
+  });
+
   test('refuses a cache that others can write to', () => {
     const [open, openParent] = [folder(), folder()];
     mkdirSync(join(open, 'native'));
@@ -81,7 +111,7 @@ describe.skipIf(!hasCompiler)('the native device', { timeout: 60_000 }, () => {
       console.log((await k.run(kernel, { rows: 1e8 }, { device: n.nativeDevice() })).sums.total[0]);`;
     const totals = await Promise.all([1, 2, 3].map(() => inNewProcess(code, { KOLMO_CACHE: cache })));
     expect(totals.map(Number)).toEqual(Array(3).fill((1e8 * (1e8 - 1)) / 2));
-    expect(readdirSync(join(cache, 'native'))).toHaveLength(1);
+    expect(readdirSync(join(cache, 'native'))).toHaveLength(2); // The kernel, and the trial build.
     expect(statSync(join(cache, 'native')).mode & 0o777).toBe(0o700);
   });
 });

@@ -144,7 +144,7 @@ async function* blocksOf(request: Checked): AsyncGenerator<Paths, void> {
   const parameters = { ...process.values(grid), ...seedParameters(seed) };
   const options = runOptionsOf(request);
   // One device for all the blocks, so that their size changes no bit.
-  const device = chooseDevice(options, estimateWork(kernel, { rows: paths, parameters }));
+  const device = chooseDevice(options, estimateWork(kernel, { rows: paths, parameters }), kernel);
   const shared = { times, steps: stepCount(grid), scheme: process.scheme, seed };
 
   for (let done = 0; done < paths; done += blockSize) {

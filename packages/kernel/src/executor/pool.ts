@@ -1,5 +1,6 @@
 // Worker threads, started when first needed and shared by all calls.
 import { startThread } from '#threads';
+import { InputError } from '../errors.js';
 import { shapeOf } from '../runtime/call.js';
 import { portables, type BuiltInName } from '../targets/built-in.js';
 import type { Executor, TaskResult } from './executor.js';
@@ -9,6 +10,15 @@ interface Member {
   readonly thread: Thread;
   /** A worker answers in the order it was asked. */
   readonly pending: { resolve(result: TaskResult): void; reject(error: Error): void }[];
+}
+
+const MAX_THREADS = 1024;
+
+export function checkThreads(threads: number): void {
+  if (Number.isInteger(threads) && threads >= 1 && threads <= MAX_THREADS) return;
+  throw new InputError(`threads must be a whole number in [1, ${MAX_THREADS}], got ${threads}.`, {
+    field: 'threads',
+  });
 }
 
 const members: Member[] = [];
@@ -38,10 +48,17 @@ function leastBusy(threads: number): Member {
 
 /** Runs `js` and `wasm` tasks on worker threads or Web Workers. It needs no shared memory. */
 export function threadExecutor(threads: number): Executor {
+  checkThreads(threads);
   return {
     parallelism: threads,
     run: ({ kernel, device, precision, batch }) =>
       new Promise((resolve, reject) => {
+        if (!Object.hasOwn(portables, device)) {
+          const advice = `Leave the executor out: "${device}" has threads of its own.`;
+          throw new InputError(`threadExecutor runs only the devices "js" and "wasm". ${advice}`, {
+            field: 'executor',
+          });
+        }
         const portable = portables[device as BuiltInName](kernel, precision);
         // Posting a view would copy the whole array behind it.
         const columns = batch.columns.map((values) => values.slice());

@@ -49,16 +49,22 @@ export function convert(x: Value, type: ValueType): Expr {
   return type === 'real' ? toReal(x) : type === 'int' ? toInt(x) : toCondition('convert', x);
 }
 
-/** Integers stay integers among whole literals; any other mixture is real. */
-function promote(values: Value[]): Expr[] {
-  const isWhole = (x: Value): boolean =>
-    typeof x === 'number' ? Number.isInteger(x) && Math.abs(x) < 2 ** 32 : toExpr(x).type === 'int';
+const ordering: ReadonlySet<Op> = /* @__PURE__ */ new Set<Op>(['lt', 'le', 'min', 'max']);
+
+/**
+ * Integers stay integers among whole literals; any other mixture is real. A literal from 2³¹ up stands for
+ * its 32 bits, except where order matters: 3e9 must not compare as a negative number.
+ */
+function promote(op: Op, values: Value[]): Expr[] {
+  const fits = (x: number): boolean =>
+    ordering.has(op) ? (x | 0) === x : Number.isInteger(x) && Math.abs(x) < 2 ** 32;
+  const isWhole = (x: Value): boolean => (typeof x === 'number' ? fits(x) : toExpr(x).type === 'int');
   const integers = values.every(isWhole) && values.some((x) => typeof x !== 'number');
   return values.map((x) => (integers ? toInt(x) : toReal(x)));
 }
 
 function numeric(op: Op, ...values: Value[]): Expr {
-  const args = promote(values);
+  const args = promote(op, values);
   return elementwise(op, args[0].type, args);
 }
 
@@ -89,9 +95,9 @@ export const min: Variadic = (first, ...rest) => chain(numeric, 'min', first, re
 /** Element by element; NaN if any argument is. `largest` reduces a vector. */
 export const max: Variadic = (first, ...rest) => chain(numeric, 'max', first, rest);
 
-export const lt: Binary = (a, b) => elementwise('lt', 'bool', promote([a, b]));
-export const le: Binary = (a, b) => elementwise('le', 'bool', promote([a, b]));
-export const eq: Binary = (a, b) => elementwise('eq', 'bool', promote([a, b]));
+export const lt: Binary = (a, b) => elementwise('lt', 'bool', promote('lt', [a, b]));
+export const le: Binary = (a, b) => elementwise('le', 'bool', promote('le', [a, b]));
+export const eq: Binary = (a, b) => elementwise('eq', 'bool', promote('eq', [a, b]));
 export const gt: Binary = (a, b) => lt(b, a);
 export const ge: Binary = (a, b) => le(b, a);
 export const ne: Binary = (a, b) => not(eq(a, b));
@@ -102,7 +108,7 @@ export const not: Unary = (x) => logical('not', x);
 /** Evaluates both branches; a NaN in the one not taken does no harm. `when` skips the work. */
 export function select(condition: Value, ifTrue: Value, ifFalse: Value): Expr {
   const given = [toExpr(ifTrue), toExpr(ifFalse)];
-  const branches = given.every((x) => x.type === 'bool') ? given : promote([ifTrue, ifFalse]);
+  const branches = given.every((x) => x.type === 'bool') ? given : promote('select', [ifTrue, ifFalse]);
   return elementwise('select', branches[0].type, [toCondition('select', condition), ...branches]);
 }
 
@@ -116,6 +122,10 @@ export function stopGradient(value: Value): Expr {
 export const call = (op: FunctionOp, ...args: Value[]): Expr => real(op, ...args);
 
 function shift(op: Op, x: Expr, amount: number): Expr {
+  const most = x.type === 'int' ? 31 : 63;
+  if (!Number.isInteger(amount) || amount < 0 || amount > most) {
+    throw new InputError(`${op}: the amount must be a whole number in [0, ${most}], got ${amount}.`);
+  }
   return elementwise(op, x.type, [x], amount);
 }
 

@@ -14,14 +14,15 @@ function isWellFormed(node: Expr, loopsOf: ReadonlyMap<Expr, readonly Expr[]>): 
   if (!['real', 'int', 'bool'].includes(node.type) || !isWhole(length, MAX_VECTOR_LENGTH + 1)) return false;
   if (isPrimitive(op) || isFunction(op) || op === 'stopGradient' || op === 'lookup') {
     const fits = args.length > 0 && args.every((arg) => arg.length === SCALAR || arg.length === length);
-    return fits && (value === undefined || isWhole(value, 64));
+    return fits && (value === undefined || isWhole(value, node.type === 'int' ? 32 : 64));
   }
   switch (op) {
     case 'constant':
       return length === SCALAR && value !== undefined && (node.type === 'real' || (value | 0) === value);
     case 'parameter':
+      return node.type === 'real' || (length === SCALAR && (value === undefined || isWhole(value, 2 ** 31)));
     case 'column':
-      return node.type === 'real' || length === SCALAR;
+      return node.type === 'real';
     case 'row':
       return length === SCALAR;
     case 'unset':

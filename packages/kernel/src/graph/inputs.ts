@@ -1,4 +1,5 @@
 // A kernel's inputs. Two nodes with one name are the same input.
+import { InputError } from '../errors.js';
 import { toInt } from './arithmetic.js';
 import { SCALAR, type Expr, type Value } from './node.js';
 import { checkLength } from './vectors.js';
@@ -18,6 +19,11 @@ export const column = (name: string, length?: number): Expr => input('column', n
  * size its memory at compile time; reverse derivatives need that.
  */
 export function intParameter(name: string, { max }: { max?: number } = {}): Expr {
+  if (max !== undefined && !(max >= 0 && (max | 0) === max)) {
+    throw new InputError(`${name}: max must be a whole number in [0, ${2 ** 31 - 1}], got ${max}.`, {
+      field: name,
+    });
+  }
   return { op: 'parameter', type: 'int', length: SCALAR, args: [], name, value: max };
 }
 

@@ -62,6 +62,7 @@ export function when<Inputs, Result>(
   then: (inputs: Mapped<Inputs>) => Mapped<Result, Value>,
   otherwise: Result,
 ): Mapped<Result> {
+  if (condition.length > SCALAR) throw new InputError('when: it takes one condition; select takes a vector.');
   const index = openLoop(1);
   const given = flatten(inputs);
   const fallback = flatten(otherwise);

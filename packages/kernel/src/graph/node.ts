@@ -92,8 +92,14 @@ export interface LoopParts {
   readonly next: readonly Expr[];
 }
 
+// Passes ask once for each state, which would cost the square of their number.
+const knownParts = /* @__PURE__ */ new WeakMap<Expr, LoopParts>();
+
 export function loopParts(loop: Expr): LoopParts {
-  const [index, guard, ...states] = loop.args;
-  const slots = states.length / 2;
-  return { index, count: index.args[0], guard, initial: states.slice(0, slots), next: states.slice(slots) };
+  if (!knownParts.has(loop)) {
+    const [index, guard, ...states] = loop.args;
+    const [initial, next] = [states.slice(0, states.length / 2), states.slice(states.length / 2)];
+    knownParts.set(loop, { index, count: index.args[0], guard, initial, next });
+  }
+  return knownParts.get(loop)!;
 }

@@ -29,7 +29,8 @@ export const indexedVector = (node: Expr): Expr | undefined =>
 function destination(frame: Frame, node: Expr, group: ReadonlySet<Expr>): Region {
   const { emit, varying } = frame.context;
   const region = frame.preferred.get(node);
-  if (region) {
+  // A shared value read back from varying memory would count as varying.
+  if (region?.buffer.varying === varying.has(node)) {
     const holder = frame.holder(region);
     const readsInStep = (reader: Expr): boolean => group.has(reader) && indexedVector(reader) !== holder;
     const isFree = !holder || (!frame.isRoot(holder) && frame.readers(holder).every(readsInStep));

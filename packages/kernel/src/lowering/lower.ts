@@ -1,3 +1,4 @@
+import { InputError } from '../errors.js';
 import { expandFunction } from '../functions/expand.js';
 import { isFunction, type Expr, type Precision } from '../graph/node.js';
 import { Scopes } from '../graph/scopes.js';
@@ -10,7 +11,7 @@ import { Frame } from './frame.js';
 import type { Buffer, Program } from './program.js';
 import { emitNodes } from './schedule.js';
 import { signatureOf } from './signature.js';
-import { varyingNodes } from './varying.js';
+import { splitByRow, varyingNodes } from './varying.js';
 
 /** Parameters arrive as float64. A copy narrows a matrix once, where its product would at every use. */
 function withNarrowMatrix(node: Expr): Expr {
@@ -18,15 +19,25 @@ function withNarrowMatrix(node: Expr): Expr {
   return matrix.op === 'parameter' ? { ...node, args: [gather(matrix, iota(matrix.length)), vector] } : node;
 }
 
-function toPrimitives(roots: readonly Expr[], precision: Precision, kept?: readonly Expr[]): Expr[] {
+/** WebAssembly engines refuse a function much larger than this, and C compilers take minutes over it. */
+const MAX_OPERATIONS = 150_000;
+
+function toPrimitives(roots: readonly Expr[], precision: Precision): Expr[] {
+  let operations = 0;
   const expand = (node: Expr): Expr => {
+    if (node.op !== 'constant' && ++operations > MAX_OPERATIONS) {
+      throw new InputError(
+        `This formula is too large: it has over ${MAX_OPERATIONS} operations once its functions are written out. ` +
+          'Vectors and loops keep it small at any length.',
+      );
+    }
     if (node.op === 'stopGradient') return node.args[0];
     if (precision === 'float32' && (node.op === 'matVec' || node.op === 'vecMat'))
       return withNarrowMatrix(node);
     if (!isFunction(node.op)) return node;
-    return toPrimitives([expandFunction(node.op, node.args, precision)], precision, node.args)[0];
+    return rewrite([expandFunction(node.op, node.args, precision)], expand, node.args)[0];
   };
-  return rewrite(roots, expand, kept);
+  return rewrite(roots, expand);
 }
 
 function external(space: Buffer['space'], id: number, length: number, offset = 0): Region {
@@ -54,17 +65,12 @@ export function lower(kernel: Kernel, precision: Precision, vectorRegisters: 16 
     parameters: external('parameter', 0, signature.packedSize),
   };
 
-  const nodes = scopes.outermost(roots);
-  const perRow = new Set<Expr>();
-  for (const node of nodes) {
-    if (varying.has(node) || scopes.inputsOf(node).some((input) => perRow.has(input))) perRow.add(node);
-  }
-  const once = nodes.filter((node) => !perRow.has(node));
-  const readLater = [...roots, ...[...perRow].flatMap((node) => scopes.inputsOf(node))];
+  const { once, perRow } = splitByRow(roots, varying, scopes);
+  const readLater = [...roots, ...perRow.flatMap((node) => scopes.inputsOf(node))];
   const setupFrame = new Frame(context, undefined, once, readLater);
   const setup = emit.block(() => emitNodes(setupFrame, once));
 
-  const frame = new Frame(context, setupFrame, [...perRow], roots);
+  const frame = new Frame(context, setupFrame, perRow, roots);
   const body = emit.block(() => {
     emitNodes(frame, frame.nodes);
     outputs.forEach((root, k) => frame.copy(root, external('output', k, root.length || 1)));

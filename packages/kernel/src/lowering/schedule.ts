@@ -8,16 +8,19 @@ import { emitGroup, indexedVector, isMap, isScatter, stepsOf } from './fusion.js
 import { emitMatVec } from './matrix.js';
 import type { Operand, Variable } from './program.js';
 
+/** Each reader computes a virtual vector afresh, by recursion, so a long chain of them goes to memory. */
+const MAX_VIRTUAL_DEPTH = 32;
+const virtualDepths = /* @__PURE__ */ new WeakMap<Expr, number>();
+
 function isVirtual(frame: Frame, node: Expr): boolean {
   if (node.op === 'iota' || node.op === 'broadcast' || node.op === 'unset') return true;
   const isCheap = (arg: Expr): boolean => arg.length === SCALAR || frame.find(arg) === 'virtual';
   const isInteger = (x: Expr): boolean => x.type === 'int';
-  return (
-    node.length !== SCALAR &&
-    isPrimitive(node.op) &&
-    [node, ...node.args].every(isInteger) &&
-    node.args.every(isCheap)
-  );
+  if (node.length === SCALAR || !isPrimitive(node.op)) return false;
+  if (![node, ...node.args].every(isInteger) || !node.args.every(isCheap)) return false;
+  const depth = 1 + Math.max(...node.args.map((arg) => virtualDepths.get(arg) ?? 0));
+  virtualDepths.set(node, depth);
+  return depth <= MAX_VIRTUAL_DEPTH;
 }
 
 function valueOf(frame: Frame, node: Expr): Binding {

@@ -1,7 +1,7 @@
 // Each stretch of varying statements becomes short loops over a tile of rows: a processor overlaps the
 // independent passes of a short loop, but not those of one long dependent chain.
 import { flatten, variablesRead } from './program.js';
-import type { For, Simple, Statement, Variable } from './program.js';
+import type { Buffer, For, Simple, Statement, Variable } from './program.js';
 
 /** What a `lanes` loop holds. */
 export type Step = Simple | For;
@@ -45,6 +45,11 @@ function isInnerProduct(loop: For): boolean {
   return fits && loop.body.every(isLight);
 }
 
+const inputsOf = (step: Step): (Buffer | Variable)[] => [
+  ...neededBy(step),
+  ...flatten([step]).flatMap((inner) => (inner.kind === 'load' ? inner.buffer : [])),
+];
+
 const isVarying = (statement: Simple): boolean =>
   statement.kind === 'store' ? statement.buffer.varying : statement.target.varying;
 
@@ -77,9 +82,11 @@ export function stage(statements: readonly Statement[], size: number): Statement
   let stretch: Step[] = [];
   // A shared value that changes must do so after the varying statements that read the old one.
   let postponed: Simple[] = [];
+  const changed = new Set<Buffer | Variable>();
   const flush = (): void => {
     if (stretch.length > 0) for (const body of split(stretch, size)) staged.push({ kind: 'lanes', body });
-    staged.push(...postponed);
+    for (const statement of postponed) staged.push(statement);
+    changed.clear();
     [stretch, postponed] = [[], []];
   };
   for (const statement of statements) {
@@ -89,14 +96,12 @@ export function stage(statements: readonly Statement[], size: number): Statement
       staged.push(statement.kind === 'for' ? { ...statement, body: stage(statement.body, size) } : statement);
       continue;
     }
-    const readsChange = (change: Simple): boolean =>
-      change.kind === 'store'
-        ? flatten([statement]).some((inner) => inner.kind === 'load' && inner.buffer === change.buffer)
-        : neededBy(statement).includes(change.target);
-    if (postponed.some(readsChange)) flush();
+    if (changed.size > 0 && inputsOf(statement).some((input) => changed.has(input))) flush();
     if (statement.kind === 'for' || isVarying(statement)) stretch.push(statement);
-    else if (statement.kind === 'store' || statement.target.mutable) postponed.push(statement);
-    else staged.push(statement);
+    else if (statement.kind === 'store' || statement.target.mutable) {
+      postponed.push(statement);
+      changed.add(statement.kind === 'store' ? statement.buffer : statement.target);
+    } else staged.push(statement);
   }
   flush();
   return staged;

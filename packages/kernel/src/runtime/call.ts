@@ -3,6 +3,8 @@ import { InputError } from '../errors.js';
 import { Scopes } from '../graph/scopes.js';
 import { kernelGraph, type Kernel } from '../kernel.js';
 import { signatureOf, type Input, type Signature } from '../lowering/signature.js';
+import { splitByRow, varyingNodes } from '../lowering/varying.js';
+import { quote } from '../messages.js';
 import { perKernel, type Batch } from './device.js';
 import { workModel, type Parameters } from './work.js';
 
@@ -21,6 +23,9 @@ export const MAX_ROWS = 2 ** 31 - 1;
 const BLOCK_WORK = 2 ** 22;
 const BLOCK_VALUES = 2 ** 15;
 const MIN_BLOCK_ROWS = 64;
+/** Each block repeats the shared work, without SIMD, so its rows should take this many times as much. */
+const WORK_THAT_REPAYS_SETUP = 64;
+const LARGEST_BLOCK_VALUES = 2 ** 22;
 
 export interface Shape {
   readonly signature: Signature;
@@ -28,16 +33,22 @@ export interface Shape {
   readonly outputs: readonly number[];
   readonly sums: readonly number[];
   readonly rowWork: (parameters: Parameters) => number;
+  /** The operations on parameters alone, which a block of rows does once. */
+  readonly setupWork: (parameters: Parameters) => number;
 }
 
 export const shapeOf = /* @__PURE__ */ perKernel<void, Shape>((kernel) => {
   const { outputs, sums } = kernelGraph(kernel);
   const scopes = new Scopes();
+  const roots = [...outputs, ...sums];
+  const valueCount = roots.reduce((total, { length }) => total + (length || 1), 1);
+  const { once, perRow } = splitByRow(roots, varyingNodes(roots), scopes);
   return {
-    signature: signatureOf([...outputs, ...sums]),
+    signature: signatureOf(roots),
     outputs: outputs.map(({ length }) => length || 1),
     sums: sums.map(({ length }) => length || 1),
-    rowWork: workModel(scopes.outermost([...outputs, ...sums]), scopes),
+    rowWork: workModel(perRow, scopes, valueCount),
+    setupWork: workModel(once, scopes),
   };
 });
 
@@ -54,14 +65,23 @@ function refuse(field: string, problem: string): never {
   throw new InputError(`${field} ${problem}.`, { field });
 }
 
+export function checkNumber(name: string, value: unknown, position?: number): void {
+  if (typeof value === 'number') return;
+  const place = position === undefined ? '' : ` at position ${position}`;
+  refuse(name, `needs a number${place}, got ${quote(value)}`);
+}
+
 function valuesOf({ name, kind, size }: Input, given: Parameters, rows = 1): ArrayLike<number> {
   const value = Object.hasOwn(given, name) ? given[name] : undefined;
   const values = typeof value === 'number' ? [value] : value;
   if (typeof values !== 'object' || typeof values?.length !== 'number') {
-    refuse(name, `needs a number or an array of numbers, got ${JSON.stringify(value)}`);
+    refuse(name, `needs a number or an array of numbers, got ${quote(value)}`);
   }
   if (kind !== 'table' && values.length !== size * rows)
     refuse(name, `needs ${size * rows} values, got ${values.length}`);
+  // Copying would turn a null or an empty text into 0 without a word.
+  if (!(values instanceof Float64Array))
+    for (let k = 0; k < values.length; k++) checkNumber(name, values[k], k);
   return values;
 }
 
@@ -121,12 +141,16 @@ export function planCall(given: Kernel, call: Call): Plan {
   }
   const shape = shapeOf(kernel);
   const { signature } = shape;
-  const rowWork = shape.rowWork(parameters);
+  const packed = pack(signature, parameters);
+  const [rowWork, setupWork] = [shape.rowWork(parameters), shape.setupWork(parameters)];
   const rowValues = [...signature.columns.map(({ size }) => size), ...shape.outputs].reduce(
     (a, b) => a + b,
     0,
   );
-  const fitting = Math.min(BLOCK_WORK / rowWork, BLOCK_VALUES / Math.max(rowValues, 1), groupRows);
+  const fitting = Math.max(
+    Math.min(BLOCK_WORK / rowWork, BLOCK_VALUES / Math.max(rowValues, 1)),
+    Math.min((WORK_THAT_REPAYS_SETUP * setupWork) / rowWork, LARGEST_BLOCK_VALUES / Math.max(rowValues, 1)),
+  );
   return {
     kernel,
     shape,
@@ -135,8 +159,8 @@ export function planCall(given: Kernel, call: Call): Plan {
     groupRows,
     firstRow,
     rows,
-    blockRows: Math.max(MIN_BLOCK_ROWS, 2 ** Math.floor(Math.log2(fitting))),
-    parameters: pack(signature, parameters),
+    blockRows: Math.max(MIN_BLOCK_ROWS, 2 ** Math.floor(Math.log2(Math.min(fitting, groupRows)))),
+    parameters: packed,
     columns: signature.columns.map((input) => {
       const values = valuesOf(input, columns, rows);
       return values instanceof Float64Array ? values : new Float64Array(values);

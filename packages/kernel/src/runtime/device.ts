@@ -36,8 +36,8 @@ export interface Device {
   compile(kernel: Kernel, precision: Precision): Executable;
 }
 
-/** Picks a device for a job of about `work` operations. */
-export type DeviceChooser = (work: number) => Device;
+/** Picks a device for a job of about `work` operations, whose code has about `codeSize` of them if that is known. */
+export type DeviceChooser = (work: number, codeSize?: number) => Device;
 
 /** What produced a result. Bits repeat wherever all four are the same. */
 export interface Runtime {

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.js';
 import type { Kernel } from '../kernel.js';
-import { checkInteger, shapeOf } from './call.js';
+import { checkInteger, checkNumber, shapeOf } from './call.js';
 import { chooseDevice, precisionOf, type DeviceOptions } from './run.js';
 
 /**
@@ -31,6 +31,7 @@ export function rowFunction(
   return (...values) => {
     for (let k = 0; k < inputs.length; k++) {
       const input = inputs[k];
+      if (input) checkNumber(input.name, values[k]);
       if (input?.kind === 'integer') checkInteger(input, values[k]);
       if (input?.kind === 'column') columns[input.position][0] = values[k];
       else if (input) parameters[input.position] = values[k];

@@ -1,13 +1,14 @@
 import { defaultThreads, pause } from '#threads';
 import { InputError } from '../errors.js';
 import { inOrder, type Executor, type TaskResult } from '../executor/executor.js';
-import { threadExecutor } from '../executor/pool.js';
+import { checkThreads, threadExecutor } from '../executor/pool.js';
 import type { Precision } from '../graph/node.js';
 import type { Kernel } from '../kernel.js';
 import { builtInDevice, isBuiltIn, simdSupport, type BuiltInName } from '../targets/built-in.js';
 import { VERSION } from '../version.js';
 import { batchOf, planCall, rowsOf, shapeOf, type Call, type Plan } from './call.js';
 import type { Device, DeviceChooser, Runtime } from './device.js';
+import { codeSizeOf } from './work.js';
 
 export interface DeviceOptions {
   /** `auto`, the default, is `wasm` where that is allowed and `js` elsewhere. */
@@ -31,7 +32,6 @@ export interface RunResult<Output extends string, Sum extends string> {
   readonly runtime: Runtime;
 }
 
-export const MAX_THREADS = 1024;
 /** Less than this is done before threads could help. */
 const INLINE_SECONDS = 0.002;
 const WORKER_SECONDS = 0.01;
@@ -43,8 +43,8 @@ const BATCH_VALUES = 2 ** 23;
 export const estimateWork = (kernel: Kernel, { rows, parameters = {} }: Call): number =>
   rows * shapeOf(kernel).rowWork(parameters);
 
-export function chooseDevice({ device = 'auto' }: DeviceOptions, work: number): Device {
-  if (typeof device === 'function') return device(work);
+export function chooseDevice({ device = 'auto' }: DeviceOptions, work: number, kernel?: Kernel): Device {
+  if (typeof device === 'function') return device(work, kernel && codeSizeOf(kernel));
   if (typeof device === 'object') return device;
   if (device === 'auto') return builtInDevice(simdSupport() === 'none' ? 'js' : 'wasm');
   if (device === 'js' || device === 'wasm') return builtInDevice(device);
@@ -73,7 +73,7 @@ class Job {
   constructor(kernel: Kernel, call: Call, options: DeviceOptions) {
     this.plan = planCall(kernel, call);
     const { rows, rowWork, shape } = this.plan;
-    this.device = chooseDevice(options, rows * rowWork);
+    this.device = chooseDevice(options, rows * rowWork, kernel);
     this.precision = precisionOf(options);
     this.outputs = shape.outputs.map((size) => new Float64Array(rows * size));
     const size = shape.sums.reduce((a, b) => a + b, 0);
@@ -153,11 +153,7 @@ export async function run<Output extends string, Sum extends string>(
   options: RunOptions = {},
 ): Promise<RunResult<Output, Sum>> {
   const { threads = defaultThreads(), signal, onProgress } = options;
-  if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
-    throw new InputError(`threads must be a whole number in [1, ${MAX_THREADS}], got ${threads}.`, {
-      field: 'threads',
-    });
-  }
+  checkThreads(threads);
   signal?.throwIfAborted();
   const job = new Job(kernel, call, options);
   const { plan, device, precision } = job;

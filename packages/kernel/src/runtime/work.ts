@@ -3,11 +3,12 @@ import { isConstant, isFunction, isPrimitive, loopParts, type Expr } from '../gr
 import { rangeOf } from '../graph/range.js';
 import { scalarFunction } from '../graph/scalar.js';
 import type { Scopes } from '../graph/scopes.js';
+import type { Kernel } from '../kernel.js';
 
 export type Parameters = Readonly<Record<string, number | ArrayLike<number> | undefined>>;
 
 const FUNCTION_WORK = 30;
-/** Assumed where a count is unknown, and as the most that a loop which can stop early will take. */
+/** Assumed where a count is unknown, and of a loop that can stop early and has a fixed count as its last resort. */
 const TYPICAL_STEPS = 8;
 
 /** What a count typically is: a loop's index stands for its middle, and an element for its array's mean. */
@@ -34,9 +35,17 @@ function workOf({ op, args, length }: Expr): number {
   return isPrimitive(op) || op === 'gather' || op === 'column' ? length || 1 : 0;
 }
 
+/** About how many operations a compiler has to translate. */
+export const codeSizeOf = ({ nodes }: Kernel): number =>
+  nodes.reduce((total, { op }) => total + (isFunction(op) ? FUNCTION_WORK : op === 'constant' ? 0 : 1), 0);
+
 /** The operations that `nodes` take on one row, given the parameters. */
-export function workModel(nodes: readonly Expr[], scopes: Scopes): (parameters: Parameters) => number {
-  const fixed = nodes.reduce((total, node) => total + workOf(node), 1);
+export function workModel(
+  nodes: readonly Expr[],
+  scopes: Scopes,
+  overhead: number = 1,
+): (parameters: Parameters) => number {
+  const fixed = nodes.reduce((total, node) => total + workOf(node), overhead);
   const loops = nodes
     .filter(({ op }) => op === 'loop')
     .map((loop) => ({ ...loopParts(loop), body: workModel(scopes.bodyOf(loop).nodes, scopes) }));
@@ -46,6 +55,8 @@ export function workModel(nodes: readonly Expr[], scopes: Scopes): (parameters: 
       const steps = Number.isFinite(estimate)
         ? Math.max(estimate, 0)
         : Math.min(rangeOf(count)[1], TYPICAL_STEPS);
-      return total + (isConstant(guard, 1) ? steps : Math.min(steps, TYPICAL_STEPS)) * body(parameters);
+      // A count given at run time is a horizon, and a tile goes on until its last row has stopped.
+      const untilStopped = isConstant(count) ? Math.min(steps, TYPICAL_STEPS) : steps;
+      return total + (isConstant(guard, 1) ? steps : untilStopped) * body(parameters);
     }, fixed);
 }

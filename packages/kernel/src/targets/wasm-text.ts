@@ -62,7 +62,8 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
   function load(statement: Load): string {
     const { target } = statement;
     const { size, contiguous, access } = locate(statement);
-    const set = (value: string, part = 0): string => `(local.set ${values.local(target, part)} ${value})`;
+    const set = (value: string, part = 0): string =>
+      `(local.set ${values.locals.name(target, part)} ${value})`;
     if (isScalar(target)) {
       return set(size === 4 ? access('i32.load', 0) : `(i32.trunc_sat_f64_s ${access('f64.load', 0)})`);
     }
@@ -106,13 +107,14 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
   }
 
   /** Statements in turn. A product that only one sum reads is fused into it. */
-  function block(body: readonly Statement[], done = '$done'): string {
+  function block(body: readonly Statement[], done = '$done', later: readonly Statement[] = []): string {
     const products = new Map<Operand, Assignment>();
     const fused = new Map<Statement, Assignment>();
     for (const statement of relaxed ? body : []) {
       if ('body' in statement) products.clear();
       if (!('target' in statement)) continue;
-      for (const [key, { args }] of products) if (args.includes(statement.target)) products.delete(key);
+      if (statement.target.mutable)
+        for (const [key, { args }] of products) if (args.includes(statement.target)) products.delete(key);
       if (statement.kind === 'load' || statement.target.type !== 'real') continue;
       if (statement.op === 'mul' && reads.get(statement.target) === 1)
         products.set(statement.target, statement);
@@ -133,22 +135,19 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
       return `(${values.real}.relaxed_madd ${a} ${b} (${values.real}.neg ${other}))`;
     }
 
-    return body
-      .filter((statement) => !absorbed.has(statement))
-      .map((statement) => {
-        if (statement.kind !== 'set') return print(statement, done);
-        const { target } = statement;
-        const parts = values.parts(target);
-        return parts
-          .map((k) => `(local.set ${values.local(target, k)} ${assignment(statement, k)})`)
-          .join('');
-      })
-      .join('\n');
+    const line = (statement: Statement): string => {
+      if (statement.kind !== 'set') return print(statement, done);
+      const { target } = statement;
+      const parts = values.parts(target);
+      return parts
+        .map((k) => `(local.set ${values.locals.name(target, k)} ${assignment(statement, k)})`)
+        .join('');
+    };
+    const printed = body.filter((statement) => !absorbed.has(statement));
+    return values.locals.printBlock(printed, line, fused, later).join('\n');
   }
 
-  function lanes(body: string): string {
-    values.endLanes();
-    return `
+  const lanes = (body: string): string => `
     (local.set $lane (i32.const 0))
     (loop $lanes
       (local.set $lane4 (i32.shl (local.get $lane) (i32.const 2)))
@@ -156,7 +155,6 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
       ${body}
       ${increase('$lane', GROUP)}
       (br_if $lanes (i32.lt_s (local.get $lane) (local.get $active))))`;
-  }
 
   /** `done` is the label that leaves the nearest loop; the assembler wants nested labels to differ. */
   function print(statement: Exclude<Statement, Assignment>, done: string): string {
@@ -164,7 +162,7 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
       case 'lanes':
         return lanes(block(statement.body));
       case 'for': {
-        const index = values.local(statement.index, 0);
+        const index = values.locals.name(statement.index, 0);
         const [end, again] = [`$done${statement.index.id}`, `$again${statement.index.id}`];
         return `(local.set ${index} (i32.const 0))
           (block ${end} (loop ${again}
@@ -191,13 +189,13 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
     ...program.columns.map((size, k) => ({ name: `$column${k}`, size })),
     ...program.outputs.map((size, k) => ({ name: `$output${k}`, size })),
   ];
-  const [setup, body] = [block(program.setup), block(program.body)];
+  const [setup, body] = [block(program.setup, undefined, program.body), block(program.body)];
   // Columns and outputs follow one another from $data on, each padded to $paddedRows rows.
   const text = `(module (import "host" "memory" (memory 1))
     (func (export "run") (param $firstRow i32) (param $rows i32) (param $data i32) (param $paddedRows i32)
       (local $tileStart i32) (local $active i32) (local $lane i32) (local $lane4 i32) (local $lane8 i32)
       ${pointers.map(({ name }) => `(local ${name} i32)`).join('')}
-      ${[...values.locals].map(([name, type]) => `(local ${name} ${type})`).join('')}
+      ${values.locals.declarations.join('')}
       ${pointers
         .map(
           ({ name, size }) => `(local.set ${name} (local.get $data))

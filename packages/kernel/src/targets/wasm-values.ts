@@ -1,8 +1,8 @@
 // WebAssembly text for operations on a group of four rows. Four integers or float32s are one vector and four
 // float64s two. Shared reals and conditions are one vector of equal lanes; shared integers are plain i32s.
 import type { Precision, ValueType } from '../graph/node.js';
-import { isLiteral, sizeOf } from '../lowering/program.js';
-import type { Assignment, Literal, Operand, Variable } from '../lowering/program.js';
+import { isLiteral, sizeOf, type Assignment, type Literal, type Operand } from '../lowering/program.js';
+import { WasmLocals } from './wasm-locals.js';
 
 export const GROUP = 4;
 
@@ -25,11 +25,11 @@ export class WasmValues {
   readonly #bits: string;
   /** Words of the constants, which the runtime puts at address 0. */
   readonly constants: number[] = [];
-  /** The type of each local used so far. */
-  readonly locals = new Map<string, string>();
-  readonly #varying = new Map<Variable, number>();
   readonly #addresses = new Map<string, number>();
   readonly #constantsInMemory: boolean;
+  readonly locals: WasmLocals = new WasmLocals((x) =>
+    this.parts(x).map(() => (isScalar(x) ? 'i32' : 'v128')),
+  );
 
   constructor(precision: Precision, constantsInMemory: boolean) {
     this.#precision = precision;
@@ -55,26 +55,14 @@ export class WasmValues {
     return `(v128.load offset=${this.#addresses.get(text)} (i32.const 0))`;
   }
 
-  /** Varying variables live for one `lanes` loop, so each loop reuses the locals of those before it. */
-  endLanes(): void {
-    this.#varying.clear();
-  }
-
-  local(variable: Variable, part: number): string {
-    if (variable.varying && !this.#varying.has(variable)) this.#varying.set(variable, this.#varying.size);
-    const name = variable.varying ? `$r${this.#varying.get(variable)}_${part}` : `$s${variable.id}`;
-    this.locals.set(name, isScalar(variable) ? 'i32' : 'v128');
-    return name;
-  }
-
   scalar(x: Operand): string {
-    return isLiteral(x) ? `(i32.const ${x.value})` : `(local.get ${this.local(x, 0)})`;
+    return isLiteral(x) ? `(i32.const ${x.value})` : `(local.get ${this.locals.name(x, 0)})`;
   }
 
   vector(x: Operand, part: number): string {
     if (isLiteral(x)) return this.#constant(x);
     if (isScalar(x)) return `(i32x4.splat ${this.scalar(x)})`;
-    return `(local.get ${this.local(x, Math.min(part, this.parts(x).length - 1))})`;
+    return `(local.get ${this.locals.name(x, Math.min(part, this.parts(x).length - 1))})`;
   }
 
   /** One part of a condition, from its four 32-bit lanes. */

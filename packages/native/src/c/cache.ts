@@ -1,10 +1,11 @@
 // Compiled kernels are loaded as code, so they are kept where only their user can write.
 import { createHash, randomUUID } from 'node:crypto';
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '@kolmo/kernel/errors';
+import { loadLibrary, type Library } from '../koffi.js';
 import type { Compiler } from './compiler.js';
 
 const UNUSED_MILLISECONDS = 30 * 24 * 3600 * 1000;
@@ -45,14 +46,16 @@ function removeUnused(directory: string): void {
 }
 
 /** The library built from `source`. It appears by a rename, so no other process sees half of it. */
-export function cachedLibrary(directory: string, compiler: Compiler, source: string): string {
+export function cachedLibrary(directory: string, compiler: Compiler, source: string): Library {
   const library = join(
     directory,
     `${createHash('sha256').update(compiler.identity).update(source).digest('hex')}.so`,
   );
-  if (existsSync(library)) {
+  try {
     utimesSync(library, new Date(), new Date());
-    return library;
+    return loadLibrary(library);
+  } catch {
+    // Never built, just deleted, or left empty by a crash: building it again mends all three.
   }
   const draft = `${library}.${randomUUID()}`;
   try {
@@ -62,5 +65,5 @@ export function cachedLibrary(directory: string, compiler: Compiler, source: str
     rmSync(draft, { force: true });
   }
   removeUnused(directory);
-  return library;
+  return loadLibrary(library);
 }

@@ -1,4 +1,5 @@
 import { promisify } from 'node:util';
+import { InputError } from '@kolmo/kernel/errors';
 import {
   lower,
   perKernel,
@@ -7,9 +8,10 @@ import {
   type Device,
   type Executable,
 } from '@kolmo/kernel/target';
-import { loadLibrary } from '../koffi.js';
+import type { Library } from '../koffi.js';
+import { takingTurns } from '../turns.js';
 import { cachedLibrary, defaultCacheDirectory, openCache } from './cache.js';
-import { findCompiler } from './compiler.js';
+import { findCompiler, type Compiler } from './compiler.js';
 import { printC } from './source.js';
 
 export interface NativeOptions {
@@ -23,8 +25,11 @@ export interface NativeOptions {
 
 const RUN = 'int run(int, int, int, const double *, double **, double **, double *, int)';
 
-function load(library: string, sumCount: number): Executable {
-  const run = loadLibrary(library).func(RUN);
+/** koffi refuses more than 256 calls at once, and few of those would have a thread to wait on. */
+const inTurn = takingTurns(64);
+
+function load(library: Library, sumCount: number): Executable {
+  const run = library.func(RUN);
   const runAside = promisify(run.async) as (...args: unknown[]) => Promise<number>;
   const prepare = (
     batch: Batch,
@@ -43,20 +48,31 @@ function load(library: string, sumCount: number): Executable {
       const call = prepare(batch, outputs);
       return finish(run(...call.args, 0), call);
     },
-    async runParallel(batch, outputs, threads) {
-      // Holding `call` across the wait keeps its arrays from being collected while C uses them.
-      const call = prepare(batch, outputs);
-      const blocks = Math.ceil(batch.rows / batch.blockRows);
-      return finish(await runAside(...call.args, Math.min(threads, blocks)), call);
-    },
+    runParallel: (batch, outputs, threads) =>
+      inTurn(async () => {
+        // Holding `call` across the wait keeps its arrays from being collected while C uses them.
+        const call = prepare(batch, outputs);
+        const blocks = Math.ceil(batch.rows / batch.blockRows);
+        return finish(await runAside(...call.args, Math.min(threads, blocks)), call);
+      }),
   };
+}
+
+/** A compiler may lack its linker, or a folder forbid running code. Known now, `auto` can still take wasm. */
+function checkBuilds(directory: string, compiler: Compiler): void {
+  try {
+    cachedLibrary(directory, compiler, 'int probe;');
+  } catch (cause) {
+    const problem = `The native device cannot build and load code here: ${(cause as Error).message}`;
+    throw new InputError(`${problem}\nUse the device "wasm".`, { field: 'device' }, { cause });
+  }
 }
 
 /** Runs kernels as C built by the system's compiler. Throws an `InputError` if there is none. */
 export function createNativeDevice(options: NativeOptions = {}): Device {
   const compiler = findCompiler(options.compiler ?? (process.env.CC || 'cc'), options.cpu ?? 'native');
   const cache = options.cacheDirectory ?? defaultCacheDirectory();
-  openCache(cache);
+  checkBuilds(openCache(cache), compiler);
   const { vectorBytes, features } = compiler;
   return {
     name: 'native',

@@ -7,6 +7,7 @@ import {
   type Executable,
   type Program,
 } from '@kolmo/kernel/target';
+import { takingTurns } from '../turns.js';
 import { Card, type Allocation } from './card.js';
 import { BLOCK_THREADS, printPtx } from './ptx.js';
 
@@ -14,6 +15,9 @@ import { BLOCK_THREADS, printPtx } from './ptx.js';
 const MEMORY_SHARE = 1 / 4;
 /** `CU_EVENT_DISABLE_TIMING`. */
 const PLAIN_EVENT = 2;
+
+/** A batch fills a card and may take a quarter of its memory, so many calls at once must queue. */
+const inTurn = takingTurns(2);
 
 function load(card: Card, program: Program, unloader: FinalizationRegistry<unknown>): Executable {
   const { text, threadBytes } = printPtx(program);
@@ -97,16 +101,17 @@ function load(card: Card, program: Program, unloader: FinalizationRegistry<unkno
         card.release(job.memory);
       }
     },
-    async runParallel(batch, outputs) {
-      const job = prepare(batch, outputs);
-      try {
-        job.start();
-        await idle();
-        return job.finish();
-      } finally {
-        card.release(job.memory);
-      }
-    },
+    runParallel: (batch, outputs) =>
+      inTurn(async () => {
+        const job = prepare(batch, outputs);
+        try {
+          job.start();
+          await idle();
+          return job.finish();
+        } finally {
+          card.release(job.memory);
+        }
+      }),
   };
 }
 

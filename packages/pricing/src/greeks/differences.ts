@@ -82,7 +82,7 @@ export async function meansOf(
   const quiet = {
     ...options,
     onProgress: undefined,
-    device: chooseDevice(options, 2 * stencils.length * work),
+    device: chooseDevice(options, 2 * stencils.length * work, kernelOf(base)),
   };
   const batch = Math.max(Math.floor(NUMBERS_PER_BATCH / (base.process.width + 1)), 1024);
   const tallies = stencils.map((): Sums[] => []);

@@ -109,7 +109,7 @@ export async function sample(
   const done = earlier.reduce((total, { count }) => total + count, 0);
   const batch = rowsBetween(plan, done, sampling.rows);
   const parameters = await rowParameters(plan, batch);
-  const device = chooseDevice(options, estimateWork(kernel, { rows: batch.rows, parameters }));
+  const device = chooseDevice(options, estimateWork(kernel, { rows: batch.rows, parameters }), kernel);
 
   const groupRows = batch.scramblings?.points;
   const counts =

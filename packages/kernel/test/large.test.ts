@@ -1,0 +1,60 @@
+import * as k from '@kolmo/kernel';
+import { describe, expect, test } from 'vitest';
+
+const x = k.column('x');
+const valueOf = (y, call = { columns: { x: [1] } }) =>
+  k.runSync(k.defineKernel({ outputs: { y } }), { rows: 1, ...call }).outputs.y;
+const upTo = (count) => Array.from({ length: count }, (_, i) => i + 1);
+
+describe('large graphs', { timeout: 120_000 }, () => {
+  test('a formula with more values than WebAssembly has locals', () => {
+    const terms = upTo(800);
+    const [total] = valueOf(k.formula(terms.map((i) => `exp(x/${i})`).join('+'), { x }));
+    expect(total).toBeCloseTo(
+      terms.reduce((sum, i) => sum + Math.exp(1 / i), 0),
+      9,
+    );
+  });
+
+  test('a formula too large to compile is refused', () => {
+    const text = upTo(2500)
+      .map((i) => `x^.${i}`)
+      .join('+');
+    expect(() => valueOf(k.formula(text, { x }))).toThrow('too large');
+  });
+
+  test('a long chain of integer vectors', () => {
+    const chain = upTo(5000).reduce((vector) => k.add(vector, k.row()), k.iota(2));
+    expect([...valueOf(chain, { firstRow: 3 })]).toEqual([15_000, 15_001]);
+  });
+
+  test('thousands of states that pass one value along', () => {
+    const state = [...Array(2000).fill(0), x];
+    const [first] = k.loop({ count: 2000, state, step: ([head, ...rest]) => [...rest, head] });
+    expect(valueOf(first)[0]).toBe(1);
+  });
+});
+
+describe('plans', () => {
+  function blockRowsOf(kernel, call) {
+    let blockRows;
+    const run = (batch) => ((blockRows = batch.blockRows), new Float64Array(0));
+    k.runSync(kernel, call, { device: { name: 'spy', features: '', speed: 1e10, compile: () => ({ run }) } });
+    return blockRows;
+  }
+
+  test('work on parameters alone is not repeated every few rows', () => {
+    const scale = k.sum(k.exp(k.parameter('table', 10_000)));
+    const kernel = k.defineKernel({ sums: { total: k.mul(scale, k.row()) } });
+    const call = { rows: 1e6, parameters: { table: new Float64Array(10_000) } };
+    expect(k.estimateWork(kernel, call)).toBeLessThan(1e7);
+    expect(blockRowsOf(kernel, call)).toBeGreaterThan(1e5);
+  });
+
+  test('a loop that may stop before its horizon still counts as long', () => {
+    const count = k.intParameter('steps');
+    const y = k.loop({ count, state: x, while: (s) => k.gt(s, 0), step: (s) => k.sub(s, 1) });
+    const call = { rows: 1, parameters: { steps: 1e5 } };
+    expect(k.estimateWork(k.defineKernel({ outputs: { y } }), call)).toBeGreaterThan(1e5);
+  });
+});

@@ -28,6 +28,27 @@ describe('large graphs', { timeout: 120_000 }, () => {
     expect([...valueOf(chain, { firstRow: 3 })]).toEqual([15_000, 15_001]);
   });
 
+  test('a history under while costs one store a step, and stops with its row', () => {
+    const steps = 1000;
+    const { past, visits } = k.loop({
+      count: k.intParameter('steps', { max: steps }),
+      state: { level: x, past: k.broadcast(-1, steps), visits: k.broadcast(0, 2) },
+      while: ({ level }) => k.lt(level, 10),
+      step: (state, i) => ({
+        level: k.mul(state.level, 2),
+        past: k.scatter(state.past, i, state.level),
+        visits: k.scatterAdd(state.visits, k.bits.and(i, 1), 1),
+      }),
+    });
+    const call = { rows: 2, parameters: { steps }, columns: { x: [1, 4] } };
+    const kernel = k.defineKernel({ outputs: { start: k.slice(past, 0, 5), visits } });
+    const { outputs } = k.runSync(kernel, call);
+    expect([...outputs.start]).toEqual([1, 2, 4, 8, -1, 4, 8, -1, -1, -1]);
+    expect([...outputs.visits]).toEqual([2, 2, 1, 1]);
+    expect(k.estimateWork(kernel, call)).toBeLessThan(100 * steps);
+    expect([...valueOf(k.gradient(k.sum(past), x).gradient, call)]).toEqual([15, 3]);
+  });
+
   test('thousands of states that pass one value along', () => {
     const state = [...Array(2000).fill(0), x];
     const [first] = k.loop({ count: 2000, state, step: ([head, ...rest]) => [...rest, head] });

@@ -2,7 +2,7 @@ import { InputError } from '../errors.js';
 import { convert, select, toInt } from './arithmetic.js';
 import { constant, isConstant, SCALAR, type Expr, type Value } from './node.js';
 import { flatten, shapedLike, type Mapped } from './trees.js';
-import { broadcast } from './vectors.js';
+import { broadcast, gather, scatter, scatterAdd } from './vectors.js';
 
 export interface LoopOptions<State> {
   /** How many steps: a number, or an integer that is the same on all rows. */
@@ -31,6 +31,18 @@ export function stateOf(index: Expr, slot: number, { type, length }: Expr): Expr
   return { op: 'state', type, length, args: [index], value: slot };
 }
 
+/** `next` where `guard` holds and `current` elsewhere. Guarding each write lets a `scatter` stay in place. */
+function heldUnless(guard: Expr, next: Expr, current: Expr): Expr {
+  const writes: Expr[] = [];
+  let base = next;
+  for (; base.op === 'scatter' || base.op === 'scatterAdd'; base = base.args[0]) writes.push(base);
+  if (base !== current || isConstant(guard)) return select(guard, next, current);
+  return writes.reduceRight((vector, { op, args: [, at, values] }) => {
+    if (op === 'scatterAdd') return scatterAdd(vector, at, select(guard, values, 0));
+    return scatter(vector, at, select(guard, values, gather(vector, at)));
+  }, current);
+}
+
 /**
  * The state after `count` steps. `step` is called once, to build the body, and may use any outer formula;
  * whatever in it depends on neither the state nor the index is computed once, before the loop.
@@ -47,7 +59,7 @@ export function loop<State>(options: LoopOptions<State>): Mapped<State> {
     if (type === 'int' && leaf.type === 'real' && !(isConstant(leaf) && Number.isInteger(leaf.value))) {
       throw new InputError('loop: a state that starts as an integer cannot become a real.');
     }
-    return select(guard, broadcast(convert(leaf, type), length), current[slot]);
+    return heldUnless(guard, broadcast(convert(leaf, type), length), current[slot]);
   });
   return shapedLike(options.state, closeLoop(index, guard, initial, next));
 }

@@ -31,6 +31,8 @@ const PRICES = {
     const job = { ...JSON.parse(contents), method: { type: 'fourier' } };
     return (await priceFile({ name: 'fourier', contents: JSON.stringify(job) })).price;
   },
+  // QuantLib's BachelierSwaptionEngine.
+  'swaption.json': async () => 3.354282330581613,
   // The average of a Brownian motion on four dates is normal, with 15/32 of the variance of the last.
   'own-model.json': async () => (20 * Math.sqrt(15 / 32)) / Math.sqrt(2 * Math.PI),
 };

@@ -10,7 +10,13 @@ export {
   zeroRate,
 } from './curves.js';
 export { addTenor, adjustDate, isBusinessDay, type TenorOptions, yearFraction } from './dates/arithmetic.js';
-export { type Calendar, calendarSchema, type Convention, type Weekday } from './dates/calendar.js';
+export {
+  type Calendar,
+  calendarSchema,
+  type Convention,
+  prepareCalendar,
+  type Weekday,
+} from './dates/calendar.js';
 export { type Dating, type Time, timeSchema, yearsTo } from './dates/clock.js';
 export { DAY_COUNTS, type DayCount, dayCountSchema } from './dates/day-counts.js';
 export { resolveTimes, timeFieldKind, type TimeSchedule, type WithTimes } from './dates/resolve-times.js';

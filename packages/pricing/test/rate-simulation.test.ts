@@ -64,6 +64,19 @@ describe('short rates by simulation', { timeout: 120_000 }, () => {
     }
   });
 
+  test.each([0.09, 0.11])('CIR discounts alike by series and in closed form, in steps of %d', async (dt) => {
+    const model = { ...cir, sigma: 1e-6 };
+    const { values } = await simulate({ model, times: [dt, 2 * dt], paths: 1 });
+    const { price: expected } = await price({ model, product: { type: 'zero-bond', maturity: 2 * dt } });
+    expect(values.discount[1]).toBeCloseTo(expected, 7);
+  });
+
+  test('a CIR rate that stands still discounts rightly in float32', async () => {
+    const model = { ...cir, kappa: 0, sigma: 0 };
+    const { values } = await simulate({ model, times: [5], paths: 1, precision: 'float32' });
+    expect(values.discount[0]).toBeCloseTo(Math.exp(-5 * model.r0), 5);
+  });
+
   test('the reference swaptions', async () => {
     for (const { model, product, value } of referenceCases) {
       expectPrice(await monteCarlo({ model, market, product, paths: 40_000 }), value);

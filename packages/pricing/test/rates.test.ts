@@ -1,4 +1,5 @@
 import { discountFactor, shiftRate } from '@kolmo/market';
+import { levenbergMarquardt } from '@kolmo/math';
 import { price, RateBook, rateDetails, rateVolatility } from '@kolmo/pricing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -117,6 +118,18 @@ describe('hard cases', slow, () => {
     ['a correlation of -1', { ...g2, rho: -1 }, swaption(5, 10, 0.04), market],
     ['a correlation of 1', { ...g2, rho: 1 }, swaption(10, 5, 0.05), market],
     ['opposite reversions', { ...g2, a: 0.05, b: -0.05 }, swaption(5, 10, 0.04), market],
+    [
+      'a payoff that turns back',
+      { type: 'g2', a: 0.3, sigma: 0.159342, b: 0.02, eta: 0.04, rho: -1 },
+      swaption(0.1, 20, 0.0408),
+      { rate: 0.04 },
+    ],
+    [
+      'a payoff that all but has a kink',
+      { type: 'g2', a: 0.05, sigma: 0.058939, b: 0, eta: 0.04, rho: -1 },
+      swaption(0.1, 20, 0.0408),
+      { rate: 0.04 },
+    ],
     ['no reversion', { ...g2, b: 0 }, swaption(5, 10, 0.04), market],
     [
       'factors that cancel',
@@ -310,6 +323,16 @@ describe('sensitivities', slow, () => {
     expectClose(greeks.gamma / ((up - 2 * centre + down) / 1e-10), 1, 1e-5);
   });
 
+  test('a shift under CIR discounts the option and raises its strike', async () => {
+    const call = { type: 'bond-option', right: 'call', expiry: 2, maturity: 7, strike: 0.8 };
+    const { price: centre, greeks } = await price({ model: cir, product: call, greeks: ['rho', 'gamma'] });
+    const shifted = async (h) =>
+      Math.exp(-7 * h) * (await valueOf(cir, { ...call, strike: 0.8 * Math.exp(5 * h) }));
+    const [up, down] = [await shifted(1e-5), await shifted(-1e-5)];
+    expectClose(greeks.rho / ((up - down) / 2e-5), 1, 1e-6);
+    expectClose(greeks.gamma / ((up - 2 * centre + down) / 1e-10), 1, 1e-4);
+  });
+
   test.each(quotes)('$type has its gamma exactly at the money', async (model) => {
     const at = async (strike) =>
       (await price({ model, market, product: swaption(3, 7, strike), greeks: true })).greeks;
@@ -321,6 +344,45 @@ describe('sensitivities', slow, () => {
 });
 
 describe('a book', slow, () => {
+  test('refines only the rows that need it, derivatives included', async () => {
+    const model = { type: 'g2', a: 0.05, sigma: 0.058939, b: 0, eta: 0.04, rho: -1 };
+    const book = new RateBook({
+      market: { rate: 0.04 },
+      products: [swaption(5, 20), swaption(0.1, 20, 0.0408), swaption(1, 17)],
+    });
+    const [chosen, fixed] = [
+      await book.prices(model, { greeks: ['vega'] }),
+      await book.prices(model, { greeks: ['vega'], nodes: 4096 }),
+    ];
+    for (const row of [0, 1, 2]) {
+      expect(chosen.errors[row]).toBeLessThan(1e-11);
+      expectClose(chosen.prices[row], fixed.prices[row], 1e-11);
+      expectClose(chosen.greeks.vega[row], fixed.greeks.vega[row], 1e-7);
+    }
+  });
+
+  test('gives the Jacobian that calibrates G2++ to a grid of swaptions', async () => {
+    const products = [1, 3, 10].flatMap((expiry) => [1, 2, 5, 8].map((tenor) => swaption(expiry, tenor)));
+    const book = new RateBook({ market, products });
+    const { prices: quotes } = await book.prices(g2);
+    const names = ['a', 'sigma', 'b', 'eta', 'rho'];
+    const fit = await levenbergMarquardt({
+      residualCount: quotes.length,
+      start: [0.3, 0.01, 0.1, 0.008, -0.5],
+      lower: [0, 0, 0, 0, -1],
+      upper: [5, 1, 5, 1, 1],
+      async evaluate(x, residuals, jacobian) {
+        const model = { type: 'g2', ...Object.fromEntries(names.map((name, j) => [name, x[j]])) };
+        const { prices, greeks } = await book.prices(model, { greeks: ['parameters'], nodes: 3 });
+        residuals.set(prices.map((value, i) => value / quotes[i] - 1));
+        jacobian.set(
+          names.flatMap((name) => Array.from(greeks.parameters[name], (slope, i) => slope / quotes[i])),
+        );
+      },
+    });
+    names.forEach((name, j) => expectClose(fit.x[j], g2[name], 1e-7));
+  });
+
   test('lists bad products, and prices the others', async () => {
     const products = [
       swaption(1, 5),

@@ -1,4 +1,4 @@
-import { price } from '@kolmo/pricing';
+import { isRateProduct, price } from '@kolmo/pricing';
 import { during, type JobOptions } from '../options.js';
 import type { PriceJob, PriceJobResult } from '../price.js';
 import { count } from '../summary/format.js';
@@ -18,8 +18,8 @@ async function profileFigure(result: PriceJobResult, options: JobOptions): Promi
   const method = paths
     ? ({ ...result.job.method, type: result.method, paths, steps, seed, scheme } as PriceJob['method'])
     : result.job.method;
-  const { spot } = market;
-  if (spot === undefined) return [];
+  const spot = market?.spot;
+  if (spot === undefined || isRateProduct(product)) return [];
   const values = [];
   for (const scale of evenly([0.7, 1.3], SPOTS)) {
     const moved = typeof spot === 'number' ? scale * spot : spot.map((each) => scale * each);

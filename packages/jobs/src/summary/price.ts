@@ -1,4 +1,4 @@
-import type { Greeks } from '@kolmo/pricing';
+import { type Greeks, isRateProduct } from '@kolmo/pricing';
 import type { PriceJobResult } from '../price.js';
 import { count, counted, significant, toError } from './format.js';
 import { describeProduct } from './product.js';
@@ -13,6 +13,8 @@ const UNITS: Readonly<Record<string, string>> = {
   dividendYield: 'per 1.00 of dividend yield',
 };
 
+const RATE_UNITS: typeof UNITS = { ...UNITS, gamma: 'rho per 1.00 of rate' };
+
 /** Each number of a Greek, which may be a list or a matrix, under a name such as `delta[1]`. */
 function entriesOf(name: string, value: unknown): [name: string, value: number][] {
   if (typeof value === 'number') return [[name, value]];
@@ -22,12 +24,13 @@ function entriesOf(name: string, value: unknown): [name: string, value: number][
   );
 }
 
-function greekGrid({ greeks = {}, greekErrors = {} }: PriceJobResult): Grid[] {
+function greekGrid({ greeks = {}, greekErrors = {}, job }: PriceJobResult): Grid[] {
+  const units = isRateProduct(job.product) ? RATE_UNITS : UNITS;
   const rows = Object.entries(greeks).flatMap(([greek, values]) => {
     const errors = new Map(entriesOf(greek, greekErrors[greek as keyof Greeks]));
     return entriesOf(greek, values).map(([name, value]) => {
       const error = errors.get(name);
-      const unit = UNITS[greek] ?? `per 1.00 of ${name.replace('parameters.', '')}`;
+      const unit = units[greek] ?? `per 1.00 of ${name.replace('parameters.', '')}`;
       return [
         name,
         error ? toError(value, error) : significant(value, 7),
@@ -38,6 +41,21 @@ function greekGrid({ greeks = {}, greekErrors = {} }: PriceJobResult): Grid[] {
   });
   const header = ['Greek', 'Value', 'Standard error', 'Unit'];
   return rows.length > 0 ? [grid({ title: 'Greeks', header, textColumns: [0, 3], rows })] : [];
+}
+
+function rateFacts(result: PriceJobResult): Facts['facts'] {
+  const { price, standardError, parRate, annuity = 0, accruedInterest } = result;
+  if (accruedInterest !== undefined) {
+    return [
+      ['Accrued interest', significant(accruedInterest, 7)],
+      ['Clean price', toError(price - accruedInterest, standardError)],
+    ];
+  }
+  if (parRate === undefined) return [];
+  return [
+    ['Par rate', significant(parRate, 7), 'a decimal'],
+    ['Annuity', significant(annuity, 7), 'per 1 of notional'],
+  ];
 }
 
 function priceFacts(result: PriceJobResult): Facts {
@@ -52,8 +70,13 @@ function priceFacts(result: PriceJobResult): Facts {
   return {
     title: describeProduct(job.product),
     facts: [
-      ['Price', toError(price, standardError), 'in the currency of the spot'],
+      [
+        'Price',
+        toError(price, standardError),
+        `in the currency of the ${isRateProduct(job.product) ? 'notional' : 'spot'}`,
+      ],
       ...accuracy,
+      ...rateFacts(result),
       ['Model', job.model?.type ?? 'none'],
       ['Method', method, simulation || ''],
       ['Device', runtime.device],

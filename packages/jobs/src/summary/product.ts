@@ -1,7 +1,11 @@
 import { counted, significant } from './format.js';
 
 const amount = (value: unknown): string =>
-  typeof value === 'number' ? significant(value, 8) : JSON.stringify(value);
+  typeof value === 'number'
+    ? significant(value, 8)
+    : typeof value === 'string'
+      ? value
+      : JSON.stringify(value);
 
 function lifetime(expiry: unknown): string | false {
   if (typeof expiry !== 'number') return typeof expiry === 'string' && `to ${expiry}`;
@@ -11,15 +15,22 @@ function lifetime(expiry: unknown): string | false {
 /** Such as "Asian call, strike 100, 12 fixings, 1 year". It names the usual terms that a product has. */
 export function describeProduct(product: { readonly type: string }): string {
   const { type } = product;
-  const { right, payoff, strike, barrier, barrierType, fixings, expiry, maturity } = product as Record<
-    string,
-    unknown
-  >;
+  const {
+    side,
+    right = side,
+    payoff,
+    strike,
+    barrier,
+    barrierType,
+    fixings,
+    expiry,
+    maturity,
+  } = product as Record<string, unknown>;
   const name = type === 'path' ? 'Path-dependent' : type.charAt(0).toUpperCase() + type.slice(1);
   const dates = Array.isArray(fixings) ? fixings.length : fixings;
   return [
     typeof right === 'string'
-      ? `${name} ${right}`
+      ? `${name}${side ? ',' : ''} ${right}`
       : typeof payoff === 'string'
         ? `${name} payoff ${payoff}`
         : name,

@@ -1,15 +1,15 @@
 // Date arithmetic on YYYY-MM-DD text.
 import * as z from 'zod';
 import { validate } from '../validate.js';
-import { BusinessDays, type Calendar, calendarSchema } from './calendar.js';
-import { countYears, type DayCount, dayCountSchema, DEFAULT_DAY_COUNT } from './day-counts.js';
+import { businessDays, type Calendar } from './calendar.js';
+import { countYears, DAY_COUNTS, type DayCount, dayCountSchema, DEFAULT_DAY_COUNT } from './day-counts.js';
 import { dateSchema, type Day, formatDay, parseDay } from './days.js';
 import { parseTenor, step, tenorSchema } from './tenors.js';
 
-const checkedDay = (date: string, field: string): Day => parseDay(validate(dateSchema, date, field));
-const optionalCalendar = calendarSchema.optional();
-const businessDays = (calendar?: Calendar): BusinessDays =>
-  new BusinessDays(validate(optionalCalendar, calendar, 'calendar'));
+function checkedDay(date: string, field: string): Day {
+  const day = typeof date === 'string' ? parseDay(date) : NaN;
+  return Number.isNaN(day) ? parseDay(validate(dateSchema, date, field)) : day;
+}
 
 /** The years between two dates; negative if `end` is the earlier. Only `Business/252` reads the calendar. */
 export function yearFraction(
@@ -18,7 +18,7 @@ export function yearFraction(
   dayCount: DayCount = DEFAULT_DAY_COUNT,
   calendar?: Calendar,
 ): number {
-  const rule = validate(dayCountSchema, dayCount, 'dayCount');
+  const rule = DAY_COUNTS.includes(dayCount) ? dayCount : validate(dayCountSchema, dayCount, 'dayCount');
   return countYears(checkedDay(start, 'start'), checkedDay(end, 'end'), rule, businessDays(calendar));
 }
 
@@ -38,12 +38,15 @@ export interface TenorOptions {
   readonly endOfMonth?: boolean | undefined;
 }
 
-const tenorOptionsSchema = z.strictObject({ calendar: optionalCalendar, endOfMonth: z.boolean().optional() });
+const tenorOptionsSchema = z.strictObject({
+  calendar: z.custom<Calendar>().optional(),
+  endOfMonth: z.boolean().optional(),
+});
 
 /** The date a tenor later, or earlier for one such as `-2BD`. */
 export function addTenor(date: string, tenor: string, options: TenorOptions = {}): string {
   const { calendar, endOfMonth = false } = validate(tenorOptionsSchema, options);
-  const [day, days] = [checkedDay(date, 'date'), new BusinessDays(calendar)];
+  const [day, days] = [checkedDay(date, 'date'), businessDays(calendar)];
   const isBack = typeof tenor === 'string' && tenor.startsWith('-');
   const length = parseTenor(validate(tenorSchema, isBack ? tenor.slice(1) : tenor, 'tenor'))!;
   const toMonthEnd = endOfMonth && length.unit === 'months' && days.endsMonth(day);

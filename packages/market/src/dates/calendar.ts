@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { validate } from '../validate.js';
 import { civilOf, dateSchema, type Day, parseDay, weekdayOf } from './days.js';
 
 const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'] as const;
@@ -87,4 +88,21 @@ export class BusinessDays {
     while (!this.isOpen(day)) day += direction;
     return day;
   }
+}
+
+const prepared = new WeakMap<Calendar, BusinessDays>();
+const noCalendar = /* @__PURE__ */ new BusinessDays();
+
+/** A checked and frozen copy, which date functions take without reading its holidays again. */
+export function prepareCalendar(calendar: Calendar): Calendar {
+  if (prepared.has(calendar)) return calendar;
+  const copy = Object.freeze(validate(calendarSchema, calendar, 'calendar'));
+  for (const list of [copy.holidays, copy.weekend]) Object.freeze(list);
+  prepared.set(copy, new BusinessDays(copy));
+  return copy;
+}
+
+/** The calendar need not have been checked. */
+export function businessDays(calendar?: Calendar): BusinessDays {
+  return calendar === undefined ? noCalendar : prepared.get(prepareCalendar(calendar))!;
 }

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { named, Refusal } from '../refusal.js';
 import { validate } from '../validate.js';
 import {
-  BusinessDays,
+  businessDays,
+  type BusinessDays,
   type Calendar,
-  calendarSchema,
   type Convention,
   conventionSchema,
 } from './calendar.js';
@@ -55,14 +55,15 @@ export const dateOrTenorSchema = z
 const optionsSchema = z.strictObject({
   start: dateSchema,
   end: dateOrTenorSchema,
-  calendar: calendarSchema.optional(),
+  calendar: z.custom<Calendar>().optional(),
   ...ruleFields,
 });
 
 /** The dates that bound a run of periods, from `start` to `end`, as YYYY-MM-DD. */
 export function schedule(options: ScheduleOptions): string[] {
   const { start, end, calendar, ...rules } = validate(optionsSchema, options);
-  const days = named('end', () => scheduleDays(parseDay(start), end, rules, new BusinessDays(calendar)));
+  const open = businessDays(calendar);
+  const days = named('end', () => scheduleDays(parseDay(start), end, rules, open));
   return days.map(formatDay);
 }
 

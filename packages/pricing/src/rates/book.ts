@@ -52,6 +52,7 @@ export interface RatePrices {
 }
 
 const MOST_PRODUCTS = 1_000_000;
+const MOST_PAYMENTS = 5_000_000;
 
 const bookSchema = z.strictObject({
   products: z.array(z.unknown()).max(MOST_PRODUCTS),
@@ -93,9 +94,16 @@ export class RateBook {
     this.#market = checkedMarket(model, market);
     this.#discount = discountsOf(model, this.#market);
     const rejected: RejectedRow[] = [];
+    let payments = 0;
     this.#flows = products.map((product, row) => {
+      if (payments > MOST_PAYMENTS) {
+        const message = `products must have at most ${MOST_PAYMENTS} periods in all, but the first ${row} have ${payments}. Split them into several books.`;
+        throw new InputError(message, { field: 'products' });
+      }
       try {
-        return flowsOf(validate(rateProductSchema, product, 'product'), this.#market, this.#discount);
+        const flows = flowsOf(validate(rateProductSchema, product, 'product'), this.#market, this.#discount);
+        payments += flows.options.reduce((count, { bond }) => count + bond.length, flows.payments.length);
+        return flows;
       } catch (error) {
         rejected.push(rejection(row, error));
         return undefined;
@@ -122,13 +130,14 @@ export class RateBook {
     const totals = new Map<string, Float64Array>();
     const total = (name: string): Float64Array =>
       totals.get(name) ?? totals.set(name, new Float64Array(this.#flows.length)).get(name)!;
-    const runOptions = inFloat64(runOptionsOf(options));
+    const runOptions = inFloat64({ ...runOptionsOf(options), onProgress: undefined });
     this.#groups ??= groupsOf(this.#flows, (time) => discountFactor(this.#market, time));
     let runtime: Runtime | undefined;
-    for (const group of this.#groups) {
+    for (const [k, group] of this.#groups.entries()) {
       const found = await valueGroup(group, model, { wanted, nodes }, runOptions);
       for (const [name, values] of Object.entries(found.outputs)) this.#addUp(total(name), group, values);
       runtime = found.runtime;
+      options.onProgress?.((k + 1) / this.#groups.length);
     }
 
     const greeks: RateGreeks<Float64Array> = {

@@ -42,7 +42,7 @@ export function oneFactorOption(type: GaussianType, option: ExchangeFormulas, or
 
 /**
  * Splits the factors into two independent normals: the major one is the combination that moves the bond, and
- * the minor one only changes its shape. Jamshidian's formula takes the first, and a few Gauss-Hermite nodes,
+ * the minor one only changes its shape. Jamshidian's formula takes the first, and a few quadrature nodes,
  * from the tables `nodes` and `weights`, take the second, even at a correlation of ±1.
  */
 export function twoFactorOption(option: ExchangeFormulas, nodes: Expr, order: Order): Expr {

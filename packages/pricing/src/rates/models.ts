@@ -1,4 +1,5 @@
-import { discountFactor, rateMarketSchema, validate, type RateMarket } from '@kolmo/market';
+import { discountFactor, marketSchema, prepareCalendar, validate } from '@kolmo/market';
+import type { Market, RateMarket } from '@kolmo/market';
 import { column, defineKernel, rowFunction } from '@kolmo/kernel';
 import type { ShortRateModel } from '@kolmo/sde';
 import { marketFor, ownDiscount, shortRateSchemas, structureCache } from '@kolmo/sde/engine';
@@ -45,8 +46,10 @@ export const batchModelSchema = /* @__PURE__ */ modelSchemaWith((one) =>
 export const isQuote = <Volatility>(model: RateModel<Volatility>): model is QuoteModel<Volatility> =>
   model.type === 'black' || model.type === 'bachelier';
 
-export const checkedMarket = (model: RateModel<unknown> | undefined, market: unknown): RateMarket =>
-  validate(rateMarketSchema, marketFor(model, market), 'market');
+export function checkedMarket(model: RateModel<unknown> | undefined, given: unknown): Market {
+  const market = validate(marketSchema, marketFor(model, given), 'market');
+  return market.calendar ? { ...market, calendar: prepareCalendar(market.calendar) } : market;
+}
 
 const OWN_CURVE_INPUTS = ['maturity', 'model.r0', 'model.kappa', 'model.theta', 'model.sigma'];
 const ownCurves = /* @__PURE__ */ structureCache<ReturnType<typeof rowFunction>>();

@@ -1,5 +1,5 @@
 // A leg's periods: on dates where the market has one and no time is a number, and otherwise in years.
-import { addTenor, adjustDate, schedule, yearFraction, type Time } from '@kolmo/market';
+import { addTenor, adjustDate, prepareCalendar, schedule, yearFraction, type Time } from '@kolmo/market';
 import { ICMA, type Leg, MOST_PERIODS } from './products.js';
 import { isDate, nominalYears, type Point, refuse, type Timeline } from './timeline.js';
 
@@ -63,12 +63,15 @@ function onDates(
     dayCount === ICMA
       ? icmaCount(bounds, every as string, leg)
       : (from: string, to: string): number => yearFraction(from, to, dayCount, calendar);
+  const paidOn = (rule: Leg['convention']): ((end: string) => string) => {
+    const days = rule ? prepareCalendar({ ...line.calendar, convention: rule }) : line.calendar;
+    return (end) => (days && rules.isBond && !leg.dates ? adjustDate(end, days) : end);
+  };
+  const regularlyPaidOn = paidOn(convention);
   const today = line.today as string;
   return bounds.slice(1).map((end, k) => {
     const start = bounds[k];
-    const rule = k === bounds.length - 2 ? endConvention : convention;
-    const isMoved = rules.isBond && !leg.dates && (rule ?? line.calendar) !== undefined;
-    const payment = isMoved ? adjustDate(end, { ...line.calendar, ...(rule && { convention: rule }) }) : end;
+    const payment = k === bounds.length - 2 ? paidOn(endConvention)(end) : regularlyPaidOn(end);
     const accrual = count(start, end);
     return {
       start,

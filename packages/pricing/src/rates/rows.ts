@@ -82,9 +82,20 @@ function exchangeGroup(rows: readonly Owned<Exchange>[], size: number, discount:
   return { size, owners, columns: { ...columns, sign, expiry, strike, times, bond, accruals } };
 }
 
+/** A group of some of another's rows. */
+export function rowsOf({ size, owners, columns }: Group, rows: readonly number[]): Group {
+  const picked = Object.entries(columns).map(([name, values]) => {
+    const width = values.length / owners.length;
+    const part = new Float64Array(rows.length * width);
+    rows.forEach((row, k) => part.set(values.subarray(row * width, (row + 1) * width), k * width));
+    return [name, part];
+  });
+  return { size, owners: Int32Array.from(rows, (row) => owners[row]), columns: Object.fromEntries(picked) };
+}
+
 export function groupsOf(products: readonly (Flows | undefined)[], discount: Discount): Group[] {
-  const owned = <Row>(rowsOf: (flows: Flows) => readonly Row[]): Owned<Row>[] =>
-    products.flatMap((flows, owner) => (flows ? rowsOf(flows).map((row) => [owner, row] as const) : []));
+  const owned = <Row>(listed: (flows: Flows) => readonly Row[]): Owned<Row>[] =>
+    products.flatMap((flows, owner) => (flows ? listed(flows).map((row) => [owner, row] as const) : []));
   const payments = owned((flows) => flows.payments);
   let rest = owned((flows) => flows.options).sort(([, a], [, b]) => b.bond.length - a.bond.length);
   // An empty book still has a group, whose run says what device would have been used.

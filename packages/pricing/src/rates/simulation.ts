@@ -1,12 +1,13 @@
 // Lets `monteCarlo` take a short-rate model, with a rate product or with a user's own formulas.
 import { InputError } from '@kolmo/kernel/errors';
-import { marketSchema, resolveTimes, validate, type Market, type MarketInput } from '@kolmo/market';
+import { resolveTimes, validate, type Market, type MarketInput } from '@kolmo/market';
 import { shortRateModelSchema, type ShortRateModel } from '@kolmo/sde';
-import { isShortRateModel, marketFor } from '@kolmo/sde/engine';
+import { isShortRateModel } from '@kolmo/sde/engine';
 import { chosenGreeks, type GreekChoice, type GreekName } from '../greeks/names.js';
 import type { Contract } from '../products/contract.js';
 import { contractOf, type Product, type ProductInput, productSchema } from '../products/index.js';
 import { rateContract } from './contract.js';
+import { checkedMarket } from './models.js';
 import { isRateProduct, RATE_PRODUCT_TYPES, type RateProduct, rateProductSchema } from './products.js';
 import { rateNotes } from './trade.js';
 
@@ -41,7 +42,7 @@ export function shortRateSimulation(
   choice: GreekChoice = false,
 ): { model: ShortRateModel; market: Market; contract: Contract; greeks: GreekChoice; notes: string[] } {
   const model = validate(shortRateModelSchema, trade.model, 'model');
-  const market = validate(marketSchema, marketFor(model, trade.market), 'market');
+  const market = checkedMarket(model, trade.market);
   const notes = rateNotes(trade, choice);
   if (typeof choice === 'object' && choice.includes('gamma'))
     notes.push('Only the closed forms give the gamma of a rate product.');

@@ -1,5 +1,13 @@
 import { InputError } from '@kolmo/kernel/errors';
-import { addTenor, yearFraction, yearsTo, type Calendar, type Dating, type Time } from '@kolmo/market';
+import {
+  addTenor,
+  prepareCalendar,
+  yearFraction,
+  yearsTo,
+  type Calendar,
+  type Dating,
+  type Time,
+} from '@kolmo/market';
 
 /** A date as YYYY-MM-DD, or years from today where there is no date to be had. */
 export type Point = string | number;
@@ -25,7 +33,7 @@ export class Timeline {
 
   constructor(market: Dating, calendar = market.calendar) {
     this.today = market.date?.slice(0, 10) ?? 0;
-    this.calendar = calendar;
+    this.calendar = calendar && prepareCalendar(calendar);
     this.#market = market;
   }
 

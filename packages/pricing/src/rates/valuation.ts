@@ -4,14 +4,19 @@ import { gaussHermite, type QuadratureRule } from '@kolmo/math';
 import { modelValues, structureCache } from '@kolmo/sde/engine';
 import { CURVE_SHIFT, kernelOf, type Shape } from './kernels.js';
 import { isQuote, type RateModel } from './models.js';
-import type { Group } from './rows.js';
+import { type Group, rowsOf } from './rows.js';
 
-export const MOST_NODES = 128;
-const FEWEST_NODES = 4;
-/** Nodes are doubled until no price, per unit of notional, moves by more than this. */
+/** Each count is tried in turn, until a price moves by no more than `TOLERANCE` per unit of notional. */
+const NODE_COUNTS = [4, 8, 16, 32, 256, 1024, 4096];
 const TOLERANCE = 1e-11;
+export const MOST_NODES = 4096;
+/** More are needed only near a kink, which evenly spaced nodes resolve sooner. */
+const MOST_HERMITE_NODES = 128;
+/** The even nodes reach this many deviations. */
+const REACH = 24;
 
 export type Wanted = Pick<Shape, 'parameters' | 'rho' | 'gamma'>;
+type Model = RateModel<number | readonly number[]>;
 
 export interface GroupValues {
   /** Per unit of notional: `price`, the derivatives wanted, and `error` if the nodes were chosen. */
@@ -20,45 +25,74 @@ export interface GroupValues {
 }
 
 const PRICES_ONLY: Wanted = { parameters: [], rho: false, gamma: false };
+const hasDerivatives = ({ parameters, rho, gamma }: Wanted): boolean => parameters.length > 0 || rho || gamma;
+
 const rules = /* @__PURE__ */ structureCache<QuadratureRule>();
 
+function normalRule(count: number): QuadratureRule {
+  if (count <= MOST_HERMITE_NODES) return gaussHermite(count);
+  const spacing = (2 * REACH) / count;
+  const nodes = Float64Array.from({ length: count }, (_, k) => (k + 0.5) * spacing - REACH);
+  return { nodes, weights: nodes.map((z) => (spacing * Math.exp(-0.5 * z * z)) / Math.sqrt(2 * Math.PI)) };
+}
+
+/** `nodeCount` is 0 where there is no quadrature. */
+function runGroup(
+  group: Group,
+  model: Model,
+  wanted: Wanted,
+  nodeCount: number,
+  options: RunOptions,
+): Promise<GroupValues> {
+  const { size, owners } = group;
+  const parameters: Record<string, number | ArrayLike<number>> = { [CURVE_SHIFT]: 0, nodeCount };
+  const columns = { ...group.columns };
+  if (isQuote(model)) {
+    const { volatility: given } = model;
+    columns.volatility = Float64Array.from(owners, (owner) =>
+      typeof given === 'number' ? given : given[owner],
+    );
+    if (model.type === 'black') parameters['model.shift'] = model.shift ?? 0;
+  } else Object.assign(parameters, modelValues(model));
+  if (nodeCount > 0)
+    Object.assign(
+      parameters,
+      rules(`${nodeCount}`, () => normalRule(nodeCount)),
+    );
+  // Derivatives keep a tape of the nodes, which a bound must size.
+  const mostNodes = hasDerivatives(wanted)
+    ? [8, 32, MOST_NODES].find((most) => most >= nodeCount)!
+    : MOST_NODES;
+  const kernel = kernelOf({ type: model.type, size, ...wanted, mostNodes });
+  return run(kernel, { rows: owners.length, parameters, columns }, options);
+}
+
 export async function valueGroup(
-  { size, owners, columns }: Group,
-  model: RateModel<number | readonly number[]>,
+  group: Group,
+  model: Model,
   { wanted, nodes }: { wanted: Wanted; nodes: number | undefined },
   options: RunOptions,
 ): Promise<GroupValues> {
-  const { type } = model;
-  const rows = owners.length;
-  const parameters = { [CURVE_SHIFT]: 0, 'model.shift': 0 };
-  let volatility: number | Float64Array = 0;
-  if (isQuote(model)) {
-    const given = model.volatility;
-    volatility = Float64Array.from(owners, (owner) => (typeof given === 'number' ? given : given[owner]));
-    if (model.type === 'black') parameters['model.shift'] = model.shift ?? 0;
-  } else Object.assign(parameters, modelValues(model));
-  const call = { rows, parameters, columns: { ...columns, volatility } };
-  if (type !== 'g2' || size === 0)
-    return run(kernelOf({ type, size, ...wanted, mostNodes: 0 }), call, options);
+  if (model.type !== 'g2' || group.size === 0) return runGroup(group, model, wanted, 0, options);
+  if (nodes !== undefined) return runGroup(group, model, wanted, nodes, options);
 
-  const hasDerivatives = wanted.parameters.length > 0 || wanted.rho || wanted.gamma;
-  const withNodes = (nodeCount: number, outputs: Wanted): Promise<GroupValues> => {
-    // Derivatives keep a tape of the nodes, which a bound must size.
-    const isTaped = outputs === wanted && hasDerivatives;
-    const mostNodes = isTaped ? Math.max(2 ** Math.ceil(Math.log2(nodeCount)), 2 * FEWEST_NODES) : MOST_NODES;
-    const rule = rules(`${nodeCount}`, () => gaussHermite(nodeCount));
-    const kernel = kernelOf({ type, size, ...outputs, mostNodes });
-    return run(kernel, { ...call, parameters: { ...parameters, ...rule, nodeCount } }, options);
-  };
-  if (nodes !== undefined) return withNodes(nodes, wanted);
-
-  let coarse = await withNodes(FEWEST_NODES, PRICES_ONLY);
-  for (let count = 2 * FEWEST_NODES; ; count *= 2) {
-    const [fine, before] = [await withNodes(count, PRICES_ONLY), coarse.outputs.price];
-    const error = fine.outputs.price.map((price, row) => Math.abs(price - before[row]));
-    coarse = fine;
-    if (count < MOST_NODES && error.some((gap) => gap > TOLERANCE)) continue;
-    const { outputs, runtime } = hasDerivatives ? await withNodes(count, wanted) : fine;
-    return { outputs: { ...outputs, error }, runtime };
+  /** Only the rows that have not settled go on to more nodes. */
+  async function refine(part: Group, coarse: ArrayLike<number>, level: number): Promise<GroupValues> {
+    const { outputs: found, runtime } = await runGroup(part, model, wanted, NODE_COUNTS[level], options);
+    const error = found.price.map((price, row) => Math.abs(price - coarse[row]));
+    const outputs: GroupValues['outputs'] = { ...found, error };
+    const open = [...error.keys()].filter((row) => error[row] > TOLERANCE);
+    if (open.length === 0 || level === NODE_COUNTS.length - 1) return { outputs, runtime };
+    const finer = await refine(
+      rowsOf(part, open),
+      open.map((row) => found.price[row]),
+      level + 1,
+    );
+    for (const [name, values] of Object.entries(finer.outputs)) {
+      open.forEach((row, k) => (outputs[name][row] = values[k]));
+    }
+    return { outputs, runtime };
   }
+  const { outputs } = await runGroup(group, model, PRICES_ONLY, NODE_COUNTS[0], options);
+  return refine(group, outputs.price, 1);
 }

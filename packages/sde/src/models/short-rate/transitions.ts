@@ -86,6 +86,9 @@ export function gaussianTransition(type: GaussianType): RateTransition {
   };
 }
 
+/** Below this γ dt, three terms of a series are closer than the closed forms, which cancel. */
+const SHORT_STEP = 0.03;
+
 /**
  * The next rate is a gamma draw whose shape has a Poisson part n. The integral has no simple law, but given n
  * and both ends the mean of its discount factor is elementary, and that mean stands in for it:
@@ -110,8 +113,21 @@ export function cirTransition(): RateTransition {
       const scale = formula('0.5 * sigma^2 * slow', scope);
       const count = poissonAt(gather(normals, GAMMA_FACTORS), mul(div(exp(neg(mul(kappa, dt))), scale), x));
       const next = select(gt(length, 0), mul(scale, gammaAt(normals, add(shape, count))), x);
-      const perEnd = formula('2 * (2 * cross / (slow * fast) - 1) / (gamma + kappa)', scope);
-      const perCount = formula('gap * dt / 2 + log1p(-gap * cross / slow)', scope);
+      const squares = { u: square(mul(0.5, kappa, dt)), v: square(mul(0.5, gamma, dt)) };
+      const either = (series: string, closed: string): Expr =>
+        select(
+          gt(mul(gamma, dt), SHORT_STEP),
+          formula(closed, scope),
+          formula(series, { ...scope, ...squares }),
+        );
+      const perEnd = either(
+        'dt * (1 / 3 - (u + v) / 45 + (u^2 + u * v + v^2) * 2 / 945)',
+        '2 * (2 * cross / (slow * fast) - 1) / (gamma + kappa)',
+      );
+      const perCount = either(
+        '(sigma * dt)^2 * (1 / 12 - (u + v) / 360 + (u^2 + u * v + v^2) / 5670)',
+        'gap * dt / 2 + log1p(-gap * cross / slow)',
+      );
       const integral = add(mul(perEnd, add(x, next)), mul(perCount, add(shape, mul(2, count))));
       return { factors: { x: next }, integral: select(gt(length, 0), integral, 0) };
     },

@@ -81,6 +81,15 @@ test('the contour method, which narrow jumps defeat, is refused for them', async
   await expect(fourierPrices(request)).rejects.toThrow(/method must be "cos" or "carr-madan"/);
 });
 
+test('a long row of strikes has the prices of each alone', async () => {
+  const options = Array.from({ length: 40 }, (_, k) => ({ right: 'put', strike: 20 + 5 * k, expiry: 0.5 }));
+  const { prices } = await fourierPrices({ model: bates, market, options });
+  for (const k of [0, 16, 39]) {
+    const alone = await price({ model: bates, market, product: { type: 'european', ...options[k] } });
+    expect(prices[k].price).toBeCloseTo(alone.price, 8);
+  }
+});
+
 describe('a typed characteristic function', () => {
   const { type: _, ...parameters } = varianceGamma;
   const logCharacteristic = '-t / nu * log(1 - i * u * theta * nu + sigma^2 * nu * u^2 / 2)';

@@ -17,7 +17,7 @@ import { FourierGrid, type FourierGridOptions, type FourierValues } from './four
 import { type FourierModel, fourierModel, type NamedFourierModel } from './fourier-models.js';
 import { hestonCharacteristic, type HestonParameter } from './heston-moments.js';
 import type { BatchOptions } from './rows.js';
-import { invert, withFallback } from './spectrum.js';
+import { type Inversion, invert, withFallback } from './spectrum.js';
 
 export interface EuropeanTerms {
   readonly right: Right;
@@ -61,12 +61,15 @@ const ANY_EXPIRY = 1;
 const methodSchema = z.enum(['contour', 'cos', 'carr-madan']);
 export type FourierMethod = z.infer<typeof methodSchema>;
 
-/** COS is the faster of the two, and Carr-Madan copes with fatter tails. */
-const INVERSIONS = {
-  cos: cosMethod,
-  'carr-madan': carrMadanMethod,
-  either: /* @__PURE__ */ withFallback(cosMethod, carrMadanMethod),
-};
+/** From this many strikes at one expiry, one transform for all costs less than a series for each. */
+const MANY_STRIKES = 32;
+
+const either: Inversion = (slice, logStrikes) =>
+  logStrikes.length < MANY_STRIKES
+    ? withFallback(cosMethod, carrMadanMethod)(slice, logStrikes)
+    : withFallback(carrMadanMethod, cosMethod)(slice, logStrikes);
+
+const INVERSIONS = { cos: cosMethod, 'carr-madan': carrMadanMethod, either };
 const TOLERANCES = { contour: 1e-13, others: 1e-11 };
 
 const termsSchema = z.strictObject({
@@ -169,7 +172,7 @@ export function hestonEuropean(
 
 export interface FourierRequest extends FourierSettings {
   readonly model: NamedFourierModel | FourierModel;
-  /** By default `contour` where its path may bend, as under Heston and variance gamma, or else `cos` and then `carr-madan`. */
+  /** By default `contour` where its path may bend, as under Heston and variance gamma, or else the faster of the others. */
   readonly method?: FourierMethod | undefined;
   readonly options: readonly EuropeanTerms[];
 }

@@ -17,6 +17,7 @@ export interface TableFlags extends CommonFlags {
 export interface ChainFlags extends TableFlags {
   readonly spot?: number;
   readonly date?: string;
+  readonly expiry?: string;
   readonly rate?: number;
   readonly curve?: string;
   readonly dividendYield?: number;
@@ -70,6 +71,7 @@ export function addChainFlags(command: Command): Command {
     .optionsGroup('What the file does not say:')
     .option('--spot <price>', 'price of the underlying', decimal)
     .option('--date <yyyy-mm-dd>', 'day of the quotes, or the day to pick from several')
+    .option('--expiry <yyyy-mm-dd>', 'expiry of all the quotes')
     .option('--rate <rate>', 'continuous interest rate, as 0.02 or 2%', decimal)
     .option('--curve <file>', 'table of zero rates or discount factors', fileName)
     .option('--dividend-yield <yield>', 'continuous dividend yield, as 0.015 or 1.5%', decimal)

@@ -16,6 +16,29 @@ const MONTHS = 'january february march april may june july august september octo
   ' ',
 );
 
+/** The German and French names, without accents, that do not begin an English one. */
+const OTHER_MONTHS = [
+  'januar janner janvier',
+  'fevrier',
+  'marz maerz mrz mars',
+  'avril',
+  'mai',
+  'juni juin',
+  'juli juillet',
+  'aout',
+  'septembre',
+  'oktober octobre',
+  'novembre',
+  'dezember decembre',
+].map((names) => names.split(' '));
+
+function monthNamed(name: string): number {
+  const begins = (full: string): boolean => full.startsWith(name);
+  const english = MONTHS.findIndex(begins);
+  // "jui" begins both juin and juillet.
+  return english >= 0 || name === 'jui' ? english : OTHER_MONTHS.findIndex((names) => names.some(begins));
+}
+
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const TIME =
   /(?:T|,? (?:@ |at )?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]\.?m\.?)? ?([a-z]{1,4}|[+-]\d\d(?::?\d\d)?)?$/i;
@@ -27,7 +50,7 @@ const NAME_THEN_DAY = /^([a-z]+)[-/. ]*(\d\d?)(?:st|nd|rd|th)?[-/., ']+(\d{4}|\d
 /** The day that a cell spells. Without `order`, a date such as 01/02/2024 gives nothing. */
 export function parseDate(cell: string, order?: DateOrder): DateTime | undefined {
   if (cell.length > LONGEST_DATE) return undefined;
-  const text = cell.normalize('NFKC').replace(/\s+/g, ' ').trim().replace(WEEKDAY, '');
+  const text = cell.normalize('NFKD').replace(/\p{M}/gu, '').replace(/\s+/g, ' ').trim().replace(WEEKDAY, '');
   const time = TIME.exec(text);
   const day = parseDay(time ? text.slice(0, time.index) : text, order);
   if (day === undefined) return undefined;
@@ -61,7 +84,7 @@ function dayOf(yearText: string, monthText: string, dayText: string): number | u
   // Two digits stand for 1969 to 2068, as in POSIX.
   const year = Number(yearText) + (yearText.length > 2 ? 0 : Number(yearText) < 69 ? 2000 : 1900);
   const name = monthText.toLowerCase();
-  const month = name.length > 2 ? MONTHS.findIndex((full) => full.startsWith(name)) : Number(name) - 1;
+  const month = name.length > 2 ? monthNamed(name) : Number(name) - 1;
   const date = new Date(Date.UTC(year, month, Number(dayText)));
   const exists = date.getUTCMonth() === month && year >= 1800 && year < 2300;
   return exists ? date.getTime() / 1000 / SECONDS_PER_DAY : undefined;

@@ -69,6 +69,19 @@ export function findHeader(head: readonly Row[]): number {
   return header < 0 && first >= 0 && isCornerless(head[first]) ? first : header;
 }
 
+/**
+ * A header of two rows has groups such as `Call` and `Put` above repeated names, and its other names in the upper
+ * row alone. Gives the lower row, completed.
+ */
+export function joinedHeader(upper?: Row, lower?: Row, data?: Row): Row | undefined {
+  if (!upper || !lower || !data?.cells.some(isValue)) return undefined;
+  const names = lower.cells.filter(Boolean);
+  if ([...upper.cells, ...names].some(isValue) || new Set(names).size === names.length || isUnitsRow(lower))
+    return undefined;
+  const cells = lower.cells.map((name, i) => name || (data.cells[i] && upper.cells[i]) || '');
+  return cells.some((name, i) => name !== lower.cells[i]) ? { line: lower.line, cells } : undefined;
+}
+
 function isCornerless({ cells }: Row): boolean {
   return cells.length > 1 && cells[0] === '' && cells[1] !== '';
 }

@@ -2,7 +2,15 @@ import { InputError } from '@kolmo/kernel/errors';
 import { listLines } from '@kolmo/kernel/messages';
 import { readDelimited } from './delimited.js';
 import { type Grid, type Row, rowOf, rowsOf } from './grid.js';
-import { filledCount, findHeader, HEAD_ROWS, isUnitsRow, isValue, usualWidth } from './header.js';
+import {
+  filledCount,
+  findHeader,
+  HEAD_ROWS,
+  isUnitsRow,
+  isValue,
+  joinedHeader,
+  usualWidth,
+} from './header.js';
 import { checkSize } from './limits.js';
 import { Table, type TableOptions, type TableSource } from './table.js';
 
@@ -28,12 +36,15 @@ export function tableOf(grid: Grid, origin: Origin): Table {
   const rows = rowsOf(grid, 0, HEAD_ROWS + 2);
   if (rows.length === 0) throw new InputError(`${name} is empty.`);
 
-  const headerIndex = findHeader(rows.slice(0, HEAD_ROWS));
-  if (headerIndex < 0) {
+  const found = findHeader(rows.slice(0, HEAD_ROWS));
+  if (found < 0) {
     const { line } = rows[0];
     throw new InputError(`${name} has no header. Put a row of column names above line ${line}.`, { line });
   }
-  const header = rows[headerIndex];
+  const joinedAt = (index: number): Row | undefined =>
+    joinedHeader(rows[index - 1], rows[index], rows[index + 1]);
+  const headerIndex = joinedAt(found + 1) ? found + 1 : found;
+  const header = joinedAt(headerIndex) ?? rows[headerIndex];
   const below = rows.slice(headerIndex + 1);
   const hasUnits = below.length > 1 && isUnitsRow(below[0]) && below[1].cells.some(isValue);
   const units = hasUnits ? below[0] : undefined;

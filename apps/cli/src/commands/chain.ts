@@ -6,12 +6,13 @@ import { execute } from '../execute.js';
 import type { ChainFlags } from '../flags.js';
 
 export async function openChain(name: string, flags: ChainFlags): Promise<Chain> {
-  const { spot, date, rate, dividendYield, right, sheet } = flags;
+  const { spot, date, expiry, rate, dividendYield, right, sheet } = flags;
   const curve = flags.curve === undefined ? undefined : await readFileLimited(flags.curve);
   return loadChain(await readFileLimited(name), {
     name,
     spot,
     date,
+    expiry,
     rate,
     curve,
     dividendYield,

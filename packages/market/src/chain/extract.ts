@@ -1,12 +1,14 @@
-import { type Column, type DateTime, formatDay, isMissing, type Parsed } from '@kolmo/io';
+import { type Column, type DateTime, formatDay, isMissing, parseDate, type Parsed } from '@kolmo/io';
 import { list, listLines, quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
+import { weekdayOf } from '../dates/days.js';
 import { mostly } from './collections.js';
 import type { Draft, Reading } from './draft.js';
 import { rightReader } from './layout.js';
 import { bareName } from './roles.js';
 import { readSections } from './sections.js';
 import { symbolReader, underlyingOf } from './symbols.js';
+import { namesExpiries } from './titles.js';
 
 const MOST_QUOTES = 2_000_000;
 
@@ -27,7 +29,14 @@ export function extractDrafts(reading: Reading): Draft[] {
   const strikes = layout.strike?.tryNumbers({ allowMissing: hasSymbols });
   const expiryDates = readExpiryDates(layout.expiryDate, hasSymbols);
   const rights = layout.right && readRights(layout.right);
-  const usesHeadings = !hasSymbols && !layout.expiryDate && !layout.duration && !layout.blocks[0].term;
+  const usesHeadings = !namesExpiries(layout);
+  if (reading.options.expiry && (!usesHeadings || reading.titles.expiry)) {
+    throw new InputError(`${table.name} names its expiries, so leave out --expiry.`, { field: 'expiry' });
+  }
+  if (layout.expiryDate && expiryDates && !hasSymbols) {
+    refuseYearFirst(layout.expiryDate, expiryDates.values);
+    fillDown(layout.expiryDate, expiryDates, reading);
+  }
   const readSymbol = symbolReader();
   const blocks = layout.blocks.map((block) => ({
     ...block,
@@ -86,6 +95,37 @@ function readExpiryDates(
     if (hasSymbols && error instanceof InputError) return undefined;
     throw error;
   }
+}
+
+/** 24-04-19 reads as 24 April 2019, but listed options expire late in the week, which can show the year to be first. */
+function refuseYearFirst(column: Column, dates: readonly (DateTime | undefined)[]): void {
+  const read = [...new Map(column.cells.map((cell, row) => [cell, dates[row]]))];
+  const isLateInWeek = (date: DateTime | undefined): boolean =>
+    date !== undefined && [3, 4].includes(weekdayOf(date.day));
+  const fitsYearFirst = ([cell]: (typeof read)[number]): boolean =>
+    /^\d\d[-/]\d\d[-/]\d\d$/.test(cell) && isLateInWeek(parseDate(`20${cell}`));
+  if (read.length < 2 || !read.every(fitsYearFirst) || read.every(([, date]) => isLateInWeek(date))) return;
+  throw column.error(
+    0,
+    `${column.label} has ${quote(column.cells[0])}, which may have its year first. Write dates as YYYY-MM-DD`,
+  );
+}
+
+/** Merged cells and pivot tables name an expiry only on the first of its rows. */
+function fillDown(
+  { cells, label }: Column,
+  dates: Parsed<(DateTime | undefined)[]>,
+  { notes }: Reading,
+): void {
+  const named = cells.filter(Boolean);
+  if (!cells[0] || named.length * 2 > cells.length || new Set(named).size * 2 < named.length) return;
+  const faults = dates.faults as Map<number, string>;
+  for (const [row, cell] of cells.entries()) {
+    if (cell !== '' || !dates.values[row - 1] || !faults.get(row)?.endsWith('is empty')) continue;
+    dates.values[row] = dates.values[row - 1];
+    faults.delete(row);
+  }
+  notes.push(`The empty cells of ${label} took the date above them.`);
 }
 
 function readRights(column: Column): Parsed<Draft['right'][]> {

@@ -88,7 +88,7 @@ export function implyMarket(
     notes.push(
       'These quotes do not depend on the interest rate, so prices are left undiscounted. To price, give --rate.',
     );
-  }
+  } else if (unit === 'price') compareWithParity(rate, paired, reading);
   const discounts = times.map((time) => discountFactor({ rate }, time));
 
   const dividends = options.dividendYield ?? (stated.yields && curveThrough(times, stated.yields));
@@ -148,6 +148,23 @@ export function implyMarket(
     );
   }
   return { market: { spot, rate, dividendYield }, marketNeeds, forwards };
+}
+
+/** Gaps from the rate that parity implies: one worth a note, and one that early exercise cannot explain. */
+const RATE_GAPS = { large: 0.03, absurd: 0.15 };
+
+function compareWithParity(rate: Rate, paired: Parameters<typeof implyRates>[0], reading: Reading): void {
+  const implied = implyRates(paired);
+  if (!implied || implied.misfit > LARGEST_MISFIT || implied.error > RATE_ERRORS.forPricing) return;
+  const [used, own] = [rate, implied.curve].map((curve) => zeroRate(curve, implied.curve.times.at(-1)!));
+  const gap = Math.abs(used - own);
+  const facts = `The interest rate is ${show(100 * used, 3)}%, but put-call parity implies ${show(100 * own, 2)}%.`;
+  if (gap > RATE_GAPS.absurd && Math.abs(used / 100 - own) < RATE_GAPS.large) {
+    throw new InputError(`${facts} If you meant ${show(used)}%, give --rate ${show(used / 100)}.`, {
+      field: 'rate',
+    });
+  }
+  if (gap > RATE_GAPS.large) reading.notes.push(`${facts} Unless the options are American, check the rate.`);
 }
 
 /** Through the values that are known. */

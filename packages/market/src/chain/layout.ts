@@ -48,7 +48,22 @@ const SOURCES: readonly { unit: 'price' | 'volatility'; bid?: Role; ask?: Role; 
 
 const holdsNumbers = (column: Column): boolean => mostly(column.sample(), isNumber);
 
+const isInPercent = (column: Column): boolean => column.showsPercent || /%/.test(column.name + column.unit);
+
 const isEmpty = (column: Column): boolean => column.sample(1).length === 0;
+
+/** Two names mean one thing to one vendor and another to the next. */
+function byCells(meaning: Meaning, table: Table): Meaning[] {
+  const { column, role } = meaning;
+  const sample = column.sample();
+  const isFixed = sample.length > 3 && sample.every((cell) => cell === sample[0]);
+  if (isFixed && bareName(column.name) === 'price') return [{ column, role: 'spot', rank: Infinity }];
+  const isVolume =
+    role === 'vol' &&
+    sample.every((cell) => /^\d+$/.test(cell)) &&
+    table.names.some((name) => /^(?:oi|openint(?:erest)?)$/.test(bareName(name)));
+  return isVolume ? [] : [meaning];
+}
 
 /** Finds what each column means, from its name and its cells. */
 export function findLayout(table: Table, notes: string[]): Layout {
@@ -57,6 +72,7 @@ export function findLayout(table: Table, notes: string[]): Layout {
   const meanings = table.columns
     .filter((column) => !symbols.includes(column))
     .flatMap((column) => meaningOf(column) ?? [])
+    .flatMap((meaning) => byCells(meaning, table))
     .sort((a, b) => a.rank - b.rank);
   const named = (role: Role): Column[] =>
     meanings.filter((one) => one.role === role).map((one) => one.column);
@@ -65,7 +81,7 @@ export function findLayout(table: Table, notes: string[]): Layout {
 
   const shared = {
     strike,
-    isStrikeRelative: strike !== undefined && (numeric('strike').length === 0 || strike.showsPercent),
+    isStrikeRelative: strike !== undefined && (numeric('strike').length === 0 || isInPercent(strike)),
     expiryDate: named('expiry').find(holdsDates),
     duration: named('expiry').find(holdsDurations),
     date: named('date').find(holdsDates),
@@ -78,6 +94,7 @@ export function findLayout(table: Table, notes: string[]): Layout {
     numeric,
   };
   const quoted = meanings.filter(({ column }) => holdsNumbers(column) || isEmpty(column));
+  refuseMisspeltSide(quoted, table);
   const sides = findSides(quoted, table, symbols, strike, notes);
   if (!sides) {
     const layout: Layout = { ...shared, ...findMatrix(table, shared, notes), unit: 'unnamed' };
@@ -93,12 +110,22 @@ export function findLayout(table: Table, notes: string[]): Layout {
   return { ...shared, ...sides };
 }
 
-export function missingColumn(table: Table, what: string, names: readonly string[]): InputError {
-  const slip = table.columns.find((column) => !meaningOf(column) && didYouMean(column.name, names));
+const slipFor = (table: Table, names: readonly string[]): Column | undefined =>
+  table.columns.find((column) => !meaningOf(column) && didYouMean(column.name, names));
+
+export function missingColumn(table: Table, what: string, names: readonly string[], advice = ''): InputError {
+  const slip = slipFor(table, names);
   const hint = slip
     ? `There is ${quote(slip.name)}. ${didYouMean(slip.name, names)}`
-    : table.describeColumns();
+    : advice + table.describeColumns();
   return table.error(`no column holds ${what}, under a name such as ${quote(names[0])}. ${hint}`);
+}
+
+/** A slip in the name of the bids or asks must not send the reader on to stale trades. */
+function refuseMisspeltSide(meanings: readonly Meaning[], table: Table): void {
+  const absent = ['bid', 'ask'].filter((side) => !meanings.some(({ role }) => role === side));
+  const slip = absent.length === 1 && slipFor(table, absent);
+  if (slip && holdsNumbers(slip)) throw missingColumn(table, `${absent[0]}s`, absent);
 }
 
 /** The right that a cell of this column spells. */
@@ -227,7 +254,7 @@ function findMatrix(
   if (strike) {
     const blocks = [...termsInHeader(table.columns, notes)].map(([mid, term]) => ({ mid, term }));
     if (blocks.length > 0)
-      return { blocks, strike, isStrikeRelative: found.isStrikeRelative || strike.showsPercent };
+      return { blocks, strike, isStrikeRelative: found.isStrikeRelative || isInPercent(strike) };
   } else if (found.expiryDate || found.duration || isTransposed) {
     const columns = table.columns.filter(({ name }) => isNumber(name));
     const blocks = columns.map((mid) => ({ mid, strike: parseNumber(mid.name, table.decimalMark) }));

@@ -19,6 +19,7 @@ import { readTitles } from './titles.js';
 import type { Chain, ChainExpiry, ChainOptions, ChainQuote } from './types.js';
 import {
   objectToPrice,
+  objectToVolatility,
   type QuoteUnit,
   refuseOtherUnits,
   rescaleQuote,
@@ -26,12 +27,11 @@ import {
   settleUnit,
 } from './units.js';
 
+const daySchema = z.string().refine((text) => parseDate(text), 'must be a date written as YYYY-MM-DD');
 const optionsSchema = z.strictObject({
   spot: z.number().positive().optional(),
-  date: z
-    .string()
-    .refine((text) => parseDate(text), 'must be a date written as YYYY-MM-DD')
-    .optional(),
+  date: daySchema.optional(),
+  expiry: daySchema.optional(),
   rate: flatRateSchema.optional(),
   curve: z.union([z.string(), z.instanceof(Uint8Array), z.instanceof(Table), zeroCurveSchema]).optional(),
   dividendYield: flatYieldSchema.optional(),
@@ -51,7 +51,7 @@ export function readChain(input: Uint8Array | string | Table, chainOptions: Chai
   const table = input instanceof Table ? input : readTable(input, { name: options.name ?? 'The chain' });
   const notes = [...table.notes];
   const layout = findLayout(table, notes);
-  const reading: Reading = { table, layout, titles: readTitles(table), options, notes, rejected: [] };
+  const reading: Reading = { table, layout, titles: readTitles(table, layout), options, notes, rejected: [] };
 
   const { drafts, today, quotedAt, needsDate } = timeDrafts(extractDrafts(reading), reading);
   const date = today && formatDay(today.day);
@@ -120,7 +120,7 @@ function finishQuotes(
     if (!(forward > 0))
       return ['no-forward', 'no call and put near this expiry give its forward; give --dividend-yield'];
     if (unit === 'underlying') rescaleQuote(draft, (value) => value * forward * discount);
-    return unit === 'volatility' ? undefined : objectToPrice(draft, forward, discount);
+    return unit === 'volatility' ? objectToVolatility(draft) : objectToPrice(draft, forward, discount);
   });
 
   const quotes = kept.map(({ line, right, strike, expiry, bid, ask, mid, symbol }) => {

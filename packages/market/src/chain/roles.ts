@@ -3,28 +3,33 @@ import type { Right } from './types.js';
 
 const VOL = '(?:iv|imp(?:l|lied)?vol(?:atility)?|vol(?:atility)?|sigma)';
 const IMPLIED_VOL = '(?:iv|(?:imp(?:l|lied)?|black|bs|market|mkt)vol(?:atility)?|volatility|sigma)';
-const PRICE = '(?:price|px|premium)';
-const EXPIRY = '(?:exp(?:iry|ir|iration|ire|ires)?|mat(?:urity)?)';
-const UNDERLYING = '(?:underlying|und|stock|stk|index|spot)';
-const UNIT = '(?:in)?(?:days|years|yrs|months|weeks)';
+const PRICE = '(?:price|pric|px|premium)';
+const EXPIRY = '(?:exp(?:iry|ir|iration|ire|ires)?|xpry|mat(?:urity)?)';
+const UNDERLYING = '(?:underlying|undrlyg|und|stock|stk|index|spot)';
+const UNIT = '(?:in)?(?:(?:calendar|trading|business)?days|years|yrs|months|weeks|hours|minutes)';
 
 /** For each meaning, the column names that have it, without case or punctuation. Earlier patterns win. */
 const NAMES = {
-  strike: [`(?:option)?strike${PRICE}?|exercise${PRICE}|strikes|strk|basispreis`, 'k|x'],
+  strike: [
+    `(?:option|impl)?(?:strike|strk)(?:${PRICE}|pr)?|exercise${PRICE}|strikes`,
+    'basispreis|ausubungspreis|prixdexercice',
+    'k|x',
+  ],
   moneyness: ['(?:spot)?moneyness|relativestrike'],
   expiry: [
-    `(?:option)?${EXPIRY}(?:date|dt|day)?(?:time(?:stamp)?)?|exdate|expiries|maturities|verfall(?:stag)?|echeance`,
-    `(?:t|time|days|years|yrs|months)(?:to|until|2)?${EXPIRY}(?:${UNIT})?|(?:${EXPIRY}|t|time|tenor|term)${UNIT}`,
+    `(?:option)?${EXPIRY}(?:date|dt|day)?(?:time(?:stamp)?)?|exdate|expiries|maturities|lasttradedateorcontractmonth`,
+    'verfall(?:s?tag|s?datum|stermin)?|falligkeit|echeance',
+    `(?:t|time|${UNIT})(?:to|until|2)?${EXPIRY}(?:${UNIT})?|(?:${EXPIRY}|t|time|tenor|term)${UNIT}`,
     `dte|yte|tte|ttm|tau|t|tenor|term|yearfrac(?:tion)?|${UNIT}|laufzeit`,
   ],
   date: [
     '(?:quote|data|val(?:uation)?|asof|pricing|snapshot|obs(?:ervation)?|business)(?:date|dt|day|(?:date|read)?time)|asof',
-    'date|datum|tradedate|(?:creation|quote)?timestamp|datetime',
+    'date|datum|handelstag|tradedate|traddt|(?:creation|quote)?timestamp|datetime',
   ],
   right: [
-    '(?:option|opt|contract)?(?:right|typ|type|kind|side|class)|cpflag|cp|pc|callput|putcall|flag|iscall|isput',
+    '(?:option|opt|contract)?(?:right|typ|type|kind|side|class)|cpflag|cp|pc|callput|putcall|flag|optntp|art|iscall|isput',
   ],
-  underlying: ['underlying(?:symbol|ticker)?|secid', 'ticker|(?:act)?symbol'],
+  underlying: ['underlying(?:symbol|ticker)?|secid', 'ticker|tckrsymb|(?:act)?symbol'],
   optionClass: ['(?:option)?root|tradingclass|amsettlement'],
   spot: [
     `spot${PRICE}?|s0|index(?:${PRICE}|level)`,
@@ -36,17 +41,19 @@ const NAMES = {
   dividendYield: ['div(?:idend)?(?:yield|rate)|q'],
   dividendDiscount: ['div(?:idend)?(?:discount|factor|discountfactor)'],
   premiumCurrency: [`(?:${PRICE}|quote)(?:currency|ccy|unit)`],
-  bid: [`(?:best|option|close|closing)?bid${PRICE}?|${PRICE}bid|geld(?:kurs)?`, 'bid(?:eod|\\d{4})'],
+  bid: [`(?:best|option|close|closing)?bid${PRICE}?|${PRICE}bid|geld(?:kurs)?|achat`, 'bid(?:eod|\\d{4})'],
   ask: [
-    `(?:best|option|close|closing)?(?:ask|offer)${PRICE}?|${PRICE}(?:ask|offer)|brief(?:kurs)?`,
+    `(?:best|option|close|closing)?(?:ask|offer)${PRICE}?|${PRICE}(?:ask|offer)|brief(?:kurs)?|vente`,
     'ask(?:eod|\\d{4})',
   ],
   mid: [
     `(?:option)?(?:mid|midpoint|mark)${PRICE}?|${PRICE}mid`,
     `(?:option|market|mkt)?${PRICE}|optionvalue|quote|preis|prix`,
-    `settle(?:ment)?(?:${PRICE}|pr)?`,
+    `(?:daily)?(?:settle(?:m|ment)?|sttlm)(?:${PRICE}|pr)?|(?:tagl(?:icher)?)?abrechnungspreis`,
   ],
-  last: [`last(?:sale|trade|traded)?${PRICE}?|${PRICE}last|ltp|clos(?:e|ing)${PRICE}?`],
+  last: [
+    `last(?:sale|trade|traded)?${PRICE}?|${PRICE}last|ltp|clos(?:e|ing)${PRICE}?|clspric|schlusskurs|letzter(?:preis|kurs)`,
+  ],
   bidVolatility: [`bid${VOL}|${VOL}bid`],
   askVolatility: [`(?:ask|offer)${VOL}|${VOL}(?:ask|offer)`],
   volatility: [`(?:mid|mark)${VOL}|${VOL}(?:mid|mark)`, `${IMPLIED_VOL}(?:calibrated)?`],
@@ -79,13 +86,12 @@ const SIDED: readonly Role[] = [
   'vol',
 ];
 
+const withoutAccents = (name: string): string => plainName(name.normalize('NFD').replace(/\p{M}/gu, ''));
+
 /** A column's name without units in brackets, accents, and the `.1` or `_2` that programs add to a repeat. */
 export function bareName(name: string): string {
   const unbracketed = name.slice(0, 100).replace(/(?<=\S)\s*[([][^)\]]*[)\]]$|[._]\d$/, '');
-  return plainName(unbracketed.normalize('NFD').replace(/\p{M}/gu, '')).replace(
-    /(?<=.)(?:pct|percent|usd|eur)$/,
-    '',
-  );
+  return withoutAccents(unbracketed).replace(/(?<=.)(?:pct|percent|usd|eur)$/, '');
 }
 
 export function sideNamed(text: string): Right | undefined {
@@ -94,9 +100,24 @@ export function sideNamed(text: string): Right | undefined {
   return /^(?:p|pe|pa|puts?(?:options?)?)$/.test(name) ? 'put' : undefined;
 }
 
-/** What a column's name says that it holds. */
+/** The roles that the last part of a path such as `details.strike_price` may give. */
+const NESTED: readonly Role[] = ['strike', 'expiry', 'right', 'bid', 'ask'];
+const LAST_RANK = 9;
+
+/** What a column's name says that it holds. Words in brackets may be a unit, or change the meaning. */
 export function meaningOf(column: Column): Meaning | undefined {
-  const name = bareName(column.name);
+  const name = column.name.slice(0, 100);
+  if (/[([](?:size|qty|quantity|volume|time|date|change|chg)[)\]]$/i.test(name)) return undefined;
+  if (/^(?:price|last|close|bid|ask|mid) ?[([](?:underlying|stock|index|spot)[)\]]$/i.test(name))
+    return { column, role: 'spot', rank: LAST_RANK };
+  const plain = meaningOfName(column, withoutAccents(name)) ?? meaningOfName(column, bareName(name));
+  const field = /^(?!underl|stock|index)[\w.]+\.(\w+)$/i.exec(name)?.[1];
+  if (plain || !field) return plain;
+  const nested = meaningOfName(column, plainName(field));
+  return nested && NESTED.includes(nested.role) ? { ...nested, rank: LAST_RANK } : undefined;
+}
+
+function meaningOfName(column: Column, name: string): Meaning | undefined {
   const whole = PATTERNS.find(({ pattern }) => pattern.test(name));
   if (whole) return { column, ...whole };
   // A column of numbers named just "Call" holds prices; one of symbols is told by its cells.

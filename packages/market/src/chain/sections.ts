@@ -1,4 +1,4 @@
-import { type DateTime, isMissing, isNumber } from '@kolmo/io';
+import { type DateTime, isMissing, isNumber, parseDate } from '@kolmo/io';
 import type { Reading } from './draft.js';
 import { valuesOf } from './layout.js';
 import { datesIn } from './titles.js';
@@ -13,12 +13,12 @@ export interface Section {
 const MOST_HEADING_CELLS = 2;
 
 /** For each row, the section that it lies in; `undefined` for the headings themselves. */
-export function readSections({ table, layout, titles, notes }: Reading): (Section | undefined)[] {
+export function readSections({ table, layout, titles, notes, options }: Reading): (Section | undefined)[] {
   const columns = [layout.strike, ...layout.blocks.map(valuesOf)].filter((column) => column !== undefined);
   const [first, ...others] = columns.map((column) => column.cells);
   let section: Section = {
     right: rightIn(table.titles.at(-1)?.cells.join(' ') ?? ''),
-    expiry: titles.expiry?.value,
+    expiry: titles.expiry?.value ?? parseDate(options.expiry ?? ''),
   };
   let headings = 0;
   const sections = first.map((cell, row) => {

@@ -22,6 +22,12 @@ const OLD_CBOE = /\(([A-Z]+\d??)(\d\d)(\d\d)([A-X])(\d+(?:\.\d+)?)(?:-\w+)?\)$/;
 const CRYPTO = /^([A-Z]+)([-_]USD[A-Z]?)?-(\d\d?[A-Z]{3}\d\d|\d{6})-(\d+(?:[.D]\d+)?)-([CP])(-USD[A-Z])?$/;
 // SPX US 06/17/22 C4000 Index from Bloomberg.
 const BLOOMBERG = /^([A-Z][A-Z\d/]*)(?: [A-Z]{2})? (\d\d?\/\d\d?\/\d\d) ([CP])(\d+(?:\.\d+)?)(?: [A-Z]+)?$/;
+// Brokers' descriptions: SPX Apr 19 '24 $4000 Call, SPX 19APR24 4000 P, and in the US SPX 04/19/2024 4000.00 C.
+const SPELT_DATE = String.raw`[A-Z]{3} ?\d\d?(?:,? '?|')(?:20)?\d\d|\d\d? ?[A-Z]{3} ?(?:20)?\d\d`;
+const US_DATE = String.raw`\d\d/\d\d/\d{4}(?= \d+\.\d\d )`;
+const SPELT = new RegExp(
+  String.raw`^\$?([A-Z][A-Z\d.]*) (${SPELT_DATE}|${US_DATE}) \$?(\d+(?:\.\d+)?) ?(C|P|CALL|PUT)$`,
+);
 
 const LONGEST_SYMBOL = 60;
 
@@ -56,6 +62,7 @@ export function symbolReader(): (cell: string) => Contract | undefined {
       const listed = contract(root, date, right, Number(strike.replace('D', '.')));
       return listed && { ...listed, venue: 'crypto', isInverse };
     }
+    if ((parts = SPELT.exec(symbol))) return contract(parts[1], parts[2], parts[4][0], Number(parts[3]));
     parts = BLOOMBERG.exec(symbol);
     return parts ? contract(parts[1], parts[2], parts[3], Number(parts[4])) : undefined;
   };

@@ -5,10 +5,22 @@ import { mostly, range } from './collections.js';
 
 export const DAYS_PER_YEAR = 365;
 
-const PER_YEAR = { days: DAYS_PER_YEAR, weeks: DAYS_PER_YEAR / 7, months: 12, years: 1 };
+const PER_YEAR = {
+  seconds: DAYS_PER_YEAR * 86_400,
+  minutes: DAYS_PER_YEAR * 1440,
+  hours: DAYS_PER_YEAR * 24,
+  days: DAYS_PER_YEAR,
+  'trading days': 252,
+  weeks: DAYS_PER_YEAR / 7,
+  months: 12,
+  years: 1,
+};
 export type TimeUnit = keyof typeof PER_YEAR;
 
 const UNIT_NAMES: readonly (readonly [RegExp, TimeUnit])[] = [
+  [/^sec(?:ond)?s?$/i, 'seconds'],
+  [/^mins?$|minute/i, 'minutes'],
+  [/^hrs?$|hour/i, 'hours'],
   [/^d$|day|dte|tage|jours/i, 'days'],
   [/^w$|week|wk/i, 'weeks'],
   [/^m$|^mos?$|month/i, 'months'],
@@ -31,10 +43,9 @@ export function parseTenor(text: string): number {
 const LEAST_DATE_NUMBER = 20_000;
 
 export function holdsDates(column: Column): boolean {
-  return mostly(
-    column.sample(),
-    (cell) => isDate(cell) || parseNumber(cell.replace(',', '.')) >= LEAST_DATE_NUMBER,
-  );
+  // Unix time may be labelled as seconds too, and is larger than ten years of them.
+  const least = /hour|minute|second/i.test(column.name + column.unit) ? 3.2e8 : LEAST_DATE_NUMBER;
+  return mostly(column.sample(), (cell) => isDate(cell) || parseNumber(cell.replace(',', '.')) >= least);
 }
 
 export function holdsDurations(column: Column): boolean {
@@ -78,7 +89,10 @@ export function readDurations(
   }
   const words = `${column.name} ${column.unit}`.split(/[^a-z]+/i);
   let unit = words.map(timeUnitNamed).find(Boolean);
-  if (!unit) {
+  if (unit === 'days' && words.some((word) => /trading|business|working/i.test(word))) {
+    unit = 'trading days';
+    notes.push(`The trading days in ${column.label} were counted at ${PER_YEAR[unit]} a year.`);
+  } else if (!unit) {
     unit = known?.(values) ?? evidentTimeUnit(values);
     if (!unit) throw unknownUnit(column);
     notes.push(`The times in ${column.label} were read as ${unit}.`);

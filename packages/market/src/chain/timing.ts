@@ -1,9 +1,11 @@
-import { type DateTime, formatDay, parseDate } from '@kolmo/io';
+import { type Column, type DateTime, formatDay, isDate, parseDate, type Table } from '@kolmo/io';
+import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { civilOf, weekdayOf } from '../dates/days.js';
 import { median, mostly, range, show } from './collections.js';
 import type { Draft, Reading } from './draft.js';
 import { missingColumn } from './layout.js';
+import { meaningOf } from './roles.js';
 import { DAYS_PER_YEAR, type Durations, readDurations, type TimeUnit } from './terms.js';
 
 const HOUR = 3600;
@@ -26,9 +28,9 @@ export interface Timed {
 
 /** Settles the day of the quotes, and the years from it to each expiry. */
 export function timeDrafts(all: Draft[], reading: Reading): Timed {
-  const { layout, titles, options, notes, table } = reading;
+  const { layout, titles, options, notes } = reading;
   if (!layout.duration && !layout.expiryDate && !all.some((draft) => draft.expiryDate || draft.expiry >= 0)) {
-    throw missingColumn(table, 'expiries', ['expiry', 'maturity', 'days']);
+    throw missingExpiries(reading);
   }
   const { drafts, stamp, quotedAt } = chooseDay(all, reading);
   const hasDates = drafts.some((draft) => draft.expiryDate);
@@ -56,6 +58,21 @@ export function timeDrafts(all: Draft[], reading: Reading): Timed {
   return { drafts, today, quotedAt, needsDate: hasDates && !today };
 }
 
+function missingExpiries({ table }: Reading): InputError {
+  const named = table.columns.find((column) => meaningOf(column)?.role === 'expiry' && column.cells[0]);
+  if (named) {
+    const cause = `${named.label} has ${quote(named.cells[0])}, which is neither a day nor a time to expiry`;
+    return named.error(0, `${cause}. Write dates as YYYY-MM-DD`);
+  }
+  const advice = 'If all quotes have one expiry, give it with --expiry YYYY-MM-DD. ';
+  return missingColumn(table, 'expiries', ['expiry', 'maturity', 'days'], advice);
+}
+
+/** One day such as 3/12/2024 on every row says no more than a file without a date. */
+function isOneAmbiguousDay({ cells }: Column, { dateOrder }: Table): boolean {
+  return !dateOrder && isDate(cells[0]) && !parseDate(cells[0]) && cells.every((cell) => cell === cells[0]);
+}
+
 /** Quotes that straddle midnight within this many days are one snapshot. */
 const LONGEST_SNAPSHOT = 0.25;
 
@@ -63,7 +80,7 @@ function chooseDay(
   all: Draft[],
   { layout, options, table, notes }: Reading,
 ): { drafts: Draft[]; stamp?: DateTime | undefined; quotedAt?: number[] } {
-  if (!layout.date) return { drafts: all };
+  if (!layout.date || isOneAmbiguousDay(layout.date, table)) return { drafts: all };
   const { values, faults } = layout.date.tryDates({ allowMissing: true });
   const quotedAt = values.map((date) => (date ? instant(date) : NaN));
   const [first, last] = range(quotedAt);

@@ -1,4 +1,5 @@
 import { type DateTime, parseDate, parseNumber, type Table } from '@kolmo/io';
+import type { Layout } from './layout.js';
 
 export interface Fact<Value> {
   readonly value: Value;
@@ -21,20 +22,39 @@ const WRITTEN = /export|generat|print|creat|download|saved|report/i;
 const MOST_WORDS = 24;
 const LONGEST_TITLE = 300;
 
-export function readTitles(table: Table): Titles {
+export function readTitles(table: Table, layout: Layout): Titles {
   const dates = table.titles.flatMap(({ line, cells }) => {
     const text = cells.join(' ');
     return datesIn(text, table).map(({ label, value }) => ({ line, label, value }));
   });
-  const stamps = dates.filter(({ label }) => !EXPIRY.test(label) && !WRITTEN.test(label));
+  const candidates = dates.filter(({ label }) => !EXPIRY.test(label) && !WRITTEN.test(label));
+  // Where only headings give the expiries, the first of them stands above the header.
+  const heading = namesExpiries(layout)
+    ? undefined
+    : candidates.findLast(({ label, line }) => !QUOTED.test(label) && recursBelow(line, label, table));
+  const stamps = candidates.filter((date) => date !== heading);
   return {
     spot: findSpot(table),
     date:
       stamps.find(({ label }) => QUOTED.test(label)) ??
       stamps.findLast(({ value }) => value.zone) ??
       stamps.at(0),
-    expiry: dates.find(({ label }) => EXPIRY.test(label)),
+    expiry: dates.find(({ label }) => EXPIRY.test(label)) ?? heading,
   };
+}
+
+export function namesExpiries({ blocks, expiryDate, duration }: Layout): boolean {
+  return blocks.every((block) => block.symbol) || Boolean(expiryDate ?? duration ?? blocks[0].term);
+}
+
+/** Whether the table has a row like this title: as few cells, and a date after the same words. */
+function recursBelow(line: number, label: string, table: Table): boolean {
+  const filled = (cells: readonly string[]): string[] => cells.filter(Boolean);
+  const { length } = filled(table.titles.find((title) => title.line === line)!.cells);
+  return table.lines.some((_, row) => {
+    const cells = filled(table.cellsOf(row));
+    return cells.length === length && datesIn(cells.join(' '), table).at(0)?.label === label;
+  });
 }
 
 /** The longest runs of words that are dates, each with the words before it. */

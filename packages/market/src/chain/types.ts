@@ -9,6 +9,8 @@ export interface ChainOptions {
   readonly spot?: number | undefined;
   /** The day of the quotes, as YYYY-MM-DD. It also picks one day from a file that holds several. */
   readonly date?: string | undefined;
+  /** The expiry, as YYYY-MM-DD, of all quotes in a file that names none. */
+  readonly expiry?: string | undefined;
   readonly rate?: number | undefined;
   /** A zero curve, or a table that holds one, or that table's bytes or text. */
   readonly curve?: ZeroCurve | Table | Uint8Array | string | undefined;

@@ -34,12 +34,15 @@ export function settleStrikes(
 function strikeConversion(
   slices: readonly Slice[],
   stated: Stated,
-  { layout, table, notes }: Reading,
+  reading: Reading,
 ): (strike: number) => number {
+  const { layout, table, notes } = reading;
   const typical = median(slices.flatMap(({ drafts }) => drafts.map((draft) => draft.strike)));
   if (layout.isStrikeRelative) {
+    const atTheMoney = typical > 10 ? 100 : 1;
+    refuseOtherMoneyness(typical / atTheMoney, reading);
     notes.push('The strikes were read as shares of the spot.');
-    return (strike) => (strike * (stated.spot ?? 1)) / (typical > 10 ? 100 : 1);
+    return (strike) => (strike * (stated.spot ?? 1)) / atTheMoney;
   }
   const level = median(slices.map((_, i) => levelOf(stated, i)));
   const ratio = typical / level;
@@ -59,6 +62,19 @@ function strikeConversion(
     );
   }
   return (strike) => strike;
+}
+
+/** Moneyness has many definitions, and only strike over spot is read. */
+function refuseOtherMoneyness(typical: number, { layout: { strike }, table }: Reading): void {
+  const isOtherRatio = /[sf]0? ?\/ ?[kx]|\/ ?f|forward|fwd|spot ?\/|\bl(?:og|n)\b|delta/i.test(
+    `${strike?.name} ${strike?.unit}`,
+  );
+  const isSigned = strike?.tryNumbers().values.some((value) => value < 0);
+  if (!isOtherRatio && !isSigned && typical > 0.4 && typical < 2.5) return;
+  throw table.error(
+    `the moneyness in ${strike?.label ?? 'the header'} is not strike over spot, which is 1 or 100% at the money. ` +
+      'Give that, or a column "strike".',
+  );
 }
 
 /** Finds what the quotes are, and makes volatilities decimals. */
@@ -121,6 +137,13 @@ function isSmile(drafts: readonly Draft[], level: number): boolean | undefined {
     Math.min(low.mid, high.mid) > 0.6 * centre.mid &&
     Math.max(low.mid, high.mid) > 0.98 * centre.mid
   );
+}
+
+/** Vendors write 999 or the like where their own inversion failed. */
+export function objectToVolatility({ mid }: Draft): Objection | undefined {
+  return mid < 9.99
+    ? undefined
+    : ['out-of-bounds', `a volatility of ${show(100 * mid)}% is a placeholder or a slip`];
 }
 
 /** A price that no volatility comes near. Narrow misses are left to whoever inverts the price. */

@@ -23,6 +23,8 @@ export interface LeftOutQuote extends Omit<RejectedQuote, 'kind'> {
 /** Has `volatility`, that of the mid, or else `reason`. A bid or ask that breaks a bound has no volatility. */
 export interface QuoteVolatility extends ChainQuote {
   readonly volatility?: number;
+  /** The price is the intrinsic value, so `volatility` is 0. */
+  readonly noTimeValue?: true;
   readonly bidVolatility?: number;
   readonly askVolatility?: number;
   readonly reason?: string;
@@ -157,7 +159,9 @@ export async function chainVolatilities(
   const table = await volatilityTable(quotes, options);
   const described = quotes.map((quote, at) => {
     const reason = table.reasons.get(at);
-    return describe(quote, reason ? { reason } : { volatility: table.volatilities[at] }, table, at);
+    const volatility = table.volatilities[at];
+    const found = volatility === 0 ? ({ volatility, noTimeValue: true } as const) : { volatility };
+    return describe(quote, reason ? { reason } : found, table, at);
   });
   return { quotes: described, runtime: table.runtime };
 }

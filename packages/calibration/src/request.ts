@@ -48,7 +48,7 @@ const requestSchema = z.strictObject({
   fixed: perParameter(z.number()),
   minExpiry: z.number().nonnegative().optional(),
   maxExpiry: z.number().positive().optional(),
-  outOfTheMoney: z.boolean().optional(),
+  outOfTheMoney: z.literal([true, false, 'preferred']).optional(),
   maxEvaluations: z.int().positive().optional(),
   device: unchecked,
   threads: unchecked,

@@ -168,3 +168,18 @@ describe('a chain', () => {
     expect(all.quotesUsed).toBe(24);
   });
 });
+
+test('a chain of puts alone is fitted on both sides of the money, without its deep or stale quotes', async () => {
+  const options = [0.25, 1].flatMap((expiry) =>
+    [70, 80, 90, 95, 100, 105, 108, 150].map((strike) => ({ right: 'put', strike, expiry })),
+  );
+  const { prices } = await fourierPrices({ model: { type: 'heston', ...truth }, market, options });
+  const rows = options.map(({ strike, expiry }, i) =>
+    [expiry, strike, prices[i].price + (strike === 108 ? 9 : 0)].join(),
+  );
+  const quotes = readChain(['years,strike,put', ...rows].join('\n'), market);
+  const found = await calibrate({ model: 'heston', quotes });
+  expect(new Set(found.quotes.map(({ strike }) => strike))).toEqual(new Set([70, 80, 90, 95, 100, 105]));
+  expect(found.parameters).toEqual(near(truth, 3));
+  expect((await calibrate({ model: 'heston', quotes, outOfTheMoney: true })).quotesUsed).toBe(10);
+});

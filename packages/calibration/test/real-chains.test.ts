@@ -35,6 +35,15 @@ describe.skipIf(!folder)('real chains', { timeout: 60_000 }, () => {
     for (const name in expected) expect(fit.parameters[name] / expected[name], name).toBeCloseTo(1, 3);
   });
 
+  test('the puts of 17 May 2019 give the skew of the whole chain', async () => {
+    const rhoOf = async (name, options) => {
+      const quotes = readChain(bytes(`spx_2019-05-18_chataigner/${name}`), options);
+      return (await calibrate({ model: 'heston', quotes })).parameters.rho;
+    };
+    const fromPuts = await rhoOf('trainingDataSet.csv', { spot: 2859.53, rate: 0.023 });
+    expect(fromPuts).toBeCloseTo(await rhoOf('quotedata_sheet.csv'), 1);
+  });
+
   test.each([
     ['cboe_spx_2011-01-24.csv', {}],
     ['deribit_btc_2021-02-11.csv', {}],

@@ -1,5 +1,6 @@
-import { loadTable } from '@kolmo/io';
+import { type Column, loadTable, type Parsed, plainName, type Table } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
+import { quote } from '@kolmo/kernel/messages';
 import type { Domain, Predictor, Validation } from '@kolmo/surrogates/predict';
 import type { InputFile } from './options.js';
 import { sentence } from './summary/format.js';
@@ -22,26 +23,66 @@ export interface PredictResult {
   readonly runtime: { readonly device: 'js'; readonly precision: 'float64' };
 }
 
-/** Prices each row of a table that has a column for each of the model's inputs. Other columns are left alone. */
+/** Terms that a learned product holds fixed, and that a table of trades is likely to vary. */
+const FIXED_TERMS = ['strike', 'barrier', 'right'];
+/** A term may be printed to six digits. */
+const ROUNDING = 1e-5;
+
+/** By row, why it describes another product than the one that was learned. */
+function otherProducts(table: Table, inputs: readonly string[], product: unknown): Map<number, string> {
+  const reasons = new Map<number, string>();
+  for (const column of table.columns) {
+    const term = plainName(column.name);
+    const learned = (product as Record<string, unknown> | null | undefined)?.[term];
+    if (!FIXED_TERMS.includes(term) || inputs.includes(term) || learned === undefined) continue;
+    const numbers = typeof learned === 'number' ? column.tryNumbers().values : undefined;
+    for (const [row, cell] of column.cells.entries()) {
+      const differs = numbers
+        ? Math.abs(numbers[row] / Number(learned) - 1) > ROUNDING
+        : !JSON.stringify(learned).startsWith(`"${cell.toLowerCase()}`);
+      if (differs)
+        reasons.set(
+          row,
+          `the ${term} is ${quote(cell)}, but the model was learned for ${quote(learned)} only`,
+        );
+    }
+  }
+  return reasons;
+}
+
+function inputIn(column: Column, name: string): Parsed<Float64Array> {
+  const { values, faults } = column.tryNumbers();
+  const isPercent =
+    `${column.name}${column.unit}`.includes('%') && !name.includes('%') && !column.showsPercent;
+  return { values: isPercent ? values.map((value) => value / 100) : values, faults };
+}
+
+/** Prices each row of a table that has a column for each of the model's inputs. */
 export async function predictJob(
   model: Predictor,
   { name, contents, sheet }: InputFile & { readonly sheet?: string | undefined },
 ): Promise<PredictResult> {
   const table = await loadTable(contents, { name, sheet });
-  const columns = model.inputs.map((input) => table.column(input).tryNumbers());
+  // `learn` stores these, but a model's details may be any JSON.
+  const { warnings, product } = (model.details ?? {}) as { warnings?: unknown; product?: { type: string } };
+  const columns = model.inputs.map((input) => inputIn(table.column(input), input));
   const inputs = Object.fromEntries(model.inputs.map((input, i) => [input, columns[i].values]));
   const batch = model.predictBatch(inputs);
   const failures = batch.failures.map(({ row, reason }) => {
     const unreadable = columns.find(({ faults }) => faults.has(row))?.faults.get(row);
     return { row, line: table.lines[row], reason: unreadable ? sentence(unreadable) : reason };
   });
+  for (const [row, reason] of otherProducts(table, model.inputs, product)) {
+    if (!Number.isNaN(batch.values[row]))
+      failures.push({ row, line: table.lines[row], reason: sentence(reason) });
+    batch.values[row] = NaN;
+  }
+  failures.sort((a, b) => a.row - b.row);
   if (failures.length === table.rowCount) {
     const [{ line, reason }] = failures;
     const others = failures.length > 1 ? ' No other row can be priced either.' : '';
     throw new InputError(`${name}, line ${line}: ${reason}${others}`, { line });
   }
-  // `learn` stores these, but a model's details may be any JSON.
-  const { warnings, product } = (model.details ?? {}) as { warnings?: unknown; product?: { type: string } };
   return {
     values: batch.values,
     failures,

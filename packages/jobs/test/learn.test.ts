@@ -89,10 +89,18 @@ describe('learning', { timeout: 120_000 }, () => {
     );
   });
 
+  test('takes the strike of an option on performances for a share of its initial level', async () => {
+    const product = { type: 'worst-of', right: 'put', strike: 1, initial: 1000, expiry: 1 };
+    expect((await fromFile({ product, budget: 1e6 })).notes).toEqual([]);
+  });
+
   test.each([
     [{ ...PUT, expiry: 0 }, 'column 47: product.expiry must be above 0'],
     [{ type: 'european', expiry: 1, payoff: 'max(S - K, 0)' }, 'column 49: product.payoff: '],
     [{ box: { spot: [1200, 800] } }, 'column 9: box.spot must be [lowest, highest]'],
+    [{ ...PUT, type: 'american' }, /column 2: product.type "american" has early exercise.*kolmo price/],
+    [{ type: 'spread', right: 'call', expiry: 1 }, 'product.type "spread" needs two assets'],
+    [{ type: 'swaption', expiry: 1 }, 'needs a model of interest rates'],
     [{ tolerence: 1 }, 'Did you mean "tolerance"?'],
   ])('refuses %j', async (value, message) => {
     await expect(fromFile(value)).rejects.toThrow(message);

@@ -37,6 +37,24 @@ describe('predicting from a table', () => {
     ]);
   });
 
+  test('reads a column headed in percent', async () => {
+    expect([...(await predict('x,Y (%)\n2,25\n4,0.5\n')).values]).toEqual([
+      expect.closeTo(0.5, 12),
+      expect.closeTo(0.02, 12),
+    ]);
+  });
+
+  test('gives no value to a row of another strike or right than was learned', async () => {
+    const call = await chebyshev({ nodes: 2 }).fit(
+      { domain: { x: [0, 10] }, pricer: ({ x }) => x },
+      { details: { product: { type: 'european', right: 'call', strike: 100.00001 } } },
+    );
+    const contents = 'x,Strike,Right\n1,100,C\n2,110,call\n3,100,Put\n4,,\n';
+    const { values, failures } = await predictJob(call, { name: 'trades.csv', contents });
+    expect([...values]).toEqual([expect.closeTo(1, 12), NaN, NaN, expect.closeTo(4, 12)]);
+    expect(failures.map(({ reason }) => reason).join()).toMatch(/strike is "110".*right is "Put"/);
+  });
+
   test('refuses a table with nothing to price', async () => {
     await expect(predict('x,z\n1,1\n')).rejects.toThrow('no column is named "y"');
     await expect(predict('x,y\n1,25\n2,30\n')).rejects.toThrow(/points.csv, line 2: y .*25/);
@@ -50,6 +68,12 @@ test('implied-vol accounts for every quote, in the order of the file', async () 
     .map((_, i) => i + 1);
   expect(quotes.map(({ line }) => line)).toEqual(lines.slice(3).flatMap((line) => [line, line]));
   for (const { volatility, reason } of quotes) expect(volatility >= 0).toBe(reason === undefined);
+});
+
+test('implied-vol marks a price that has no time value', async () => {
+  const text = 'days,strike,right,price\n93,500,call,1576.65';
+  const { quotes } = await impliedVolJob(readChain(text, { spot: 2076.65, rate: 0, dividendYield: 0 }));
+  expect(quotes).toMatchObject([{ volatility: 0, noTimeValue: true }]);
 });
 
 test('the share inside the spread counts model volatilities between bid and ask', async () => {

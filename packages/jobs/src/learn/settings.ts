@@ -1,3 +1,5 @@
+import { InputError } from '@kolmo/kernel/errors';
+import { quote } from '@kolmo/kernel/messages';
 import { type Chain, resolveTimes, validate, type WithTimes } from '@kolmo/market';
 import { type PricingRequest, productSchema } from '@kolmo/pricing';
 import * as z from 'zod';
@@ -50,8 +52,29 @@ const settingsSchema = z.strictObject({
   budget: z.number().min(1e6).max(1e14).optional(),
 });
 
+const EARLY_EXERCISE = 'has early exercise';
+const OBSTACLES = new Map<unknown, string>([
+  ['american', EARLY_EXERCISE],
+  ['bermudan', EARLY_EXERCISE],
+  ['spread', 'needs two assets'],
+  ...['zero-bond', 'bond', 'bond-option', 'swap', 'swaption', 'cap', 'floor'].map(
+    (type) => [type, 'needs a model of interest rates'] as const,
+  ),
+]);
+
+function refuseUnlearnable(type: unknown): void {
+  const obstacle = OBSTACLES.get(type);
+  if (!obstacle) return;
+  throw new InputError(
+    `product.type ${quote(type)} ${obstacle}, so it cannot be learned from a chain, which gives plain simulation of one asset. ` +
+      'Price it with "kolmo price".',
+    { field: 'product.type' },
+  );
+}
+
 /** A product's dates count from the day of the quotes. */
 export function checkedSettings(settings: LearnSettings, { date }: Chain): CheckedSettings {
+  refuseUnlearnable(settings?.product?.type);
   const product = settings?.product && resolveTimes(settings.product, { date });
   return validate(settingsSchema, product ? { ...settings, product } : settings) as CheckedSettings;
 }

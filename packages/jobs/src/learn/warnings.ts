@@ -13,11 +13,12 @@ export const describePoint = ({ spot, volatility, maturity }: Point): string =>
 const NEAR_BARRIER = 0.05;
 
 function causeOfMiss({ product, box }: Task, worst: Point, unresolved: Input | undefined): string {
-  const { barrier } = product as { barrier?: unknown };
-  const isInBox = typeof barrier === 'number' && box.spot[0] < barrier && barrier < box.spot[1];
-  if (isInBox && (unresolved === 'spot' || Math.abs(worst.spot / barrier - 1) < NEAR_BARRIER)) {
+  const { barrier, extreme } = product as { barrier?: unknown; extreme?: unknown };
+  const [name, level] = barrier === undefined ? ['extreme', extreme] : ['barrier', barrier];
+  const isInBox = typeof level === 'number' && box.spot[0] < level && level < box.spot[1];
+  if (isInBox && (unresolved === 'spot' || Math.abs(worst.spot / level - 1) < NEAR_BARRIER)) {
     return (
-      `The price bends sharply at the barrier, ${barrier}, which a polynomial cannot follow. ` +
+      `The price bends sharply at the ${name}, ${level}, which a polynomial cannot follow. ` +
       'Set "box" in the product file to keep the spot on one side of it.'
     );
   }
@@ -49,11 +50,17 @@ export function taskNotes({ product, box, market }: Task, { quotes }: CalibrateR
         'rest on the model and on extended curves, not on the market.',
     );
   }
-  const { strike } = product as { strike?: unknown };
-  if (typeof strike === 'number' && strike > 0 && Math.abs(Math.log(strike / market.spot)) > Math.log(3)) {
-    notes.push(
-      `The strike ${strike} is far from the spot ${market.spot}. Strikes are in the chain's own unit.`,
-    );
+  const terms = product as { strike?: unknown; barrier?: unknown; initial?: unknown };
+  // With an initial level, strikes and barriers are performances.
+  for (const name of terms.initial === undefined
+    ? (['strike', 'barrier'] as const)
+    : (['initial'] as const)) {
+    const [level] = [terms[name]].flat();
+    if (typeof level === 'number' && level > 0 && Math.abs(Math.log(level / market.spot)) > Math.log(3)) {
+      notes.push(
+        `The ${name} ${level} is far from the spot ${market.spot}. Levels are in the chain's own unit.`,
+      );
+    }
   }
   return notes;
 }

@@ -74,7 +74,7 @@ export function contractOf(product: Product): Contract {
       return pathContract(product);
     case 'american':
     case 'bermudan': {
-      const message = `product.type "${product.type}" has early exercise, which plain simulation cannot price. Call price() without a method.`;
+      const message = `product.type "${product.type}" has early exercise, which plain simulation cannot price. Price it without naming a method.`;
       throw new InputError(message, { field: 'product.type' });
     }
   }

@@ -259,4 +259,26 @@ export function targetSuite(name, device, graphs = 24) {
     expect([...sums.count]).toEqual([128, 128, 44]);
     expect([...sums.pair]).toEqual([128 * 73.5, 128 * 201.5, 44 * 287.5].flatMap((sum) => [sum, 2 * sum]));
   });
+
+  test(`${name} has square roots and functions that are right at the edges`, { timeout: 60_000 }, () => {
+    const powers = Array.from({ length: 2098 }, (_, i) => 2 ** (i - 1074) * (1 + Math.sin(i) ** 2));
+    const squares = Array.from({ length: 500 }, (_, i) => (i * 9973) ** 2);
+    const given = [...squares, ...powers, 0, -0, Infinity, -Infinity, NaN, -1, -5e-324, Number.MAX_VALUE];
+    const names = ['sqrt', 'exp', 'log', 'tanh'];
+    const kernel = k.defineKernel({ outputs: Object.fromEntries(names.map((f) => [f, k[f](x)])) });
+    const { outputs } = k.runSync(kernel, { rows: given.length, columns: { x: given } }, { device });
+    expect([...outputs.sqrt.slice(0, 500)]).toEqual(squares.map(Math.sqrt));
+    for (const f of names) {
+      const isRight = (value, i) => {
+        const [actual, expected] = [outputs[f][i], Math[f](value)];
+        return (
+          Object.is(actual, expected) || Math.abs(actual / expected - 1) < (f === 'sqrt' ? 3e-16 : 7e-16)
+        );
+      };
+      expect(
+        given.filter((value, i) => !isRight(value, i)),
+        f,
+      ).toEqual([]);
+    }
+  });
 }

@@ -6,6 +6,8 @@ import { hexBits } from '../encoding.js';
 export const BLOCK_THREADS = 256;
 /** Short vectors go in a thread's local memory, which the driver reserves for every thread the card could run. */
 const LOCAL_BYTES = 2048;
+/** Half of the 64 kB of constant memory. */
+const MOST_CONSTANTS = 4096;
 
 export interface Ptx {
   readonly text: string;
@@ -37,6 +39,22 @@ setp.eq.u32 %test, %me, 0; @%test st.global.f64 [%address], %total;
 ret;
 }`;
 
+/**
+ * A float64 square root with no branch, good to just over half an ulp. The card's own calls a subroutine for zero and
+ * for tiny numbers, which keeps the code around it from being interleaved and costs a quarter of a Heston step.
+ */
+const squareRoot = (to: string, x: string): string => `{
+.reg .f64 scale, scaled, inverse, half, root, minus, error; .reg .b32 low, high, size; .reg .pred tiny, same;
+mov.b64 {low, high}, ${x}; and.b32 size, high, 0x7fffffff; setp.lt.u32 tiny, size, 0x10000000;
+selp.f64 scale, 0d5FF0000000000000, 1.0, tiny; mul.f64 scaled, ${x}, scale;
+rsqrt.approx.ftz.f64 inverse, scaled; mul.f64 root, scaled, inverse; mul.f64 half, inverse, 0.5;
+neg.f64 minus, root; fma.rn.f64 error, minus, half, 0.5; fma.rn.f64 root, root, error, root;
+neg.f64 minus, root; fma.rn.f64 error, minus, root, scaled; fma.rn.f64 root, error, half, root;
+selp.f64 scale, 0d2FF0000000000000, 1.0, tiny; mul.rn.f64 root, root, scale;
+or.b32 size, size, low; setp.eq.u32 same, size, 0; setp.eq.or.u32 same, high, 0x7ff00000, same;
+selp.b64 ${to}, ${x}, root, same;
+}`;
+
 export function printPtx(program: Program): Ptx {
   const { precision } = program;
   const width = precision === 'float64' ? 64 : 32;
@@ -53,12 +71,20 @@ export function printPtx(program: Program): Ptx {
 
   const lines: string[] = [];
   const constants = new Map<string, string>();
+  const table = ['0'];
   function register(x: Operand): string {
     if (!isLiteral(x)) return `%v${x.id}`;
     if (x.type === 'int') return `${x.value}`;
     const bits = x.type === 'real' ? hexBits(x.value, precision) : `${x.value}`;
     const name = `%${x.type}${bits}`;
-    constants.set(name, `.reg .${kinds[x.type]} ${name}; mov.${kinds[x.type]} ${name}, ${bits};`);
+    if (constants.has(name)) return name;
+    // An instruction holds 32 bits of a number. Longer ones are cheapest read from constant memory.
+    const isLong = x.type === 'real' && width === 64 && x.value !== 0 && !bits.endsWith('00000000U');
+    const set =
+      isLong && table.length < MOST_CONSTANTS
+        ? `ld.const.b64 ${name}, [numbers+${8 * (table.push(bits) - 1)}];`
+        : `mov.${kinds[x.type]} ${name}, ${bits};`;
+    constants.set(name, `.reg .${kinds[x.type]} ${name}; ${set}`);
     return name;
   }
 
@@ -75,7 +101,6 @@ export function printPtx(program: Program): Ptx {
       div: `div.rn.${real}`,
       neg: `neg.${number}`,
       abs: `abs.${real}`,
-      sqrt: `sqrt.rn.${real}`,
       floor: `cvt.rmi.${real}.${real}`,
       round: `cvt.rni.${real}.${real}`,
       clamp: 'min.u32',
@@ -99,6 +124,8 @@ export function printPtx(program: Program): Ptx {
         return `add.u32 ${to}, %firstRow, %row;`;
       case 'active':
         return `mov.pred ${to}, 1;`;
+      case 'sqrt':
+        return width === 64 ? squareRoot(to, a) : `sqrt.rn.f32 ${operands};`;
       case 'rotateLeft':
         return `shf.l.wrap.b32 ${to}, ${a}, ${a}, ${b};`;
       case 'select':
@@ -197,6 +224,7 @@ export function printPtx(program: Program): Ptx {
   const text = `.version 7.0
 .target sm_70
 .address_size 64
+.const .align 8 .b64 numbers[] = {${table.join(', ')}};
 .visible .entry run(.param .u64 parametersAt, .param .u64 dataAt, .param .u64 scratchAt,
   .param .u32 firstRow, .param .u32 rowCount) .maxntid ${BLOCK_THREADS} {
 .local .align 8 .b8 vectors[${Math.max(localBytes, 8)}];

@@ -33,14 +33,18 @@ const PRICES = {
   },
   // QuantLib's BachelierSwaptionEngine.
   'swaption.json': async () => 3.354282330581613,
+  // QuantLib's finite differences on 1,500 nodes, extrapolated from 2,000 and 4,000 steps.
+  'american-put.json': async () => 11.69311,
+  // A plain simulation in NumPy, with a standard error of 0.07.
+  'autocallable.json': async () => 984.04,
   // The average of a Brownian motion on four dates is normal, with 15/32 of the variance of the last.
   'own-model.json': async () => (20 * Math.sqrt(15 / 32)) / Math.sqrt(2 * Math.PI),
 };
 
 test.each(readdirSync(urlOf('jobs')))('jobs/%s gives its known price', { timeout: 120_000 }, async (name) => {
   const job = file(`jobs/${name}`);
-  const { price, standardError } = await priceFile(job);
-  expect(Math.abs(price - (await PRICES[name](job)))).toBeLessThan(4 * standardError + 1e-12);
+  const { price, standardError, error = 0 } = await priceFile(job);
+  expect(Math.abs(price - (await PRICES[name](job)))).toBeLessThan(4 * standardError + error + 1e-12);
 });
 
 test.each(readdirSync(urlOf('products')))('products/%s is learned', { timeout: 300_000 }, async (name) => {

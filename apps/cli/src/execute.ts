@@ -12,14 +12,16 @@ export interface Outcome {
   readonly result: object;
   /** The model file that the job saved. */
   readonly model?: string;
+  /** The table that the job saved. */
+  readonly table?: string | undefined;
   describe(): Section[];
   report(reports: typeof Reports): Promise<string>;
 }
 
 export interface Files {
   readonly inputs: readonly (string | undefined)[];
-  /** Where the job means to save its model. */
-  readonly out?: string;
+  /** Where the job means to save its model or table. */
+  readonly out?: string | undefined;
 }
 
 export async function readInput(name: string, maxBytes?: number): Promise<InputFile> {
@@ -53,16 +55,15 @@ export async function execute(
   } finally {
     progress.stop();
   }
-  const { model } = outcome;
+  const { model, table } = outcome;
   if (json) {
-    const files = model || report ? { files: { model, report } } : {};
+    const files = model || table || report ? { files: { model, table, report } } : {};
     process.stdout.write(`${JSON.stringify({ ...outcome.result, ...files }, withLists)}\n`);
     return;
   }
-  const written = Object.entries({ Model: model, Report: report }).filter(([, path]) => path) as [
-    string,
-    string,
-  ][];
+  const written = Object.entries({ Model: model, Table: table, Report: report }).filter(
+    ([, path]) => path,
+  ) as [string, string][];
   const saved = written.length > 0 ? [{ title: 'Saved', facts: written }] : [];
   process.stdout.write(asText([...outcome.describe(), ...saved]));
 }

@@ -1,9 +1,8 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { CommanderError } from 'commander';
+import { EXIT } from './exit.js';
 import { program } from './program.js';
 import { printable } from './text.js';
-
-const EXIT = { success: 0, failure: 1, badInput: 2 } as const;
 
 function fail(error: unknown, asJson: boolean): number {
   const isInput = error instanceof InputError || error instanceof CommanderError;

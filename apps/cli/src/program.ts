@@ -28,8 +28,12 @@ export function program(): Command {
 
   kolmo
     .command('price')
-    .description('price a product, with its Greeks')
+    .description('price a product or a table of trades, with Greeks')
     .argument('<job>', 'JSON file with a market, a model and a product')
+    .option('--curve <file>', "table of zero rates or discount factors, in place of the job's rate", fileName)
+    .option('--trades <table>', "CSV, xlsx or Parquet table of trades to price in the job's market", fileName)
+    .addOption(sheetOption())
+    .option('--out <file>', 'write the priced trades to a .csv or .parquet file', fileName)
     .action(async (job: string, _, command: Command) => {
       await (await import('./commands/price.js')).price(job, command.optsWithGlobals());
     });

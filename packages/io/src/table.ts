@@ -73,6 +73,11 @@ export class Table {
     this.names = this.columns.map((column) => column.name);
   }
 
+  /** By row, why it does not fit the header. Such a row gives no numbers or dates. */
+  get malformed(): ReadonlyMap<number, string> {
+    return this.#source.malformed;
+  }
+
   /** The text of one row, counted from 0. */
   cellsOf(row: number): readonly string[] {
     return rowOf(this.#source.body, row).cells;

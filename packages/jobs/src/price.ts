@@ -1,14 +1,29 @@
 import { validate } from '@kolmo/market';
 import { type GreekChoice, price, type PriceRequest, type PriceResult } from '@kolmo/pricing';
+import type { RatePriceRequest } from '@kolmo/pricing';
 import * as z from 'zod';
+import { withCurve } from './curve-file.js';
 import { readJson } from './json-file.js';
 import { during, type InputFile, type JobOptions } from './options.js';
 import { checkVersion, type JOB_VERSION } from './version.js';
 
-export interface PriceJob extends Pick<PriceRequest, 'market' | 'model' | 'product' | 'method'> {
+type Either<Part extends keyof PriceRequest> = (PriceRequest | RatePriceRequest)[Part];
+
+export interface PriceJob {
   readonly version?: typeof JOB_VERSION | undefined;
+  /** Vasicek and CIR need none. */
+  readonly market?: Either<'market'>;
+  /** Bonds and swaps need none. */
+  readonly model?: Either<'model'>;
+  readonly product: Either<'product'>;
+  readonly method?: Either<'method'>;
   /** All, none or those listed. By default all, but only delta, vega and rho of a large simulation. */
   readonly greeks?: GreekChoice | undefined;
+}
+
+export interface PriceOptions extends JobOptions {
+  /** A table of zero rates or discount factors, in place of the job's `market.rate`. */
+  readonly curve?: InputFile | undefined;
 }
 
 export interface PriceJobResult extends PriceResult {
@@ -17,7 +32,7 @@ export interface PriceJobResult extends PriceResult {
 
 const part = z.unknown().optional();
 /** The pricer checks what is inside each part. */
-const jobSchema = z.strictObject({
+export const jobSchema = z.strictObject({
   version: part,
   market: part,
   model: part,
@@ -42,7 +57,7 @@ export async function priceJob(job: PriceJob, options: JobOptions = {}): Promise
   const { market, model, product, method } = job;
   const isSparing = job.greeks === undefined && isLarge(job);
   const greeks = isSparing ? CHEAP_GREEKS : (job.greeks ?? true);
-  const request = { market, model, product, method, greeks, seed: options.seed };
+  const request = { market, model, product, method, greeks, seed: options.seed } as PriceRequest;
   const result = await price({ ...request, ...during('Pricing', options) });
   const notes = isSparing
     ? ['This simulation is large, so the slower Greeks need "greeks": true in the job.']
@@ -53,8 +68,10 @@ export async function priceJob(job: PriceJob, options: JobOptions = {}): Promise
 /** Runs a job file. Errors give the line and column of the fault. */
 export async function priceFile(
   { name, contents }: InputFile,
-  options: JobOptions = {},
+  options: PriceOptions = {},
 ): Promise<PriceJobResult> {
   const file = readJson(contents, name);
-  return file.locating(() => priceJob(file.value as unknown as PriceJob, options));
+  const { job, notes } = await withCurve(file, options.curve);
+  const result = await file.locating(() => priceJob(job as unknown as PriceJob, options));
+  return { ...result, notes: [...notes, ...result.notes] };
 }

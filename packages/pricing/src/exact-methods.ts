@@ -1,21 +1,13 @@
 // The prices that need no simulation, behind one signature.
 import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
-import {
-  assetCount,
-  dividendsOf,
-  dividendYieldOf,
-  forwardRate,
-  spotOf,
-  zeroRate,
-  type Market,
-  type Right,
-} from '@kolmo/market';
+import { assetCount, dividendsOf, type Market, type Right } from '@kolmo/market';
 import type { Model } from '@kolmo/sde';
 import { exoticClosedForm } from './analytic/exotics/index.js';
 import { hasCharacteristic } from './analytic/fourier-models.js';
-import { closedFormPrices, type FourierMethod, fourierPrices } from './analytic/index.js';
+import { type FourierMethod, fourierPrices } from './analytic/index.js';
 import { powerModelPrice } from './analytic/power-models.js';
 import { integralEquationMethod } from './early-exercise/methods.js';
+import { type EuropeanOnCurves, europeansOnCurves } from './flat-options.js';
 import type { Greeks } from './greeks/names.js';
 import type { Product } from './products/index.js';
 
@@ -58,37 +50,25 @@ function plainTerms({ market, product }: Trade, lowestStrike = 0): Terms | undef
   return cash > 0 ? { right, strike, expiry, cash } : undefined;
 }
 
-const closedForm: ExactMethod = (trade) => {
+/** The trade as the Black-Scholes formula takes it, if it does. */
+export function blackScholesTerms(trade: Trade): EuropeanOnCurves | undefined {
   const { model, market } = trade;
-  if (model.type === 'bachelier' || model.type === 'cev') return powerModel(trade);
   const terms = plainTerms(trade);
-  if (!terms) return exoticClosedForm(trade);
-  if (model.type !== 'black-scholes') return undefined;
-  const [volatility, ...others] = [model.volatility].flat();
-  if (others.length > 0) return undefined;
+  if (!terms || model.type !== 'black-scholes') return undefined;
+  const volatilities = typeof model.volatility === 'number' ? [model.volatility] : model.volatility;
+  return volatilities.length === 1 ? { market, volatility: volatilities[0], ...terms } : undefined;
+}
 
+const closedForm: ExactMethod = (trade) => {
+  const { model } = trade;
+  if (model.type === 'bachelier' || model.type === 'cev') return powerModel(trade);
+  if (!plainTerms(trade)) return exoticClosedForm(trade);
+  const terms = blackScholesTerms(trade);
+  if (!terms) return undefined;
   return async (greeks, options) => {
-    const { expiry } = terms;
-    const [spot, curves] = [spotOf(market), [market.rate, dividendYieldOf(market)]];
-    const [rate, dividendYield] = curves.map((curve) => zeroRate(curve, expiry));
-    const option = { ...terms, spot, rate, dividendYield, volatility };
-    const {
-      price,
-      greeks: found,
-      rejected,
-      runtime,
-    } = await closedFormPrices(option, { ...options, greeks });
-    if (rejected.length > 0) throw new InputError(rejected[0].reason, { field: 'product' });
-    if (!found) return { price: price[0], runtime };
-
-    const [[delta], [gamma], [vega], [rho]] = [found.delta, found.gamma, found.vega, found.rho];
-    // A nearer expiry also has other zero rates: each falls by (forward - zero) / expiry a year.
-    const [rateRoll, yieldRoll] = curves.map(
-      (curve) => forwardRate(curve, expiry, expiry) - zeroRate(curve, expiry),
-    );
-    const theta = found.theta[0] - (spot * delta - price[0]) * rateRoll + spot * delta * yieldRoll;
-    const rest = { dividendYield: -expiry * spot * delta, parameters: { volatility: vega } };
-    return { price: price[0], greeks: { delta, gamma, vega, theta, rho, ...rest }, runtime };
+    const [found] = await europeansOnCurves([terms], greeks, options);
+    if ('reason' in found) throw new InputError(found.reason, { field: 'product' });
+    return found;
   };
 };
 

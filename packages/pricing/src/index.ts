@@ -21,3 +21,4 @@ export {
   type RatePriceRequest,
 } from './price.js';
 export * from './rates/index.js';
+export { type AllPrices, priceAll, type TradeRequest } from './many/price-all.js';

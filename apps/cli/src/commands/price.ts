@@ -1,10 +1,59 @@
-import { describePrice, JOB_LIMITS, priceFile } from '@kolmo/jobs';
+import { extname } from 'node:path';
+import { writeFileAtomic } from '@kolmo/io/files';
+import { describePrice, describeTrades, JOB_LIMITS, priceFile, tradeRows, tradesFile } from '@kolmo/jobs';
+import type { InputFile, TradesResult } from '@kolmo/jobs';
+import { InputError } from '@kolmo/kernel/errors';
 import { execute, readInput } from '../execute.js';
-import type { CommonFlags } from '../flags.js';
+import { EXIT } from '../exit.js';
+import type { TableFlags } from '../flags.js';
 
-export function price(path: string, flags: CommonFlags): Promise<void> {
-  return execute(flags, { inputs: [path] }, async (options) => {
-    const result = await priceFile(await readInput(path, JOB_LIMITS.bytes), options);
+interface PriceFlags extends TableFlags {
+  readonly curve?: string;
+  readonly trades?: string;
+  readonly out?: string;
+}
+
+const WRITERS = { '.csv': 'writeCsv', '.parquet': 'writeParquet' } as const;
+
+const curveOf = async ({ curve }: PriceFlags): Promise<InputFile | undefined> =>
+  curve === undefined ? undefined : readInput(curve);
+
+function writerOf(out: string): (table: TradesResult['table']) => Promise<void> {
+  const writer = WRITERS[extname(out).toLowerCase() as keyof typeof WRITERS];
+  if (!writer) throw new InputError(`--out must end in .csv or .parquet, got ${out}.`);
+  return async (table) => writeFileAtomic(out, await (await import('@kolmo/io/write'))[writer](table));
+}
+
+async function priceTrades(path: string, trades: string, flags: PriceFlags): Promise<void> {
+  const { out, sheet, json } = flags;
+  const write = out === undefined ? undefined : writerOf(out);
+  let failed = 0;
+  await execute(flags, { inputs: [path, trades, flags.curve], out }, async (options) => {
+    const [job, table] = [await readInput(path, JOB_LIMITS.bytes), { ...(await readInput(trades)), sheet }];
+    const result = await tradesFile(job, table, { ...options, curve: await curveOf(flags) });
+    options.onProgress?.({ stage: 'Writing', fraction: 0 });
+    await write?.(result.table);
+    failed = result.failures.length;
+    const { table: _, ...summary } = result;
+    return {
+      result: json && !write ? { ...summary, trades: tradeRows(result) } : summary,
+      table: out,
+      describe: () => describeTrades(result),
+      report: ({ tradesReport }) => tradesReport(result, trades),
+    };
+  });
+  if (failed === 0) return;
+  process.stderr.write(`kolmo: no price for ${failed} of the trades.\n`);
+  process.exitCode = EXIT.badInput;
+}
+
+export function price(path: string, flags: PriceFlags): Promise<void> {
+  if (flags.trades !== undefined) return priceTrades(path, flags.trades, flags);
+  const stray = (['out', 'sheet'] as const).find((flag) => flags[flag] !== undefined);
+  if (stray) throw new InputError(`--${stray} needs --trades, a table to price.`);
+  return execute(flags, { inputs: [path, flags.curve] }, async (options) => {
+    const job = await readInput(path, JOB_LIMITS.bytes);
+    const result = await priceFile(job, { ...options, curve: await curveOf(flags) });
     return {
       result,
       describe: () => describePrice(result),

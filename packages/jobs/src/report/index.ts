@@ -3,3 +3,4 @@ export { calibrationReport, impliedVolReport } from './chain.js';
 export { learningReport } from './learn.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';
+export { tradesReport } from './trades.js';

@@ -1,4 +1,6 @@
-import { isRateProduct, price } from '@kolmo/pricing';
+import { InputError } from '@kolmo/kernel/errors';
+import { type MarketInput, resolveMarket, shiftRate } from '@kolmo/market';
+import { isRateProduct, price, type PriceRequest } from '@kolmo/pricing';
 import { during, type JobOptions } from '../options.js';
 import type { PriceJob, PriceJobResult } from '../price.js';
 import { count } from '../summary/format.js';
@@ -7,36 +9,74 @@ import { chart, COLOURS, evenly, quantity, WIDTH } from './chart.js';
 import { type Content, markup } from './html.js';
 import { baseName, figure, heading, page, sections } from './page.js';
 
-const SPOTS = 25;
+const POINTS = 25;
 /** Together the plot's prices cost about as much as the job's own. */
-const pathsPerSpot = (paths: number): number => Math.min(paths, Math.max(Math.ceil(paths / SPOTS), 4000));
+const pathsPerPoint = (paths: number): number => Math.min(paths, Math.max(Math.ceil(paths / POINTS), 4000));
+
+/** What the plot moves. */
+interface Axis {
+  readonly title: string;
+  readonly label: string;
+  readonly today: number;
+  readonly range: [number, number];
+  jobAt(x: number): Partial<PriceJob>;
+}
+
+function axisOf({ job: { market, model, product }, parRate }: PriceJobResult): Axis | undefined {
+  const spot = market?.spot;
+  if (spot !== undefined && !isRateProduct(product)) {
+    const today = typeof spot === 'number' ? spot : 1;
+    return {
+      title: 'Price against the spot',
+      label: typeof spot === 'number' ? 'Spot' : 'All spots, as a multiple of today’s',
+      today,
+      range: [0.7 * today, 1.3 * today],
+      jobAt: (x) => ({
+        market: { ...market, spot: typeof spot === 'number' ? x : spot.map((each) => x * each) },
+      }),
+    };
+  }
+  // A model with a short rate of its own ignores the market's curve.
+  if (market?.rate === undefined || (model && 'r0' in model)) return undefined;
+  const resolved = resolveMarket(market as MarketInput);
+  const isAtTheMoney = 'strike' in product && product.strike === 'at-the-money';
+  const held = isAtTheMoney ? ({ ...product, strike: parRate } as typeof product) : product;
+  return {
+    title: 'Price against the curve',
+    label: 'Shift of all zero rates, in basis points',
+    today: 0,
+    range: [-200, 200],
+    jobAt: (x) => ({ product: held, market: { ...resolved, rate: shiftRate(resolved.rate, x / 1e4) } }),
+  };
+}
 
 async function profileFigure(result: PriceJobResult, options: JobOptions): Promise<Content> {
+  const axis = axisOf(result);
+  if (!axis) return [];
   const { market, model, product } = result.job;
   const { steps, seed, scheme } = result;
-  const paths = result.paths && pathsPerSpot(result.paths);
-  const method = paths
-    ? ({ ...result.job.method, type: result.method, paths, steps, seed, scheme } as PriceJob['method'])
-    : result.job.method;
-  const spot = market?.spot;
-  if (spot === undefined || isRateProduct(product)) return [];
+  const paths = result.paths && pathsPerPoint(result.paths);
+  const plain = { type: result.method, tolerance: undefined, multilevel: undefined };
+  const method = paths ? { ...result.job.method, ...plain, paths, steps, seed, scheme } : result.job.method;
   const values = [];
-  for (const scale of evenly([0.7, 1.3], SPOTS)) {
-    const moved = typeof spot === 'number' ? scale * spot : spot.map((each) => scale * each);
-    const request = { market: { ...market, spot: moved }, model, product, method };
-    const found = await price({ ...request, ...during('Drawing the report', options) });
-    const [low, high] = [-2, 2].map((errors) => found.price + errors * found.standardError);
-    values.push({ spot: typeof moved === 'number' ? moved : scale, price: found.price, low, high });
+  for (const x of evenly(axis.range, POINTS)) {
+    const request = { market, model, product, method, ...axis.jobAt(x) } as PriceRequest;
+    try {
+      const found = await price({ ...request, ...during('Drawing the report', options) });
+      const [low, high] = [-2, 2].map((errors) => found.price + errors * found.standardError);
+      values.push({ x, price: found.price, low, high });
+    } catch (error) {
+      // Such as a lognormal rate below zero. The line ends there.
+      if (!(error instanceof InputError)) throw error;
+    }
   }
-  const today = { spot: typeof spot === 'number' ? spot : 1, price: result.price };
+  const today = { x: axis.today, price: result.price };
   const y = quantity('price', 'Price', { scale: {} });
   const drawing = await chart({
     width: WIDTH.full,
     height: 280,
     data: { values },
-    encoding: {
-      x: quantity('spot', typeof spot === 'number' ? 'Spot' : 'All spots, as a multiple of today’s'),
-    },
+    encoding: { x: quantity('x', axis.label) },
     layer: [
       {
         mark: { type: 'area', color: COLOURS.blue, opacity: 0.2 },
@@ -51,7 +91,7 @@ async function profileFigure(result: PriceJobResult, options: JobOptions): Promi
     ],
   });
   const band = paths ? ` The line is from ${count(paths)} paths, with a band of two standard errors.` : '';
-  return figure('Price against the spot', `The orange point is the job’s price.${band}`, drawing);
+  return figure(axis.title, `The orange point is the job’s price.${band}`, drawing);
 }
 
 /** Prices the job again at other spots for its plot, which is why it takes `options`. */

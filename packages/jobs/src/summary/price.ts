@@ -1,67 +1,102 @@
 import { type Greeks, isRateProduct } from '@kolmo/pricing';
+import { entriesOf } from '../greek-entries.js';
 import type { PriceJobResult } from '../price.js';
-import { count, counted, significant, toError } from './format.js';
+import { count, counted, percent, significant, toError } from './format.js';
 import { describeProduct } from './product.js';
-import { type Facts, grid, type Grid, notesSection, type Section } from './section.js';
+import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
-const UNITS: Readonly<Record<string, string>> = {
-  delta: 'per 1 of spot',
-  gamma: 'delta per 1 of spot',
-  vega: 'per 1.00 of volatility (100 points)',
-  theta: 'per year',
-  rho: 'per 1.00 of rate (10,000 basis points)',
-  dividendYield: 'per 1.00 of dividend yield',
+type Units = Readonly<Record<string, readonly [unit: string, onScreens?: string, divisor?: number]>>;
+
+/** Beside each Greek's own unit, the one that brokers' screens use. */
+const UNITS: Units = {
+  delta: ['per 1 of spot'],
+  gamma: ['delta per 1 of spot'],
+  vega: ['per 1.00 of volatility', 'per point', 100],
+  theta: ['per year', 'per calendar day', 365],
+  rho: ['per 1.00 of rate', 'per 1%', 100],
+  dividendYield: ['per 1.00 of dividend yield', 'per 1%', 100],
 };
+const RATE_UNITS: Units = {
+  rho: ['per 1.00 of all zero rates', 'per basis point', 1e4],
+  gamma: ['rho per 1.00 of all zero rates'],
+  vega: ['per 1.00 of volatility', 'per basis point', 1e4],
+};
+/** Their volatility is not a share of the price, so it has no points. */
+const ABSOLUTE_MODELS: readonly unknown[] = ['bachelier', 'cev', 'sabr', 'ornstein-uhlenbeck', 'cir'];
 
-const RATE_UNITS: typeof UNITS = { ...UNITS, gamma: 'rho per 1.00 of rate' };
-
-/** Each number of a Greek, which may be a list or a matrix, under a name such as `delta[1]`. */
-function entriesOf(name: string, value: unknown): [name: string, value: number][] {
-  if (typeof value === 'number') return [[name, value]];
-  const parts = Object.entries(value ?? {});
-  return parts.flatMap(([key, part]) =>
-    entriesOf(Array.isArray(value) ? `${name}[${key}]` : `${name}.${key}`, part),
-  );
+function unitsOf({ job: { product, model } }: PriceJobResult): Units {
+  if (isRateProduct(product))
+    return model?.type === 'black' ? { ...RATE_UNITS, vega: UNITS.vega } : RATE_UNITS;
+  return ABSOLUTE_MODELS.includes(model?.type) ? { ...UNITS, vega: [UNITS.vega[0]] } : UNITS;
 }
 
-function greekGrid({ greeks = {}, greekErrors = {}, job }: PriceJobResult): Grid[] {
-  const units = isRateProduct(job.product) ? RATE_UNITS : UNITS;
+function greekGrid(result: PriceJobResult): Grid[] {
+  const { greeks = {}, greekErrors = {} } = result;
+  const units = unitsOf(result);
   const rows = Object.entries(greeks).flatMap(([greek, values]) => {
     const errors = new Map(entriesOf(greek, greekErrors[greek as keyof Greeks]));
     return entriesOf(greek, values).map(([name, value]) => {
       const error = errors.get(name);
-      const unit = units[greek] ?? `per 1.00 of ${name.replace('parameters.', '')}`;
-      return [
-        name,
-        error ? toError(value, error) : significant(value, 7),
-        error === undefined ? '' : significant(error, 2),
-        unit,
-      ];
+      const [unit, onScreens, divisor] = units[greek] ?? [`per 1.00 of ${name.replace('parameters.', '')}`];
+      const shown = (by: number, digits: number): string =>
+        error ? toError(value / by, error / by) : significant(value / by, digits);
+      const scaled = divisor ? `${shown(divisor, 5)} ${onScreens}` : '';
+      return [name, shown(1, 7), error === undefined ? '' : significant(error, 2), unit, scaled];
     });
   });
-  const header = ['Greek', 'Value', 'Standard error', 'Unit'];
-  return rows.length > 0 ? [grid({ title: 'Greeks', header, textColumns: [0, 3], rows })] : [];
+  const header = ['Greek', 'Value', 'Standard error', 'Unit', 'That is'];
+  return rows.length > 0 ? [grid({ title: 'Greeks', header, textColumns: [0, 3, 4], rows })] : [];
 }
 
-function rateFacts(result: PriceJobResult): Facts['facts'] {
-  const { price, standardError, parRate, annuity = 0, accruedInterest } = result;
+function levelGrid({ levels = [] }: PriceJobResult): Grid[] {
+  const rows = levels.map((level) =>
+    'nodes' in level
+      ? [count(level.nodes), count(level.steps), significant(level.price, 9)]
+      : [
+          count(level.steps),
+          count(level.paths),
+          toError(level.mean, level.standardError),
+          significant(level.standardError, 2),
+        ],
+  );
+  if (rows.length === 0) return [];
+  const [title, header] =
+    'nodes' in levels[0]
+      ? ['Grids, before extrapolation', ['Nodes', 'Steps', 'Price']]
+      : ['Levels, which add up to the price', ['Steps', 'Paths', 'Mean', 'Standard error']];
+  return [grid({ title, header, textColumns: [], rows })];
+}
+
+function rateFacts({
+  price,
+  standardError,
+  parRate,
+  annuity,
+  accruedInterest,
+}: PriceJobResult): Facts['facts'] {
+  const facts: Facts['facts'][number][] = [];
   if (accruedInterest !== undefined) {
-    return [
-      ['Accrued interest', significant(accruedInterest, 7)],
-      ['Clean price', toError(price - accruedInterest, standardError)],
-    ];
+    facts.push(['Accrued interest', significant(accruedInterest, 10), 'included in the price']);
+    facts.push(['Clean price', toError(price - accruedInterest, standardError)]);
   }
-  if (parRate === undefined) return [];
-  return [
-    ['Par rate', significant(parRate, 7), 'a decimal'],
-    ['Annuity', significant(annuity, 7), 'per 1 of notional'],
-  ];
+  if (parRate !== undefined) facts.push(['Par rate', percent(parRate, 7), 'a year']);
+  if (annuity !== undefined) facts.push(['Annuity', significant(annuity, 8), 'per 1 of notional']);
+  return facts;
+}
+
+function priceUnit({ job: { product } }: PriceJobResult): string {
+  const { notional, initial } = product as { notional?: number; initial?: unknown };
+  const isSized = isRateProduct(product) || initial !== undefined;
+  if (!isSized) return 'in the currency of the spot';
+  return `for a notional of ${(notional ?? 1).toLocaleString('en-US', { maximumFractionDigits: 10 })}`;
 }
 
 function priceFacts(result: PriceJobResult): Facts {
   const { job, price, standardError, error, method, paths, steps = 0, scheme, seed, runtime } = result;
+  const { sobol, antithetic } = (job.method ?? {}) as { sobol?: boolean; antithetic?: boolean };
+  const kind = `${antithetic ? 'antithetic ' : ''}${sobol ? 'Sobol ' : ''}`;
   const simulation =
-    paths && `${count(paths)} paths, ${counted(steps, 'step')}, ${scheme} scheme, seed ${seed}`;
+    paths && `${count(paths)} ${kind}paths, ${counted(steps, 'step')}, ${scheme} scheme, seed ${seed}`;
   const accuracy: Facts['facts'] = simulation
     ? [['Standard error', significant(standardError, 2)]]
     : error === undefined
@@ -70,11 +105,7 @@ function priceFacts(result: PriceJobResult): Facts {
   return {
     title: describeProduct(job.product),
     facts: [
-      [
-        'Price',
-        toError(price, standardError),
-        `in the currency of the ${isRateProduct(job.product) ? 'notional' : 'spot'}`,
-      ],
+      ['Price', toError(price, standardError || error), priceUnit(result)],
       ...accuracy,
       ...rateFacts(result),
       ['Model', job.model?.type ?? 'none'],
@@ -87,5 +118,6 @@ function priceFacts(result: PriceJobResult): Facts {
 export const describePrice = (result: PriceJobResult): Section[] => [
   priceFacts(result),
   ...greekGrid(result),
-  ...notesSection(result.notes),
+  ...levelGrid(result),
+  ...(result.converged === false ? warningSection : notesSection)(result.notes),
 ];

@@ -15,22 +15,14 @@ function lifetime(expiry: unknown): string | false {
 /** Such as "Asian call, strike 100, 12 fixings, 1 year". It names the usual terms that a product has. */
 export function describeProduct(product: { readonly type: string }): string {
   const { type } = product;
-  const {
-    side,
-    right = side,
-    payoff,
-    strike,
-    barrier,
-    barrierType,
-    fixings,
-    expiry,
-    maturity,
-  } = product as Record<string, unknown>;
+  const terms = product as Record<string, unknown>;
+  const { payoff, strike, barrier, barrierType, fixings, expiry, maturity, tenor } = terms;
+  const right = terms.right ?? terms.side;
   const name = type === 'path' ? 'Path-dependent' : type.charAt(0).toUpperCase() + type.slice(1);
   const dates = Array.isArray(fixings) ? fixings.length : fixings;
   return [
     typeof right === 'string'
-      ? `${name}${side ? ',' : ''} ${right}`
+      ? `${name}${terms.side ? ',' : ''} ${right}`
       : typeof payoff === 'string'
         ? `${name} payoff ${payoff}`
         : name,
@@ -38,6 +30,7 @@ export function describeProduct(product: { readonly type: string }): string {
     typeof barrierType === 'string' && `${barrierType} at ${amount(barrier)}`,
     typeof dates === 'number' && counted(dates, 'fixing'),
     lifetime(expiry ?? maturity),
+    tenor !== undefined && `tenor ${amount(tenor)}`,
   ]
     .filter(Boolean)
     .join(', ');

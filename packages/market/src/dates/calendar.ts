@@ -27,7 +27,7 @@ export interface Calendar {
 const MOST_HOLIDAYS = 100_000;
 
 export const conventionSchema = z.enum(CONVENTIONS);
-export const calendarSchema: z.ZodType<Calendar, Calendar> = z.strictObject({
+const fieldsSchema = z.strictObject({
   holidays: z.array(dateSchema).max(MOST_HOLIDAYS).optional(),
   weekend: z
     .array(z.enum(WEEKDAYS))
@@ -91,15 +91,24 @@ export class BusinessDays {
 }
 
 const prepared = new WeakMap<Calendar, BusinessDays>();
+
+/** Gives a frozen copy, and passes such a copy at once, so that each date does not cost a reading of the holidays. */
+export const calendarSchema: z.ZodType<Calendar, Calendar> = z.union([
+  z.any().check(({ value, issues }) => {
+    if (!prepared.has(value)) issues.push({ code: 'invalid_type', expected: 'object', input: value });
+  }),
+  fieldsSchema.transform((copy) => {
+    for (const part of [copy, copy.holidays, copy.weekend]) Object.freeze(part);
+    prepared.set(copy, new BusinessDays(copy));
+    return copy;
+  }),
+]);
+
 const noCalendar = /* @__PURE__ */ new BusinessDays();
 
 /** A checked and frozen copy, which date functions take without reading its holidays again. */
 export function prepareCalendar(calendar: Calendar): Calendar {
-  if (prepared.has(calendar)) return calendar;
-  const copy = Object.freeze(validate(calendarSchema, calendar, 'calendar'));
-  for (const list of [copy.holidays, copy.weekend]) Object.freeze(list);
-  prepared.set(copy, new BusinessDays(copy));
-  return copy;
+  return prepared.has(calendar) ? calendar : validate(calendarSchema, calendar, 'calendar');
 }
 
 /** The calendar need not have been checked. */

@@ -3,7 +3,7 @@ import { quote } from '@kolmo/kernel/messages';
 import * as z from 'zod';
 import { below, named, Refusal } from '../refusal.js';
 import { validate } from '../validate.js';
-import { BusinessDays, type Calendar, calendarSchema } from './calendar.js';
+import { businessDays, type BusinessDays, type Calendar, calendarSchema } from './calendar.js';
 import { countYears, type DayCount, dayCountSchema, DEFAULT_DAY_COUNT } from './day-counts.js';
 import { type Day, MILLISECONDS_PER_DAY, parseDay } from './days.js';
 import { isTimeZone, type Moment, offsetOf, parseMoment, parseTimeOfDay } from './moments.js';
@@ -57,7 +57,7 @@ export class Clock {
 
   constructor(dating: Dating) {
     const now = dating.date === undefined ? undefined : parseMoment(dating.date);
-    this.calendar = new BusinessDays(dating.calendar);
+    this.calendar = businessDays(dating.calendar);
     this.#dating = dating;
     this.#now = now;
     this.#zone = dating.timeZone ?? now?.zone;

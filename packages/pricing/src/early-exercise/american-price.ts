@@ -4,6 +4,7 @@ import { runSync, select, type Expr, type Kernel, type Runtime, type Value } fro
 import { structureCache } from '@kolmo/sde/engine';
 import { obeysRules, valueOrFault } from '../analytic/contract.js';
 import { type BatchOptions, faultNumber, inFloat64, refuse, type RejectedRow } from '../analytic/rows.js';
+import { columnsOf, type FlatOption } from '../flat-options.js';
 import { curveSlopeOf, slopeOf, thetaOf } from './grid/greeks.js';
 import { Refinement, RELATIVE_TOLERANCE } from './grid/refine.js';
 import { certainValue, valuation } from './integral/value.js';
@@ -176,31 +177,33 @@ export interface CheckedPrice {
 }
 
 /**
- * The integral equation's price with an estimate of its error, or nothing if it has no solution here. The
+ * The integral equation's prices with estimates of their errors, or nothing where it has no solution. The
  * boundary was fitted to the delta alone, so the gap between value and payoff on it measures the error.
  */
-export async function checkedPrice(
-  option: AmericanOption & Volatility,
+export async function checkedPrices(
+  options: readonly FlatOption[],
   greeks: boolean,
-  options: BatchOptions,
-): Promise<CheckedPrice | undefined> {
-  const at = (spot: number): ReturnType<typeof run<Output, never>> =>
-    run(
-      kernelOf(greeks),
-      new AmericanRows({ ...option, spot }, 'volatility', 'one').call,
-      inFloat64(options),
-    );
-  const { outputs, runtime } = await at(option.spot);
-  if (outputs.price[0] < 0) return undefined;
-  const sign = option.right === 'call' ? 1 : -1;
-  const edge = outputs.exerciseBoundary[0] * (1 - sign * 1e-12);
-  const gap =
-    edge > 0 && edge < Infinity ? (await at(edge)).outputs.value[0] - sign * (edge - option.strike) : 0;
-  return {
-    price: outputs.price[0],
-    // A call's error is in proportion to the spot.
-    error: Math.abs(gap) * (sign > 0 ? Math.min(option.spot / edge, 1) : 1),
-    ...(greeks && { greeks: greeksOf((name) => outputs[name][0]) }),
-    runtime,
+  runOptions: BatchOptions,
+): Promise<(CheckedPrice | undefined)[]> {
+  const columns = columnsOf(options);
+  const at = (spot: Float64Array): ReturnType<typeof run<Output, never>> => {
+    const { call } = new AmericanRows({ ...columns, spot }, 'volatility', 'batch');
+    return run(kernelOf(greeks), call, inFloat64(runOptions));
   };
+  const { outputs, runtime } = await at(columns.spot);
+  const edges = outputs.exerciseBoundary.map((boundary, row) => boundary * (1 - columns.right[row] * 1e-12));
+  const isEdge = (edge: number): boolean => edge > 0 && edge < Infinity;
+  const onEdges = edges.some(isEdge) ? (await at(edges)).outputs.value : [];
+  return options.map(({ spot, strike }, row) => {
+    if (outputs.price[row] < 0) return undefined;
+    const [sign, edge] = [columns.right[row], edges[row]];
+    // A call's error is in proportion to the spot.
+    const scale = sign > 0 ? Math.min(spot / edge, 1) : 1;
+    return {
+      price: outputs.price[row],
+      error: isEdge(edge) ? Math.abs(onEdges[row] - sign * (edge - strike)) * scale : 0,
+      ...(greeks && { greeks: greeksOf((name) => outputs[name][row]) }),
+      runtime,
+    };
+  });
 }

@@ -1,13 +1,13 @@
 // One rate product at a time, on top of the book.
-import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
+import type { RunOptions, Runtime } from '@kolmo/kernel';
 import { validate, type MarketInput } from '@kolmo/market';
 import { makesOwnCurve } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import { refuse } from '../analytic/rows.js';
+import { refuse, type RejectedRow } from '../analytic/rows.js';
 import type { GreekChoice } from '../greeks/names.js';
 import { RateBook, type RateGreeks } from './book.js';
 import type { RateDetails } from './flows.js';
-import { type Quoting, quotingSchema, type RateModel } from './models.js';
+import { isQuote, type QuoteModel, type Quoting, quotingSchema, type RateModel } from './models.js';
 import type { RateProduct } from './products.js';
 
 export interface RateTrade {
@@ -49,44 +49,66 @@ export function rateNotes(
   return isCurveUnused ? [...notes, unused] : notes;
 }
 
-const firstOf = (columns: object): RateGreeks =>
+const rowOf = (columns: object, row: number): RateGreeks =>
   Object.fromEntries(
     Object.entries(columns).map(([name, part]) => [
       name,
-      part instanceof Float64Array ? part[0] : firstOf(part),
+      part instanceof Float64Array ? part[row] : rowOf(part, row),
     ]),
   );
+
+function missingModel({ type }: RateProduct, row: number): RejectedRow {
+  const reason = `model is missing: a ${type} needs one, such as { "type": "hull-white", "a": 0.05, "sigma": 0.01 }.`;
+  return { row, kind: 'invalid', field: 'model', reason };
+}
+
+/** For trades that share a market and a model, but for a quoted volatility, which each may have its own. */
+export async function rateClosedForms(
+  trades: readonly RateTrade[],
+  choice: GreekChoice,
+  options: RunOptions,
+): Promise<(RateValue | RejectedRow)[]> {
+  const [{ model, market }] = trades;
+  const book = new RateBook({ model, market, products: trades.map(({ product }) => product) });
+  if (book.rejected.length === trades.length) return [...book.rejected];
+  const onCurve =
+    choice && (['rho', 'gamma'] as const).filter((name) => choice === true || choice.includes(name));
+  const quotes = model &&
+    isQuote(model) && { ...model, volatility: trades.map((trade) => (trade.model as QuoteModel).volatility) };
+  const { prices, greeks, errors, rejected, runtime } = await book.prices(
+    quotes || (model ?? { type: 'bachelier', volatility: 0 }),
+    { ...options, greeks: model ? choice : onCurve },
+  );
+  const faults = new Map(rejected.map((fault) => [fault.row, fault]));
+  const unread = new Set(book.rejected.map(({ row }) => row));
+  return trades.map((trade, row) => {
+    const { product } = trade;
+    if (!model && !unread.has(row) && !CERTAIN.includes(product.type)) return missingModel(product, row);
+    if (faults.has(row)) return faults.get(row)!;
+    const notes = rateNotes(trade, choice);
+    if (errors && errors[row] > ERROR_WORTH_A_NOTE * (product.notional ?? 1)) {
+      notes.push(
+        `The quadrature over the second factor has an error of about ${errors[row].toPrecision(2)}.`,
+      );
+    }
+    return {
+      price: prices[row],
+      ...book.details[row],
+      ...(greeks && { greeks: rowOf(greeks, row) }),
+      ...(errors && { error: errors[row] }),
+      notes,
+      runtime,
+    };
+  });
+}
 
 export async function rateClosedForm(
   trade: RateTrade,
   choice: GreekChoice,
   options: RunOptions,
 ): Promise<RateValue> {
-  const book = bookOf(trade);
-  const { model, product } = trade;
-  if (!model && !CERTAIN.includes(product.type)) {
-    const message = `model is missing: a ${product.type} needs one, such as { "type": "hull-white", "a": 0.05, "sigma": 0.01 }.`;
-    throw new InputError(message, { field: 'model' });
-  }
-  const onCurve =
-    choice && (['rho', 'gamma'] as const).filter((name) => choice === true || choice.includes(name));
-  const { prices, greeks, errors, rejected, runtime } = await book.prices(
-    model ?? { type: 'bachelier', volatility: 0 },
-    { ...options, greeks: model ? choice : onCurve },
-  );
-  if (rejected.length > 0) refuse(rejected[0]);
-  const notes = rateNotes(trade, choice);
-  if (errors && errors[0] > ERROR_WORTH_A_NOTE * (product.notional ?? 1)) {
-    notes.push(`The quadrature over the second factor has an error of about ${errors[0].toPrecision(2)}.`);
-  }
-  return {
-    price: prices[0],
-    ...book.details[0],
-    ...(greeks && { greeks: firstOf(greeks) }),
-    ...(errors && { error: errors[0] }),
-    notes,
-    runtime,
-  };
+  const [found] = await rateClosedForms([trade], choice, options);
+  return 'reason' in found ? refuse(found) : found;
 }
 
 /** For the schema of a rate request. What its trade must hold depends on the model, and is checked later. */

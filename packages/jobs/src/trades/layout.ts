@@ -153,13 +153,15 @@ function checkUnknown(
 ): void {
   const { stem } = headerOf(column);
   if (BYSTANDERS.has(stem) || MAYBE_WORDS.includes(stem) || column.cells.every(isBlank)) return;
-  const open = [...meanings]
-    .filter(([, meaning]) => isOpen(meaning))
-    .filter(
-      ([name, meaning]) =>
-        name.length > 2 && (meaning !== WORDS || column.sample().some((cell) => saidBy(cell))),
-    );
-  const names = open.map(([name]) => name);
+  const sample = column.sample();
+  // Under "Underlying", numbers may be spots, but tickers are not.
+  const couldHold = (meaning: string): boolean =>
+    meaning === WORDS
+      ? sample.some((cell) => saidBy(cell))
+      : /^(?:product|model)\./.test(meaning) || sample.some((cell) => /^\P{L}/u.test(cell));
+  const names = [...meanings]
+    .filter(([name, meaning]) => name.length > 2 && isOpen(meaning) && couldHold(meaning))
+    .map(([name]) => name);
   const words = column.name.split(/[^\p{L}]+|(?<=\p{Ll})(?=\p{Lu})/u).map(plainName);
   const near = [stem, ...words.filter((word) => TELLING_WORDS.has(word))].map((word) => {
     const [, name] = /"(.*)"/.exec(didYouMean(word, names)) ?? [];

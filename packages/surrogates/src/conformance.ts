@@ -87,6 +87,44 @@ export function learnerConformance(
       demand(isAccurate(surrogate), `An error exceeds ${tolerance}.`);
     },
 
+    async 'infers a domain from a table, and holds out the latest rows'() {
+      if (learner.design) return;
+      const inputs = trainingRows();
+      const dates = inputs.map((_, row) => (row * 37) % inputs.length);
+      const isLate = (row: number): boolean => dates[row] >= 0.9 * inputs.length;
+      const values = inputs.map((point, row) => smooth(point) + (isLate(row) ? 100 : 0));
+      const { validation, domain } = await learner.fit({ inputs, values, dates });
+      demand(domain.spot[0] < 80 && domain.spot[0] > 78, `The domain of spot is ${domain.spot}.`);
+      demand(Math.abs((validation?.maxError ?? 0) - 100) < 1, 'It trained on held-out rows.');
+    },
+
+    async 'fits or refuses an input that never varies'() {
+      const inputs = trainingRows().map(({ spot }) => ({ spot, variance: CENTRE.variance }));
+      await refuses(async () => {
+        const surrogate = await learner.fit({ inputs, values: inputs.map(smooth) });
+        demand(Math.abs(surrogate.predict(CENTRE) - smooth(CENTRE)) <= tolerance, 'It spoils the fit.');
+      });
+    },
+
+    async 'has a finite uncertainty, or says that it has none'() {
+      const surrogate = await fitted();
+      if (!surrogate.hasUncertainty)
+        return demand(await refuses(() => surrogate.uncertainty(CENTRE)), 'uncertainty did not refuse.');
+      const { values } = surrogate.uncertaintyBatch(fresh);
+      demand(
+        values.every((value) => value >= 0 && value < Infinity),
+        'One is negative or not finite.',
+      );
+      const reloaded = loadPredictor(surrogate.toBytes(), { kinds });
+      demand(
+        same(
+          values,
+          points.map((point) => reloaded.uncertainty(point)),
+        ),
+        'Loading changes it.',
+      );
+    },
+
     async 'answers alike singly and in batches'() {
       const surrogate = await fitted();
       const singly = points.map((point) => surrogate.predict([point.spot, point.variance]));
@@ -168,12 +206,14 @@ export function learnerConformance(
       );
     },
 
-    async 'refuses NaN labels and an empty table'() {
+    async 'refuses NaN labels, NaN inputs and an empty table'() {
       const inputs = trainingRows();
       demand(
         await refuses(() => learner.fit(table(inputs, inputs.map(smooth).with(1, NaN)))),
         'It took a NaN.',
       );
+      const holed = table(inputs.with(1, { ...CENTRE, spot: NaN }), inputs.map(smooth));
+      demand(await refuses(() => learner.fit(holed)), 'It took a NaN input.');
       demand(await refuses(() => learner.fit(table([]))), 'It took an empty table.');
     },
 

@@ -9,7 +9,7 @@ export interface HeldOutOptions {
   readonly seed?: number;
 }
 
-const MOST_POINTS = 10_000_000;
+export const MOST_POINTS = 10_000_000;
 /** With more inputs than this, 2^6 of the corners are drawn. */
 const CORNER_BITS = 6;
 
@@ -69,15 +69,11 @@ export function tensorDesign<Name extends string>(nodes: Columns<Name>): Columns
 }
 
 /** Each digit has its own permutation, which breaks up the lines that plain Halton points form in large bases. */
-function scrambledRadicalInverse(base: number, draw: (bound: number) => number): (index: number) => number {
-  const permutations = Array.from({ length: Math.ceil(32 / Math.log2(base)) }, () => {
-    const digits = Array.from({ length: base }, (_, digit) => digit);
-    for (let i = base - 1; i > 0; i--) {
-      const j = draw(i + 1);
-      [digits[i], digits[j]] = [digits[j], digits[i]];
-    }
-    return digits;
-  });
+export function scrambledRadicalInverse(
+  base: number,
+  draw: (bound: number) => number,
+): (index: number) => number {
+  const permutations = Array.from({ length: Math.ceil(32 / Math.log2(base)) }, () => shuffled(base, draw));
   return (index) => {
     let rest = index;
     let weight = 1;
@@ -91,8 +87,8 @@ function scrambledRadicalInverse(base: number, draw: (bound: number) => number):
   };
 }
 
-/** Knuth's 64-bit linear congruential generator: ample for shuffling a few digits. */
-function seededIntegers(seed: number): (bound: number) => number {
+/** Knuth's 64-bit linear congruential generator: ample for shuffling. */
+export function seededIntegers(seed: number): (bound: number) => number {
   let state = BigInt(seed);
   return (bound) => {
     state = BigInt.asUintN(64, state * 6364136223846793005n + 1442695040888963407n);
@@ -100,8 +96,18 @@ function seededIntegers(seed: number): (bound: number) => number {
   };
 }
 
-function primes(count: number): number[] {
+export function primes(count: number): number[] {
   const found: number[] = [];
   for (let n = 2; found.length < count; n++) if (found.every((prime) => n % prime !== 0)) found.push(n);
   return found;
+}
+
+/** The numbers below `count` in a random order. */
+export function shuffled(count: number, draw: (bound: number) => number): Uint32Array {
+  const order = new Uint32Array(count).map((_, i) => i);
+  for (let i = count - 1; i > 0; i--) {
+    const j = draw(i + 1);
+    [order[i], order[j]] = [order[j], order[i]];
+  }
+  return order;
 }

@@ -10,8 +10,12 @@ export {
   type Trained,
   type Training,
   type TrainingData,
+  type TrainingTable,
 } from './learner.js';
+export { LEARNERS } from './learners.js';
 export { loadSurrogate } from './load.js';
 export * from './predict.js';
 export type { BatchPricer, Labels, Progress, RunOptions } from './pricer.js';
 export type { Surrogate } from './surrogate.js';
+export { designPoints, type Design } from './space-filling.js';
+export { fitTable, type TableTraining } from './table-fit.js';

@@ -1,28 +1,47 @@
 import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
+import type { DenseOptions } from '@kolmo/math';
 import { heldOutSettings } from './designs.js';
-import { axesOf, type Columns, type Domain } from './domain.js';
+import { axesOf, type Axis, type Columns, type Domain } from './domain.js';
 import type { SurrogateKind } from './graph.js';
 import { collect, isSource, type Sample, readTable, type LabelSource, type LabelledTable } from './labels.js';
 import type { FittedModel } from './model.js';
 import type { Labels, RunOptions } from './pricer.js';
+import type { Design } from './space-filling.js';
 import { Surrogate } from './surrogate.js';
+
+interface Checked<Name extends string> {
+  /** Fresh points to measure the fit on. By default a pricer labels new ones, and a table gives up some rows. */
+  readonly heldOut?: LabelledTable<NoInfer<Name>> | LabelSource<NoInfer<Name>>;
+}
+
+type OnDomain<Name extends string> = {
+  readonly domain: Domain<Name>;
+  /** Where to call the pricer, for a learner that takes any table. */
+  readonly design?: Partial<Design>;
+} & (LabelSource<NoInfer<Name>> | Labels);
+
+export interface TrainingTable<Name extends string = string> extends LabelledTable<Name> {
+  /** By default the range of each column, with a small margin. */
+  readonly domain?: Domain<Name>;
+  /** Each row's time, as a number or a `Date`. The latest rows are then the ones held out. */
+  readonly dates?: ArrayLike<number | Date>;
+}
 
 /**
  * A function that the learner samples where it likes, a table, or labels for the rows of the learner's own
  * `design(domain)`.
  */
-export type TrainingData<Name extends string = string> = {
-  readonly domain: Domain<Name>;
-  /** Fresh points to measure the fit on. By default a pricer labels `heldOutDesign(domain)`. */
-  readonly heldOut?: LabelledTable<NoInfer<Name>> | LabelSource<NoInfer<Name>>;
-} & (LabelSource<NoInfer<Name>> | LabelledTable<NoInfer<Name>> | Labels);
+export type TrainingData<Name extends string = string> = Checked<Name> &
+  (OnDomain<Name> | TrainingTable<Name>);
 
-export interface FitOptions extends RunOptions {
+export interface FitOptions extends RunOptions, Pick<DenseOptions, 'device' | 'threads' | 'executor'> {
   /** Default 1. */
   readonly seed?: number;
   /** Held-out points to draw besides the domain's corners. Default 256. */
   readonly heldOutCount?: number;
+  /** The share of a table's rows to hold out, if it comes without `heldOut`. Default 0.2; 0 trains on all. */
+  readonly heldOutShare?: number;
   /** Any JSON to keep with the model, such as the product and market that it prices. */
   readonly details?: unknown;
 }
@@ -39,6 +58,7 @@ export interface Learner {
 export type Trained = Pick<FittedModel, 'tensors' | 'scaling' | 'diagnostics'>;
 
 export interface Training {
+  readonly axes: readonly Axis[];
   readonly seed: number;
   /** The caller's table if there is one, and otherwise the rows of `design` with their labels. Checked. */
   sample(design: () => Columns): Promise<Sample>;
@@ -51,7 +71,7 @@ export async function fitWith<Name extends string>(
   options: FitOptions,
   train: (training: Training) => Promise<Trained>,
 ): Promise<Surrogate<Name>> {
-  const domain = axesOf(data?.domain);
+  const domain = axesOf(data?.domain as Domain);
   const { seed, count } = heldOutSettings({ seed: options.seed, count: options.heldOutCount });
   // Checked first: a fault found after training would waste every label.
   const details = asJson(options.details);
@@ -59,6 +79,7 @@ export async function fitWith<Name extends string>(
   options.signal?.throwIfAborted();
 
   const trained = await train({
+    axes: domain,
     seed,
     sample: (design) => collect(domain, data, design, 'training', options),
   });

@@ -5,6 +5,11 @@ import type { SurrogateKind } from './graph.js';
 import { openModel, type LoadOptions } from './model.js';
 import { Surrogate } from './surrogate.js';
 
+const KINDS = [
+  // Each built-in kind with its formula.
+  chebyshevKind,
+];
+
 /** Reads a saved surrogate from its bytes or, in Node, from a path. */
 export async function loadSurrogate(
   file: string | Uint8Array | ArrayBuffer,
@@ -13,7 +18,7 @@ export async function loadSurrogate(
   const isPath = typeof file === 'string';
   return openModel(
     isPath ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
-    { name: options.name ?? (isPath ? file : undefined), kinds: [...(options.kinds ?? []), chebyshevKind] },
+    { name: options.name ?? (isPath ? file : undefined), kinds: [...(options.kinds ?? []), ...KINDS] },
     (kind, model) => new Surrogate(kind, model),
   );
 }

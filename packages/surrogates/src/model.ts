@@ -13,6 +13,9 @@ export interface Diagnostics {
   readonly errorEstimate?: number;
   /** The part of that estimate due to each input. */
   readonly errorByInput?: Readonly<Named>;
+  /** What the learner picked from the data, such as a penalty or length scales. */
+  readonly chosen?: Readonly<Record<string, unknown>>;
+  readonly warnings?: readonly string[];
 }
 
 /** A fitted surrogate as plain data. Fresh and loaded surrogates both run from this, so they agree to the bit. */
@@ -29,6 +32,9 @@ export interface Evaluator {
   gradient?(x: Float64Array, out: Float64Array): void;
   /** Row-major. */
   hessian?(x: Float64Array, out: Float64Array): void;
+  /** Of the function's value given the labels, without the noise of a new label. */
+  standardDeviation?(x: Float64Array): number;
+  gradientStandardDeviation?(x: Float64Array, out: Float64Array): void;
 }
 
 /** The prediction half of a learner, kept apart from its training code. */
@@ -71,4 +77,13 @@ export function openModel<Kind extends ModelKind, Result>(
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`${name} is corrupt: ${error.message}`, {}, { cause: error });
   }
+}
+
+/** A model's tensor of finite doubles. A length of -1 in `shape` admits any. */
+export function floatTensor(model: FittedModel, name: string, shape: readonly number[]): Float64Array {
+  const tensor = model.tensors[name];
+  const fits = tensor?.shape.length === shape.length && shape.every((n, i) => n < 0 || n === tensor.shape[i]);
+  if (fits && tensor.data instanceof Float64Array && tensor.data.every(Number.isFinite)) return tensor.data;
+  const expected = shape.map((length) => (length < 0 ? 'any' : length)).join(', ');
+  throw new InputError(`its tensor ${name} must hold finite F64 numbers in the shape [${expected}].`);
 }

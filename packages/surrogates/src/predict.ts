@@ -10,8 +10,13 @@ export type { Batch, Failure, Predictor } from './predictor.js';
 export type { Price, Pricer } from './pricer.js';
 export type { Validation } from './validation.js';
 
+const MODELS = [
+  // The prediction half of each built-in kind.
+  chebyshevModel,
+];
+
 /** Reads a saved surrogate from its bytes. */
 export function loadPredictor(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Predictor {
-  const kinds = [...(options.kinds ?? []), chebyshevModel];
+  const kinds = [...(options.kinds ?? []), ...MODELS];
   return openModel(bytes, { ...options, kinds }, (kind, model) => new Predictor(kind, model));
 }

@@ -73,15 +73,44 @@ export class Predictor<Name extends string = string> {
   }
 
   predictBatch(points: Points<Name>): Batch {
+    return this.#batch(points, 'value');
+  }
+
+  /** Whether this kind of model says how unsure it is. */
+  get hasUncertainty(): boolean {
+    return this.#evaluator.standardDeviation !== undefined;
+  }
+
+  /** The standard deviation of `predict(point)` as an estimate of the function, without label noise. */
+  uncertainty(point: Point<Name>): number {
+    this.#require('standardDeviation', 'uncertainty');
+    return this.#evaluator.standardDeviation!(this.#accept(point));
+  }
+
+  uncertaintyBatch(points: Points<Name>): Batch {
+    this.#require('standardDeviation', 'uncertainty');
+    return this.#batch(points, 'standardDeviation');
+  }
+
+  /** The standard deviation of each entry of `gradient(point)`. */
+  gradientUncertainty(point: Point<Name>): Named<Name> {
+    const out = this.#gradient;
+    this.#require('gradientStandardDeviation', 'uncertainty in its gradient');
+    if (!this.#differentiate('gradientStandardDeviation', this.#accept(point), out))
+      throw new InputError(this.#noDerivative());
+    return byName(this.inputs, (i) => out[i]);
+  }
+
+  #batch(points: Points<Name>, method: 'value' | 'standardDeviation'): Batch {
     const rows = this.#reader.rows(points);
     const { x } = this.#reader;
-    const evaluator = this.#evaluator;
+    const evaluate = this.#evaluator[method]!.bind(this.#evaluator);
     const values = new Float64Array(rows.count);
     const failures: Failure[] = [];
     for (let row = 0; row < rows.count; row++) {
       const refusal = rows.read(row);
       if (refusal) failures.push({ row, ...refusal });
-      values[row] = refusal ? NaN : evaluator.value(x);
+      values[row] = refusal ? NaN : evaluate(x);
     }
     return { values, failures };
   }
@@ -89,14 +118,14 @@ export class Predictor<Name extends string = string> {
   /** Exact derivatives of the surrogate, per unit of each input. */
   gradient(point: Point<Name>): Named<Name> {
     const out = this.#gradient;
-    this.#requireOrder(1);
+    this.#require('gradient', 'gradient');
     if (!this.#differentiate('gradient', this.#accept(point), out))
       throw new InputError(this.#noDerivative());
     return byName(this.inputs, (i) => out[i]);
   }
 
   gradientBatch(points: Points<Name>): Batch<Columns<Name>> {
-    this.#requireOrder(1);
+    this.#require('gradient', 'gradient');
     const rows = this.#reader.rows(points);
     const { x } = this.#reader;
     const names = this.inputs;
@@ -117,7 +146,7 @@ export class Predictor<Name extends string = string> {
   hessian(point: Point<Name>): Record<Name, Named<Name>> {
     const names = this.inputs;
     const out = new Float64Array(names.length ** 2);
-    this.#requireOrder(2);
+    this.#require('hessian', 'Hessian');
     if (!this.#differentiate('hessian', this.#accept(point), out)) throw new InputError(this.#noDerivative());
     return byName(names, (i) => byName(names, (j) => out[i * names.length + j]));
   }
@@ -134,13 +163,16 @@ export class Predictor<Name extends string = string> {
     throw new InputError(refusal.reason + advice);
   }
 
-  #requireOrder(order: 1 | 2): void {
-    if (this.derivativeOrder >= order) return;
-    throw new InputError(`A ${this.kind} surrogate has no ${order === 1 ? 'gradient' : 'Hessian'}.`);
+  #require(method: keyof Evaluator, what: string): void {
+    if (!this.#evaluator[method]) throw new InputError(`A ${this.kind} surrogate has no ${what}.`);
   }
 
   /** Returns whether the derivatives are finite. */
-  #differentiate(method: 'gradient' | 'hessian', x: Float64Array, out: Float64Array): boolean {
+  #differentiate(
+    method: 'gradient' | 'hessian' | 'gradientStandardDeviation',
+    x: Float64Array,
+    out: Float64Array,
+  ): boolean {
     this.#evaluator[method]?.(x, out);
     for (let i = 0; i < out.length; i++) if (!Number.isFinite(out[i])) return false;
     return true;

@@ -22,7 +22,7 @@ export type BatchPricer<Name extends string = string> = (
 ) => ArrayLike<number> | Labels | Promise<ArrayLike<number> | Labels>;
 
 export interface Progress {
-  readonly stage: 'training' | 'validation';
+  readonly stage: 'training' | 'fitting' | 'validation';
   readonly done: number;
   readonly total: number;
 }
@@ -66,19 +66,28 @@ export async function forEachIndex(
   }
   let next = 0;
   const work = async (): Promise<void> => {
-    let lastYield = performance.now();
+    const pause = pauser(signal);
     try {
       while (next < count) {
         signal?.throwIfAborted();
         await task(next++);
-        if (performance.now() - lastYield < YIELD_MILLISECONDS) continue;
-        // A synchronous pricer would otherwise keep out the event that aborts it.
-        await new Promise((resolve) => setTimeout(resolve));
-        lastYield = performance.now();
+        await pause();
       }
     } finally {
       next = count;
     }
   };
   await Promise.all(Array.from({ length: Math.min(concurrency, count) }, work));
+}
+
+/** Await the result in long synchronous work, which would otherwise keep out the event that aborts it. */
+export function pauser(signal: AbortSignal | undefined): () => Promise<void> {
+  let lastYield = performance.now();
+  return async () => {
+    if (performance.now() - lastYield >= YIELD_MILLISECONDS) {
+      await new Promise((resolve) => setTimeout(resolve));
+      lastYield = performance.now();
+    }
+    signal?.throwIfAborted();
+  };
 }

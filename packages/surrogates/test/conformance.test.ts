@@ -1,4 +1,4 @@
-import { chebyshev, fitWith, heldOutDesign, loadPredictor } from '@kolmo/surrogates';
+import { chebyshev, fitTable, loadPredictor } from '@kolmo/surrogates';
 import { learnerConformance } from '@kolmo/surrogates/conformance';
 import { describe, expect, test } from 'vitest';
 
@@ -18,9 +18,7 @@ const nearestKind = {
 const nearest = {
   kind: nearestKind,
   fit: (data, options = {}) =>
-    fitWith(nearestKind, data, options, async ({ seed, sample }) => {
-      const { inputs, values } = await sample(() => heldOutDesign(data.domain, { count: 400, seed: -seed }));
-      const columns = Object.values(inputs);
+    fitTable(nearestKind, data, options, { points: 400 }, async ({ columns, values }) => {
       const rows = Float64Array.from([...values].flatMap((_, row) => columns.map((column) => column[row])));
       return {
         tensors: {

@@ -2,7 +2,15 @@ import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { chebyshevPoints } from '@kolmo/math';
 import { tensorDesign } from '../designs.js';
-import { axesOf, byName, describePoint, unknownName, type Columns, type Domain } from '../domain.js';
+import {
+  axesOf,
+  byName,
+  describePoint,
+  domainOf,
+  unknownName,
+  type Columns,
+  type Domain,
+} from '../domain.js';
 import { rowOf, type Sample } from '../labels.js';
 import { fitWith, type Learner } from '../learner.js';
 import { coefficientsOf, truncationErrors } from './coefficients.js';
@@ -40,7 +48,9 @@ export function chebyshev(options: ChebyshevOptions = {}): ChebyshevLearner {
     design: (domain) => tensorDesign(nodes(domain)),
     fit: (data, fitOptions = {}) =>
       fitWith(chebyshevKind, data, fitOptions, async (training) => {
-        const grid = gridOf(data.domain, settings);
+        if ('design' in data && data.design)
+          throw new InputError('chebyshev has its own design. Set its nodes instead.', { field: 'design' });
+        const grid = gridOf(domainOf(training.axes), settings);
         const sample = await training.sample(() => tensorDesign(grid.nodes));
         const values = 'inputs' in data ? inGridOrder(sample, grid.nodes) : sample.values;
         const coefficients = coefficientsOf(values, grid.shape);
@@ -53,7 +63,7 @@ export function chebyshev(options: ChebyshevOptions = {}): ChebyshevLearner {
             converged: errorEstimate <= (settings.tolerance ?? defaultTolerance(values)),
             samples: values.length,
             errorEstimate,
-            errorByInput: byName(Object.keys(data.domain), (i) => errors[i]),
+            errorByInput: byName(Object.keys(grid.nodes), (i) => errors[i]),
           },
         };
       }),

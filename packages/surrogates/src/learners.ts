@@ -1,0 +1,6 @@
+import type { Learner } from './learner.js';
+
+/** The learners that take any table, by the name that jobs and the command line use. Each checks its settings. */
+export const LEARNERS: Readonly<Record<string, (settings?: object) => Learner>> = {
+  // In the order that help lists them.
+};

@@ -1,0 +1,93 @@
+import { InputError } from '@kolmo/kernel/errors';
+import { sobolPoints } from '@kolmo/math';
+import {
+  heldOutSettings,
+  MOST_POINTS,
+  primes,
+  scrambledRadicalInverse,
+  seededIntegers,
+  shuffled,
+  tensorDesign,
+} from './designs.js';
+import { axesOf, byName, type Columns, type Domain } from './domain.js';
+import { checkSettings, oneOf, wholeNumber } from './settings.js';
+
+const TYPES = ['sobol', 'halton', 'latin-hypercube', 'grid'] as const;
+
+export interface Design {
+  /** Default `sobol`. */
+  readonly type?: (typeof TYPES)[number];
+  /** Distinct points. A grid is the largest with at most this many. */
+  readonly count: number;
+  /** How many times each point appears, in consecutive rows. Default 1. */
+  readonly replicates?: number;
+  /** Default 1. */
+  readonly seed?: number;
+}
+
+type UnitDesign = (
+  count: number,
+  dimension: number,
+  seed: number,
+) => Float64Array[] | Promise<Float64Array[]>;
+
+const UNIT_DESIGNS: Record<(typeof TYPES)[number], UnitDesign> = {
+  async sobol(count, dimension, seed) {
+    const points = await sobolPoints({ count, dimension, seed });
+    return Array.from({ length: dimension }, (_, i) =>
+      new Float64Array(count).map((__, row) => points[row * dimension + i]),
+    );
+  },
+  halton(count, dimension, seed) {
+    // Held-out points are Halton points too, and must not be these.
+    const draw = seededIntegers(seed + 2 ** 40);
+    return primes(dimension).map((base) => {
+      const coordinate = scrambledRadicalInverse(base, draw);
+      return new Float64Array(count).map((_, row) => coordinate(row));
+    });
+  },
+  'latin-hypercube'(count, dimension, seed) {
+    const draw = seededIntegers(seed);
+    return Array.from({ length: dimension }, () =>
+      Float64Array.from(shuffled(count, draw), (cell) => (cell + (draw(2 ** 24) + 0.5) / 2 ** 24) / count),
+    );
+  },
+  grid(count, dimension) {
+    const side = Math.floor(count ** (1 / dimension) + 1e-9);
+    if (side < 2) {
+      throw new InputError(
+        `A grid on ${dimension} inputs needs at least ${2 ** dimension} points, got ${count}.`,
+        {
+          field: 'count',
+        },
+      );
+    }
+    const nodes = new Float64Array(side).map((_, i) => i / (side - 1));
+    return Object.values(tensorDesign(Object.fromEntries(primes(dimension).map((key) => [key, nodes]))));
+  },
+};
+
+/** Points spread over a domain, as a column for each input. */
+export async function designPoints<Name extends string>(
+  domain: Domain<Name>,
+  design: Design,
+): Promise<Columns<Name>> {
+  checkSettings('design', design, ['type', 'count', 'replicates', 'seed']);
+  const axes = axesOf(domain);
+  const type = oneOf('design.type', design.type ?? 'sobol', TYPES);
+  const count = wholeNumber('design.count', design.count, 1, MOST_POINTS);
+  const replicates = wholeNumber(
+    'design.replicates',
+    design.replicates ?? 1,
+    1,
+    Math.floor(MOST_POINTS / count),
+  );
+  const unit = await UNIT_DESIGNS[type](count, axes.length, heldOutSettings({ seed: design.seed }).seed);
+  return byName(Object.keys(domain) as Name[], (i) => {
+    const { min, max } = axes[i];
+    return new Float64Array(unit[i].length * replicates).map((_, row) => {
+      const u = unit[i][Math.floor(row / replicates)];
+      return u === 1 ? max : min + (max - min) * u;
+    });
+  });
+}

@@ -1,0 +1,123 @@
+import { InputError } from '@kolmo/kernel/errors';
+import { quote } from '@kolmo/kernel/messages';
+import { heldOutSettings } from './designs.js';
+import { axesOf, domainOf, type Axis, type Domain, type Points } from './domain.js';
+import type { SurrogateKind } from './graph.js';
+import { isSource, readTable, type Sample } from './labels.js';
+import { fitWith, type FitOptions, type Trained, type TrainingData, type TrainingTable } from './learner.js';
+import { isList } from './point-reader.js';
+import { pauser } from './pricer.js';
+import { designPoints } from './space-filling.js';
+import { dateCut, randomCut, readDates, rowKeys, rowsWhere } from './split.js';
+import type { Surrogate } from './surrogate.js';
+
+/** The training rows: finite, inside the domain, at least one, and the learner's to keep. */
+export interface TableTraining extends Sample {
+  readonly axes: readonly Axis[];
+  /** `inputs` in the order of `axes`. A column may be constant. */
+  readonly columns: readonly Float64Array[];
+  /** Each row's time, if the table has dates. A learner's own checks should then look forward too. */
+  readonly dates?: Float64Array;
+  readonly seed: number;
+  /** Await it in long loops: it lets events in, and throws once the fit is aborted. */
+  pause(): Promise<void>;
+}
+
+/** An inferred domain reaches this share of each column's range past its ends. */
+const MARGIN = 0.01;
+
+/**
+ * `fit` for a learner that takes any table. A pricer is called on a design, by default `points` Sobol points.
+ * A table gets a domain if it has none, and gives up some rows for validation.
+ */
+export async function fitTable<Name extends string>(
+  kind: SurrogateKind,
+  data: TrainingData<Name>,
+  options: FitOptions,
+  { points }: { readonly points: number },
+  train: (training: TableTraining) => Promise<Trained>,
+): Promise<Surrogate<Name>> {
+  const { seed } = heldOutSettings({ seed: options.seed });
+  const run = (given: TrainingData<Name>, design: Sample['inputs'], dates?: Float64Array) =>
+    fitWith(kind, given, options, async ({ axes, sample }) => {
+      const rows = await sample(() => design);
+      const columns = axes.map(({ name }) => rows.inputs[name]);
+      return train({ ...rows, axes, columns, dates, seed, pause: pauser(options.signal) });
+    });
+
+  const isObject = typeof data === 'object' && data !== null;
+  if (isObject && isSource(data)) {
+    const { domain, design } = data as Extract<TrainingData, { domain: Domain }>;
+    return run(
+      data,
+      await designPoints(domain, { ...design, count: design?.count ?? points, seed: design?.seed ?? seed }),
+    );
+  }
+  if (!isObject || !('inputs' in data)) {
+    throw new InputError(`${kind.name} needs a table (inputs and values), or a domain and a pricer.`, {
+      field: 'inputs',
+    });
+  }
+  const { training, dates, ...rest } = splitTable(data, options.heldOutShare, seed);
+  return run({ ...training, ...rest } as TrainingData<Name>, training.inputs, dates);
+}
+
+function splitTable(
+  data: TrainingTable & Pick<TrainingData, 'heldOut'>,
+  share: number = 0.2,
+  seed: number,
+): Pick<TrainingData, 'heldOut'> & { domain: Domain; training: Sample; dates?: Float64Array } {
+  if (!(typeof share === 'number' && share >= 0 && share < 1)) {
+    throw new InputError(`heldOutShare must be at least 0 and below 1, got ${quote(share)}.`, {
+      field: 'heldOutShare',
+    });
+  }
+  const axes = data.domain === undefined ? unboundedAxes(data.inputs) : axesOf(data.domain);
+  const all = readTable(axes, data);
+  const dates = data.dates === undefined ? undefined : readDates(data.dates, all.values.length);
+  const { heldOut } = data;
+  // A domain must hold the rows that measure it.
+  const tables = heldOut && !isSource(heldOut) ? [all, readTable(axes, heldOut)] : [all];
+  const domain = data.domain ?? domainOf(axes.map(({ name }) => axisAround(name, tables)));
+  if (heldOut || share === 0) return { domain, training: all, dates, heldOut };
+
+  const keys = dates ?? rowKeys(Object.values(all.inputs), seed);
+  const cut = dates ? dateCut(dates, share) : randomCut(keys, share);
+  return {
+    domain,
+    training: rowsWhere(all, (row) => keys[row] < cut),
+    dates: dates?.filter((date) => date < cut),
+    heldOut: cut === Infinity ? undefined : rowsWhere(all, (row) => keys[row] >= cut),
+  };
+}
+
+function unboundedAxes(inputs: Points): Axis[] {
+  const named: unknown = Array.isArray(inputs) ? inputs[0] : inputs;
+  if (Array.isArray(inputs) && inputs.length === 0)
+    throw new InputError('inputs has no rows.', { field: 'inputs' });
+  if (typeof named !== 'object' || named === null || isList(named) || Object.keys(named).length === 0) {
+    throw new InputError('Without a domain, inputs must name its columns, like { spot: [90, 100, 110] }.', {
+      field: 'inputs',
+    });
+  }
+  const names = axesOf(Object.fromEntries(Object.keys(named).map((name) => [name, [0, 1]])));
+  return names.map(({ name }) => ({ name, min: -1e300, max: 1e300 }));
+}
+
+/** The margin never crosses zero: a table of positive maturities says nothing of negative ones. */
+function axisAround(name: string, tables: readonly Sample[]): Axis {
+  let low = Infinity;
+  let high = -Infinity;
+  for (const { inputs } of tables) {
+    for (const x of inputs[name]) {
+      if (x < low) low = x;
+      if (x > high) high = x;
+    }
+  }
+  const margin = Math.max(MARGIN * (high - low), 1e-9 * Math.abs(high)) || 1e-9;
+  return {
+    name,
+    min: low >= 0 ? Math.max(low - margin, low / 2) : low - margin,
+    max: high <= 0 && low < 0 ? Math.min(high + margin, high / 2) : high + margin,
+  };
+}

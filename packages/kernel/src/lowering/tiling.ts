@@ -26,6 +26,9 @@ export interface TiledProgram extends Program, Layout {
 
 /** Tiles shrink until their scratch memory fits a second-level cache. */
 const CACHE_BYTES = 512 * 1024;
+/** Below this many rows a stage has too few passes to overlap, which costs more than streaming a long tape. */
+const SHORT_TILE = 32;
+const STREAMED_BYTES = 8 * 2 ** 20;
 export const MAX_SCRATCH_BYTES = 2 ** 30;
 const ALIGNMENT = 64;
 
@@ -127,6 +130,6 @@ export function tileProgram(program: Program, options: TilingOptions): TiledProg
     0,
   );
   let { tile } = options;
-  while (tile > options.group && tile * rowBytes > CACHE_BYTES) tile /= 2;
+  while (tile > options.group && tile * rowBytes > (tile > SHORT_TILE ? CACHE_BYTES : STREAMED_BYTES)) tile /= 2;
   return { ...program, body, scratch, tile, ...layOut({ scratch, precision }, tile) };
 }

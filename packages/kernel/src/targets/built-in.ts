@@ -41,7 +41,7 @@ export const portables = {
     program: lower(kernel, precision),
   })),
   wasm: /* @__PURE__ */ perKernel((kernel, precision: Precision): Portable => {
-    const tiling = { group: GROUP, tile: 64, stage: 24 };
+    const tiling = { group: GROUP, tile: 64, stage: 12 };
     const program = tileProgram(lower(kernel, precision), tiling);
     const { text, layout } = printWasm(program, simdSupport() === 'relaxed-simd');
     return { id: compiledCount++, module: new WebAssembly.Module(assemble(text) as BufferSource), layout };

@@ -80,7 +80,7 @@ export function createNativeDevice(options: NativeOptions = {}): Device {
     speed: 8e8 * vectorBytes,
     threaded: true,
     compile: perKernel((kernel, precision) => {
-      const tiling = { group: vectorBytes / 4, tile: 64, stage: 48 };
+      const tiling = { group: vectorBytes / 4, tile: 64, stage: 96 };
       const program = tileProgram(lower(kernel, precision, vectorBytes === 64 ? 32 : 16), tiling);
       return load(cachedLibrary(openCache(cache), compiler, printC(program, vectorBytes)), program.sums);
     }),

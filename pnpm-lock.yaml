@@ -394,6 +394,15 @@ importers:
 
   tests:
     devDependencies:
+      '@kolmo/calibration':
+        specifier: workspace:^
+        version: link:../packages/calibration
+      '@kolmo/native':
+        specifier: workspace:^
+        version: link:../packages/native
+      '@kolmo/pricing':
+        specifier: workspace:^
+        version: link:../packages/pricing
       playwright-core:
         specifier: 1.64.1
         version: 1.64.1

@@ -21,13 +21,24 @@ const simulation = { type: 'monte-carlo', paths: 4096, steps: 12 };
 const job = (fields) => (options) =>
   price({ market, model: lognormal, product: { type: 'european', ...call }, ...fields, ...options });
 const simulated = (fields, method) => job({ ...fields, method: { ...simulation, ...method } });
-const rates = (model, method) => job({ market: model === cir ? undefined : { rate: 0.03 }, model, product: swaption, method });
+const rates = (model, method) =>
+  job({ market: model === cir ? undefined : { rate: 0.03 }, model, product: swaption, method });
 
 const models = [
   heston,
   { type: 'bachelier', volatility: 20 },
   { type: 'cev', volatility: 2, beta: 0.5 },
-  { type: 'local-volatility', volatility: { times: [0.5, 1], spots: [80, 120], values: [[0.3, 0.2], [0.25, 0.2]] } },
+  {
+    type: 'local-volatility',
+    volatility: {
+      times: [0.5, 1],
+      spots: [80, 120],
+      values: [
+        [0.3, 0.2],
+        [0.25, 0.2],
+      ],
+    },
+  },
   { type: 'sabr', alpha: 2, beta: 0.5, rho: -0.3, nu: 0.4 },
   { type: 'rough-bergomi', forwardVariance: 0.04, hurst: 0.1, eta: 1.9, rho: -0.9 },
   { type: 'merton', volatility: 0.2, ...jumps },
@@ -39,18 +50,33 @@ const models = [
 ];
 const barrier = { type: 'barrier', ...call, barrier: 85, barrierType: 'down-and-out' };
 const lookback = { type: 'lookback', ...call };
-const autocallable = { type: 'autocallable', expiry: 2, observations: 4, initial: [100, 95], coupon: 0.02, knockIn: 0.7 };
+const autocallable = {
+  type: 'autocallable',
+  expiry: 2,
+  observations: 4,
+  initial: [100, 95],
+  coupon: 0.02,
+  knockInBarrier: 0.7,
+};
 const asian = { type: 'asian', ...call };
 const strikes = Array.from({ length: 40 }, (_, k) => 80 + k);
 const chain = { right: 'put', spot: 100, strike: strikes, expiry: 1, rate: 0.03 };
 const quotes = [0.25, 1, 2].flatMap((expiry) =>
-  [80, 90, 100, 110].map((strike) => ({ right: 'put', strike, expiry, volatility: 0.2 + (100 - strike) / 1e3 / expiry ** 0.3 })),
+  [80, 90, 100, 110].map((strike) => ({
+    right: 'put',
+    strike,
+    expiry,
+    volatility: 0.2 + (100 - strike) / 1e3 / expiry ** 0.3,
+  })),
 );
 
 const cases = {
   ...Object.fromEntries(models.map((model) => [`${model.type} paths`, simulated({ model, product: asian })])),
   'Milstein steps': simulated({ model: models[2] }, { scheme: 'milstein' }),
-  'multilevel Euler steps': job({ model: heston, method: { type: 'monte-carlo', scheme: 'euler', multilevel: true, tolerance: 0.1 } }),
+  'multilevel Euler steps': job({
+    model: heston,
+    method: { type: 'monte-carlo', scheme: 'euler', multilevel: true, tolerance: 0.1 },
+  }),
   'Sobol points': simulated({ ...pair, product: asian }, { sobol: true }),
   'antithetic paths with Greeks': simulated({ ...pair, product: asian, greeks: true }, { antithetic: true }),
   'a simulated barrier': simulated({ model: heston, product: barrier }),
@@ -75,7 +101,8 @@ function figures(value) {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(figures) : [];
 }
 
-const answerOf = (result) => figures([result.price, result.standardError, result.greeks, result.volatility, result.rmseVol]);
+const answerOf = (result) =>
+  figures([result.price, result.standardError, result.greeks, result.volatility, result.rmseVol]);
 
 describe.each([
   ['native', process.env.CC || 'cc', nativeDevice],
@@ -85,6 +112,8 @@ describe.each([
   test.skipIf(!exists(command)).each(Object.keys(cases))('%s', async (name) => {
     const expected = answerOf(await cases[name]({ device: 'wasm' }));
     expect(expected.length).toBeGreaterThan(0);
-    expect(answerOf(await cases[name]({ device: device() }))).toEqual(expected.map((x) => expect.closeTo(x, 7)));
+    expect(answerOf(await cases[name]({ device: device() }))).toEqual(
+      expected.map((x) => expect.closeTo(x, 7)),
+    );
   });
 });

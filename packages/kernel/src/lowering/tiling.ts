@@ -130,6 +130,7 @@ export function tileProgram(program: Program, options: TilingOptions): TiledProg
     0,
   );
   let { tile } = options;
-  while (tile > options.group && tile * rowBytes > (tile > SHORT_TILE ? CACHE_BYTES : STREAMED_BYTES)) tile /= 2;
+  while (tile > options.group && tile * rowBytes > (tile > SHORT_TILE ? CACHE_BYTES : STREAMED_BYTES))
+    tile /= 2;
   return { ...program, body, scratch, tile, ...layOut({ scratch, precision }, tile) };
 }

@@ -38,7 +38,11 @@ export async function fitTable<Name extends string>(
   train: (training: TableTraining) => Promise<Trained>,
 ): Promise<Surrogate<Name>> {
   const { seed } = heldOutSettings({ seed: options.seed });
-  const run = (given: TrainingData<Name>, design: Sample['inputs'], dates?: Float64Array) =>
+  const run = (
+    given: TrainingData<Name>,
+    design: Sample['inputs'],
+    dates?: Float64Array,
+  ): Promise<Surrogate<Name>> =>
     fitWith(kind, given, options, async ({ axes, sample }) => {
       const rows = await sample(() => design);
       const columns = axes.map(({ name }) => rows.inputs[name]);

@@ -66,7 +66,7 @@ test('rate products need no spot, and show their par rates', async () => {
   const table = `Product,Pay/Rec,Expiry,Tenor,Strike,Vol (bp),Notional
 Swaption,Pay,1Y,5Y,ATM,85,"1,000,000"
 Swaption,Rec,1Y,5Y,ATM,85,"1,000,000"
-ZCB,,2028-01-04,,,0,100`;
+ZCB,,2028-01-04,,,,100`;
   const [payer, receiver, bond] = await rowsOf(table, job);
   expect(payer.price).toBeCloseTo((1e6 * payer.annuity * 0.0085) / Math.sqrt(2 * Math.PI), 6);
   expect(receiver.price).toBeCloseTo(payer.price, 6);
@@ -105,6 +105,18 @@ test('a letter means what its column makes it', async () => {
   expect(european.presentValue).toBeCloseTo(-CALL, 12);
   // Without dividends, a call is never exercised early.
   expect(bermudan).toMatchObject({ method: 'finite-difference', presentValue: expect.closeTo(CALL, 3) });
+});
+
+test('"European" replaces the job’s product as a type, but not as a style', async () => {
+  const job = { ...JOB, product: { type: 'digital', right: 'call', strike: 100, expiry: 1 } };
+  const [plain, digital] = await rowsOf('Product,Style,Qty\nEuropean,,1\n,European,1', job);
+  expect(plain.price).toBeCloseTo(CALL, 12);
+  expect(digital.price).toBe((await price(job)).price);
+});
+
+test('a trade that expires today says that no hours were counted', async () => {
+  const [row] = await rowsOf('cp,strike,expiry\nC,90,2027-01-04');
+  expect(row).toMatchObject({ price: 10, notes: expect.stringContaining('time of day') });
 });
 
 test('a term that the product lacks fails the row', async () => {

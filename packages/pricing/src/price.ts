@@ -128,10 +128,8 @@ async function priceRates(request: unknown): Promise<PriceResult> {
   throw unsuitable(type, suitable, product?.type, model?.type ?? 'missing');
 }
 
-/** Prices a product by the method asked for, or else by the most accurate fast one. */
-export async function price(request: PriceRequest | RatePriceRequest): Promise<PriceResult> {
-  if (isRateRequest(request)) return priceRates(request);
-  const inYears = request?.product && resolveTimes<Product>(request.product as Product, request.market!);
+async function priceOnAssets(request: PriceRequest): Promise<PriceResult> {
+  const inYears = request?.product && resolveTimes<Product>(request.product as Product, request.market);
   const {
     model,
     market,
@@ -164,4 +162,17 @@ export async function price(request: PriceRequest | RatePriceRequest): Promise<P
   const { greeks: all, ...found } = await compute(greeks !== false, { ...options, precision: undefined });
   const chosen = all && { greeks: shapedGreeks(all, greeks, market) };
   return { method: type, standardError: 0, notes: [], ...found, ...chosen };
+}
+
+const NO_HOURS =
+  'The product expires on the valuation date and no hours are counted, so this is its payoff. To count them, give market.date a time of day, and set market.expiryTime.';
+
+/** Prices a product by the method asked for, or else by the most accurate fast one. */
+export async function price(request: PriceRequest | RatePriceRequest): Promise<PriceResult> {
+  if (isRateRequest(request)) return priceRates(request);
+  const result = await priceOnAssets(request as PriceRequest);
+  const date = request.market?.date;
+  const isToday =
+    date !== undefined && (request.product as { expiry?: unknown }).expiry === date && !date.includes(':');
+  return isToday ? { ...result, notes: [...result.notes, NO_HOURS] } : result;
 }

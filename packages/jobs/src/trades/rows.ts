@@ -25,6 +25,7 @@ interface Source extends Use {
 const NUMBER: Shape = { number: true };
 /** Desks use one word for both, and a table of mixed products has one column. */
 const STAND_INS: Readonly<Record<string, string>> = { expiry: 'maturity', maturity: 'expiry' };
+const CERTAIN: readonly unknown[] = ['zero-bond', 'bond', 'swap'];
 const LEVELS = ['strike', 'barrier', 'spot'];
 const SPOKEN = ['right', 'side', 'barrierType'] as const;
 
@@ -87,9 +88,8 @@ export class TradeReader {
       }
       const said = this.#said(row);
       const product = this.#product(row, said);
-      const [market, model, method] = (['market', 'model', 'method'] as const).map((part) =>
-        this.#part(part, row),
-      );
+      const model = CERTAIN.includes(product.type) ? this.#curveModel(row) : this.#part('model', row);
+      const [market, method] = [this.#part('market', row), this.#part('method', row)];
       return { parts: { product, market, model, method }, quantity: this.#quantity(row, said) };
     } catch (error) {
       if (error instanceof RowFault) return error;
@@ -124,8 +124,10 @@ export class TradeReader {
   #product(row: number, said: Said): Fields {
     const defaults = this.#job.product;
     const isEarly = defaults?.type === 'american' || defaults?.type === 'bermudan';
-    const usual = said.isEuropean && isEarly ? undefined : (defaults?.type as string | undefined);
-    const type = said.type ?? usual ?? (said.isEuropean || !this.#hasTypes ? 'european' : undefined);
+    const isOverruled = isEarly ? said.isEuropean : said.isPlain;
+    const usual = isOverruled ? undefined : (defaults?.type as string | undefined);
+    const type =
+      said.type ?? usual ?? (said.isEuropean || said.isPlain || !this.#hasTypes ? 'european' : undefined);
     if (!type) throw new RowFault('the row does not give its type of product, and the job has none');
     const fields = catalogues().product.get(type)!;
     const product: Fields = { type };
@@ -188,6 +190,13 @@ export class TradeReader {
     if (part === 'market') this.#checkLevels(sources, row);
     this.#shared.set(key, made);
     return made;
+  }
+
+  /** A bond among options needs none of their volatility, but a short-rate model may be what makes its curve. */
+  #curveModel(row: number): Fields | undefined {
+    const model = this.#part('model', row);
+    const fields = catalogues().model.get(model?.type as string);
+    return fields?.has('volatility') || fields?.has('v0') ? undefined : model;
   }
 
   /** Lets go of what the rows so far shared. */

@@ -1,6 +1,6 @@
 // Prices a table of trades in the market and model of a job.
 import { loadTable } from '@kolmo/io';
-import type { Runtime } from '@kolmo/kernel';
+import { InputError, type Runtime } from '@kolmo/kernel';
 import { type MarketInput, resolveMarket, validate } from '@kolmo/market';
 import { type GreekName, isRateProduct, methodSchema, priceAll, type TradeRequest } from '@kolmo/pricing';
 import { rateModelSchema } from '@kolmo/pricing';
@@ -10,7 +10,7 @@ import { withCurve } from '../curve-file.js';
 import { readJson } from '../json-file.js';
 import { during, type InputFile, type JobOptions } from '../options.js';
 import { jobSchema, type PriceJob, type PriceOptions } from '../price.js';
-import { sentence } from '../summary/format.js';
+import { count, sentence } from '../summary/format.js';
 import { checkVersion } from '../version.js';
 import { RowFault } from './cells.js';
 import { catalogueOf, catalogues } from './fields.js';
@@ -51,6 +51,7 @@ export interface TradesResult {
   readonly runtime: Runtime | undefined;
 }
 
+const MOST_TRADES = 1_000_000;
 /** Enough to fill the batch pricers, and few enough to keep the memory flat. */
 const ROWS_AT_ONCE = 8192;
 const USUAL_GREEKS: readonly GreekName[] = ['delta', 'gamma', 'vega', 'theta', 'rho'];
@@ -105,6 +106,11 @@ export async function tradesJob(
   checkDefaults(job.product);
   const defaults = { ...job, market: checkedMarket(job.market) } as Parts;
   const input = await loadTable(contents, { name, sheet });
+  if (input.rowCount > MOST_TRADES) {
+    throw new InputError(
+      `${name} has more than the limit of ${count(MOST_TRADES)} trades. Split it into smaller tables.`,
+    );
+  }
   const uses = layoutOf(input, job);
   if (!uses.some(({ meaning }) => meaning.startsWith('model.'))) checkModel(job.model);
   const reader = new TradeReader(input, uses, defaults);

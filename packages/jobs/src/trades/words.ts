@@ -6,6 +6,8 @@ export interface Said {
   readonly type?: string;
   /** "European" also describes how a barrier or a swaption is exercised, so it yields to another type. */
   readonly isEuropean?: true;
+  /** A plain call or put, whatever the job's own product is. */
+  readonly isPlain?: true;
   readonly right?: string;
   readonly side?: string;
   readonly barrierType?: string;
@@ -31,14 +33,16 @@ const SPELLINGS: readonly (readonly [words: string, said: Said])[] = [
   ['downandin downin di', { type: 'barrier', barrierType: 'down-and-in' }],
   ['upandout upout uo', { type: 'barrier', barrierType: 'up-and-out' }],
   ['upandin upin ui', { type: 'barrier', barrierType: 'up-and-in' }],
-  ['option options opt vanilla plain equity', {}],
+  ['vanilla plain', { isPlain: true }],
+  ['option options opt equity', {}],
 ];
 
+const STYLE = /style|exercise/;
 /** Letters whose meaning depends on the column's name. */
 const LETTERS: readonly (readonly [column: RegExp, letters: Readonly<Record<string, string>>])[] = [
   [/^pay/, { p: 'payer', r: 'receiver' }],
   [/^(?:side|direction|buysell|bs|longshort|position)$/, { b: 'buy', s: 'sell', l: 'long' }],
-  [/style|exercise/, { b: 'bermudan' }],
+  [STYLE, { b: 'bermudan' }],
 ];
 
 let meanings: ReadonlyMap<string, Said> | undefined;
@@ -84,5 +88,5 @@ export function saidBy(cell: string, column = ''): Said | undefined {
     if (typeof said === 'string') return undefined;
     start = end;
   }
-  return said;
+  return said.isEuropean && !STYLE.test(column) ? { ...said, isPlain: true } : said;
 }

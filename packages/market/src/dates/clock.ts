@@ -113,7 +113,7 @@ export class Clock {
   yearsToExDate(time: Time): number {
     const day = typeof time === 'string' ? parseDay(time) : NaN;
     if (day <= (this.today ?? NaN)) return -Infinity;
-    return this.years(Number.isNaN(day) ? time : `${time}T00:00`);
+    return this.years(Number.isNaN(day) || !this.#now ? time : `${time}T00:00`);
   }
 
   #yearsToMoment(now: Moment, written: Moment, dayCount: DayCount): number {

@@ -52,13 +52,14 @@ export class PlainTradeChecker {
     return checked;
   }
 
+  /** NaN also for today's date, on which `price` has a remark. */
   #years(market: MarketInput, expiry: string): number {
     const known = this.#expiries?.market;
     if (!known || DATING.some((name) => known[name] !== market[name]))
       this.#expiries = { market, years: new Map() };
     const { years } = this.#expiries!;
     try {
-      if (!years.has(expiry)) years.set(expiry, yearsTo(market, expiry));
+      if (!years.has(expiry)) years.set(expiry, yearsTo(market, expiry) || NaN);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       years.set(expiry, NaN);

@@ -59,6 +59,7 @@ function percentStyles(xml: string): Set<number> {
   return new Set(styles.flatMap(({ numFmtId }, style) => (formats.has(numFmtId) ? [style] : [])));
 }
 
+const ERROR_CELL = /(<(?:\w+:)?c\b[^<>]*?) t="e"/g;
 const FILLED_CELL = /<(?:\w+:)?c\b(?=[^<>]*? r=["']([A-Z]+)(\d+))(?=[^<>]*? s=["'](\d+)|)[^<>]*[^/]>/g;
 
 /** The reader fills the whole rectangle up to the last cell, so one stray cell far away could exhaust memory. */
@@ -87,7 +88,11 @@ export function openWorkbook(bytes: Uint8Array, name: string): { archive: Uint8A
   let cells = 0;
   const sheets = elements(workbook, 'sheet').map(({ id, state = 'visible' }) => {
     const target = relations.find(({ Id }) => Id === id)?.Target ?? '';
-    const { rows, columns, percent } = survey(text(target.replace(/^(?:\/xl\/)?/, 'xl/')), styles);
+    const path = target.replace(/^(?:\/xl\/)?/, 'xl/');
+    const xml = text(path);
+    const { rows, columns, percent } = survey(xml, styles);
+    // The reader would give an error such as #N/A as an empty cell, which may stand for a default.
+    if (xml.includes(' t="e"')) parts[path] = strToU8(xml.replace(ERROR_CELL, '$1 t="str"'));
     cells += rows * columns;
     checkSize(
       rows,

@@ -14,3 +14,9 @@ export function dotRuns(data: Float64Array, a: number, b: number, length: number
   for (; i < length; i++) s0 += data[a + i] * data[b + i];
   return s0 + s1 + (s2 + s3);
 }
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}

@@ -19,9 +19,11 @@ export {
   solveCholeskySync,
   solveTriangularSync,
 } from './dense/index.js';
-export { NotPositiveDefiniteError } from './dense/index.js';
+export { invertCholesky, invertCholeskySync, NotPositiveDefiniteError } from './dense/index.js';
 export { transpose, type Matrix } from './dense/matrix.js';
 export type { DenseOptions, DenseSyncOptions } from './dense/steps.js';
 export { gammaAtNormal, gammaTails, logGamma, noncentralChiSquare, type Tails } from './gamma.js';
 export { SOBOL_LIMITS } from './sobol/directions.js';
 export { sobolBits, sobolParameters, sobolPoints, type SobolOptions } from './sobol/sobol.js';
+export { dot } from './dot.js';
+export { lbfgsb, type Minimum, type MinimumOptions, type MinimumProblem } from './lbfgsb/lbfgsb.js';

@@ -86,11 +86,13 @@ function* addTallGram(c: Block, x: Block): Steps {
 /** Rows that are mirrored together, so that the cache lines they touch get reused. */
 const MIRRORED_ROWS = 32;
 
-function mirror(data: Float64Array, size: number): void {
+/** Copies the lower triangle of a whole square matrix onto the upper one. */
+export function mirror({ data, rows: size, down, across }: Block): void {
   for (let top = 0; top < size; top += MIRRORED_ROWS) {
     const end = Math.min(top + MIRRORED_ROWS, size);
     for (let j = 0; j < end; j++) {
-      for (let i = Math.max(top, j + 1); i < end; i++) data[j * size + i] = data[i * size + j];
+      for (let i = Math.max(top, j + 1); i < end; i++)
+        data[j * down + i * across] = data[i * down + j * across];
     }
   }
 }
@@ -99,5 +101,5 @@ function mirror(data: Float64Array, size: number): void {
 export function* gramOf(x: Block, c: Block): Steps {
   const isTall = x.columns <= NARROW && x.rows >= TALL && x.rows * x.columns ** 2 > SMALL_WORK;
   yield* isTall ? addTallGram(c, x) : addProduct(c, x.transposed(), x, 1, true);
-  mirror(c.data, c.rows);
+  mirror(c);
 }

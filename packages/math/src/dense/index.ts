@@ -1,6 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { copyBlock, type Block } from './block.js';
 import { gramOf } from './gram.js';
+import { inverseOf } from './inverse.js';
 import { blockOf, matrixOf, refuse, squareOf, zeros, type Matrix } from './matrix.js';
 import { addProduct } from './product.js';
 import {
@@ -62,17 +63,30 @@ function* solveInPlace(lower: Block, x: Block, transposes: readonly boolean[]): 
   }
 }
 
-/** Solves with the stored lower triangle once for each of `transposes`, which says whether to transpose it. */
-function solveJob(factor: Matrix, right: Matrix, transposes: readonly boolean[]): Job<Matrix> {
-  const [given, b] = [squareOf('factor', factor), blockOf('right', right)];
+/** The stored lower triangle of a factor that can be inverted. */
+function lowerOf(factor: Matrix): Block {
+  const given = squareOf('factor', factor);
   const lower = factor.transposed ? given.transposed() : given;
   const size = lower.rows;
-  if (b.rows !== size)
-    refuse('right', `must have a row for each of the ${size} rows of factor, got ${b.rows}`);
   for (let i = 0; i < size; i++) {
     if (lower.data[i * size + i] === 0)
       refuse('factor', `is singular: diagonal entry ${i} (counting from 0) is 0`);
   }
+  return lower;
+}
+
+function inverseJob(factor: Matrix): Job<Matrix> {
+  const lower = lowerOf(factor);
+  const inverse = zeros(lower.rows, lower.rows);
+  return { work: lower.rows ** 3, steps: inverseOf(lower, inverse), result: matrixOf(inverse) };
+}
+
+/** Solves with the stored lower triangle once for each of `transposes`, which says whether to transpose it. */
+function solveJob(factor: Matrix, right: Matrix, transposes: readonly boolean[]): Job<Matrix> {
+  const [lower, b] = [lowerOf(factor), blockOf('right', right)];
+  const size = lower.rows;
+  if (b.rows !== size)
+    refuse('right', `must have a row for each of the ${size} rows of factor, got ${b.rows}`);
   const x = zeros(size, b.columns);
   copyBlock(b, x);
   const work = transposes.length * size ** 2 * b.columns;
@@ -114,3 +128,9 @@ export const solveCholesky = async (
 ): Promise<Matrix> => finish(solveJob(factor, right, [false, true]), options);
 export const solveCholeskySync = (factor: Matrix, right: Matrix, options: DenseSyncOptions = {}): Matrix =>
   finishSync(solveJob(factor, right, [false, true]), options);
+
+/** The inverse of `A`, exactly symmetric, given the factor that `cholesky` made of it. */
+export const invertCholesky = async (factor: Matrix, options: DenseOptions = {}): Promise<Matrix> =>
+  finish(inverseJob(factor), options);
+export const invertCholeskySync = (factor: Matrix, options: DenseSyncOptions = {}): Matrix =>
+  finishSync(inverseJob(factor), options);

@@ -9,7 +9,8 @@ import {
 } from '@kolmo/kernel/target';
 import { takingTurns } from '../turns.js';
 import { Card, type Allocation } from './card.js';
-import { BLOCK_THREADS, printPtx } from './ptx.js';
+import { printPtx } from './ptx.js';
+import { BLOCK_THREADS } from './routines.js';
 
 /** The share of a card that working memory may take: of its total, so that bits do not depend on what is free. */
 const MEMORY_SHARE = 1 / 4;

@@ -2,8 +2,8 @@
 import { isLiteral, sizeOf } from '@kolmo/kernel/target';
 import type { Access, Assignment, Operand, Program, Statement, ValueType } from '@kolmo/kernel/target';
 import { hexBits } from '../encoding.js';
+import { BLOCK_THREADS, REDUCE, squareRoot } from './routines.js';
 
-export const BLOCK_THREADS = 256;
 /** Short vectors go in a thread's local memory, which the driver reserves for every thread the card could run. */
 const LOCAL_BYTES = 2048;
 /** Half of the 64 kB of constant memory. */
@@ -14,46 +14,6 @@ export interface Ptx {
   /** Global memory that each thread needs: its sums first, then its long vectors. */
   readonly threadBytes: number;
 }
-
-/** Adds up each sum's values over all threads, one block of threads a sum, always in the same order. */
-const REDUCE = `.visible .entry reduce(.param .u64 totalsAt, .param .u64 sumsAt, .param .u32 threadCount) {
-.shared .f64 partial[${BLOCK_THREADS}];
-.reg .b32 %me, %sum, %count, %at, %half, %slot, %other;
-.reg .b64 %totals, %address, %total, %value;
-.reg .pred %test;
-mov.u32 %me, %tid.x; mov.u32 %sum, %ctaid.x; ld.param.u32 %count, [threadCount];
-ld.param.u64 %totals, [totalsAt];
-mul.wide.u32 %address, %sum, %count; mad.lo.u64 %totals, %address, 8, %totals;
-mov.b64 %total, 0; mov.u32 %at, %me;
-GATHER:
-mad.wide.u32 %address, %at, 8, %totals; ld.global.f64 %value, [%address]; add.f64 %total, %total, %value;
-add.u32 %at, %at, ${BLOCK_THREADS}; setp.lt.u32 %test, %at, %count; @%test bra GATHER;
-mov.u32 %slot, partial; mad.lo.u32 %slot, %me, 8, %slot; mov.u32 %half, ${BLOCK_THREADS / 2};
-HALVE:
-st.shared.f64 [%slot], %total; bar.sync 0;
-setp.lt.u32 %test, %me, %half; mad.lo.u32 %other, %half, 8, %slot;
-@%test ld.shared.f64 %value, [%other]; @%test add.f64 %total, %total, %value; bar.sync 0;
-shr.u32 %half, %half, 1; setp.ne.u32 %test, %half, 0; @%test bra HALVE;
-ld.param.u64 %address, [sumsAt]; mad.wide.u32 %address, %sum, 8, %address;
-setp.eq.u32 %test, %me, 0; @%test st.global.f64 [%address], %total;
-ret;
-}`;
-
-/**
- * A float64 square root with no branch, good to just over half an ulp. The card's own calls a subroutine for zero and
- * for tiny numbers, which keeps the code around it from being interleaved and costs a quarter of a Heston step.
- */
-const squareRoot = (to: string, x: string): string => `{
-.reg .f64 scale, scaled, inverse, half, root, minus, error; .reg .b32 low, high, size; .reg .pred tiny, same;
-mov.b64 {low, high}, ${x}; and.b32 size, high, 0x7fffffff; setp.lt.u32 tiny, size, 0x10000000;
-selp.f64 scale, 0d5FF0000000000000, 1.0, tiny; mul.f64 scaled, ${x}, scale;
-rsqrt.approx.ftz.f64 inverse, scaled; mul.f64 root, scaled, inverse; mul.f64 half, inverse, 0.5;
-neg.f64 minus, root; fma.rn.f64 error, minus, half, 0.5; fma.rn.f64 root, root, error, root;
-neg.f64 minus, root; fma.rn.f64 error, minus, root, scaled; fma.rn.f64 root, error, half, root;
-selp.f64 scale, 0d2FF0000000000000, 1.0, tiny; mul.rn.f64 root, root, scale;
-or.b32 size, size, low; setp.eq.u32 same, size, 0; setp.eq.or.u32 same, high, 0x7ff00000, same;
-selp.b64 ${to}, ${x}, root, same;
-}`;
 
 export function printPtx(program: Program): Ptx {
   const { precision } = program;

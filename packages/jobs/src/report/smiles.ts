@@ -1,7 +1,8 @@
 // Plots of a chain's volatilities, and of where a model misses them.
+import { groupBy } from '@kolmo/market/chain';
 import type { FittedQuote, QuoteVolatility } from '@kolmo/calibration';
 import { fitQuality } from '../chain.js';
-import { groupBy, smilesOf } from '../summary/chain.js';
+import { smilesOf } from '../summary/chain.js';
 import { count, expiryLabel, percent, points, significant } from '../summary/format.js';
 import { chart, COLOURS, type Panel, quantity, thinned, WIDTH } from './chart.js';
 import type { Markup } from './html.js';

@@ -1,5 +1,6 @@
 import type { FittedQuote, LeftOutQuote } from '@kolmo/calibration';
 import { listLines } from '@kolmo/kernel/messages';
+import { groupBy } from '@kolmo/market/chain';
 import { type CalibrateResult, type ChainFacts, fitQuality, type ImpliedVolResult } from '../chain.js';
 import { count, expiryLabel, percent, points, sentence, significant } from './format.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
@@ -29,17 +30,6 @@ const MEANINGS: Record<string, (value: number) => string> = {
   volOfVol: () => 'volatility of the variance',
   rho: () => 'correlation of spot and variance',
 };
-
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 /** The quotes of each expiry, nearest first. Morning and evening settlements of one day stay apart. */
 export const smilesOf = <Quote extends { expiry: number }>(quotes: readonly Quote[]): Quote[][] =>

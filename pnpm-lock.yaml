@@ -129,6 +129,9 @@ importers:
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../../packages/sde
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../../packages/surrogates
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -184,6 +187,15 @@ importers:
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../packages/pricing
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../packages/surrogates
+      vega:
+        specifier: ^6.4.0
+        version: 6.4.0
+      vega-lite:
+        specifier: ~6.4.3
+        version: 6.4.3(vega@6.4.0)
 
   packages/calibration:
     dependencies:

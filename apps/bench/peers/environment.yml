@@ -9,3 +9,5 @@ dependencies:
   - jax
   - jaxlib=*=cpu*
   - pytorch-cpu
+  - gpytorch
+  - scikit-learn

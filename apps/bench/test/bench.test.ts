@@ -41,6 +41,13 @@ describe('each case solves the problem that its peers solve', { timeout: 60_000 
     expect(measured(`${name} --size 100`).error).toBeLessThan(1e-12);
   });
 
+  test('gp', () => {
+    const { error, logLikelihood } = measured('gp --size 100');
+    // scikit-learn on the same 100 points.
+    expect(logLikelihood).toBeCloseTo(158.4748, 1);
+    expect(error).toBeCloseTo(0.2306, 2);
+  });
+
   test('heston-calibration', () => {
     const { value, error } = measured('heston-calibration');
     expect(value).toEqual([0.03, 1.5, 0.05, 0.6, -0.7].map((known) => expect.closeTo(known, 6)));

@@ -1,6 +1,9 @@
 export { chebyshev, type ChebyshevLearner, type ChebyshevOptions } from './chebyshev/learner.js';
 export type { Warp } from './chebyshev/scale.js';
 export { heldOutDesign, tensorDesign, type HeldOutOptions } from './designs.js';
+export { gaussianProcess } from './gp/learner.js';
+export type { Constraints, CovarianceSpec, FamilySpec, GaussianProcessOptions } from './gp/options.js';
+export { updateGaussianProcess } from './gp/update.js';
 export type { SurrogateGraph, SurrogateKind, Weight } from './graph.js';
 export type { LabelledTable, LabelSource, Sample } from './labels.js';
 export {

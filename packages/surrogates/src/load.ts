@@ -1,6 +1,7 @@
 import { readFileLimited } from '#files';
 import { MODEL_LIMITS } from '@kolmo/io/model-file';
 import { chebyshevKind } from './chebyshev/graph.js';
+import { gaussianProcessKind } from './gp/graph.js';
 import type { SurrogateKind } from './graph.js';
 import { openModel, type LoadOptions } from './model.js';
 import { Surrogate } from './surrogate.js';
@@ -8,6 +9,7 @@ import { Surrogate } from './surrogate.js';
 const KINDS = [
   // Each built-in kind with its formula.
   chebyshevKind,
+  gaussianProcessKind,
 ];
 
 /** Reads a saved surrogate from its bytes or, in Node, from a path. */

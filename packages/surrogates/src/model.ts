@@ -35,6 +35,7 @@ export interface Evaluator {
   /** Of the function's value given the labels, without the noise of a new label. */
   standardDeviation?(x: Float64Array): number;
   gradientStandardDeviation?(x: Float64Array, out: Float64Array): void;
+  hessianStandardDeviation?(x: Float64Array, out: Float64Array): void;
 }
 
 /** The prediction half of a learner, kept apart from its training code. */

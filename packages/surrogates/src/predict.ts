@@ -1,5 +1,6 @@
 // Loading and prediction alone. Nothing imported from here may reach training code or the compiler.
 import { chebyshevModel } from './chebyshev/evaluator.js';
+import { gaussianProcessModel } from './gp/evaluator.js';
 import { openModel, type LoadOptions } from './model.js';
 import { Predictor } from './predictor.js';
 
@@ -13,6 +14,7 @@ export type { Validation } from './validation.js';
 const MODELS = [
   // The prediction half of each built-in kind.
   chebyshevModel,
+  gaussianProcessModel,
 ];
 
 /** Reads a saved surrogate from its bytes. */

@@ -144,10 +144,20 @@ export class Predictor<Name extends string = string> {
 
   /** Second derivatives: gamma is `hessian(point).spot.spot`. */
   hessian(point: Point<Name>): Record<Name, Named<Name>> {
+    this.#require('hessian', 'Hessian');
+    return this.#byPairs('hessian', point);
+  }
+
+  /** The standard deviation of each entry of `hessian(point)`. */
+  hessianUncertainty(point: Point<Name>): Record<Name, Named<Name>> {
+    this.#require('hessianStandardDeviation', 'uncertainty in its Hessian');
+    return this.#byPairs('hessianStandardDeviation', point);
+  }
+
+  #byPairs(method: 'hessian' | 'hessianStandardDeviation', point: Point<Name>): Record<Name, Named<Name>> {
     const names = this.inputs;
     const out = new Float64Array(names.length ** 2);
-    this.#require('hessian', 'Hessian');
-    if (!this.#differentiate('hessian', this.#accept(point), out)) throw new InputError(this.#noDerivative());
+    if (!this.#differentiate(method, this.#accept(point), out)) throw new InputError(this.#noDerivative());
     return byName(names, (i) => byName(names, (j) => out[i * names.length + j]));
   }
 
@@ -169,7 +179,7 @@ export class Predictor<Name extends string = string> {
 
   /** Returns whether the derivatives are finite. */
   #differentiate(
-    method: 'gradient' | 'hessian' | 'gradientStandardDeviation',
+    method: Exclude<keyof Evaluator, 'value' | 'standardDeviation'>,
     x: Float64Array,
     out: Float64Array,
   ): boolean {

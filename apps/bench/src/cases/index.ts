@@ -3,6 +3,7 @@ import { didYouMean, quote } from '@kolmo/kernel/messages';
 import type { Case } from '../case.js';
 import { americanChain, americanPut } from './american.js';
 import { denseCases } from './dense.js';
+import { gp } from './gp.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
 import { modelCases } from './models.js';
@@ -21,6 +22,7 @@ export const cases: Readonly<Record<string, Case>> = {
   'heston-calibration': hestonCalibration,
   'american-put': americanPut,
   'american-chain': americanChain,
+  gp,
   ...denseCases,
   ...modelCases,
 };

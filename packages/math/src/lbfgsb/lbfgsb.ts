@@ -98,7 +98,9 @@ export async function lbfgsb(problem: MinimumProblem, options: MinimumOptions = 
       const point = await visit(x.map((entry, i) => entry + length * direction[i]));
       return { ...point, length, slope: dot(point.gradient, direction) };
     };
-    const next = origin.slope < 0 && (await lineSearch(origin, first, longestStep(room, direction), probe));
+    const resolution = tolerance * Math.max(Math.abs(value), 1);
+    const next =
+      origin.slope < 0 && (await lineSearch(origin, first, longestStep(room, direction), resolution, probe));
     if (!next) {
       if (isBlind) return stop('stalled');
       curvature = new Curvature(memory);
@@ -106,7 +108,7 @@ export async function lbfgsb(problem: MinimumProblem, options: MinimumOptions = 
     }
     iterations++;
     here = next;
-    if (value - next.value <= tolerance * Math.max(Math.abs(value), 1)) return stop('value');
+    if (value - next.value <= resolution) return stop('value');
     curvature.learn(
       next.x.map((entry, i) => entry - x[i]),
       next.gradient.map((slope, i) => slope - gradient[i]),

@@ -21,6 +21,7 @@ export async function lineSearch<Point extends Probe>(
   origin: Probe,
   first: number,
   longest: number,
+  resolution: number,
   probe: (length: number) => Promise<Point>,
 ): Promise<Point | undefined> {
   let best: Point | undefined;
@@ -33,7 +34,13 @@ export async function lineSearch<Point extends Probe>(
       if (point.slope * (length - low.length) > 0) beyond = low;
       best = point;
     } else beyond = point;
-    if (!beyond && length >= longest) break;
+    // No gain within the bracket could then exceed the resolution.
+    if (
+      beyond
+        ? -origin.slope * Math.abs(beyond.length - (best ?? origin).length) < resolution
+        : length >= longest
+    )
+      break;
     length = beyond ? between(best ?? origin, beyond) : Math.min(4 * length, longest);
   }
   return best;

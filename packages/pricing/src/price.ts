@@ -1,5 +1,5 @@
 import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
-import { dividendMarketSchema, type MarketInput, resolveTimes, validate } from '@kolmo/market';
+import { type MarketInput, resolveTimes, validate } from '@kolmo/market';
 import { isShortRateModel, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { type CharacteristicModel, characteristicSchema } from './analytic/typed-characteristic.js';
@@ -67,7 +67,6 @@ export interface PriceResult
 
 const schema = z.strictObject({
   ...tradeFields,
-  market: dividendMarketSchema,
   method: methodSchema.optional(),
   greeks: greekChoiceSchema.optional(),
   seed: simulationFields.seed,

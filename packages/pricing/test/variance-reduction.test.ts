@@ -41,6 +41,12 @@ const digital = {
   exact: blackScholes({ ...blackTerms, cash: 1 }).price,
 };
 
+/** About 6 of 2,048 paths pay. */
+const remote = {
+  trade: { model: lognormal, market, product: { ...call, strike: 195 } },
+  exact: blackScholes({ ...blackTerms, strike: 195 }).price,
+};
+
 describe('95% intervals cover about 95% of the time', () => {
   const seeds = 250;
   test.each([
@@ -62,6 +68,17 @@ describe('95% intervals cover about 95% of the time', () => {
       if (Math.abs(result.price - exact) <= 1.96 * result.standardError) covered++;
     }
     expectWithin(covered / seeds, Math.sqrt((0.95 * 0.05) / seeds), 0.95);
+  });
+
+  test('Sobol on a payoff that few paths reach', async () => {
+    const many = 1000;
+    let covered = 0;
+    for (let seed = 1; seed <= many; seed++) {
+      const settings = { paths: 2048, sobol: true, controlVariates: false, seed, threads: 1 };
+      const result = await monteCarlo({ ...remote.trade, ...settings });
+      if (Math.abs(result.price - remote.exact) <= 1.96 * result.standardError) covered++;
+    }
+    expectWithin(covered / many, Math.sqrt((0.95 * 0.05) / many), 0.95);
   });
 });
 

@@ -1,5 +1,5 @@
 // What a scheme makes of a model: formulas that turn normal draws into a path.
-import type { Expr, Mapped, Value } from '@kolmo/kernel';
+import { type Expr, isExpr, type Mapped, toExpr, type Value } from '@kolmo/kernel';
 
 /** One time step. Its values are the same on all paths. */
 export interface Step {
@@ -17,6 +17,8 @@ export interface Interval {
   readonly start: Expr;
   readonly end: Expr;
   readonly dt: Expr;
+  /** For a scheme that `takesJumps`: a normal amount to add to the log price. */
+  readonly jumps?: { readonly mean: Expr; readonly variance: Expr };
 }
 
 /** For continuous monitoring: a coordinate in which the price moves like a Brownian motion between dates. */
@@ -39,6 +41,8 @@ export interface GaussianPart {
   readonly variance: Expr;
   /** The expectation of the mean price of the assets, given the other noise. */
   readonly forward: Expr;
+  /** The price that `forward` is the expectation of, if that is not the snapshot's. */
+  readonly price?: Expr;
   /** `variance` less its expectation, where that is known and they differ. */
   readonly varianceSurprise?: Expr;
 }
@@ -50,7 +54,7 @@ export interface Snapshot {
   /** A vector if there are several assets. */
   readonly price: Expr;
   readonly bridge?: Bridge | undefined;
-  /** The expectation of `price` under the scheme, with no step bias, where it is known. */
+  /** The expectation of `price` under the scheme, with no step bias, given the cash dividends paid. */
   readonly expectedPrice?: Expr | undefined;
   readonly gaussian?: GaussianPart | undefined;
   /** The discount factor from today along this path, if rates are random. Read it through `Rates`. */
@@ -70,6 +74,8 @@ export interface Dynamics<State> {
   readonly exact: boolean;
   /** Multiplying the spot multiplies the price path and changes nothing else. */
   readonly scalesWithSpot: boolean;
+  /** `arrive` adds a normal shock to the log price, and the same draw can serve the interval's `jumps`. */
+  readonly takesJumps?: boolean | undefined;
   /** The state that is the asset's price. */
   readonly asset: string;
   readonly initial: State;
@@ -77,4 +83,16 @@ export interface Dynamics<State> {
   /** Finishes an interval, for work that is needed once per date and not in every step. */
   arrive?(state: Mapped<State>, interval: Interval, normals: Expr): Mapped<State, Value>;
   observe(state: Mapped<State>): Snapshot;
+  /** Lowers the price, and leaves `expectedPrice` alone. Cash dividends need it, unless the path `scalesWithSpot`. */
+  fallTo?(state: Mapped<State>, price: Expr): Mapped<State, Value>;
+  /** Pays the dividends of one of the market's ex-dates, counted from 1. Number 0 pays nothing. */
+  payDividend?(state: Mapped<State>, exDate: Expr): Mapped<State, Value>;
+}
+
+/** A state with its numbers turned into formulas. */
+export function toFormulas(tree: unknown): Mapped<unknown> {
+  if (typeof tree === 'number') return toExpr(tree);
+  if (isExpr(tree)) return tree;
+  if (Array.isArray(tree)) return tree.map(toFormulas);
+  return Object.fromEntries(Object.entries(tree as object).map(([key, part]) => [key, toFormulas(part)]));
 }

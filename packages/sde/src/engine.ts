@@ -1,7 +1,17 @@
 // The parts from which pricers and solvers build their own simulation kernels.
 export { structureCache } from './cache.js';
-export type * from './dynamics.js';
-export { evenTimes, stepCount, timeGrid, type TimeGrid, timeSchema, timesSchema } from './grid.js';
+export * from './dynamics.js';
+export { gridIn, marketUntil } from './dividends.js';
+export {
+  evenTimes,
+  everyStepObserved,
+  observedDates,
+  stepCount,
+  timeGrid,
+  type TimeGrid,
+  timeSchema,
+  timesSchema,
+} from './grid.js';
 export { formulaSchema, named, parametersSchema } from './models/fields.js';
 export { withParameter } from './models/index.js';
 export * from './models/short-rate/index.js';

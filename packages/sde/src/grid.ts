@@ -6,7 +6,14 @@ import { LIMITS } from './limits.js';
 export interface TimeGrid {
   readonly dates: readonly number[];
   readonly steps: readonly number[];
+  /** With cash dividends: which of the market's ex-dates each date is, counted from 1, or else 0. */
+  readonly exDates?: readonly number[] | undefined;
+  /** With cash dividends: whether each date is there for its dividend alone. */
+  readonly isAdded?: readonly boolean[] | undefined;
 }
+
+export const observedDates = ({ dates, isAdded }: TimeGrid): readonly number[] =>
+  isAdded ? dates.filter((_, i) => !isAdded[i]) : dates;
 
 export const timeSchema = z.number().nonnegative().max(LIMITS.horizon);
 
@@ -35,6 +42,27 @@ export function timeGrid(dates: readonly number[], steps: number): TimeGrid {
     return Math.max(Math.ceil(steps * share - 1e-6), 1);
   });
   return { dates, steps: counts };
+}
+
+/** The same steps, with the path observed after each. */
+export function everyStepObserved({ dates, steps, exDates }: TimeGrid): TimeGrid {
+  const ends = dates.flatMap((date, i) => {
+    const start = dates[i - 1] ?? 0;
+    return [
+      ...evenTimes(date - start, steps[i])
+        .slice(0, -1)
+        .map((time) => start + time),
+      date,
+    ];
+  });
+  return {
+    dates: ends,
+    steps: ends.map(() => 1),
+    ...(exDates && {
+      exDates: exDates.flatMap((exDate, i) => [...Array<number>(steps[i] - 1).fill(0), exDate]),
+      isAdded: ends.map(() => false),
+    }),
+  };
 }
 
 /** Each step's start and end, in order. */

@@ -1,6 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { assetCount, type Market } from '@kolmo/market';
 import { dependsOn } from './algebra.js';
+import { dividendValues, withDividends } from './dividends.js';
 import type { Dynamics } from './dynamics.js';
 import { gridValues, type TimeGrid } from './grid.js';
 import { LIMITS } from './limits.js';
@@ -31,6 +32,10 @@ export interface Process {
   readonly exact: boolean;
   /** Nor has the bridge between dates, so continuous monitoring needs no more either. */
   readonly exactBridge: boolean;
+  /** The price has a Brownian part, so its chance of touching a level between dates is smooth. */
+  readonly diffuses: boolean;
+  /** The power of the step in the bias, for a scheme that gains from extrapolation. */
+  readonly weakOrder?: number | undefined;
   /** The fewest steps at which the scheme's bias can be expected to fall steadily with more. */
   coarsestSteps(horizon: number): number;
   values(grid: TimeGrid): KernelValues;
@@ -81,22 +86,28 @@ export function processOf(options: ProcessOptions): Process {
   const longestStep = limits.longestStep ?? MOST_JUMPS_PER_STEP / todaysIntensity(system, spot);
   const perYear = Math.max(COARSEST_STEPS.perYear, 2 / longestStep, 'kappa' in model ? model.kappa : 0);
   return {
-    key: `${model.type} ${name} ${key} ${exact} ${rates.key} ${system.key}`,
+    key: `${model.type} ${name} ${key} ${exact} ${!!market.dividends} ${rates.key} ${system.key}`,
     model,
     market,
     equations,
     scheme: name,
-    dynamics,
+    dynamics: market.dividends ? withDividends(dynamics, model, assets) : dynamics,
     rates,
     width: system.variables.reduce((total, { symbol }) => total + (symbol.length || 1), 0),
     exact,
     exactBridge: exact && exactBridge && rates.flat,
+    diffuses:
+      model.type !== 'variance-gamma' &&
+      system.asset.firstFactor !== undefined &&
+      equations.parameters?.volatility !== 0,
+    weakOrder: limits.weakOrder,
     coarsestSteps: (horizon) => Math.max(COARSEST_STEPS.total, Math.ceil(perYear * horizon)),
     values: (grid) => ({
       spot,
       ...system.values,
       ...values?.(grid),
       ...rates.values(grid),
+      ...dividendValues(market, grid),
       ...gridValues(grid, longestStep),
     }),
   };

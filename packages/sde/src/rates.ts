@@ -10,7 +10,7 @@ import {
   type Rate,
 } from '@kolmo/market';
 import type { Snapshot } from './dynamics.js';
-import { stepCount, stepsOf, type TimeGrid } from './grid.js';
+import { observedDates, stepCount, stepsOf, type TimeGrid } from './grid.js';
 import { LIMITS } from './limits.js';
 import { perAsset } from './system.js';
 
@@ -68,7 +68,7 @@ export function ratesOf(market: Market): Rates {
         dividendYield: assets > 1 ? flatParts : flatParts[0],
         ...(!flatRate && {
           rateCurve: forwardTable([market.rate], grid),
-          curveDiscounts: grid.dates.map((date) => discountFactor(market, date)),
+          curveDiscounts: observedDates(grid).map((date) => discountFactor(market, date)),
           curveDiscount: discountFactor(market, horizon),
         }),
         ...(!flatYields && { yieldCurves: forwardTable(yields, grid) }),

@@ -1,6 +1,6 @@
 // What every simulation is asked: the fields, their defaults and their checks.
 import type { RunOptions } from '@kolmo/kernel';
-import { marketSchema, type Market } from '@kolmo/market';
+import { dividendMarketSchema, type Market } from '@kolmo/market';
 import * as z from 'zod';
 import { LIMITS } from './limits.js';
 import { type Model, modelSchema } from './models/index.js';
@@ -38,7 +38,7 @@ export const runFields: RunFields = {
   onProgress: z.any().optional(),
 };
 
-export const modelFields = { model: modelSchema, market: marketSchema };
+export const modelFields = { model: modelSchema, market: dividendMarketSchema };
 
 export function runOptionsOf(request: RunOptions): RunOptions {
   const { device, precision, threads, executor, signal, onProgress } = request;

@@ -1,10 +1,11 @@
 import { add, chooseDevice, defineKernel, estimateWork, InputError, iota, mul, run } from '@kolmo/kernel';
 import { scatter, seedParameters, unset } from '@kolmo/kernel';
 import type { Expr, Kernel, Runtime } from '@kolmo/kernel';
-import { type MarketInput, validate } from '@kolmo/market';
+import { type MarketInput, marketSchema, validate } from '@kolmo/market';
 import * as z from 'zod';
 import { structureCache } from './cache.js';
-import { stepCount, timeGrid, timeSchema, timesSchema } from './grid.js';
+import { gridIn, marketUntil } from './dividends.js';
+import { stepCount, timeSchema, timesSchema } from './grid.js';
 import { LIMITS } from './limits.js';
 import type { Model } from './models/index.js';
 import { isShortRateModel, marketFor, shortRateModelSchema } from './models/short-rate/models.js';
@@ -69,6 +70,7 @@ const schema = z.strictObject({
 
 const streamSchema = schema.extend({ blockSize: z.int().min(1).optional() });
 const shortRateFields = {
+  market: marketSchema,
   model: shortRateModelSchema,
   bonds: z.array(timeSchema).min(1).max(LIMITS.assets).optional(),
 };
@@ -84,6 +86,7 @@ const eachState = (
 function recordingKernel(process: Process, dates: number): Kernel {
   const { state } = walk(process, {
     start: ({ variables }) => eachState(variables, ({ length }) => unset(dates * (length || 1))),
+    // What an added ex-date writes, the next date overwrites.
     observe: (history, { variables }, { index }) =>
       eachState(variables, (value, name) => {
         const { length } = value;
@@ -132,13 +135,14 @@ function checkFinite({ values, paths, firstPath }: Paths): void {
 
 async function* blocksOf(request: Checked): AsyncGenerator<Paths, void> {
   const { times, paths = DEFAULT_PATHS, seed = DEFAULT_SEED, firstPath = 0, onProgress } = request;
-  const process = processOf({ ...request, dates: times.length });
+  const horizon = times[times.length - 1];
+  const market = marketUntil(request.market, horizon);
+  const process = processOf({ ...request, market, dates: times.length });
   const perPath = times.length * process.width;
   const blockSize = Math.min(request.blockSize ?? Math.ceil(VALUES_PER_BLOCK / perPath), paths);
   checkSize(blockSize, perPath);
-  const horizon = times[times.length - 1];
   const steps = request.steps ?? Math.max(STEPS_PER_YEAR * horizon, 4 * process.coarsestSteps(horizon));
-  const grid = timeGrid(times, process.exact ? 1 : steps);
+  const grid = gridIn(market, times, process.exact ? 1 : steps);
 
   const kernel = kernels(`${times.length} ${process.key}`, () => recordingKernel(process, times.length));
   const parameters = { ...process.values(grid), ...seedParameters(seed) };

@@ -1,6 +1,6 @@
-import { add, intParameter, isExpr, lookup, loop, max, min, mul, toExpr, toInt } from '@kolmo/kernel';
+import { add, eq, gt, intParameter, lookup, loop, max, min, mul, toInt } from '@kolmo/kernel';
 import type { Expr, Mapped, Value } from '@kolmo/kernel';
-import type { Snapshot } from './dynamics.js';
+import { type Snapshot, toFormulas } from './dynamics.js';
 import type { TimeGrid } from './grid.js';
 import { type NoiseSource, pseudoRandom } from './noise.js';
 import type { Process } from './process.js';
@@ -9,6 +9,14 @@ export interface ObservationDate {
   /** Counts the dates from 0. */
   readonly index: Expr;
   readonly time: Expr;
+  /** Only in a market with cash dividends. */
+  readonly dividend?: {
+    readonly isExDate: Expr;
+    /** False on a date that was added for its dividend alone. It has the `index` of the next date. */
+    readonly isObserved: Expr;
+    /** The path just before the price falls. */
+    readonly before: Snapshot;
+  };
 }
 
 /** Follows a path from date to date, remembering only its own state. */
@@ -33,6 +41,22 @@ const roomFor = (count: number): number => 2 ** Math.ceil(Math.log2(count));
 /** Rounded up to powers of two, so that grids of about one size share a kernel. */
 export function capacityFor({ dates, steps }: TimeGrid): Capacity {
   return { dates: roomFor(dates.length), steps: roomFor(steps.reduce((a, b) => Math.max(a, b))) };
+}
+
+function goExDividend(
+  dynamics: Process['dynamics'],
+  path: Mapped<unknown>,
+  date: ObservationDate,
+): { path: Mapped<unknown>; date: ObservationDate } {
+  if (!dynamics.payDividend) return { path, date };
+  const [exDate, isAdded, observed] = ['exDates', 'isAdded', 'observed'].map((name) =>
+    lookup(`grid.${name}`, date.index),
+  );
+  const dividend = { isExDate: gt(exDate, 0), isObserved: eq(isAdded, 0), before: dynamics.observe(path) };
+  return {
+    path: toFormulas(dynamics.payDividend(path, exDate)),
+    date: { index: toInt(observed), time: date.time, dividend },
+  };
 }
 
 /**
@@ -75,22 +99,13 @@ export function walk<State>(
           });
 
       const drawn = dateNoise?.draw(state.dateNoise, index);
-      const path = toFormulas(
+      const arrived = toFormulas(
         drawn ? dynamics.arrive!(moving.path, { start, end: time, dt }, drawn.normals) : moving.path,
       );
-      const observed = observer.observe(state.observed as Mapped<State>, dynamics.observe(path), {
-        index,
-        time,
-      });
+      const { path, date } = goExDividend(dynamics, arrived, { index, time });
+      const observed = observer.observe(state.observed as Mapped<State>, dynamics.observe(path), date);
       return { moving: { path, noise: moving.noise }, dateNoise: drawn?.state ?? {}, observed };
     },
   });
   return { state: end.observed as Mapped<State>, last: dynamics.observe(end.moving.path) };
-}
-
-function toFormulas(tree: unknown): Mapped<unknown> {
-  if (typeof tree === 'number') return toExpr(tree);
-  if (isExpr(tree)) return tree;
-  if (Array.isArray(tree)) return tree.map(toFormulas);
-  return Object.fromEntries(Object.entries(tree as object).map(([key, part]) => [key, toFormulas(part)]));
 }

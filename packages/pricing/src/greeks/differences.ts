@@ -4,7 +4,7 @@ import { structureCache } from '@kolmo/sde/engine';
 import { pathValue } from '../monte-carlo/path-value.js';
 import { keyOf, notFinite, type Plan, valuesOf } from '../monte-carlo/plan.js';
 import { isPlain, rowKey, rowParameters, rowsBetween, rowValue } from '../monte-carlo/row-value.js';
-import { type Estimate, estimateOf } from '../monte-carlo/statistics.js';
+import { type Estimate, estimateOf, type Tally } from '../monte-carlo/statistics.js';
 
 /** A weighted sum of a path's values under several plans. */
 export type Stencil = readonly { readonly plan: Plan; readonly weight: number }[];
@@ -47,25 +47,30 @@ function addWeighted(totals: Float64Array, weight: number, values: Float64Array)
   for (let path = 0; path < totals.length; path++) totals[path] += weight * values[path];
 }
 
-type Sums = { count: number; sum: number; squares: number };
+type Sums = Record<keyof Tally, number>;
 
 /** Adds the values of the rows from `firstRow` to the tallies of their groups. */
 function addMoments(tallies: Sums[], groupRows: number, firstRow: number, values: Float64Array): void {
   for (let start = 0, end = 0; start < values.length; start = end) {
     const group = Math.floor((firstRow + start) / groupRows);
     end = Math.min((group + 1) * groupRows - firstRow, values.length);
-    let [sum, squares] = [0, 0];
+    let [sum, squares, cubes, fourths] = [0, 0, 0, 0];
     for (let row = start; row < end; row++) {
+      const squared = values[row] * values[row];
       sum += values[row];
-      squares += values[row] * values[row];
+      squares += squared;
+      cubes += squared * values[row];
+      fourths += squared * squared;
     }
     if (!Number.isFinite(sum)) {
       throw notFinite('product', values.filter((value) => !Number.isFinite(value)).length, values.length);
     }
-    const tally = (tallies[group] ??= { count: 0, sum: 0, squares: 0 });
+    const tally = (tallies[group] ??= { count: 0, sum: 0, squares: 0, cubes: 0, fourths: 0 });
     tally.count += end - start;
     tally.sum += sum;
     tally.squares += squares;
+    tally.cubes += cubes;
+    tally.fourths += fourths;
   }
 }
 

@@ -32,6 +32,11 @@ function classifier(plan: Plan): (input: Expr) => Regularity {
   };
 }
 
+/** A bridge with no variance touches a level or does not, though its formula has no comparison. */
+const hasBareCrossing = ({ contract, process, grid }: Plan): boolean =>
+  contract.fixings === 'continuous' && (!process.diffuses || !!grid.exDates?.at(-1));
+
 export function regularityOf(plan: Plan, input: Expr): Regularity {
+  if (hasBareCrossing(plan)) return 'jumps';
   return classifiers(keyOf(plan), () => classifier(plan))(input);
 }

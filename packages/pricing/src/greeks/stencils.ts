@@ -2,7 +2,7 @@
 // of itself, and where the payoff jumps its variance is of order 1 / (a paths), or 1 / (a³ paths) for gamma.
 // The shares below keep that bias near a tenth of the standard error if the distribution is normal.
 import type { RunOptions } from '@kolmo/kernel';
-import type { TimeGrid } from '@kolmo/sde/engine';
+import { observedDates, type TimeGrid } from '@kolmo/sde/engine';
 import type { Plan } from '../monte-carlo/plan.js';
 import { finalStates, type Stencil } from './differences.js';
 import { displacementFrom } from './displacement.js';
@@ -16,6 +16,8 @@ const SMALL_BUMP = 1e-4;
 const PROBE_PATHS = { fewest: 256, most: 2048 };
 
 const meanOf = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
+
+const firstFixing = ({ grid }: Plan): number => observedDates(grid).find((date) => date > 0) ?? 0;
 
 /** The difference that the valid neighbours allow: central, or else one-sided and of second order. */
 function firstDerivative(
@@ -85,15 +87,17 @@ export class Stencils {
     const plan = this.#plan;
     const { expiry, fixings } = plan.contract;
     if (expiry === 0) return undefined;
-    const { dates } = plan.grid;
-    const older = (elapsed: number): Plan => {
-      const move = (date: number): number =>
-        fixings === 'continuous' ? date * (1 - elapsed / expiry) : date && date - elapsed;
+    const { dates, exDates } = plan.grid;
+    // The steps up to this date take up the change. An ex-date may be so near that time can only be added.
+    const nearest = dates.find((date, i) => (fixings === 'continuous' ? exDates?.[i] : date > 0)) ?? expiry;
+    const older = (elapsed: number): Plan | undefined => {
+      if (elapsed > nearest / 2) return undefined;
+      const move = (date: number): number => date - elapsed * Math.min(date / nearest, 1);
       const moved = (grid: TimeGrid): TimeGrid => ({ ...grid, dates: grid.dates.map(move) });
       return { ...plan, grid: moved(plan.grid), coarse: plan.coarse && moved(plan.coarse) };
     };
     const share = 0.5 * firstOrderShare(this.#paths);
-    const first = fixings === 'continuous' ? expiry : dates.find((date) => date > 0)!;
+    const first = fixings === 'continuous' ? expiry : firstFixing(plan);
     // Time counts as the square of distance.
     const width = await this.#spotWidth(spot, 0);
     const smoothTime = expiry * (this.#smoothDistance(spot.values[0], width) / width) ** 2;
@@ -103,7 +107,9 @@ export class Stencils {
   #mover(input: Input, element: number): (shift: number) => Plan | undefined {
     return (shift) => {
       const process = input.moved(element, shift);
-      return process && { ...this.#plan, process };
+      // A scheme may change its draws with a parameter, and its paths would no longer share their noise.
+      const sharesNoise = process?.dynamics.factors === this.#plan.process.dynamics.factors;
+      return sharesNoise ? { ...this.#plan, process: process! } : undefined;
     };
   }
 
@@ -129,10 +135,9 @@ export class Stencils {
 
   /** Shrinks a distance that suits an option on the final price to one that suits the product. */
   #smoothDistance(spot: number, distance: number): number {
-    const { contract, grid } = this.#plan;
+    const { contract } = this.#plan;
     const distanceFor = (time: number): number => distance * Math.sqrt(time / contract.expiry || 0);
-    const first = grid.dates.find((date) => date > 0) ?? 0;
-    return contract.smoothWithin?.(distanceFor, spot) ?? distanceFor(first);
+    return contract.smoothWithin?.(distanceFor, spot) ?? distanceFor(firstFixing(this.#plan));
   }
 
   async #spotBump(spot: Input, element: number, share: number): Promise<number> {

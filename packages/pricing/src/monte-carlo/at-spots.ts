@@ -1,6 +1,6 @@
 import { InputError } from '@kolmo/kernel';
 import { assetCount, spotOf, validate } from '@kolmo/market';
-import { processOf, runFields, runOptionsOf } from '@kolmo/sde/engine';
+import { marketUntil, processOf, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { contractOf } from '../products/index.js';
 import type { Plan } from './plan.js';
@@ -45,12 +45,13 @@ const schema = z.strictObject({
  */
 export async function monteCarloAtSpots(request: Dated<SpotsRequest>): Promise<SpotsResult> {
   const checked = validate(schema, inYears(request));
-  const { model, market, spots } = checked;
+  const { model, spots } = checked;
+  const market = marketUntil(checked.market, checked.product.expiry);
   if (assetCount(market) > 1) {
     const message = `spots replaces the spot of one asset, but market.spot has ${assetCount(market)}.`;
     throw new InputError(message, { field: 'spots' });
   }
-  const shared = processOf(checked).dynamics.scalesWithSpot;
+  const shared = processOf({ ...checked, market }).dynamics.scalesWithSpot;
   const scales = spots.map((spot) => spot / spotOf(market));
   const groups = Math.ceil(spots.length / SPOTS_PER_KERNEL);
   const size = shared ? Math.ceil(spots.length / groups) : 1;

@@ -15,8 +15,9 @@ export interface Controls<State> extends Observer<State> {
 interface Underlying {
   readonly level: Expr;
   readonly expected?: Expr | undefined;
-  /** These four are as in `GaussianPart`. */
+  /** These five are as in `GaussianPart`. */
   readonly forward?: Expr | undefined;
+  readonly price?: Expr | undefined;
   readonly shock?: Expr | undefined;
   readonly variance?: Expr | undefined;
   readonly varianceSurprise?: Expr | undefined;
@@ -41,11 +42,11 @@ function lognormalOption(forward: Expr, lognormal: Expr, variance: Expr, scales:
 }
 
 function controlsOn(underlying: Underlying, scales: Expr | undefined): Expr[] {
-  const { level, expected, forward, shock, variance, varianceSurprise } = underlying;
+  const { level, expected, price = level, forward, shock, variance, varianceSurprise } = underlying;
   const controls = expected ? [sub(level, expected)] : [];
   if (forward && shock && variance) {
     const lognormal = mul(forward, exp(sub(shock, mul(0.5, variance))));
-    controls.push(sub(level, forward), sub(lognormal, forward));
+    controls.push(sub(price, forward), sub(lognormal, forward));
     controls.push(lognormalOption(forward, lognormal, variance, scales));
   }
   return varianceSurprise ? [...controls, varianceSurprise] : controls;
@@ -83,6 +84,7 @@ export function controlValues({ process, contract }: Plan): KernelValues {
   // On one date under an exact scheme the option would be the closed form, and leave nothing to simulate.
   const isClosedForm =
     process.exact &&
+    !process.market.dividends &&
     process.width === 1 &&
     contract.fixings !== 'continuous' &&
     contract.fixings.length === 1;

@@ -1,14 +1,14 @@
 // A level is a sample that can grow: of prices on one grid, or of their change from a coarser grid.
 import type { RunOptions, Runtime } from '@kolmo/kernel';
-import { sobolNoise, stepCount, type TimeGrid } from '@kolmo/sde/engine';
-import { during, gridFor, type Plan } from './plan.js';
+import { everyStepObserved, sobolNoise, stepCount, type TimeGrid } from '@kolmo/sde/engine';
+import { during, type Grids, type Plan } from './plan.js';
 import { roundRows } from './row-value.js';
 import { sample, type Sample } from './sample.js';
 import type { Estimate } from './statistics.js';
 
 /** A simulation whose grids and numbers of paths are still open. */
 export interface Study {
-  readonly plan: Omit<Plan, 'grid' | 'coarse' | 'sobol' | 'stream'>;
+  readonly plan: Omit<Plan, keyof Grids | 'sobol' | 'stream'>;
   readonly sobol: boolean;
   readonly controlVariates: boolean;
   /** Several plans to value on the same random numbers in place of one. Their prices follow each other. */
@@ -28,12 +28,7 @@ export class Level {
   ) {}
 
   /** Levels of different streams are independent. */
-  static async on(
-    study: Study,
-    grids: Pick<Plan, 'grid' | 'coarse'>,
-    stream: number,
-    options: RunOptions,
-  ): Promise<Level> {
+  static async on(study: Study, grids: Grids, stream: number, options: RunOptions): Promise<Level> {
     const sobol = study.sobol ? await sobolNoise(study.plan.process, grids.grid, options) : undefined;
     return new Level({ ...study.plan, ...grids, sobol, stream }, study);
   }
@@ -83,18 +78,10 @@ export class Level {
   }
 }
 
-/** The grid with twice the steps, and the one that it refines. */
-export function refined(
-  { process, contract }: Study['plan'],
-  coarse: TimeGrid,
-): Pick<Plan, 'grid' | 'coarse'> {
-  // Under continuous monitoring every step is a date.
-  const doubled = gridFor(process, contract, 2 * stepCount(coarse));
-  const keepsDates = doubled.dates.length === coarse.dates.length;
-  return {
-    grid: keepsDates ? { ...coarse, steps: coarse.steps.map((count) => 2 * count) } : doubled,
-    coarse,
-  };
+/** The grid with `ratio` times the steps, and the one that it refines. */
+export function refined({ contract }: Study['plan'], coarse: TimeGrid, ratio = 2): Grids {
+  const finer = { ...coarse, steps: coarse.steps.map((count) => ratio * count) };
+  return { grid: contract.fixings === 'continuous' ? everyStepObserved(finer) : finer, coarse };
 }
 
 /** The sums of the prices of independent levels. */

@@ -5,7 +5,7 @@ import { LIMITS } from '@kolmo/sde';
 import { type Process, processOf, type ProcessOptions, stepCount, type TimeGrid } from '@kolmo/sde/engine';
 import type { Contract } from '../products/contract.js';
 import { Level, refined, type Study } from './level.js';
-import { gridFor, hasStepBias, type Plan, type Rounds } from './plan.js';
+import { gridFor, hasStepBias, type Grids, type Rounds } from './plan.js';
 import { biasNote, coarsestGrid, gapOf, orderOf, roundingOf, STREAMS } from './steps.js';
 import { errorOf, forecast, type Goal, meetTolerance, start } from './tolerance.js';
 
@@ -50,7 +50,7 @@ async function firstGrid(
   most: number,
   rounds: Rounds,
 ): Promise<TimeGrid> {
-  const tried = async (grids: Pick<Plan, 'grid' | 'coarse'>): Promise<Level> => {
+  const tried = async (grids: Grids): Promise<Level> => {
     const level = await Level.on(study, grids, STREAMS.gaps, rounds(0));
     await start(level, rounds(0.01));
     return level;

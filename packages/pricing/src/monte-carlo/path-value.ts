@@ -9,9 +9,10 @@ import {
   stack,
   toExpr,
   isExpr,
+  when,
   type Expr,
 } from '@kolmo/kernel';
-import { walk, type Snapshot, type WalkOptions } from '@kolmo/sde/engine';
+import { toFormulas, walk, type Snapshot, type WalkOptions } from '@kolmo/sde/engine';
 import { NUMBER_OF_FIXINGS } from '../products/contract.js';
 import { controlsFor } from './controls.js';
 import { hasTail, type Plan } from './plan.js';
@@ -63,12 +64,22 @@ export function pathValue(plan: Plan, options?: WalkOptions): PathValue {
       }),
       observe(before, snapshot, date) {
         const fixing = { ...date, discount: process.rates.discountTo(snapshot, date) };
-        const after = {
-          payoffs: views.map((view, k) => payoff.observe(before.payoffs[k], view(snapshot), fixing)),
-          controls: controls.observe(before.controls, snapshot, date),
-        };
-        if (!hasTail(contract)) return after;
-        return selectTree(lt(date.index, parameter(NUMBER_OF_FIXINGS)), after, before);
+        const seeing = (payoffs: typeof before.payoffs, seen: Snapshot): typeof before.payoffs =>
+          views.map((view, k) => payoff.observe(payoffs[k], view(seen), fixing));
+        const observed = controls.observe(before.controls, snapshot, date);
+        const { dividend } = date;
+        if (dividend && contract.fixings === 'continuous') {
+          // A continuous watch sees the price on both sides of its fall, with no time between them.
+          const cum = toFormulas(seeing(before.payoffs, dividend.before)) as typeof before.payoffs;
+          return {
+            payoffs: when(dividend.isExDate, cum, (each) => seeing(each, snapshot), cum),
+            controls: observed,
+          };
+        }
+        const after = { payoffs: seeing(before.payoffs, snapshot), controls: observed };
+        const fixed = dividend ? selectTree(dividend.isObserved, after, before) : after;
+        if (!hasTail(contract)) return fixed;
+        return selectTree(lt(date.index, parameter(NUMBER_OF_FIXINGS)), fixed, before);
       },
     },
     options,

@@ -1,5 +1,5 @@
 import { InputError, seedParameters, type RunOptions } from '@kolmo/kernel';
-import { evenTimes, NOT_FINITE_ADVICE, timeGrid } from '@kolmo/sde/engine';
+import { everyStepObserved, gridIn, NOT_FINITE_ADVICE, observedDates } from '@kolmo/sde/engine';
 import type { KernelValues, Process, SobolNoise, TimeGrid } from '@kolmo/sde/engine';
 import { type Contract, NUMBER_OF_FIXINGS } from '../products/contract.js';
 
@@ -16,9 +16,16 @@ export interface Plan {
   readonly sobol?: SobolNoise | undefined;
   /** A row is its value less that on this grid, with the same noise. */
   readonly coarse?: TimeGrid | undefined;
+  /** With `coarse`, a row is instead its value plus this multiple of that change: Richardson's extrapolation. */
+  readonly extrapolation?: number | undefined;
   /** Below 256. Plans that differ in it are independent. */
   readonly stream?: number | undefined;
 }
+
+export type Grids = Pick<Plan, 'grid' | 'coarse' | 'extrapolation'>;
+
+/** Whether a row is a change between two grids, and not a price. */
+export const isChange = ({ coarse, extrapolation }: Plan): boolean => !!coarse && !extrapolation;
 
 /** Whether more steps would change the expected payoff. */
 export function hasStepBias(
@@ -35,8 +42,8 @@ export const hasTail = ({ fixings, expiry }: Contract): boolean =>
 export function gridFor(process: Process, contract: Contract, wantedSteps: number): TimeGrid {
   const { fixings, expiry } = contract;
   const steps = hasStepBias(process, contract) ? wantedSteps : 1;
-  if (fixings === 'continuous') return timeGrid(evenTimes(expiry, steps), steps);
-  return timeGrid(hasTail(contract) ? [...fixings, expiry] : fixings, steps);
+  if (fixings === 'continuous') return everyStepObserved(gridIn(process.market, [expiry], steps));
+  return gridIn(process.market, hasTail(contract) ? [...fixings, expiry] : fixings, steps);
 }
 
 /** Plans with one key have the same formulas. */
@@ -49,7 +56,7 @@ export function valuesOf({ process, contract, grid, seed, scales }: Plan): Kerne
     ...contract.values,
     ...seedParameters(seed),
     ...(scales && { scales }),
-    [NUMBER_OF_FIXINGS]: grid.dates.length - Number(hasTail(contract)),
+    [NUMBER_OF_FIXINGS]: observedDates(grid).length - Number(hasTail(contract)),
   };
 }
 

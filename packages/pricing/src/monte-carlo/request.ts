@@ -1,17 +1,18 @@
 import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
 import { type MarketInput, resolveTimes, type WithTimes } from '@kolmo/market';
 import type { SchemeName } from '@kolmo/sde';
-import { DEFAULT_SEED, modelFields, processOf, settingFields } from '@kolmo/sde/engine';
+import { DEFAULT_SEED, marketUntil, modelFields, processOf, settingFields } from '@kolmo/sde/engine';
 import type { Process, SimulationRequest } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import type { Contract } from '../products/contract.js';
 import { type Product, productSchema } from '../products/index.js';
+import { chooseByOrder } from './extrapolation.js';
 import { Level, type Study, totalOf } from './level.js';
 import { chooseLevels, coupledProcess } from './multilevel.js';
 import { gridFor, hasStepBias, roundsOf } from './plan.js';
 import { roundRows } from './row-value.js';
 import type { Estimate } from './statistics.js';
-import { chooseSteps } from './steps.js';
+import { chooseSteps, type StepChoice } from './steps.js';
 import { DEFAULT_PATHS, type Goal, meetTolerance } from './tolerance.js';
 
 /** Without `steps`, enough are taken to leave a bias below the standard error. */
@@ -63,6 +64,8 @@ export interface SimulationRecord {
   readonly runtime: Runtime;
   /** Of a multilevel run, whose `paths` are their sum and whose `steps` are those of the last. */
   readonly levels?: readonly LevelRecord[];
+  /** The price is extrapolated from `steps` and a quarter as many, on the same noise. */
+  readonly extrapolated?: true;
   /** Whatever fell short of the request, in words. */
   readonly notes: readonly string[];
 }
@@ -114,7 +117,10 @@ export async function prepare(
 ): Promise<Prepared> {
   const { seed = DEFAULT_SEED, controlVariates = true, contract } = request;
   const dates = contract.fixings === 'continuous' ? undefined : contract.fixings.length + 1;
-  const process = request.multilevel ? coupledProcess(request, contract) : processOf({ ...request, dates });
+  const market = marketUntil(request.market, contract.expiry);
+  const process = request.multilevel
+    ? coupledProcess({ ...request, market }, contract)
+    : processOf({ ...request, market, dates });
   // At expiry all paths agree.
   const isOver = contract.expiry === 0;
   const goal = isOver ? { paths: 2 } : goalOf(request);
@@ -123,12 +129,15 @@ export async function prepare(
   const rounds = roundsOf(options);
   const isBiased = hasStepBias(process, contract);
 
+  const search = (on: Study): Promise<StepChoice> =>
+    process.weakOrder ? chooseByOrder(on, goal, rounds, process.weakOrder) : chooseSteps(on, goal, rounds);
+
   async function oneLevel(): Promise<{ levels: Level[]; notes: readonly string[] }> {
-    const { steps, notes } =
+    const { grids, notes } =
       request.steps === undefined && isBiased
-        ? await chooseSteps({ ...study, variants: undefined }, goal, rounds)
-        : { steps: request.steps ?? 1, notes: [] };
-    const levels = [await Level.on(study, { grid: gridFor(process, contract, steps) }, 0, rounds(0))];
+        ? await search({ ...study, variants: undefined })
+        : { grids: { grid: gridFor(process, contract, request.steps ?? 1) }, notes: [] };
+    const levels = [await Level.on(study, grids, 0, rounds(0))];
     if ('tolerance' in goal) await meetTolerance(levels, goal.tolerance, rounds);
     else if (request.multilevel) await levels[0].grow(goal.paths / levels[0].pathsPerRow, rounds(0.9));
     return { levels, notes };
@@ -148,6 +157,7 @@ export async function prepare(
     scheme: process.scheme,
     seed,
     ...(request.multilevel && { levels: levels.map(recordOf) }),
+    ...(levels[0].plan.extrapolation && { extrapolated: true as const }),
     notes,
   };
   return { levels: sized, controlVariates, record, options: rounds(1) };

@@ -1,11 +1,11 @@
 // One row of a kernel is one observation: a path or an antithetic pair, less its twin on a coarser grid if the
 // plan has one. Everything that averages rows therefore works under every kind of sampling.
-import { abs, add, mul, rewrite, sub, sum, type Expr } from '@kolmo/kernel';
+import { abs, add, mul, parameter, rewrite, sub, sum, type Expr } from '@kolmo/kernel';
 import { coarsened, coarsenedValues, mirrored, pseudoRandom, capacityFor } from '@kolmo/sde/engine';
 import type { KernelValues, NoiseSource } from '@kolmo/sde/engine';
 import { controlValues } from './controls.js';
 import { pathValue } from './path-value.js';
-import { keyOf, type Plan, valuesOf } from './plan.js';
+import { isChange, keyOf, type Plan, valuesOf } from './plan.js';
 
 export interface RowValue {
   /** The discounted payoff and then its controls, which cost nothing if they go unused. */
@@ -56,7 +56,9 @@ export function rowValue(plan: Plan, inputs: readonly Expr[] = []): RowValue {
       : along(noise);
   const noise = plan.sobol?.source ?? pseudoRandom;
   const fine = observed(noise);
-  return plan.coarse ? joined(fine, onCoarseGrid(observed(coarsened(noise)), inputs), sub) : fine;
+  if (!plan.coarse) return fine;
+  const change = joined(fine, onCoarseGrid(observed(coarsened(noise)), inputs), sub);
+  return isChange(plan) ? change : joined(fine, change, (x, y) => add(x, mul(parameter('extrapolation'), y)));
 }
 
 /** Whether a row is one pseudo-random path. */
@@ -64,7 +66,7 @@ export const isPlain = ({ antithetic, sobol, coarse }: Plan): boolean => !antith
 
 /** Plans with one key have the same `rowValue`. */
 export const rowKey = (plan: Plan): string =>
-  `${keyOf(plan)} ${!!plan.antithetic} ${!!plan.coarse} ${plan.sobol?.key}`;
+  `${keyOf(plan)} ${!!plan.antithetic} ${!!plan.coarse} ${isChange(plan)} ${plan.sobol?.key}`;
 
 export async function rowParameters(plan: Plan, { firstRow, scramblings }: Rows): Promise<KernelValues> {
   const { process, grid, coarse, sobol, stream = 0 } = plan;
@@ -75,7 +77,7 @@ export async function rowParameters(plan: Plan, { firstRow, scramblings }: Rows)
   if (!coarse) return values;
   for (const [name, value] of Object.entries(walked({ ...plan, grid: coarse })))
     values[COARSE + name] = value;
-  return { ...values, ...coarsenedValues(process, grid, coarse) };
+  return { ...values, ...coarsenedValues(process, grid, coarse), extrapolation: plan.extrapolation ?? 0 };
 }
 
 /** The error of a Sobol estimate comes from the scatter of at least this many scramblings. */

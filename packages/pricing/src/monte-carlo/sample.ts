@@ -5,7 +5,14 @@ import type { Expr, Kernel, RunOptions, Runtime } from '@kolmo/kernel';
 import { capacityFor, structureCache } from '@kolmo/sde/engine';
 import { during, notFinite, type Plan } from './plan.js';
 import { rowKey, rowParameters, rowsBetween, rowValue } from './row-value.js';
-import { crossFitted, type Estimate, estimateOf, type Moments } from './statistics.js';
+import {
+  crossFitted,
+  type Estimate,
+  estimateOf,
+  kurtosisOf,
+  type Moments,
+  type Tally,
+} from './statistics.js';
 
 export interface Sampling {
   /** As `roundRows` gives them. */
@@ -57,9 +64,15 @@ function samplingKernel(plan: Plan, useControls: boolean, inputs: readonly Expr[
     sums[`${i}`] = column;
     for (let j = 0; j <= i; j++) sums[`${i}*${j}`] = mul(column, value.columns[j]);
   });
+  const addTail = (name: string, x: Expr): void => {
+    if (plan.sobol)
+      Object.assign(sums, { [`${name}^3`]: mul(x, square(x)), [`${name}^4`]: square(square(x)) });
+  };
+  addTail('0', value.columns[0]);
   inputs.forEach(({ name }, k) => {
     sums[`by ${name}`] = slopes[k];
     sums[`by ${name}, squared`] = square(slopes[k]);
+    addTail(`by ${name}`, slopes[k]);
   });
   return { kernel: defineKernel({ sums }), variables: built.columns.length };
 }
@@ -133,18 +146,23 @@ export async function sample(
   const groups = added.map((group, k) => (done > 0 ? together(earlier[k], group) : group));
 
   const scrambled = groupRows !== undefined;
+  const tallies = (name: string, squares: string, k: number): Tally[] =>
+    groups.map(({ count, sums }) => ({
+      count,
+      sum: sums[name][k],
+      squares: sums[squares][k],
+      cubes: sums[`${name}^3`]?.[k],
+      fourths: sums[`${name}^4`]?.[k],
+    }));
   const plain = (name: string, squares: string): Sample['plainPrices'] =>
-    Array.from(groups[0].sums[name], (_, k) =>
-      estimateOf(
-        groups.map(({ count, sums }) => ({ count, sum: sums[name][k], squares: sums[squares][k] })),
-        scrambled,
-      ),
-    );
+    Array.from(groups[0].sums[name], (_, k) => estimateOf(tallies(name, squares, k), scrambled));
   const plainPrices = plain('0', '0*0');
   const prices = plainPrices.map((estimate, scale) => {
     if (variables === 1) return estimate;
     const moments = groups.map((group) => momentsOf(group, variables, scale));
-    const controlled = estimateOf(crossFitted(moments, runtime.precision), scrambled);
+    // What the controls leave is taken to be as rare as the payoff.
+    const kurtosis = kurtosisOf(tallies('0', '0*0', scale));
+    const controlled = estimateOf(crossFitted(moments, runtime.precision), scrambled, kurtosis);
     // A control can overflow or be undefined, as for a negative price, where the payoff is not.
     return Number.isFinite(controlled.standardError) ? controlled : estimate;
   });

@@ -10,6 +10,9 @@ export interface Tally {
   readonly count: number;
   readonly sum: number;
   readonly squares: number;
+  /** Of third and fourth powers. Only the error of Sobol points needs them. */
+  readonly cubes?: number | undefined;
+  readonly fourths?: number | undefined;
 }
 
 const totalOf = <T>(items: readonly T[], part: (item: T) => number): number =>
@@ -18,6 +21,16 @@ const totalOf = <T>(items: readonly T[], part: (item: T) => number): number =>
 /** Student's 97.5% quantile over the normal one, by Fisher's expansion: good to 1e-4 from 15 degrees of freedom. */
 const studentFactor = (freedom: number): number =>
   1 + 1.21036 / freedom + 1.44008 / freedom ** 2 + 1.304 / freedom ** 3;
+
+/** About 3 for a normal value, and a few over their share if few rows carry it. Zero if it is not known. */
+export function kurtosisOf(tallies: readonly Tally[]): number {
+  const rows = totalOf(tallies, ({ count }) => count);
+  const [m1, m2, m3, m4] = (['sum', 'squares', 'cubes', 'fourths'] as const).map(
+    (power) => totalOf(tallies, (tally) => tally[power] ?? NaN) / rows,
+  );
+  const kurtosis = (m4 - 4 * m1 * m3 + 6 * m1 ** 2 * m2 - 3 * m1 ** 4) / (m2 - m1 ** 2) ** 2;
+  return Number.isFinite(kurtosis) ? Math.min(Math.max(kurtosis, 0), rows) : 0;
+}
 
 /**
  * Nearly all copies may put the same number of points beyond a jump in the value, which hides it from their scatter,
@@ -31,11 +44,18 @@ function jumpOf(tallies: readonly Tally[], deviation: number, rows: number): num
   return Math.max(2 * deviation, 1.5 * onlyJump);
 }
 
+/** Twice what a count of equal values needs, since their sizes vary too. */
+const TAIL_ROWS = 2;
+
 /**
  * The mean over all rows. If each tally is one `scrambled` copy of a point set, its rows are not independent, so the
  * error comes from the scatter of the copies, widened so that 1.96 errors still make a 95% interval.
  */
-export function estimateOf(tallies: readonly Tally[], scrambled = false): Estimate & { deviation: number } {
+export function estimateOf(
+  tallies: readonly Tally[],
+  scrambled = false,
+  kurtosis = kurtosisOf(tallies),
+): Estimate & { deviation: number } {
   const rows = totalOf(tallies, ({ count }) => count);
   const value = totalOf(tallies, ({ sum }) => sum) / rows;
   const deviation = Math.sqrt(Math.max(totalOf(tallies, ({ squares }) => squares) / rows - value ** 2, 0));
@@ -43,7 +63,14 @@ export function estimateOf(tallies: readonly Tally[], scrambled = false): Estima
   const freedom = tallies.length - 1;
   const scatter = totalOf(tallies, ({ sum, count }) => (sum / count - value) ** 2) / freedom;
   const measured = studentFactor(freedom) * Math.sqrt(scatter / tallies.length);
-  return { value, deviation, standardError: Math.hypot(measured, jumpOf(tallies, deviation, rows) / rows) };
+  // A sample that missed a rare, large value is low and scatters too little. If about rows / kurtosis rows carry the
+  // value, a score interval for that count reaches this much further than the plain one.
+  const tail = (TAIL_ROWS * deviation * kurtosis) / rows ** 1.5;
+  return {
+    value,
+    deviation,
+    standardError: Math.hypot(measured, jumpOf(tallies, deviation, rows) / rows) + tail,
+  };
 }
 
 /** Sums over a sample of a payoff, which is variable 0, and of its controls. */

@@ -3,12 +3,12 @@
 import { LIMITS } from '@kolmo/sde';
 import { stepCount, type TimeGrid } from '@kolmo/sde/engine';
 import { Level, refined, type Study } from './level.js';
-import { gridFor, type Rounds } from './plan.js';
+import { gridFor, type Grids, type Rounds } from './plan.js';
 import { checkReach, FIRST_ROWS, forecast, type Goal } from './tolerance.js';
 
 /** The bias to aim for, in standard errors. */
-const TARGET = 0.7;
-const MOST_DEFAULT_STEPS = 4096;
+export const TARGET = 0.7;
+export const MOST_DEFAULT_STEPS = 4096;
 /** The search has paths of its own, so that its choice does not depend on those of the result. */
 export const STREAMS = { forecast: 64, gaps: 128 };
 
@@ -49,7 +49,7 @@ export const coarsestGrid = (plan: Study['plan']): TimeGrid =>
   gridFor(plan.process, plan.contract, coarsestSteps(plan));
 
 export interface StepChoice {
-  readonly steps: number;
+  readonly grids: Grids;
   readonly notes: readonly string[];
 }
 
@@ -61,6 +61,9 @@ export async function chooseSteps(study: Study, goal: Goal, rounds: Rounds): Pro
   const coarsest = coarsestSteps(study.plan);
   let grid = coarsestGrid(study.plan);
   const most = Math.max(MOST_DEFAULT_STEPS, 4 * coarsest, 2 * stepCount(grid));
+  const withSteps = (steps: number): Grids => ({
+    grid: gridFor(study.plan.process, study.plan.contract, steps),
+  });
   const gaps: Gap[] = [];
   let expected: { rows: number; error: number } | undefined;
   for (;;) {
@@ -93,15 +96,15 @@ export async function chooseSteps(study: Study, goal: Goal, rounds: Rounds): Pro
       if (isClear(gap) && neededWith(0) > 2 * steps && 4 * steps <= most) break;
       // Close fixings force steps far finer than the model needs.
       const isForced = steps >= 16 * coarsest && !gaps.some(isClear) && gap.error < 2 * error;
-      if (isForced) return { steps, notes: [] };
+      if (isForced) return { grids: withSteps(steps), notes: [] };
       const saving = (neededWith(1) - neededWith(Math.SQRT1_2)) * rows * level.pathsPerRow;
       const cost = level.rows * level.cost;
       const canGrow = 4 * cost < most * rows && level.rows < LIMITS.paths / 8;
       if (saving > cost && canGrow) continue;
 
-      if (neededWith(1) <= most) return { steps: Math.ceil(neededWith(1)), notes: [] };
+      if (neededWith(1) <= most) return { grids: withSteps(Math.ceil(neededWith(1))), notes: [] };
       const left = biasWith(1) * (steps / most) ** order;
-      return { steps: most, notes: left > error ? [biasNote(most, left)] : [] };
+      return { grids: withSteps(most), notes: left > error ? [biasNote(most, left)] : [] };
     }
   }
 }

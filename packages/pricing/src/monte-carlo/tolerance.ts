@@ -3,7 +3,7 @@
 import { InputError, type RunOptions } from '@kolmo/kernel';
 import { LIMITS } from '@kolmo/sde';
 import { type Level, totalOf } from './level.js';
-import type { Rounds } from './plan.js';
+import { isChange, type Rounds } from './plan.js';
 import { MOST_SOBOL_ROWS } from './row-value.js';
 
 export const DEFAULT_PATHS = 100_000;
@@ -54,9 +54,9 @@ function mostRewarding(levels: readonly Level[]): Level {
 }
 
 export async function start(level: Level, options: RunOptions): Promise<void> {
-  await level.grow(level.plan.coarse ? FIRST_ROWS.changes : FIRST_ROWS.prices, options);
+  await level.grow(isChange(level.plan) ? FIRST_ROWS.changes : FIRST_ROWS.prices, options);
   // A payoff that has not varied yet may be a rare one.
-  while (!level.plan.coarse && level.deviation === 0 && level.rows < DEFAULT_PATHS) {
+  while (!isChange(level.plan) && level.deviation === 0 && level.rows < DEFAULT_PATHS) {
     await level.grow(2 * level.rows, { ...options, onProgress: undefined });
   }
 }

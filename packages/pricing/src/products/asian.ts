@@ -122,15 +122,13 @@ export function asianContract(product: Asian): Contract {
   const [into, back] = isGeometric ? [log, exp] : [(x: Expr) => x, (x: Expr) => x];
   const termsOf = ({ price }: Snapshot): Terms => ({ each: into(price), all: into(mean(price)) });
 
-  function meanToCome(sum: Expr, first: Expr, last: Expr): Expr {
-    const count = parameter(NUMBER_OF_FIXINGS);
-    if (fixings !== 'continuous') return div(sum, count);
-    const trapezoid = div(add(sum, mul(0.5, sub(first, last))), count);
+  function meanToCome(sum: Expr, first: Expr): Expr {
+    if (fixings !== 'continuous') return div(sum, parameter(NUMBER_OF_FIXINGS));
     // Theta shortens the horizon, and the time that passes is averaged at today's price.
-    return add(first, mul(mul(parameter('horizon'), parameter('product.perYear')), sub(trapezoid, first)));
+    return add(first, mul(parameter('product.perYear'), sub(sum, mul(parameter('horizon'), first))));
   }
 
-  const payoff: Payoff<{ sum: Terms; first: Terms }> = {
+  const payoff: Payoff<{ sum: Terms; first: Terms; latest: Terms; time: number }> = {
     start(today) {
       if (pastWeight > 0 && product.payoff !== undefined && today.price.length > 1) {
         const message =
@@ -138,15 +136,19 @@ export function asianContract(product: Asian): Contract {
         throw new InputError(message, { field: 'product.pastFixings' });
       }
       const first = termsOf(today);
-      return { first, sum: combine((name) => broadcast(0, first[name].length)) };
+      return { first, latest: first, time: 0, sum: combine((name) => broadcast(0, first[name].length)) };
     },
-    observe: ({ sum, first }, snapshot) => ({
-      first,
-      sum: combine((name) => add(sum[name], termsOf(snapshot)[name])),
-    }),
+    observe(before, snapshot, { time }) {
+      const latest = termsOf(snapshot);
+      const term = (name: keyof Terms): Expr =>
+        fixings === 'continuous'
+          ? mul(mul(0.5, sub(time, before.time)), add(before.latest[name], latest[name]))
+          : latest[name];
+      return { first: before.first, latest, time, sum: combine((name) => add(before.sum[name], term(name))) };
+    },
     pay({ sum, first }, last) {
       const { each, all } = combine((name) => {
-        const toCome = meanToCome(sum[name], first[name], termsOf(last)[name]);
+        const toCome = meanToCome(sum[name], first[name]);
         return back(add(parameter('product.past'), mul(parameter('product.weightToCome'), toCome)));
       });
       return amount(last, isFloating ? sub(mean(last.price), all) : all, { A: each });

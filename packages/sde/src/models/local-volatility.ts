@@ -99,11 +99,16 @@ function interpolated({ times, spots, values }: VolatilityGrid): Derived {
   };
 }
 
+/** A volatility that grows without bound near zero takes some paths there, and must stay finite on them. */
+const LEAST_PRICE = 1e-12;
+
 export function localVolatilityEquations({ volatility, parameters }: LocalVolatilityModel): ModelEquations {
   const typed = (text: string): Derived => ({
     key: text,
     values: {},
-    formulas: (scope) => ({ localVolatility: parseFormula(text, scope, 'model.volatility') }),
+    formulas: (scope) => ({
+      localVolatility: parseFormula(text, { ...scope, S: max(scope.S, LEAST_PRICE) }, 'model.volatility'),
+    }),
   });
   return {
     parameters,

@@ -3,7 +3,7 @@
 import { broadcast, defineKernel, dot, eq, iota, mean, mul, parameter, row, run } from '@kolmo/kernel';
 import { seedParameters, select, sub, type Expr, type Kernel, type RunOptions } from '@kolmo/kernel';
 import { structureCache } from '../cache.js';
-import { timeGrid } from '../grid.js';
+import { gridIn } from '../dividends.js';
 import type { NoiseSource } from '../noise.js';
 import type { KernelValues, Process } from '../process.js';
 import { walk } from '../walk.js';
@@ -38,7 +38,7 @@ export async function reflectionValues(
     const { last } = walk(process, { start: () => ({}), observe: () => ({}) }, { noise: nudged });
     return defineKernel({ outputs: { level: mean(last.price) } });
   });
-  const grid = timeGrid([horizon], process.exact ? 1 : process.coarsestSteps(horizon));
+  const grid = gridIn(process.market, [horizon], process.exact ? 1 : process.coarsestSteps(horizon));
   const call = { rows: factors + 1, parameters: { ...process.values(grid), ...seedParameters(0) } };
   const { level } = (await run(kernel, call, { ...options, precision: 'float64', onProgress: undefined }))
     .outputs;

@@ -6,7 +6,7 @@ import { add, div, exp, gather, log, log1p, lt, max, mul, neg, select, sqrt, squ
 import { sub, type Expr } from '@kolmo/kernel';
 import type { Dynamics } from '../dynamics.js';
 import { GAMMA_FACTORS, gammaAt } from './draws.js';
-import { decayedTime, modelParameters } from './transitions.js';
+import { decayedTime, logShare, modelParameters } from './transitions.js';
 
 export function cev(spot: Expr): Dynamics<Record<'logReturn' | 'alive' | 'growth' | 'variance', number>> {
   const [volatility, beta] = modelParameters('volatility', 'beta');
@@ -35,6 +35,7 @@ export function cev(spot: Expr): Dynamics<Record<'logReturn' | 'alive' | 'growth
         variance: add(variance, mul(square(todaysVolatility), dt)),
       };
     },
+    fallTo: (state, price) => ({ ...state, logReturn: logShare(price, spot) }),
     observe({ logReturn, alive, growth, variance }) {
       const price = mul(alive, spot, exp(logReturn));
       // ((S / spot)^e - 1) / e has a constant diffusion.

@@ -15,13 +15,13 @@ import {
   mean,
   mul,
 } from '@kolmo/kernel';
-import { SCALAR, select, slice, sqrt, square, sub, sum, type Expr } from '@kolmo/kernel';
+import { min, SCALAR, select, slice, sqrt, square, sub, sum, type Expr } from '@kolmo/kernel';
 import { dependsOn, factored, quotient, squareOf, type Factored } from '../algebra.js';
 import type { Dynamics, GaussianPart, Step } from '../dynamics.js';
 import type { System, Variable } from '../system.js';
 import { jumpEffects, jumpFactors } from './formula-jumps.js';
 import { diffusionSlope } from './milstein.js';
-import { normalsFrom, raiseInLogs } from './transitions.js';
+import { logShare, normalsFrom, raiseInLogs } from './transitions.js';
 
 /** A variable with the coefficients of what is stepped: itself, or else its return. */
 interface Stepped extends Variable {
@@ -191,6 +191,12 @@ export function euler(system: System, { milstein = false } = {}): Dynamics<Euler
       shockVariance: zero,
     },
     step: advance,
+    fallTo(state, price) {
+      const { name, initial, inLogs, absorbedAt } = asset;
+      const plain = absorbedAt === undefined ? price : max(price, min(state.coordinates[name], absorbedAt));
+      const coordinate = inLogs ? logShare(price, mul(initial, factorOf(state.jumped, name))) : plain;
+      return { ...state, coordinates: { ...state.coordinates, [name]: coordinate } };
+    },
     observe(state) {
       const values = valuesOf(state);
       const coordinate = state.coordinates[asset.name];

@@ -37,6 +37,9 @@ function exponentials(gamma: number, horizon: number, shortest: number): { rate:
   ];
 }
 
+/** Gassiat, "Weak error rates of numerical schemes for rough volatility", 2023. */
+export const hybridOrder = ({ hurst }: RoughBergomiModel): number => Math.min(3 * hurst + 0.5, 1);
+
 export function hybridValues(
   { hurst, forwardVariance }: RoughBergomiModel,
   grid: TimeGrid,

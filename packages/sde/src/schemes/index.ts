@@ -8,7 +8,7 @@ import { cev } from './cev.js';
 import { gammaValues } from './draws.js';
 import { euler } from './euler.js';
 import { fractionalBrownian, fractionalCapacity, fractionalValues } from './fractional.js';
-import { hybrid, hybridValues } from './hybrid.js';
+import { hybrid, hybridOrder, hybridValues } from './hybrid.js';
 import { linear } from './linear.js';
 import { withLognormalJumps } from './lognormal-jumps.js';
 import { milsteinObstacle } from './milstein.js';
@@ -28,6 +28,8 @@ export interface Scheme {
   readonly longestStep?: number;
   /** The snapshots' bridge is the model's own law between dates. */
   readonly exactBridge?: boolean;
+  /** The power of the step in the bias, if it is known and the bias is large enough to extrapolate away. */
+  readonly weakOrder?: number;
   /** Tables that the formulas read. */
   readonly values?: (grid: TimeGrid) => Record<string, number | ArrayLike<number>>;
 }
@@ -80,7 +82,11 @@ const SCHEMES: Record<SchemeName, Discretise> = {
   },
   hybrid: (model, { spot }) =>
     model.type === 'rough-bergomi'
-      ? { dynamics: hybrid(model, spot), values: (grid) => hybridValues(model, grid) }
+      ? {
+          dynamics: hybrid(model, spot),
+          values: (grid) => hybridValues(model, grid),
+          weakOrder: hybridOrder(model),
+        }
       : undefined,
   euler: (model, system) => (isDiffusion(model) ? { dynamics: euler(system), exactBridge: true } : undefined),
   milstein: (model, system) =>

@@ -1,7 +1,7 @@
 // The exact step of dx = (a + b x) dt + c dW, which covers Bachelier's model and Ornstein-Uhlenbeck.
 import { add, derivative, discontinuities, gather, mul, neg, SCALAR, sqrt, square, sub } from '@kolmo/kernel';
 import type { Expr } from '@kolmo/kernel';
-import { dependsOn } from '../algebra.js';
+import { dependsOn, quotient } from '../algebra.js';
 import type { Dynamics } from '../dynamics.js';
 import type { System } from '../system.js';
 import { decayedTime } from './transitions.js';
@@ -36,6 +36,8 @@ export function linear(
         variance: add(variance, mul(square(volatility), step.dt)),
       };
     },
+    // Only an expectation that grows in proportion can account for what was paid.
+    ...(quotient(drift, symbol) && { fallTo: (state, x) => ({ ...state, x }) }),
     observe: ({ x, expected, variance }) => ({
       variables: { [name]: x },
       price: x,

@@ -51,6 +51,7 @@ export function quadraticExponential(): Dynamics<Omit<QeState, 'v'> & { readonly
     dateFactors: 1,
     exact: false,
     scalesWithSpot: true,
+    takesJumps: true,
     asset: 'S',
     initial: {
       v: v0,
@@ -90,7 +91,7 @@ export function quadraticExponential(): Dynamics<Omit<QeState, 'v'> & { readonly
       };
     },
 
-    arrive(state, { start, end, dt }, normals) {
+    arrive(state, { start, end, dt, jumps }, normals) {
       const { beta, share } = weights(dt);
       const length = sub(end, start);
       const independent = max(sub(1, mul(square(rho), share)), 0);
@@ -100,17 +101,23 @@ export function quadraticExponential(): Dynamics<Omit<QeState, 'v'> & { readonly
       return {
         ...state,
         ends: 0,
+        explained: add(state.explained, jumps?.mean ?? 0),
         variance: add(state.variance, integrated),
-        shock: add(state.shock, mul(sqrt(independent), sqrt(integrated), gather(normals, 0))),
+        shock: add(
+          state.shock,
+          mul(sqrt(add(mul(independent, integrated), jumps?.variance ?? 0)), gather(normals, 0)),
+        ),
         shockVariance: add(state.shockVariance, mul(independent, integrated)),
         expectedShockVariance: add(state.expectedShockVariance, mul(independent, expected)),
       };
     },
 
     observe({ v, growth, explained, correction, variance, shock, shockVariance, expectedShockVariance }) {
-      const given = add(growth, explained, mul(0.5, log(correction)));
-      const logReturn = add(given, shock, mul(-0.5, shockVariance));
-      const price = mul(spot, exp(logReturn));
+      const given = add(growth, explained);
+      const uncorrected = add(given, shock, mul(-0.5, shockVariance));
+      const logReturn = add(uncorrected, mul(0.5, log(correction)));
+      const start = mul(spot, sqrt(correction));
+      const price = mul(start, exp(uncorrected));
       return {
         variables: { S: price, v },
         price,
@@ -124,7 +131,7 @@ export function quadraticExponential(): Dynamics<Omit<QeState, 'v'> & { readonly
         gaussian: {
           shock,
           variance: shockVariance,
-          forward: mul(spot, exp(given)),
+          forward: mul(start, exp(given)),
           varianceSurprise: sub(shockVariance, expectedShockVariance),
         },
       };

@@ -1,6 +1,20 @@
 // Small parts that several exact transitions share.
-import { abs, div, eq, exp, expm1, gather, lt, mul, neg, parameter, polynomial, select } from '@kolmo/kernel';
-import { slice, stack, stopGradient, type Expr, type Value } from '@kolmo/kernel';
+import {
+  abs,
+  div,
+  eq,
+  exp,
+  expm1,
+  gather,
+  log,
+  lt,
+  max,
+  mul,
+  neg,
+  parameter,
+  polynomial,
+} from '@kolmo/kernel';
+import { select, slice, stack, stopGradient, type Expr, type Value } from '@kolmo/kernel';
 
 /** The integral of exp(-kappa t) from 0 to `length`, for a kappa of any sign and size. */
 export function decayedTime(kappa: Value, length: Value): Expr {
@@ -30,3 +44,9 @@ export const tabulatedFor = (name: string): Expr =>
 
 /** `Bridge.raise` where the coordinate is the log price. */
 export const raiseInLogs = (level: Expr, rise: Expr): Expr => mul(level, exp(rise));
+
+/** A price in logarithms that dividends have used up keeps this share of itself. */
+export const LEAST_SHARE = 1e-12;
+
+export const logShare = (price: Expr, whole: Expr): Expr =>
+  log(max(div(price, max(whole, LEAST_SHARE)), LEAST_SHARE));

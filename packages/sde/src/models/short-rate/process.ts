@@ -81,6 +81,7 @@ export function shortRateProcess(
     width: { vasicek: 2, 'cir-short-rate': 2, 'hull-white': 3, g2: 4 }[type] + bonds.length,
     exact: true,
     exactBridge: false,
+    diffuses: true,
     coarsestSteps: (horizon) => Math.max(8, Math.ceil(4 * horizon)),
     values: (grid) => ({
       ...modelValues(model),

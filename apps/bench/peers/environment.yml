@@ -10,4 +10,5 @@ dependencies:
   - jaxlib=*=cpu*
   - pytorch-cpu
   - gpytorch
+  - lightgbm
   - scikit-learn

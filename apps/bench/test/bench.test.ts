@@ -48,6 +48,11 @@ describe('each case solves the problem that its peers solve', { timeout: 60_000 
     expect(error).toBeCloseTo(0.2306, 2);
   });
 
+  test('boosting', () => {
+    // LightGBM 4.7 on the same points.
+    expect(measured('boosting').error).toBeLessThan(0.2636);
+  });
+
   test('heston-calibration', () => {
     const { value, error } = measured('heston-calibration');
     expect(value).toEqual([0.03, 1.5, 0.05, 0.6, -0.7].map((known) => expect.closeTo(known, 6)));

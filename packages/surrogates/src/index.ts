@@ -22,3 +22,5 @@ export type { BatchPricer, Labels, Progress, RunOptions } from './pricer.js';
 export type { Surrogate } from './surrogate.js';
 export { designPoints, type Design } from './space-filling.js';
 export { fitTable, type TableTraining } from './table-fit.js';
+export { gradientBoosting, type BoostingOptions } from './trees/boosting.js';
+export { randomForest, type ForestOptions } from './trees/forest.js';

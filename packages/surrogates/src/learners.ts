@@ -1,8 +1,12 @@
 import { gaussianProcess } from './gp/learner.js';
 import type { Learner } from './learner.js';
+import { gradientBoosting } from './trees/boosting.js';
+import { randomForest } from './trees/forest.js';
 
 /** The learners that take any table, by the name that jobs and the command line use. Each checks its settings. */
 export const LEARNERS: Readonly<Record<string, (settings?: object) => Learner>> = {
   // In the order that help lists them.
   'gaussian-process': gaussianProcess,
+  boosting: gradientBoosting,
+  forest: randomForest,
 };

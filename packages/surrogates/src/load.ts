@@ -5,11 +5,14 @@ import { gaussianProcessKind } from './gp/graph.js';
 import type { SurrogateKind } from './graph.js';
 import { openModel, type LoadOptions } from './model.js';
 import { Surrogate } from './surrogate.js';
+import { boostingKind, forestKind } from './trees/graph.js';
 
 const KINDS = [
   // Each built-in kind with its formula.
   chebyshevKind,
   gaussianProcessKind,
+  boostingKind,
+  forestKind,
 ];
 
 /** Reads a saved surrogate from its bytes or, in Node, from a path. */

@@ -15,6 +15,10 @@ export interface Diagnostics {
   readonly errorByInput?: Readonly<Named>;
   /** What the learner picked from the data, such as a penalty or length scales. */
   readonly chosen?: Readonly<Record<string, unknown>>;
+  /** Each input's share of the fall in squared error that the fit achieved. */
+  readonly importance?: Readonly<Named>;
+  /** The error of each training row under the trees that were grown without it. */
+  readonly outOfBag?: { readonly rmse: number; readonly rows: number };
   readonly warnings?: readonly string[];
 }
 
@@ -29,6 +33,8 @@ export interface FittedModel extends ModelFile {
 /** A learner's arithmetic. `x` is inside the domain and in its order. */
 export interface Evaluator {
   value(x: Float64Array): number;
+  /** `value` for many rows, to the bit, where that is faster. `columns` are in the domain's order. */
+  values?(columns: readonly Float64Array[], out: Float64Array): void;
   gradient?(x: Float64Array, out: Float64Array): void;
   /** Row-major. */
   hessian?(x: Float64Array, out: Float64Array): void;

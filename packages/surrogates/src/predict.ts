@@ -3,6 +3,7 @@ import { chebyshevModel } from './chebyshev/evaluator.js';
 import { gaussianProcessModel } from './gp/evaluator.js';
 import { openModel, type LoadOptions } from './model.js';
 import { Predictor } from './predictor.js';
+import { boostingModel, forestModel } from './trees/evaluator.js';
 
 export type { Columns, Domain, Named, Point, Points } from './domain.js';
 export type { Fallback, FallbackBatch } from './fallback.js';
@@ -15,6 +16,8 @@ const MODELS = [
   // The prediction half of each built-in kind.
   chebyshevModel,
   gaussianProcessModel,
+  boostingModel,
+  forestModel,
 ];
 
 /** Reads a saved surrogate from its bytes. */

@@ -29,6 +29,9 @@ export interface Batch<Values = Float64Array> {
   readonly failures: Failure[];
 }
 
+/** An evaluator that takes many rows gets this many at a time, which bounds the memory for copies. */
+const BLOCK_ROWS = 131_072;
+
 /** A fitted surrogate that only answers. It never changes, and it refuses points outside its domain. */
 export class Predictor<Name extends string = string> {
   readonly kind: string;
@@ -73,7 +76,7 @@ export class Predictor<Name extends string = string> {
   }
 
   predictBatch(points: Points<Name>): Batch {
-    return this.#batch(points, 'value');
+    return this.#evaluator.values ? this.#inBlocks(points) : this.#batch(points, 'value');
   }
 
   /** Whether this kind of model says how unsure it is. */
@@ -112,6 +115,26 @@ export class Predictor<Name extends string = string> {
       if (refusal) failures.push({ row, ...refusal });
       values[row] = refusal ? NaN : evaluate(x);
     }
+    return { values, failures };
+  }
+
+  #inBlocks(points: Points<Name>): Batch {
+    const rows = this.#reader.rows(points);
+    const { x } = this.#reader;
+    const values = new Float64Array(rows.count);
+    const failures: Failure[] = [];
+    for (let first = 0; first < rows.count; first += BLOCK_ROWS) {
+      const out = values.subarray(first, first + BLOCK_ROWS);
+      // A refused row stays at the domain's lowest corner.
+      const columns = this.inputs.map((name) => new Float64Array(out.length).fill(this.domain[name][0]));
+      for (let row = 0; row < out.length; row++) {
+        const refusal = rows.read(first + row);
+        if (refusal) failures.push({ row: first + row, ...refusal });
+        else for (let i = 0; i < x.length; i++) columns[i][row] = x[i];
+      }
+      this.#evaluator.values!(columns, out);
+    }
+    for (const { row } of failures) values[row] = NaN;
     return { values, failures };
   }
 
@@ -179,7 +202,7 @@ export class Predictor<Name extends string = string> {
 
   /** Returns whether the derivatives are finite. */
   #differentiate(
-    method: Exclude<keyof Evaluator, 'value' | 'standardDeviation'>,
+    method: Exclude<keyof Evaluator, 'value' | 'values' | 'standardDeviation'>,
     x: Float64Array,
     out: Float64Array,
   ): boolean {

@@ -2,6 +2,7 @@ import { InputError } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import type { Case } from '../case.js';
 import { americanChain, americanPut } from './american.js';
+import { boosting } from './boosting.js';
 import { denseCases } from './dense.js';
 import { gp } from './gp.js';
 import { hestonCalibration } from './heston-calibration.js';
@@ -23,6 +24,7 @@ export const cases: Readonly<Record<string, Case>> = {
   'american-put': americanPut,
   'american-chain': americanChain,
   gp,
+  boosting,
   ...denseCases,
   ...modelCases,
 };

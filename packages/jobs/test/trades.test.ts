@@ -211,3 +211,41 @@ test('the report keeps a cell as text', async () => {
   expect(html).toContain('&lt;script&gt;');
   expect(html).not.toMatch(/<script|<img/);
 });
+
+test.each([
+  ['cp,strike,expiry,vol\nC,100,1,8.5', /is 850%.*"vol \(%\)"/],
+  ['cp,strike,expiry,Div Yield\nC,100,1,0.8', /is 80%/],
+  ['type,coupon,maturity\nbond,0.75,5Y', /is 75%/],
+  ['type,strike,tenor\npayer swap,0.5,5Y', /is 50%/],
+  ['type,coupon,maturity,frequency\nbond,4%,5Y,2', /payments a year/],
+  ['type,coupon,maturity,Notional (USD mm)\nbond,4%,5Y,25', /unit "mm"/],
+  ['cp,strike,Expiry (weeks)\nC,100,4', /unit "weeks"/],
+  ['cp,strike,Expiry (business days)\nC,100,21', /unit "business"/],
+])('%j fails, where a price would be of another trade', async (table, reason) => {
+  expect((await run(table)).failures[0]?.reason).toMatch(reason);
+});
+
+test.each([
+  ['cp,strike,expiry,Am/Eu\nP,100,1,American', /name it "type"/],
+  ['cp,strike,expiry,qty,Action\nP,100,1,5,Sell', /name it "direction"/],
+  ['Ticker,cp,strike,expiry\nAAA,C,100,1\nBBB,C,100,1', /both AAA and BBB/],
+])('%j stops, where a column would go unread', async (table, reason) => {
+  await expect(run(table)).rejects.toThrow(reason);
+});
+
+test('harmless units, symbols and descriptions are read as they were meant', async () => {
+  const table =
+    'Symbol,Text,cp,Strike (K),Expiry (dd/mm/yyyy),vol\nAAA280104C100,Call,C,100,1Y,20%\nAAA 4 Jan,Put,P,100,2028-01-04,0.2';
+  expect((await rowsOf(table)).map((row) => row.price)).toEqual([
+    expect.closeTo(CALL, 12),
+    expect.closeTo(PUT, 12),
+  ]);
+});
+
+test('days to expiry count the hours that dates do', async () => {
+  const job = { model, market: { ...market, date: '2027-01-04T10:00', expiryTime: '16:00' } };
+  const pricesOf = async (table) => (await rowsOf(table, job)).map((row) => row.price);
+  expect(await pricesOf('cp,strike,DTE\nC,100,0\nC,100,1')).toEqual(
+    await pricesOf('cp,strike,expiry\nC,100,2027-01-04\nC,100,2027-01-05'),
+  );
+});

@@ -9,6 +9,8 @@ export interface Header {
   readonly stem: string;
   /** What a bare number is divided by, such as 100 under "Vol (%)". */
   readonly divisor: number;
+  /** A unit in the name, such as "mm", that no divisor stands for. */
+  readonly otherUnit?: string | undefined;
 }
 
 /** Fails one row. It is no `Error`, whose stack would cost more than the row's price. */
@@ -25,6 +27,9 @@ const UNITS = [
   [/\bdays\b|^dte$/, 365],
   [/\bmonths\b/, 12],
 ] as const;
+const OTHER_UNIT =
+  /[([][^)\]]*?\b(mm?|mn|mio|millions?|bn|billions?|k|000s?|thousands?|d|w|mos?|mths|weeks?|wks|hours?|hrs|business|trading|daily|cents|pence|delta)\b/;
+const TENOR_LETTERS: Readonly<Record<number, string>> = { 365: 'D', 12: 'M' };
 const UNIT_IN_NAME = /[([].*[)\]]|\s(?:in )?(?:pct|percent|bps?|days|months|years|yrs)$/g;
 
 export function headerOf({ name, unit }: Column): Header {
@@ -33,7 +38,9 @@ export function headerOf({ name, unit }: Column): Header {
   // These two count days, and take them as they are.
   if (stem === 'settlement' || stem === 'fixing') return { stem: plainName(name), divisor: 1 };
   const found = UNITS.find(([pattern]) => pattern.test(words) || pattern.test(unit.toLowerCase()));
-  return { stem, divisor: found?.[1] ?? 1 };
+  const [, otherUnit] = OTHER_UNIT.exec(`${words} (${unit.toLowerCase()})`) ?? [];
+  const isSymbol = otherUnit === 'k' && /^(?:strike|exercise)/.test(stem);
+  return { stem, divisor: found?.[1] ?? 1, otherUnit: isSymbol ? undefined : otherUnit };
 }
 
 /** A spreadsheet's `#N/A` is a failed lookup, so it does not stand for the default. */
@@ -72,6 +79,7 @@ const divided = (value: number, divisor: number): number =>
 export class CellReader {
   readonly #table: Table;
   readonly #column: Column;
+  readonly #header: Header;
   readonly #divisor: number;
   /** A workbook gives the cell that shows 20% as 0.2. */
   readonly #isPercentFormatted: boolean;
@@ -80,16 +88,22 @@ export class CellReader {
   /** Dates and tenors repeat from row to row. */
   readonly #times = new Map<string, unknown>();
 
-  constructor(table: Table, column: Column, divisor: number) {
+  constructor(table: Table, column: Column, header: Header) {
+    this.#header = header;
     this.#table = table;
     this.#column = column;
     this.#isPercentFormatted = column.showsPercent && !column.cells.some((cell) => cell.includes('%'));
-    this.#divisor = this.#isPercentFormatted ? 1 : divisor;
+    this.#divisor = this.#isPercentFormatted ? 1 : header.divisor;
   }
 
   isPercent(row: number): boolean {
     const cell = this.#column.cells[row];
     return cell.includes('%') || this.#divisor === 100 || (this.#isPercentFormatted && Number(cell) < 5);
+  }
+
+  /** Whether neither the cell nor its column has a unit. */
+  isBare(row: number): boolean {
+    return this.#divisor === 1 && !this.#isPercentFormatted && !/%|bp/i.test(this.#column.cells[row]);
   }
 
   /** For a cell that is not blank. Text that fits no rule is left for the pricer to judge. */
@@ -119,7 +133,7 @@ export class CellReader {
     }
     if (!shape.number && !shape.list) return this.#text(cell, shape);
     const { values, faults } = (this.#numbers ??= this.#column.tryNumbers({ allowMissing: true }));
-    if (!Number.isNaN(values[row])) return this.#scaled(values[row], cell);
+    if (!Number.isNaN(values[row])) return this.#scaled(values[row], cell, shape);
     if (isNumber(cell)) throw new RowFault(faults.get(row)!);
     return this.#text(cell, shape);
   }
@@ -129,10 +143,26 @@ export class CellReader {
     const date = shape.time && parseDate(item, this.#table.dateOrder);
     if (date) return isoText(date);
     const value = parseNumber(item, this.#table.decimalMark ?? (/^\d+,\d\d?%?$/.test(item) ? ',' : '.'));
-    return Number.isNaN(value) ? this.#text(item, shape) : this.#scaled(value, item);
+    return Number.isNaN(value) ? this.#text(item, shape) : this.#scaled(value, item, shape);
   }
 
-  #scaled(value: number, text: string): number {
+  #scaled(value: number, text: string, shape: Shape): number | string {
+    const { stem, otherUnit } = this.#header;
+    const { label } = this.#column;
+    if (otherUnit && !text.includes('%')) {
+      const fix = shape.time ? 'Write years, a date or a tenor such as "6M"' : 'Write the number in full';
+      throw new RowFault(
+        `${label} has the unit ${quote(otherUnit)}, which is not read. ${fix}, and rename the column`,
+      );
+    }
+    // As tenors, days and months follow the market's calendar, day count and hours.
+    const letter = shape.time && Number.isInteger(value) && value >= 0 && TENOR_LETTERS[this.#divisor];
+    if (letter) return `${value}${letter}`;
+    if (stem.startsWith('freq') && this.#divisor === 1 && value > 1) {
+      throw new RowFault(
+        `${label} has ${value}, which could be payments a year, months or years. Write a period such as "6M"`,
+      );
+    }
     return this.#divisor === 1 || text.includes('%') ? value : divided(value, this.#divisor);
   }
 

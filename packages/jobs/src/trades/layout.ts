@@ -4,7 +4,7 @@ import { InputError } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { type Header, headerOf, isBlank } from './cells.js';
 import { catalogues, PARTS } from './fields.js';
-import { saidBy, saidIn } from './words.js';
+import { type Said, saidBy, saidIn } from './words.js';
 
 /** A column's meaning: a field such as `product.strike`, `quantity`, `multiplier`, or `WORDS`. */
 export interface Use extends Header {
@@ -57,9 +57,11 @@ const TELLING_WORDS = new Set(
     ' ',
   ),
 );
+const UNDERLYINGS = /^(?:underl(?:ying|ier)(?:symbol|ticker|name)?|ticker|symbol|stock)$/;
 const GREEKS_TOO = ['rho', 'theta'];
 
 export interface Guide {
+  readonly market?: { readonly spot?: unknown } | undefined;
   readonly product?: { readonly type?: unknown } | undefined;
   readonly model?: { readonly type?: unknown; readonly parameters?: unknown } | undefined;
   /** The user's own meanings by column name. */
@@ -177,6 +179,41 @@ function checkUnknown(
   );
 }
 
+const topicsOf = (said: Said | undefined): string[] =>
+  Object.keys(said ?? {}).map((topic) => (topic.startsWith('is') ? 'type' : topic));
+
+/** Refuses an unread column of words such as American or Sell, if no other column tells the same kind of thing. */
+function checkUnreadWords(unknown: readonly Column[], uses: readonly Use[]): void {
+  const told = uses
+    .filter(({ meaning }) => meaning === WORDS)
+    .flatMap(({ column, stem }) => [...saidIn(column.cells, stem).values()].flatMap(topicsOf));
+  for (const column of unknown) {
+    const cells = [...new Set(column.sample())].filter((cell) => !isBlank(cell));
+    const said = cells.map((cell) => saidBy(cell));
+    const isWords = said.every(Boolean) && (cells.length > 1 || cells[0]?.length > 2);
+    const topic = isWords && said.flatMap(topicsOf).find((one) => !told.includes(one));
+    if (!topic || BYSTANDERS.has(headerOf(column).stem)) continue;
+    throw column.headerError(
+      `${column.label} is not a field, but has words such as ${quote(cells[0])}. If they describe the trades, name it ${quote(topic)}. ${toCarry(column)}`,
+    );
+  }
+}
+
+/** Several underlyings cannot share the job's one spot. An option's symbol starts with its underlying's. */
+function checkUnderlyings(unknown: readonly Column[], uses: readonly Use[], { market }: Guide): void {
+  if (typeof market?.spot !== 'number' || uses.some(({ meaning }) => meaning === 'market.spot')) return;
+  for (const column of unknown.filter((one) => UNDERLYINGS.test(headerOf(one).stem))) {
+    const names = column.cells.flatMap((cell) =>
+      isBlank(cell) ? [] : (/^\p{L}+/u.exec(cell)?.[0].toUpperCase() ?? []),
+    );
+    const other = names.find((name) => name !== names[0]);
+    if (!other) continue;
+    throw column.headerError(
+      `${column.label} has both ${names[0]} and ${other}, but there is only the job's spot. Add a column named "spot". ${toCarry(column)}`,
+    );
+  }
+}
+
 /** The columns that are read. All others are only carried through. */
 export function layoutOf(table: Table, guide: Guide): Use[] {
   const meanings = meaningsFor(table, guide);
@@ -199,6 +236,8 @@ export function layoutOf(table: Table, guide: Guide): Use[] {
   }
   const isOpen = openMeanings(uses, guide);
   for (const column of unknown) checkUnknown(column, isOpen, meanings);
+  checkUnreadWords(unknown, uses);
+  checkUnderlyings(unknown, uses, guide);
   if (uses.length > 0) return uses;
   throw table.error(
     `no column is a field of a trade, such as type, strike or expiry. ${table.describeColumns()}`,

@@ -27,6 +27,18 @@ const NUMBER: Shape = { number: true };
 const STAND_INS: Readonly<Record<string, string>> = { expiry: 'maturity', maturity: 'expiry' };
 const CERTAIN: readonly unknown[] = ['zero-bond', 'bond', 'swap'];
 const LEVELS = ['strike', 'barrier', 'spot'];
+/** A bare number above these is more likely a percentage than a decimal. */
+const USUAL_MOST = { rate: 0.25, volatility: 3 };
+const RATES = ['rate', 'dividendYield', 'coupon', 'knownRates'];
+const STRUCK_AT_A_RATE: readonly unknown[] = ['swap', 'swaption', 'cap', 'floor'];
+const LOGNORMAL: readonly unknown[] = ['black-scholes', 'black', 'merton'];
+
+function usualMost(field: string, type: unknown): number {
+  if (RATES.includes(field) || (field === 'strike' && STRUCK_AT_A_RATE.includes(type)))
+    return USUAL_MOST.rate;
+  return field === 'volatility' && LOGNORMAL.includes(type) ? USUAL_MOST.volatility : Infinity;
+}
+
 const SPOKEN = ['right', 'side', 'barrierType'] as const;
 
 export class TradeReader {
@@ -47,7 +59,7 @@ export class TradeReader {
     this.#job = job;
     this.#sources = uses.map((use) => {
       const [part, ...path] = use.meaning.split('.');
-      return { ...use, part, field: path.join('.'), reader: new CellReader(table, use.column, use.divisor) };
+      return { ...use, part, field: path.join('.'), reader: new CellReader(table, use.column, use) };
     });
     const byPart = new Map(
       this.#sources.map(({ part }) => [part, this.#sources.filter((one) => one.part === part)]),
@@ -67,6 +79,9 @@ export class TradeReader {
       ...(this.#hasTypes
         ? []
         : ['Neither the job nor the table gives a type, so the trades are European options.']),
+      ...(this.hasQuantity && this.#sourcesOf('quantity').length === 0
+        ? ['No column gives a quantity, so each trade counts as 1.']
+        : []),
       ...(this.#unsized.length > 0
         ? [`The quantity is blank on ${listLines(this.#unsized)}, and counts as 1.`]
         : []),
@@ -141,7 +156,7 @@ export class TradeReader {
       const other = STAND_INS[source.field];
       const isFree = fields.has(other) && !sources.some(({ field }) => field === other);
       const name = !fields.has(source.field) && isFree ? other : source.field;
-      product[name] = this.#value(source, row, fields.get(name), `${type} product`);
+      product[name] = this.#value(source, row, fields.get(name), type);
     }
     if (product.initial === undefined && !isRateProduct(product)) this.#checkLevels(sources, row);
     return product;
@@ -155,10 +170,23 @@ export class TradeReader {
     }
   }
 
-  #value({ column, reader, field }: Source, row: number, shape: Shape | undefined, owner: string): unknown {
-    if (shape) return reader.read(row, shape);
-    throw new RowFault(
-      `${column.label} has ${quote(column.cells[row])}, but the ${owner} has no ${field}. Empty the cell. ${toCarry(column)}`,
+  #value(
+    { column, reader, part, field }: Source,
+    row: number,
+    shape: Shape | undefined,
+    type?: string,
+  ): unknown {
+    const fault = (cause: string): RowFault =>
+      new RowFault(`${column.label} has ${quote(column.cells[row])}, ${cause}`);
+    if (!shape) throw fault(`but the ${type} ${part} has no ${field}. Empty the cell. ${toCarry(column)}`);
+    const value = reader.read(row, shape);
+    const most = usualMost(field, type);
+    const isHigh = (x: unknown): boolean => typeof x === 'number' && Math.abs(x) > most;
+    const high = Array.isArray(value) ? value.find(isHigh) : isHigh(value) && value;
+    if (!high || !reader.isBare(row)) return value;
+    const [decimal, percent] = [high / 100, 100 * high].map((x) => Number(x.toPrecision(12)));
+    throw fault(
+      `which as a decimal is ${percent}%. If it is a percentage, write ${decimal} or name the column ${quote(`${column.name} (%)`)}. Otherwise write ${percent}%`,
     );
   }
 
@@ -184,7 +212,7 @@ export class TradeReader {
         const value = reader.read(row, { number: true, list: true });
         made.parameters = { ...(made.parameters as Fields), [field.slice('parameters.'.length)]: value };
       } else if (field !== 'type' && fields) {
-        made[field] = this.#value(source, row, fields.get(field), `${type} ${part}`);
+        made[field] = this.#value(source, row, fields.get(field), type);
       }
     }
     if (part === 'market') this.#checkLevels(sources, row);

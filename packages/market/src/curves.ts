@@ -76,8 +76,11 @@ export function hasZeroRates(curve: object): boolean {
   return rates !== undefined && compounding === undefined && dayCount === undefined;
 }
 
-function pointAt(curve: ZeroCurve, time: number): Point {
-  const point = hasZeroRates(curve) ? interpolate(curve, time) : undefined;
+/** At a node, the piece that ends there or the one that starts there. */
+type Side = 'before' | 'after';
+
+function pointAt(curve: ZeroCurve, time: number, side: Side = 'after'): Point {
+  const point = hasZeroRates(curve) ? interpolate(curve, time, time > 0 ? side : 'after') : undefined;
   // A tenor or a date among the times makes the arithmetic NaN.
   if (point && (!Number.isNaN(point[0]) || Number.isNaN(time))) return point;
   throw new InputError(
@@ -85,20 +88,21 @@ function pointAt(curve: ZeroCurve, time: number): Point {
   );
 }
 
-function interpolate(curve: ZeroCurve, time: number): Point {
+function interpolate(curve: ZeroCurve, time: number, side: Side): Point {
   const { times, rates, interpolation = 'linear' } = curve;
   const piece = PIECES[interpolation];
   let [low, high] = [0, times.length - 1];
-  if (time < times[low] || low === high) return [rates[low], 0];
-  if (time >= times[high]) {
+  const isAhead = (node: number): boolean => (side === 'after' ? time < node : time <= node);
+  if (isAhead(times[low]) || low === high) return [rates[low], 0];
+  if (side === 'after' ? time >= times[high] : time > times[high]) {
     if (interpolation === 'linear') return [rates[high], 0];
     const [, slope] = piece(curve, high - 1, times[high]);
     return atFlatForward(times[high], rates[high], rates[high] + slope * times[high], time);
   }
   while (high - low > 1) {
     const middle = (low + high) >> 1;
-    if (times[middle] <= time) low = middle;
-    else high = middle;
+    if (isAhead(times[middle])) high = middle;
+    else low = middle;
   }
   return piece(curve, low, time);
 }
@@ -108,10 +112,13 @@ export function zeroRate(rate: Rate, time: number): number {
   return typeof rate === 'number' ? rate : pointAt(rate, time)[0];
 }
 
-/** The rate for an instant at `time`: f(0, t) = -d log P(0, t) / dt. Where it jumps, the value just after. */
-export function instantaneousForward(rate: Rate, time: number): number {
+/**
+ * The rate for an instant at `time`: f(0, t) = -d log P(0, t) / dt. It may jump at a node, where theta needs the
+ * value `before`, because a date draws nearer.
+ */
+export function instantaneousForward(rate: Rate, time: number, side: Side = 'after'): number {
   if (typeof rate === 'number') return rate;
-  const [zero, slope] = pointAt(rate, time);
+  const [zero, slope] = pointAt(rate, time, side);
   return zero + slope * time;
 }
 

@@ -177,3 +177,20 @@ test.each([
   expect(() => resolveMarket(market)).toThrow(InputError);
   expect(() => resolveMarket(market)).toThrow(message);
 });
+
+test.each([
+  // It is still the evening before in New York.
+  [{ date: '2027-03-18T01:00Z', timeZone: 'America/New_York' }, '2027-03-19', 1],
+  [{ date: '2027-03-18T05:00Z', timeZone: 'America/New_York' }, '2027-03-19', 0],
+  // The morning of the ex-date in Sydney is the day before in UTC.
+  [{ date: '2027-03-01T12:00Z', expiryTime: '10:00 Australia/Sydney' }, '2027-03-18', 1],
+  [{ date: '2027-03-01T12:00Z', expiryTime: '20:00 America/Los_Angeles' }, '2027-03-17', 0],
+])("an ex-date starts on the exchange's clock: %j", (dating, expiry, paid) => {
+  const market = { ...dating, spot: 100, rate: 0, dividends: [{ exDate: '2027-03-18', amount: 1 }] };
+  expect(forward(market, expiry)).toBe(100 - paid);
+});
+
+test('0D is the rest of the day, where hours count', () => {
+  expect(yearsTo({ date: '2027-01-04T10:00', expiryTime: '16:00' }, '0D') * 365 * 24).toBeCloseTo(6, 10);
+  expect(yearsTo({ date: '2027-01-04T10:00' }, '0D')).toBe(0);
+});

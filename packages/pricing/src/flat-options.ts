@@ -1,6 +1,13 @@
 // Black-Scholes options on one asset. One trade is a batch of one, so that both give the same numbers.
 import type { RunOptions } from '@kolmo/kernel';
-import { dividendYieldOf, forwardRate, type Market, type Right, spotOf, zeroRate } from '@kolmo/market';
+import {
+  dividendYieldOf,
+  instantaneousForward,
+  type Market,
+  type Right,
+  spotOf,
+  zeroRate,
+} from '@kolmo/market';
 import { closedFormPrices } from './analytic/closed-form.js';
 import type { RejectedRow } from './analytic/rows.js';
 import type { ExactPrice } from './exact-methods.js';
@@ -54,8 +61,8 @@ export async function europeansOnCurves(
     const { market } = trades[row];
     const [delta, gamma, vega, rho] = [found.delta[row], found.gamma[row], found.vega[row], found.rho[row]];
     // A nearer expiry also has other zero rates: each falls by (forward - zero) / expiry a year.
-    const rateRoll = forwardRate(market.rate, expiry, expiry) - rate;
-    const yieldRoll = forwardRate(dividendYieldOf(market), expiry, expiry) - dividendYield;
+    const rateRoll = instantaneousForward(market.rate, expiry, 'before') - rate;
+    const yieldRoll = instantaneousForward(dividendYieldOf(market), expiry, 'before') - dividendYield;
     const theta = found.theta[row] - (spot * delta - price) * rateRoll + spot * delta * yieldRoll;
     const [byYield, parameters] = [-expiry * spot * delta, { volatility: vega }];
     return { price, greeks: { delta, gamma, vega, theta, rho, dividendYield: byYield, parameters }, runtime };

@@ -11,6 +11,7 @@ import {
 import { gridRefusal, hasEarlyExercise } from './early-exercise/trade.js';
 import { EXACT_METHODS, type Trade } from './exact-methods.js';
 import { type GreekChoice, greekChoiceSchema, shapedGreeks } from './greeks/names.js';
+import { marketNotes } from './market-notes.js';
 import { monteCarlo, type MonteCarloResult } from './monte-carlo/monte-carlo.js';
 import { simulationFields, tradeFields } from './monte-carlo/request.js';
 import type { Product, ProductInput } from './products/index.js';
@@ -127,21 +128,31 @@ async function priceRates(request: unknown): Promise<PriceResult> {
   throw unsuitable(type, suitable, product?.type, model?.type ?? 'missing');
 }
 
-async function priceOnAssets(request: PriceRequest): Promise<PriceResult> {
-  const inYears = request?.product && resolveTimes<Product>(request.product as Product, request.market);
-  const {
-    model,
-    market,
-    product,
-    method,
-    greeks = false,
-    seed,
-  } = validate(isCharacteristic(request?.model) ? byCharacteristic : schema, {
-    ...request,
-    product: inYears,
-  });
-  const trade = { model, market, product };
-  const options = runOptionsOf(request);
+/** Prices a product by the method asked for, or else by the most accurate fast one. */
+export async function price(request: PriceRequest | RatePriceRequest): Promise<PriceResult> {
+  if (isRateRequest(request)) return priceRates(request);
+  const inYears = request?.product && resolveTimes<Product>(request.product as Product, request.market!);
+  const { model, market, product, method, greeks, seed } = validate(
+    isCharacteristic(request?.model) ? byCharacteristic : schema,
+    {
+      ...request,
+      product: inYears,
+    },
+  );
+  const result = await priceOnAssets(
+    { model, market, product },
+    { method, greeks, seed },
+    runOptionsOf(request),
+  );
+  return { ...result, notes: [...result.notes, ...marketNotes(market, product.expiry)] };
+}
+
+async function priceOnAssets(
+  trade: Trade,
+  { method, greeks = false, seed }: Pick<PriceRequest, 'method' | 'greeks' | 'seed'>,
+  options: RunOptions,
+): Promise<PriceResult> {
+  const { model, market, product } = trade;
   const suitable = suitableMethods(trade);
   const { type, ...settings } = method ?? { type: suitable[0] };
   if (type === 'finite-difference') {
@@ -161,17 +172,4 @@ async function priceOnAssets(request: PriceRequest): Promise<PriceResult> {
   const { greeks: all, ...found } = await compute(greeks !== false, { ...options, precision: undefined });
   const chosen = all && { greeks: shapedGreeks(all, greeks, market) };
   return { method: type, standardError: 0, notes: [], ...found, ...chosen };
-}
-
-const NO_HOURS =
-  'The product expires on the valuation date and no hours are counted, so this is its payoff. To count them, give market.date a time of day, and set market.expiryTime.';
-
-/** Prices a product by the method asked for, or else by the most accurate fast one. */
-export async function price(request: PriceRequest | RatePriceRequest): Promise<PriceResult> {
-  if (isRateRequest(request)) return priceRates(request);
-  const result = await priceOnAssets(request as PriceRequest);
-  const date = request.market?.date;
-  const isToday =
-    date !== undefined && (request.product as { expiry?: unknown }).expiry === date && !date.includes(':');
-  return isToday ? { ...result, notes: [...result.notes, NO_HOURS] } : result;
 }

@@ -46,6 +46,7 @@ describe('prices', SLOW, () => {
     async (spot, expiry, rate, dividendYield, volatility, known) => {
       const option = { right: 'put', strike: 40, spot, expiry, rate, dividendYield, volatility };
       expectNear(valueOf(option), known, 1e-6);
+      expectNear(americanPrice(option, { accuracy: 'fast' }).price, known, 1e-4);
       const found = await price(tradeOf(option));
       expect(found).toMatchObject({ method: 'integral-equation', standardError: 0 });
       expect(found.error).toBeLessThan(1e-5);
@@ -53,6 +54,22 @@ describe('prices', SLOW, () => {
       expectNear((await finiteDifference(tradeOf(option))).price, known, 4e-5);
     },
   );
+
+  test('the fast rule is near the other, alone and in a batch', async () => {
+    const all = fc.sample(options(0), { numRuns: 300, seed: 1 }).map((option) => ({
+      ...option,
+      expiry: 0.3 * option.expiry,
+      volatility: Math.min(option.volatility, 0.8),
+    }));
+    const columns = Object.fromEntries(
+      Object.keys(all[0]).map((name) => [name, all.map((one) => one[name])]),
+    );
+    const fast = await americanPrices(columns, { accuracy: 'fast' });
+    for (const [row, option] of all.entries())
+      expectNear(fast.price[row], valueOf(option), 2e-5 * option.strike);
+    expect(americanPrice(all[0], { accuracy: 'fast' }).price).toBeCloseTo(fast.price[0], 10);
+    expect(() => americanPrice(all[0], { accuracy: 1e-4 })).toThrow(/"high" or "fast", got 0.0001/);
+  });
 
   test('the integral equation and the grid agree', async () => {
     await fc.assert(

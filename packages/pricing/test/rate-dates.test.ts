@@ -100,7 +100,7 @@ describe('schedules', { timeout: 60_000 }, () => {
     [{ type: 'swap', start: '2026-06-01', ...terms }, /start must not be before market.date/],
     [{ ...swaption, settlementDays: undefined, start: '1Y' }, /expiry must not be after the swap's start/],
     [{ ...swaption, expiry: 2 }, /settlementDays needs market.date, and dates or tenors/],
-    [{ ...swaption, tenor: 7 }, /dayCount needs market.date, and dates or tenors/],
+    [{ ...swaption, tenor: 7.1 }, /dayCount needs market.date, and dates or tenors/],
     [{ ...swaption, maturity: '9Y' }, /tenor must be left out when maturity is given/],
     [{ ...swaption, strike: 3.6 }, /percentage, write 0.036/],
     [{ ...bond, every: '1D', maturity: '50Y' }, /at most 5000 periods/],
@@ -122,4 +122,53 @@ describe('schedules', { timeout: 60_000 }, () => {
       /market.rate is not used/,
     );
   });
+});
+
+test.each([
+  ['regular', ['2026-08-15', '2027-02-15', '2027-08-15', '2028-02-15'], [0.5, 0.5, 0.5], 142 / 368],
+  [
+    'moved to business days',
+    ['2026-08-17', '2027-02-16', '2027-08-16', '2028-02-15'],
+    [0.5, 0.5, 0.5],
+    140 / 366,
+  ],
+  [
+    'with two stubs',
+    ['2026-10-20', '2027-02-15', '2027-08-15', '2027-11-15'],
+    [118 / 368, 0.5, 92 / 368],
+    76 / 368,
+  ],
+])("a bond's listed dates, %s, tell how often it pays", async (_, dates, accruals, accrued) => {
+  const product = { type: 'bond', coupon: 0.04, dates };
+  const found = await price({ market: { date: market.date, rate: 0 }, product });
+  expect(found.price).toBeCloseTo(1 + 0.04 * accruals.reduce((a, b) => a + b), 14);
+  expect(found.accruedInterest).toBeCloseTo(0.04 * accrued, 14);
+});
+
+test('a swaption says when its swap outlasts the curve', { timeout: 60_000 }, async () => {
+  const notesOn = async (tenor, method?) =>
+    (await price({ market, model: hullWhite, product: { ...swaption, tenor }, method })).notes;
+  const note = 'market.rate ends at 20 years, and is extrapolated to 32.';
+  expect(await notesOn('18Y')).toEqual([]);
+  expect(await notesOn('30Y')).toEqual([note]);
+  expect(await notesOn('30Y', { type: 'monte-carlo', paths: 1000 })).toEqual([note]);
+});
+
+test("a swaption that expires on a month's last weekend starts on the next business day", async () => {
+  const product = { type: 'swaption', expiry: '2027-07-31', ...terms };
+  const valueOf = async (more) =>
+    (await price({ market, model: hullWhite, product: { ...product, ...more } })).price;
+  expect(await valueOf({})).toBe(await valueOf({ start: '2027-08-02' }));
+});
+
+test('from a date, lengths in years are the same as tenors', async () => {
+  const valueOf = async (lengths) =>
+    (
+      await price({
+        market,
+        model: hullWhite,
+        product: { type: 'cap', start: '3M', strike: 0.03, ...lengths },
+      })
+    ).price;
+  expect(await valueOf({ tenor: 5, every: 0.5 })).toBe(await valueOf({ tenor: '5Y', every: '6M' }));
 });

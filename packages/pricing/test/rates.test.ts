@@ -361,10 +361,16 @@ describe('a book', slow, () => {
     }
   });
 
-  test('gives the Jacobian that calibrates G2++ to a grid of swaptions', async () => {
-    const products = [1, 3, 10].flatMap((expiry) => [1, 2, 5, 8].map((tenor) => swaption(expiry, tenor)));
-    const book = new RateBook({ market, products });
-    const { prices: quotes } = await book.prices(g2);
+  test.each([
+    ['positive', market],
+    ['negative', negativeMarket],
+  ])('gives the Jacobian that fits G2++ to normal volatilities, at %s forwards', async (_, on) => {
+    const products = [1, 3, 10].flatMap((expiry) =>
+      [1, 2, 5, 8].map((tenor) => swaption(expiry, tenor, 'at-the-money')),
+    );
+    const book = new RateBook({ market: on, products });
+    const { volatilities } = book.volatilities((await book.prices(g2)).prices, { type: 'bachelier' });
+    const { prices: quotes } = await book.prices({ type: 'bachelier', volatility: volatilities });
     const names = ['a', 'sigma', 'b', 'eta', 'rho'];
     const fit = await levenbergMarquardt({
       residualCount: quotes.length,

@@ -21,7 +21,7 @@ export const americanPut: Case = {
   peerCase: 'american-put',
   prepare: (_, options) =>
     trial(
-      () => americanPrices(PUTS, options),
+      () => americanPrices(PUTS, { ...options, accuracy: 'fast' }),
       ({ price, runtime }) => ({ value: [...price], error: largestDistance(price, KNOWN), runtime }),
     ),
 };

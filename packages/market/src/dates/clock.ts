@@ -75,7 +75,8 @@ export class Clock {
     const now = this.#now;
     if (tenor) {
       if (!now) return nominalYears(tenor);
-      if (tenor.count === 0) return 0;
+      const hasHours = now.clock !== undefined && this.#dating.expiryTime !== undefined;
+      if (tenor.count === 0) return hasHours ? this.#yearsToMoment(now, { day: now.day }, dayCount) : 0;
       const due = step(now.day, tenor, 1, this.calendar);
       const adjusted = this.calendar.adjust(due);
       // Turning back at the end of a month must not make a tenor vanish.
@@ -112,8 +113,13 @@ export class Clock {
   /** A share goes ex-dividend before its day's trading, ahead of anything that expires on that day. */
   yearsToExDate(time: Time): number {
     const day = typeof time === 'string' ? parseDay(time) : NaN;
-    if (day <= (this.today ?? NaN)) return -Infinity;
-    return this.years(Number.isNaN(day) || !this.#now ? time : `${time}T00:00`);
+    const now = this.#now;
+    if (Number.isNaN(day) || !now) return this.years(time);
+    // The day is the exchange's, while the valuation time may be written on another clock.
+    const start = { ...parseTimeOfDay(this.#dating.expiryTime ?? ''), day, clock: 0 };
+    const count = (dayCount: DayCount): number => this.#yearsToMoment(now, start, dayCount);
+    const isPast = now.clock === undefined ? day <= now.day : count('Act/365F') <= 0;
+    return isPast ? -Infinity : count(this.#dating.dayCount ?? DEFAULT_DAY_COUNT);
   }
 
   #yearsToMoment(now: Moment, written: Moment, dayCount: DayCount): number {

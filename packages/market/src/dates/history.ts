@@ -11,6 +11,10 @@ const HISTORIES = new Map([
   ['autocallable', { list: 'monitoring', field: 'knockedIn' }],
 ]);
 
+/** Of a list, a schedule or a single date. */
+const lastOf = (dates: unknown): unknown =>
+  Array.isArray(dates) ? dates.at(-1) : ((dates as { end?: unknown }).end ?? dates);
+
 /** The years to a date of a list, or -Infinity if it has passed and the product says what happened. */
 export function yearsInList(
   terms: Readonly<Record<string, unknown>>,
@@ -18,8 +22,11 @@ export function yearsInList(
   clock: Clock,
   time: string,
 ): number {
+  if (clock.years(time, 'Act/365F') >= 0) return clock.ahead(time);
+  // An option that still exists was not exercised. Its last date must be to come.
+  if (list === 'exerciseTimes' && time !== lastOf(terms.exerciseTimes)) return -Infinity;
   const history = HISTORIES.get(terms.type as string);
-  if (clock.years(time, 'Act/365F') >= 0 || history?.list !== list) return clock.ahead(time);
+  if (history?.list !== list) return clock.ahead(time);
   if (terms[history.field] !== undefined) return -Infinity;
   throw new Refusal(`has got a date that has passed, ${quote(time)}, so the product needs ${history.field}`);
 }

@@ -5,7 +5,7 @@ import {
   discountFactor,
   dividendYieldOf,
   forward,
-  forwardRate,
+  instantaneousForward,
   marketSchema,
 } from '@kolmo/market';
 import { spotOf, validate, type Market, type Right } from '@kolmo/market';
@@ -132,7 +132,7 @@ function priceAt(
   const held = expiry === 0 && strike === F ? sign / 2 : forwardsHeld;
   const exposure = slope(names.length + 1) + discount * F * held;
   const [rate, payout] = [market.rate, dividendYieldOf(market)].map((curve) =>
-    forwardRate(curve, expiry, expiry),
+    instantaneousForward(curve, expiry, 'before'),
   );
   const byParameter = Object.fromEntries(names.map((name, j) => [name, slope(j)]));
   const byRoot = 'v0' in parameters ? 2 * Math.sqrt(parameters.v0) * byParameter.v0 : undefined;

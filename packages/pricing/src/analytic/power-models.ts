@@ -12,7 +12,7 @@ import {
   derivative,
 } from '@kolmo/kernel';
 import type { Expr, Kernel, Runtime } from '@kolmo/kernel';
-import { discountFactor, dividendYieldOf, forward, forwardRate, spotOf } from '@kolmo/market';
+import { discountFactor, dividendYieldOf, forward, instantaneousForward, spotOf } from '@kolmo/market';
 import type { Market, Right } from '@kolmo/market';
 import { gaussLegendre } from '@kolmo/math';
 import type { BachelierModel, CevModel, SabrModel } from '@kolmo/sde';
@@ -164,7 +164,7 @@ export function powerModelPrice(
 
   const [exposure, dClock] = [discount * F * found.dF, discount * found.dClock];
   const [rate, payout] = [market.rate, dividendYieldOf(market)].map((curve) =>
-    forwardRate(curve, expiry, expiry),
+    instantaneousForward(curve, expiry, 'before'),
   );
   const parameters = Object.fromEntries(
     Object.entries(found.parameters).map(([name, x]) => [

@@ -1,12 +1,14 @@
 // American prices and Greeks in the Black-Scholes model, one at a time or in batches.
 import { and, column, defineKernel, formula, forwardDerivatives, gt, lt, max, min, run } from '@kolmo/kernel';
 import { runSync, select, type Expr, type Kernel, type Runtime, type Value } from '@kolmo/kernel';
+import { quote } from '@kolmo/kernel/messages';
 import { structureCache } from '@kolmo/sde/engine';
 import { obeysRules, valueOrFault } from '../analytic/contract.js';
 import { type BatchOptions, faultNumber, inFloat64, refuse, type RejectedRow } from '../analytic/rows.js';
 import { columnsOf, type FlatOption } from '../flat-options.js';
 import { curveSlopeOf, slopeOf, thetaOf } from './grid/greeks.js';
-import { Refinement, RELATIVE_TOLERANCE } from './grid/refine.js';
+import { plainTolerance, Refinement } from './grid/refine.js';
+import { type Accuracy, RULES } from './integral/rules.js';
 import { certainValue, valuation } from './integral/value.js';
 import {
   type AmericanColumns,
@@ -50,6 +52,12 @@ export interface AmericanPrices {
   readonly runtime: Runtime;
 }
 
+export interface AmericanSettings {
+  readonly greeks?: boolean | undefined;
+  /** `fast` solves the integral equation on half the nodes. `high` by default. */
+  readonly accuracy?: Accuracy | undefined;
+}
+
 interface Volatility {
   readonly volatility: number;
 }
@@ -62,11 +70,11 @@ type Outputs = Record<Output, Float64Array>;
 /** A grid that cannot reach its tolerance is refused once it is this many times off. */
 const MOST_SHORTFALL = 10;
 
-function priceFormulas(hasGreeks: boolean): Record<string, Value> {
+function priceFormulas(hasGreeks: boolean, accuracy: Accuracy): Record<string, Value> {
   const [option, volatility] = [optionColumns(), column('volatility')];
   const rules = obeysRules(americanShape('volatility'));
   const isWanted = and(gt(isFlat(), 0), ...rules);
-  const found = valuation(option, volatility, { isWanted, hasDerivatives: hasGreeks });
+  const found = valuation(option, volatility, { isWanted, hasDerivatives: hasGreeks, rule: RULES[accuracy] });
   const outputs = (value: Expr): Record<string, Value> => ({
     price: valueOrFault(max(value, certainValue(option)), [
       ...rules,
@@ -97,8 +105,19 @@ function priceFormulas(hasGreeks: boolean): Record<string, Value> {
 }
 
 const kernels = /* @__PURE__ */ structureCache<Kernel<Output, never>>();
-const kernelOf = (hasGreeks: boolean): Kernel<Output, never> =>
-  kernels(String(hasGreeks), () => defineKernel({ outputs: priceFormulas(hasGreeks) }));
+
+function kernelOf(hasGreeks: boolean, accuracy: Accuracy = 'high'): Kernel<Output, never> {
+  if (!Object.hasOwn(RULES, accuracy)) {
+    refuse({
+      kind: 'invalid',
+      field: 'accuracy',
+      reason: `accuracy must be "high" or "fast", got ${quote(accuracy)}.`,
+    });
+  }
+  return kernels(`${hasGreeks} ${accuracy}`, () =>
+    defineKernel({ outputs: priceFormulas(hasGreeks, accuracy) }),
+  );
+}
 
 /** Prices on the grid a row that the kernel did not, or else says what is wrong with it. */
 function finishRow(rows: AmericanRows, outputs: Outputs, row: number): Fault | undefined {
@@ -109,7 +128,7 @@ function finishRow(rows: AmericanRows, outputs: Outputs, row: number): Fault | u
   if ('reason' in problem) return problem;
 
   const grid = new Refinement(problem);
-  const tolerance = RELATIVE_TOLERANCE * problem.spot;
+  const tolerance = plainTolerance(problem);
   const { price, delta, gamma, error } = grid.reach(tolerance);
   if (!(error <= MOST_SHORTFALL * tolerance)) {
     const reason = `The finest grid gives only ${price} ± ${error.toPrecision(2)}. Check the expiry, the volatility and the rates.`;
@@ -137,10 +156,11 @@ const greeksOf = <Each>(read: (name: keyof AmericanGreeks) => Each): AmericanGre
 /** An American call or put, good to about a millionth of the spot or strike. */
 export function americanPrice(
   option: AmericanOption & Volatility,
-  { greeks = false }: { readonly greeks?: boolean } = {},
+  { greeks = false, accuracy }: AmericanSettings = {},
 ): AmericanPrice {
-  const rows = new AmericanRows(option, 'volatility', 'one');
-  const { outputs } = runSync(kernelOf(greeks), rows.call);
+  const kernel = kernelOf(greeks, accuracy);
+  const rows = new AmericanRows(option, 'volatility', 'one', accuracy);
+  const { outputs } = runSync(kernel, rows.call);
   const fault = outputs.price[0] < 0 && finishRow(rows, outputs, 0);
   if (fault) refuse(fault);
   const [exerciseBoundary] = outputs.exerciseBoundary;
@@ -154,10 +174,11 @@ export function americanPrice(
 /** Prices many options on any device. A bad row is listed in `rejected` and does not affect the others. */
 export async function americanPrices(
   options: AmericanColumns<Volatility>,
-  { greeks = false, ...runOptions }: BatchOptions & { readonly greeks?: boolean } = {},
+  { greeks = false, accuracy, ...runOptions }: BatchOptions & AmericanSettings = {},
 ): Promise<AmericanPrices> {
-  const rows = new AmericanRows(options, 'volatility', 'batch');
-  const { outputs, runtime } = await run(kernelOf(greeks), rows.call, inFloat64(runOptions));
+  const kernel = kernelOf(greeks, accuracy);
+  const rows = new AmericanRows(options, 'volatility', 'batch', accuracy);
+  const { outputs, runtime } = await run(kernel, rows.call, inFloat64(runOptions));
   const { price, exerciseBoundary } = outputs;
   const rejected = await finishRows(price, (row) => finishRow(rows, outputs, row), runOptions);
   return {

@@ -20,8 +20,8 @@ import { likelyCause, ROUNDING, shown } from '../analytic/implied-volatility.js'
 import type { ImpliedVolatilities, ImpliedVolatility } from '../analytic/implied-volatility.js';
 import { type BatchOptions, faultNumber, inFloat64, refuse } from '../analytic/rows.js';
 import { invertOnGrid, leastPrice } from './grid/invert.js';
-import { Refinement, RELATIVE_TOLERANCE } from './grid/refine.js';
-import { NODES } from './integral/rules.js';
+import { plainTolerance, Refinement } from './grid/refine.js';
+import { RULES } from './integral/rules.js';
 import { certainValue, forwardOf, valuation } from './integral/value.js';
 import {
   type AmericanColumns,
@@ -61,7 +61,7 @@ function buildKernel(): Kernel<Output, never> {
     count: MOST_TRIALS,
     state: {
       search: firstTrial(twin, goal, and(not(isLeast), ...conditions)),
-      shape: broadcast(1, NODES),
+      shape: broadcast(1, RULES.high.nodes),
       value: least,
     },
     while: (state) => eq(state.search.status, STATUS.searching),
@@ -98,7 +98,7 @@ function onGrid(rows: AmericanRows, row: number): number | Fault {
   const problem = rows.problemAt(row, HIGHEST_VOLATILITY);
   if ('reason' in problem) return problem;
   const [price, strike] = [rows.numberAt('price', row), rows.numberAt('strike', row)];
-  const [least, tolerance] = [leastPrice(problem), RELATIVE_TOLERANCE * problem.spot];
+  const [least, tolerance] = [leastPrice(problem), plainTolerance(problem)];
   const rounding = least > 0 ? ROUNDING * Math.max(problem.spot, strike) : 0;
   // The grid's own price may be this far under the least, though never under the payoff.
   const isPayoff = least === problem.payoff.at(Float64Array.of(problem.spot))[0];

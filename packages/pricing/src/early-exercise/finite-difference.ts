@@ -15,7 +15,7 @@ import { hostRuntime } from '../host-runtime.js';
 import { type Product, type ProductInput, productSchema } from '../products/index.js';
 import { deltaAtExpiry } from './grid/greeks.js';
 import { payoffAt, type Problem } from './grid/problem.js';
-import { type GridLevel, Refinement, RELATIVE_TOLERANCE } from './grid/refine.js';
+import { type GridLevel, plainTolerance, Refinement, RELATIVE_TOLERANCE } from './grid/refine.js';
 import { pacer } from './pacer.js';
 import { greeksOf } from './trade-greeks.js';
 import { problemOf } from './trade.js';
@@ -54,8 +54,9 @@ const schema = z.strictObject({
   ...runFields,
 });
 
-function defaultTolerance({ payoff, spot }: Problem): number {
-  if (payoff.sign) return RELATIVE_TOLERANCE * spot;
+function defaultTolerance(problem: Problem): number {
+  const { payoff, spot } = problem;
+  if (payoff.sign) return plainTolerance(problem);
   const nearby = Float64Array.from({ length: 65 }, (_, k) => spot * 2 ** (k / 32 - 1));
   return RELATIVE_TOLERANCE * (Math.max(...payoff.at(nearby).map(Math.abs)) || spot);
 }

@@ -13,7 +13,7 @@ import {
 } from '../analytic/contract.js';
 import { batchCall, type BatchOptions, type RejectedRow, rowOf, toNumber } from '../analytic/rows.js';
 import { plainPayoff, type Problem } from './grid/problem.js';
-import { ruleTables } from './integral/rules.js';
+import { type Accuracy, ruleTables } from './integral/rules.js';
 import type { AmericanFormulas } from './integral/value.js';
 import { pacer } from './pacer.js';
 
@@ -78,7 +78,7 @@ export class AmericanRows {
   readonly #shared: Market | undefined;
   readonly #curves: readonly string[];
 
-  constructor(options: object, given: Shape['given'], kind: 'one' | 'batch') {
+  constructor(options: object, given: Shape['given'], kind: 'one' | 'batch', accuracy: Accuracy = 'high') {
     const input = options as Fields;
     checkNames(input, given);
     this.shape = americanShape(given);
@@ -102,7 +102,7 @@ export class AmericanRows {
         if (typeof x === 'number') columns[name] = new Float64Array(rows).fill(x);
     }
     this.#columns = columns;
-    this.call = { rows, columns, parameters: ruleTables() };
+    this.call = { rows, columns, parameters: ruleTables(accuracy) };
   }
 
   /** A row as the user wrote it. */

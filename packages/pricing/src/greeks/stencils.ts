@@ -101,7 +101,18 @@ export class Stencils {
     // Time counts as the square of distance.
     const width = await this.#spotWidth(spot, 0);
     const smoothTime = expiry * (this.#smoothDistance(spot.values[0], width) / width) ** 2;
-    return firstDerivative(plan, older, Math.min(share * Math.max(smoothTime, first), first / 2));
+    const step = Math.min(share * Math.max(smoothTime, first), first / 2);
+    // A forward rate may jump at a curve's node, so a date that is on one only draws nearer.
+    const { rate, dividendYield = 0 } = plan.process.market;
+    const nodes = new Set(
+      [rate, dividendYield].flat().flatMap((curve) => (typeof curve === 'number' ? [] : curve.times)),
+    );
+    if (!dates.some((date) => date > 0 && nodes.has(date))) return firstDerivative(plan, older, step);
+    return firstDerivative(
+      plan,
+      (elapsed) => (elapsed > 0 ? older(elapsed) : undefined),
+      Math.min(step, first / 4),
+    );
   }
 
   #mover(input: Input, element: number): (shift: number) => Plan | undefined {

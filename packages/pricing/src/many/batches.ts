@@ -4,6 +4,7 @@ import { flatAmerican, flatAmericanPrices } from '../early-exercise/methods.js';
 import { blackScholesTerms, type ExactPrice } from '../exact-methods.js';
 import { europeansOnCurves } from '../flat-options.js';
 import { type GreekChoice, greekChoiceSchema, shapedGreeks } from '../greeks/names.js';
+import { marketNotes } from '../market-notes.js';
 import type { Method, PriceRequest, PriceResult, RatePriceRequest } from '../price.js';
 import { isQuote, rateModelSchema } from '../rates/models.js';
 import { isRateProduct } from '../rates/products.js';
@@ -52,25 +53,32 @@ export class Batches {
     if (!trade || typeof trade.market.spot !== 'number') return;
     const resultOf = (
       method: Method['type'],
-      found?: ExactPrice | { reason: string },
+      found: ExactPrice | { reason: string } | undefined,
+      notes: readonly string[],
     ): PriceResult | undefined => {
       if (!found || 'reason' in found) return undefined;
       const chosen = found.greeks && { greeks: shapedGreeks(found.greeks, greeks, trade.market) };
-      return { method, standardError: 0, notes: [], ...found, ...chosen };
+      return { method, standardError: 0, notes, ...found, ...chosen };
     };
+    const notes = marketNotes(trade.market, trade.product.expiry);
+    // The first trade's pricer serves the whole batch, so each item brings its own notes.
     const european = allows(request.method, 'closed-form') && blackScholesTerms(trade);
     if (european) {
-      return this.#add(`${trade.product.type} ${String(greeks)}`, row, european, async (items, options) =>
-        (await europeansOnCurves(items, greeks !== false, options)).map((one) =>
-          resultOf('closed-form', one),
-        ),
+      return this.#add(
+        `${trade.product.type} ${String(greeks)}`,
+        row,
+        { ...european, notes },
+        async (items, options) =>
+          (await europeansOnCurves(items, greeks !== false, options)).map((one, k) =>
+            resultOf('closed-form', one, items[k].notes),
+          ),
       );
     }
     const american = allows(request.method, 'integral-equation') && flatAmerican(trade);
     if (!american) return;
-    this.#add(`american ${String(greeks)}`, row, american, async (items, options) =>
-      (await flatAmericanPrices(items, greeks !== false, options)).map((one) =>
-        resultOf('integral-equation', one),
+    this.#add(`american ${String(greeks)}`, row, { ...american, notes }, async (items, options) =>
+      (await flatAmericanPrices(items, greeks !== false, options)).map((one, k) =>
+        resultOf('integral-equation', one, items[k].notes),
       ),
     );
   }

@@ -52,14 +52,13 @@ export class PlainTradeChecker {
     return checked;
   }
 
-  /** NaN also for today's date, on which `price` has a remark. */
   #years(market: MarketInput, expiry: string): number {
     const known = this.#expiries?.market;
     if (!known || DATING.some((name) => known[name] !== market[name]))
       this.#expiries = { market, years: new Map() };
     const { years } = this.#expiries!;
     try {
-      if (!years.has(expiry)) years.set(expiry, yearsTo(market, expiry) || NaN);
+      if (!years.has(expiry)) years.set(expiry, yearsTo(market, expiry));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       years.set(expiry, NaN);

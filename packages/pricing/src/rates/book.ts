@@ -4,7 +4,8 @@ import { makesOwnCurve, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { type BatchOptions, inFloat64, type RejectedRow } from '../analytic/rows.js';
 import { chosenGreeks, type GreekChoice, greekChoiceSchema } from '../greeks/names.js';
-import { type Discount, type Flows, flowsOf, type RateDetails } from './flows.js';
+import { curveNotes } from '../market-notes.js';
+import { type Discount, type Flows, flowsOf, horizonOf, type RateDetails } from './flows.js';
 import { LARGEST_DEVIATION } from './gaussian-options.js';
 import { outputFor } from './kernels.js';
 import { batchModelSchema, checkedMarket, discountsOf, isQuote, quotingSchema } from './models.js';
@@ -112,6 +113,12 @@ export class RateBook {
     this.#types = products.map((product) => (product as RateProduct | undefined)?.type);
     this.details = this.#flows.map((flows) => flows?.details ?? {});
     this.rejected = rejected;
+  }
+
+  /** Says if a product goes on beyond the market's curve. */
+  notesOn(row: number): string[] {
+    const flows = this.#flows[row];
+    return flows ? curveNotes({ rate: this.#market.rate }, horizonOf(flows)) : [];
   }
 
   /** Prices every product, with exact derivatives if asked. */

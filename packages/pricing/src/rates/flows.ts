@@ -3,7 +3,7 @@ import type { Dating } from '@kolmo/market';
 import { type Period, periodsOf } from './periods.js';
 import { AT_THE_MONEY, ICMA } from './products.js';
 import type { Bond, BondOption, CapFloor, RateProduct, Swap, Swaption } from './products.js';
-import { type Point, refuse, Timeline } from './timeline.js';
+import { isDate, type Point, refuse, Timeline } from './timeline.js';
 
 /** Times are years from today, and amounts are per unit of notional. */
 export interface Payment {
@@ -43,6 +43,10 @@ export interface Flows {
   readonly options: readonly Exchange[];
   readonly details: RateDetails;
 }
+
+/** The time of the last payment. */
+export const horizonOf = ({ payments, options }: Flows): number =>
+  Math.max(payments.at(-1)?.time ?? 0, options.at(-1)?.bond.at(-1)?.time ?? 0);
 
 export type Discount = (time: number) => number;
 type Parts = Partial<Omit<Flows, 'notional'>>;
@@ -124,8 +128,11 @@ function swapParts(swap: Swap, line: Timeline, discount: Discount): Parts {
 function swaptionParts(swaption: Swaption, line: Timeline, discount: Discount): Parts {
   const date = line.point(swaption.expiry, 'expiry');
   const expiry = line.ahead(date, 'expiry');
-  const start = line.businessDaysAfter(date, swaption.settlementDays, 'settlementDays');
-  const periods = periodsOf(swaption, { ...FIXED_LEG, start }, line);
+  const startingAfter = (days: number | undefined): Period[] =>
+    periodsOf(swaption, { ...FIXED_LEG, start: line.businessDaysAfter(date, days, 'settlementDays') }, line);
+  const usual = startingAfter(swaption.settlementDays);
+  // From an expiry on a closed day, the convention may move the start back before it.
+  const periods = isDate(date) && line.isBefore(usual[0].start, date) ? startingAfter(1) : usual;
   if (line.isBefore(periods[0].start, date)) {
     refuse('expiry', `must not be after the swap's start (${periods[0].start}), got ${date}`);
   }

@@ -1,7 +1,7 @@
 // A leg's periods: on dates where the market has one and no time is a number, and otherwise in years.
 import { addTenor, adjustDate, prepareCalendar, schedule, yearFraction, type Time } from '@kolmo/market';
 import { ICMA, type Leg, MOST_PERIODS } from './products.js';
-import { isDate, nominalYears, type Point, refuse, type Timeline } from './timeline.js';
+import { isDate, LONGEST_YEARS, nominalYears, type Point, refuse, type Timeline } from './timeline.js';
 
 export interface Period {
   readonly start: Point;
@@ -38,13 +38,42 @@ function wellBeyond(date: string, every: string, direction: '' | '-'): string {
   return [every, every, '1W'].reduce((from, tenor) => addTenor(from, direction + tenor), date);
 }
 
-function icmaCount(bounds: readonly string[], every: string, leg: Leg): (from: string, to: string) => number {
+/** The share of a year from the start of a period to a date in it. */
+type Count = (from: string, to: string) => number;
+
+function icmaCount(bounds: readonly string[], every: string, leg: Leg): Count {
   const [first, last] = [bounds[0], bounds.at(-1)!];
   const { endOfMonth } = leg;
   const grid = leg.stub?.endsWith('last')
     ? schedule({ start: first, end: wellBeyond(last, every, ''), every, endOfMonth, stub: 'short-last' })
     : schedule({ start: wellBeyond(first, every, '-'), end: last, every, endOfMonth });
   return (from, to) => nominalYears(every) * (positionOn(grid, to) - positionOn(grid, from));
+}
+
+/** In days. Business days move a date by less. */
+const MOST_SHIFT = 7;
+
+/** The length of most periods: the middle one's, or with no inner period the longer one's. */
+function usualPeriod(bounds: readonly string[]): string {
+  const months = bounds.slice(1).map((end, k) => Math.round(12 * yearFraction(bounds[k], end)));
+  const sorted = (months.length > 2 ? months.slice(1, -1) : months).toSorted((a, b) => a - b);
+  return `${Math.max(sorted[sorted.length >> 1], 1)}M`;
+}
+
+/** Listed dates may have been moved to business days, and either end may have a stub. */
+function listedIcmaCount(bounds: readonly string[], every: string, { endOfMonth }: Leg): Count {
+  return (from, to) => {
+    const k = bounds.indexOf(from);
+    const [start, end] = bounds.slice(k);
+    const length = yearFraction(start, end);
+    const isRegular =
+      365 * Math.abs(yearFraction(addTenor(start, every), end)) <= Math.min(MOST_SHIFT, 90 * length);
+    if (isRegular) return (nominalYears(every) * yearFraction(from, to)) / length;
+    return icmaCount([start, end], every, { endOfMonth, stub: k > 0 ? 'short-last' : 'short-first' })(
+      from,
+      to,
+    );
+  };
 }
 
 function onDates(
@@ -61,7 +90,7 @@ function onDates(
   const calendar = dayCount === 'Business/252' ? line.calendar : undefined;
   const count =
     dayCount === ICMA
-      ? icmaCount(bounds, every as string, leg)
+      ? (leg.dates ? listedIcmaCount : icmaCount)(bounds, every as string, leg)
       : (from: string, to: string): number => yearFraction(from, to, dayCount, calendar);
   const paidOn = (rule: Leg['convention']): ((end: string) => string) => {
     const days = rule ? prepareCalendar({ ...line.calendar, convention: rule }) : line.calendar;
@@ -92,7 +121,7 @@ function inYears(bounds: readonly number[], leg: Leg): Period[] {
   });
 }
 
-function listed(times: readonly Time[], every: Time, leg: Leg, rules: LegRules, line: Timeline): Period[] {
+function listed(times: readonly Time[], leg: Leg, rules: LegRules, line: Timeline): Period[] {
   const bounds = times.map((time, k) => line.point(time, `dates[${k}]`));
   const k = bounds.findIndex((bound, i) => i > 0 && !line.isBefore(bounds[i - 1], bound));
   if (k > 0) refuse(`dates[${k}]`, `must be later than ${times[k - 1]}, got ${times[k]}`);
@@ -102,19 +131,27 @@ function listed(times: readonly Time[], every: Time, leg: Leg, rules: LegRules, 
       bounds.map((bound) => line.years(bound)),
       leg,
     );
-  return onDates(bounds, every, leg, rules, line);
+  return onDates(bounds, leg.every ?? usualPeriod(bounds), leg, rules, line);
 }
 
+/** From a date, 10 means `10Y` and 0.5 means `6M`, so that day counts apply however a length is written. */
+const lengthFrom = (start: Point, length: Time): Time =>
+  isDate(start) && typeof length === 'number' && Number.isInteger(12 * length) && length <= LONGEST_YEARS
+    ? `${12 * length}M`
+    : length;
+
 export function periodsOf(leg: Leg, rules: LegRules, line: Timeline): Period[] {
-  const { every = rules.every, stub, endOfMonth, convention, endConvention } = leg;
-  if (leg.dates) return listed(leg.dates, every, leg, rules, line);
+  const { stub, endOfMonth, convention, endConvention } = leg;
+  if (leg.dates) return listed(leg.dates, leg, rules, line);
 
   const field = leg.tenor === undefined ? 'maturity' : 'tenor';
   const start = leg.start === undefined ? rules.start : line.point(leg.start, 'start');
+  const every = lengthFrom(start, leg.every ?? rules.every);
+  const tenor = leg.tenor === undefined ? undefined : lengthFrom(start, leg.tenor);
   const end =
-    leg.tenor === undefined
+    tenor === undefined
       ? line.point(leg.maturity!, field, { adjusted: false })
-      : line.after(start, leg.tenor, { adjusted: false });
+      : line.after(start, tenor, { adjusted: false });
   const [from, to, period] = [line.years(start), line.ahead(end, field), nominalYears(every)];
   const isOpen = rules.isBond && leg.start === undefined;
   if (isOpen && stub) refuse('stub', 'needs a start');
@@ -130,6 +167,6 @@ export function periodsOf(leg: Leg, rules: LegRules, line: Timeline): Period[] {
   // A tenor is handed on as one, so that the end-of-month rule reaches the last date too.
   const span = isOpen
     ? { start: wellBeyond(line.today as string, every, '-'), end }
-    : { start, end: (leg.tenor as string | undefined) ?? end };
+    : { start, end: (tenor as string | undefined) ?? end };
   return onDates(schedule({ ...span, every, stub, endOfMonth, ...moves }), every, leg, rules, line);
 }

@@ -4,8 +4,10 @@ import { resolveTimes, validate, type Market, type MarketInput } from '@kolmo/ma
 import { shortRateModelSchema, type ShortRateModel } from '@kolmo/sde';
 import { isShortRateModel } from '@kolmo/sde/engine';
 import { chosenGreeks, type GreekChoice, type GreekName } from '../greeks/names.js';
+import { curveNotes } from '../market-notes.js';
 import type { Contract } from '../products/contract.js';
 import { contractOf, type Product, type ProductInput, productSchema } from '../products/index.js';
+import { RateBook } from './book.js';
 import { rateContract } from './contract.js';
 import { checkedMarket } from './models.js';
 import { isRateProduct, RATE_PRODUCT_TYPES, type RateProduct, rateProductSchema } from './products.js';
@@ -47,5 +49,10 @@ export function shortRateSimulation(
   if (typeof choice === 'object' && choice.includes('gamma'))
     notes.push('Only the closed forms give the gamma of a rate product.');
   const greeks = choice && chosenGreeks(choice).filter((name) => SIMULATED_GREEKS.includes(name));
-  return { model, market, contract: contractUnder(model, market, trade.product), greeks, notes };
+  const { product } = trade;
+  const contract = contractUnder(model, market, product);
+  const ofCurve = isRateProduct(product)
+    ? new RateBook({ model, market, products: [product] }).notesOn(0)
+    : curveNotes({ rate: market.rate }, contract.expiry);
+  return { model, market, contract, greeks, notes: [...notes, ...ofCurve] };
 }

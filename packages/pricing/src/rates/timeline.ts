@@ -12,7 +12,7 @@ import {
 /** A date as YYYY-MM-DD, or years from today where there is no date to be had. */
 export type Point = string | number;
 
-const LONGEST_YEARS = 150;
+export const LONGEST_YEARS = 150;
 
 export function refuse(name: string, rule: string): never {
   const field = `product.${name}`;

@@ -85,7 +85,7 @@ export async function rateClosedForms(
     const { product } = trade;
     if (!model && !unread.has(row) && !CERTAIN.includes(product.type)) return missingModel(product, row);
     if (faults.has(row)) return faults.get(row)!;
-    const notes = rateNotes(trade, choice);
+    const notes = [...rateNotes(trade, choice), ...book.notesOn(row)];
     if (errors && errors[row] > ERROR_WORTH_A_NOTE * (product.notional ?? 1)) {
       notes.push(
         `The quadrature over the second factor has an error of about ${errors[row].toPrecision(2)}.`,

@@ -70,7 +70,7 @@ export const integralOf = (curve: Rate, time: number): number => zeroRate(curve,
 
 export function settingValues({ market, volatilities, correlation }: Setting, expiry: number): KernelValues {
   const integral = (name: string, curve: Rate): KernelValues =>
-    agingValues(name, integralOf(curve, expiry), -instantaneousForward(curve, expiry));
+    agingValues(name, integralOf(curve, expiry), -instantaneousForward(curve, expiry, 'before'));
   const perAsset = [market.spot].flat().map((spot, asset) => ({
     [`spot ${asset}`]: spot,
     [`volatility ${asset}`]: volatilities[asset],

@@ -17,7 +17,7 @@ function meanIntegral(
   expiry: number,
 ): [number, number] {
   if (fixings !== 'continuous') {
-    const speeds = fixings.map((time) => time && -instantaneousForward(curve, time));
+    const speeds = fixings.map((time) => time && -instantaneousForward(curve, time, 'before'));
     return [meanOf(fixings.map((time) => integralOf(curve, time))), meanOf(speeds)];
   }
   // Between its nodes the integral is a polynomial of degree 4 at most, so three points are exact.

@@ -1,4 +1,4 @@
-// Greeks on the grid. Each moves one input on the two finest meshes, which stay as they are, so that their
+// Greeks on the grid. Each moves one input on two fine meshes, which stay as they are, so that their
 // errors cancel in the difference.
 import { shiftRate } from '@kolmo/market';
 import { payoffAt, type Problem } from './problem.js';
@@ -15,7 +15,7 @@ const RELATIVE_SHIFT = 1e-3;
 const SURFACE_SHIFT = 5e-3;
 
 function valuesOn(grid: Refinement, problem: Problem, times = grid.times): Record<'price' | 'delta', number> {
-  const [coarse, fine] = [grid.level - 1, grid.level].map((k) =>
+  const [coarse, fine] = [grid.greekLevel - 1, grid.greekLevel].map((k) =>
     solve(problem, grid.spots, k, timesAt(times, k)),
   );
   return { price: extrapolate(coarse.price, fine.price), delta: extrapolate(coarse.delta, fine.delta) };
@@ -62,7 +62,10 @@ export function thetaOf(grid: Refinement): number {
     }));
     return valuesOn(grid, moved, times).price;
   };
-  return (after(step) - after(-step)) / (2 * step);
+  // One-sided, because a forward rate or a volatility may jump just after a date.
+  const [coarse, fine] = grid.estimate().levels.slice(grid.greekLevel - 1);
+  const now = extrapolate(coarse.price, fine.price);
+  return (4 * (after(step) - now) - (after(2 * step) - now)) / (2 * step);
 }
 
 /** Delta and gamma when the volatility, as `volatilityAt` gives it, moves along with the spot. */

@@ -5,7 +5,7 @@ import { HIGHEST_VOLATILITY } from '../../analytic/contract.js';
 import { structureCache } from '@kolmo/sde/engine';
 import { firstTrial, MOST_TRIALS, nextTrial, type Search, STATUS } from '../search.js';
 import { certainValue, type Problem } from './problem.js';
-import { Refinement, RELATIVE_TOLERANCE } from './refine.js';
+import { plainTolerance, Refinement } from './refine.js';
 import { timeMesh, timesAt } from './time-mesh.js';
 
 const FIELDS = ['volatility', 'low', 'high', 'last', 'lastMiss', 'slope', 'status'] as const;
@@ -91,7 +91,7 @@ export function invertOnGrid(
   const first = start()({ ...twin, sign: problem.payoff.sign!, price, least });
   const rough = follow(first, roughPrice, { priceTolerance: 0, stepTolerance: 1e-2 });
   const vega = 2 * rough.slope * Math.sqrt(price - least);
-  const tolerance = Math.max(RELATIVE_TOLERANCE * problem.spot, VOLATILITY_TOLERANCE * vega);
+  const tolerance = Math.max(plainTolerance(problem), VOLATILITY_TOLERANCE * vega);
 
   const again = { ...rough, low: 0, high: Infinity, last: 0, status: STATUS.searching };
   // Proving a price too high needs no fine mesh, which at such a volatility is slow.

@@ -1,8 +1,8 @@
 // Richardson extrapolation over ever finer meshes, with an estimate of the error that is left.
-import { payoffAt, type Problem } from './problem.js';
+import { certainValue, payoffAt, type Problem } from './problem.js';
 import { type Solution, solve } from './solve.js';
 import { type SpotMesh, spotMesh } from './spot-mesh.js';
-import { type TimeMesh, timeMesh, timesAt } from './time-mesh.js';
+import { eventsOf, type TimeMesh, timeMesh, timesAt } from './time-mesh.js';
 
 /** One mesh and its own price, before extrapolation. */
 export interface GridLevel {
@@ -20,11 +20,15 @@ export interface Estimate {
   readonly levels: readonly GridLevel[];
 }
 
-/** Nodes times steps on one mesh: a second or two. */
-const MOST_WORK = 1e8;
+/** On one mesh: a second or two. Greeks solve again and again, and need fewer digits. */
+const MOST_WORK = { price: 1e8, greeks: 5e6 };
 const FEWEST_LEVELS = 4;
 /** The default tolerance, as a share of the spot. */
 export const RELATIVE_TOLERANCE = 1e-6;
+
+/** For a call or put. One that is worth over ten times the spot needs no more digits than the others. */
+export const plainTolerance = (problem: Problem): number =>
+  RELATIVE_TOLERANCE * Math.max(problem.spot, certainValue(problem, [0, ...eventsOf(problem)]) / 10);
 
 /** For an error that falls fourfold from one level to the next. */
 export const extrapolate = (coarse: number, fine: number): number => fine + (fine - coarse) / 3;
@@ -47,11 +51,15 @@ export class Refinement {
     return this.#solutions.length - 1;
   }
 
+  get greekLevel(): number {
+    const affordable = this.#solutions.findLastIndex(({ work }) => work <= MOST_WORK.greeks);
+    return Math.max(affordable, FEWEST_LEVELS - 1);
+  }
+
   /** Whether another level is needed, and can be afforded. */
   isShortOf(tolerance: number): boolean {
     if (this.#solutions.length < FEWEST_LEVELS) return true;
-    const { nodes, steps } = this.#solutions[this.level];
-    return this.#error() > tolerance && 4 * nodes * steps <= MOST_WORK;
+    return this.#error() > tolerance && 4 * this.#solutions[this.level].work <= MOST_WORK.price;
   }
 
   addLevel(): void {

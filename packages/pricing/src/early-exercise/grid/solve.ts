@@ -10,6 +10,8 @@ export interface Solution {
   readonly gamma: number;
   /** If today's spot is exercised, how much the mesh may be hiding of a value in waiting. */
   readonly doubt: number;
+  /** Nodes times passes over them. */
+  readonly work: number;
 }
 
 /** Added to the payoff, so that its zeros never decay into subnormal numbers, which are very slow. */
@@ -39,7 +41,12 @@ function topElasticity(values: Float64Array, spots: Float64Array): number {
   return elasticity > 0 ? Math.min(elasticity, 1) : 0;
 }
 
-function readAt(centre: number, spots: Float64Array, values: Float64Array, pays?: Float64Array): Solution {
+function readAt(
+  centre: number,
+  spots: Float64Array,
+  values: Float64Array,
+  pays?: Float64Array,
+): Omit<Solution, 'work'> {
   const [below, above] = [spots[centre] - spots[centre - 1], spots[centre + 1] - spots[centre]];
   const [down, value, up] = values
     .subarray(centre - 1, centre + 2)
@@ -104,5 +111,6 @@ export function solve(problem: Problem, mesh: SpotMesh, level: number, times: re
       if (isAmerican) exercise(values, paysAt(k - 1, 0), true);
     }
   }
-  return readAt(centre, spots, values, isAmerican ? paysAt(0, 1) : undefined);
+  const found = readAt(centre, spots, values, isAmerican ? paysAt(0, 1) : undefined);
+  return { ...found, work: spots.length * stepper.passes };
 }

@@ -20,6 +20,8 @@ export interface Step {
 }
 
 export class Stepper {
+  /** How many times it has factored the system, which measures its work. */
+  passes = 0;
   readonly #spots: Float64Array;
   /** The way from the exercise end of the mesh to the other. */
   readonly #direction: 1 | -1;
@@ -93,6 +95,7 @@ export class Stepper {
     const [inward, outward] = direction > 0 ? [this.#down, this.#up] : [this.#up, this.#down];
     const last = inverse.length - 1;
     const half = (GAMMA * length) / 2;
+    this.passes++;
     let previous = 0;
     for (let i = direction > 0 ? last : 0; i >= 0 && i <= last; i -= direction) {
       const weight = isExercised[i] ? 0 : half;

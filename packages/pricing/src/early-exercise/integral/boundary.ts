@@ -7,7 +7,7 @@ import { abs, add, div, dot, erfcx, exp, expm1, formula, gather, gradient, gt } 
 import { independent, iota, largest, log, lookup, loop, lt, matVec, max, min, mul } from '@kolmo/kernel';
 import { neg, normalPdf, parameter, scatter, select, sqrt, square, stack } from '@kolmo/kernel';
 import { broadcast, stopGradient, sub, type Expr, type Value } from '@kolmo/kernel';
-import { NODES, POINTS } from './rules.js';
+import type { Rule } from './rules.js';
 
 /** A put that is exercised below one boundary: the rate is positive, or zero with a negative yield. */
 export interface PutTerms {
@@ -15,6 +15,7 @@ export interface PutTerms {
   readonly dividendYield: Expr;
   readonly volatility: Expr;
   readonly expiry: Expr;
+  readonly rule: Rule;
 }
 
 export interface Boundary {
@@ -30,8 +31,6 @@ export interface Boundary {
 }
 
 const MOST_STEPS = 16;
-/** A relative step of this size leaves an error of about its square. */
-const LAST_STEP = 1e-3;
 /** The boundary nears the perpetual one as exp(-decay x time), so this many decay times settle it. */
 const SETTLED = 9;
 
@@ -53,7 +52,7 @@ function frameOf(put: PutTerms): Frame {
 
 /** The depths near expiry to leading order, bent towards that of the perpetual put. */
 function firstGuess(put: PutTerms, { logLimit, horizon }: Frame): Expr {
-  const time = mul(horizon, square(parameter('boundary.rootTimes', NODES)));
+  const time = mul(horizon, square(parameter('boundary.rootTimes', put.rule.nodes)));
   const scope = { ...scopeOf(put), logLimit, time, s: mul(put.volatility, sqrt(time)) };
   const early = formula(
     'max(0.64 * s, logLimit + s * sqrt(0.4 + log1p(sigma^2 / (25 * time * (max(r - q, 0) + r * s)^2))))',
@@ -84,9 +83,10 @@ function normalBelow(d: Expr): Expr {
  */
 function mismatch(put: PutTerms, { logLimit, horizon }: Frame, depths: Expr, node: Expr): Expr {
   const { rate: r, dividendYield: q, volatility: sigma } = put;
-  const rule = (name: string): Expr => parameter(`boundary.${name}`, POINTS);
-  const rootTime = mul(sqrt(horizon), gather(parameter('boundary.rootTimes', NODES), node));
-  const basis = lookup('boundary.basis', add(mul(node, POINTS * NODES), iota(POINTS * NODES)));
+  const { nodes, points } = put.rule;
+  const rule = (name: string): Expr => parameter(`boundary.${name}`, points);
+  const rootTime = mul(sqrt(horizon), gather(parameter('boundary.rootTimes', nodes), node));
+  const basis = lookup('boundary.basis', add(mul(node, points * nodes), iota(points * nodes)));
   const later = sqrt(max(matVec(basis, square(depths)), 0));
   const now = gather(depths, node);
 
@@ -107,35 +107,36 @@ function mismatch(put: PutTerms, { logLimit, horizon }: Frame, depths: Expr, nod
 }
 
 /** Solves by elimination in order, which suits a matrix that is nearly triangular. Each row ends in its right side. */
-function solveLinear(entry: (row: number, column: number) => Expr): Expr {
-  const rows = Array.from({ length: NODES }, (_, i) =>
-    Array.from({ length: NODES + 1 }, (_, j) => entry(i, j)),
+function solveLinear(nodes: number, entry: (row: number, column: number) => Expr): Expr {
+  const rows = Array.from({ length: nodes }, (_, i) =>
+    Array.from({ length: nodes + 1 }, (_, j) => entry(i, j)),
   );
-  for (let k = 0; k < NODES; k++) {
+  for (let k = 0; k < nodes; k++) {
     const inverse = div(1, rows[k][k]);
     rows[k] = rows[k].map((x) => mul(x, inverse));
-    for (let i = k + 1; i < NODES; i++) rows[i] = rows[i].map((x, j) => sub(x, mul(rows[i][k], rows[k][j])));
+    for (let i = k + 1; i < nodes; i++) rows[i] = rows[i].map((x, j) => sub(x, mul(rows[i][k], rows[k][j])));
   }
-  const x = rows.map((row) => row[NODES]);
-  for (let k = NODES - 1; k > 0; k--) for (let i = 0; i < k; i++) x[i] = sub(x[i], mul(rows[i][k], x[k]));
+  const x = rows.map((row) => row[nodes]);
+  for (let k = nodes - 1; k > 0; k--) for (let i = 0; i < k; i++) x[i] = sub(x[i], mul(rows[i][k], x[k]));
   return stack(x);
 }
 
 /** What Newton's method takes off the depths. Its derivatives hold the Jacobian fixed. */
 function newtonStep(put: PutTerms, frame: Frame, depths: Expr): Expr {
+  const { nodes } = put.rule;
   const { jacobian, values } = loop({
-    count: NODES,
-    state: { jacobian: broadcast(0, NODES * NODES), values: broadcast(0, NODES) },
+    count: nodes,
+    state: { jacobian: broadcast(0, nodes * nodes), values: broadcast(0, nodes) },
     step: (system, node) => {
       const varied = independent(depths);
       const row = gradient(mismatch(put, frame, varied, node), varied);
       return {
-        jacobian: scatter(system.jacobian, add(mul(node, NODES), iota(NODES)), stopGradient(row.gradient)),
+        jacobian: scatter(system.jacobian, add(mul(node, nodes), iota(nodes)), stopGradient(row.gradient)),
         values: scatter(system.values, node, row.value),
       };
     },
   });
-  return solveLinear((i, j) => (j < NODES ? gather(jacobian, i * NODES + j) : gather(values, i)));
+  return solveLinear(nodes, (i, j) => (j < nodes ? gather(jacobian, i * nodes + j) : gather(values, i)));
 }
 
 /** Rows where `isWanted` fails cost nothing and give anything. */
@@ -145,7 +146,7 @@ export function solveBoundary(put: PutTerms, isWanted: Expr, shape: Value = 1): 
   const found = loop({
     count: MOST_STEPS,
     state: { depths: mul(guess, shape), change: select(isWanted, 1, 0) },
-    while: ({ change }) => gt(change, LAST_STEP),
+    while: ({ change }) => gt(change, put.rule.lastStep),
     step: ({ depths }) => {
       const step = div(newtonStep(put, frame, depths), depths);
       return { depths: mul(depths, sub(1, max(min(step, 0.5), -1))), change: largest(abs(step)) };
@@ -155,7 +156,7 @@ export function solveBoundary(put: PutTerms, isWanted: Expr, shape: Value = 1): 
     ...frame,
     depths: found.depths,
     shape: div(found.depths, guess),
-    converged: lt(found.change, LAST_STEP),
+    converged: lt(found.change, put.rule.lastStep),
   };
 }
 

@@ -3,18 +3,19 @@ import { add, div, dot, exp, formula, gather, loop, lt, matVec, max, min } from 
 import { pow, mul, neg, normalCdf, parameter, select, sqrt, square, stopGradient, sub } from '@kolmo/kernel';
 import type { Expr, Value } from '@kolmo/kernel';
 import type { Boundary, PutTerms } from './boundary.js';
-import { CROWDING, NODES, PANEL_POINTS } from './rules.js';
+import { CROWDING } from './rules.js';
 
 const MOST_PANELS = 100;
 
 /** The boundary's depth with the time left at z² times the horizon, by Clenshaw's recurrence. */
 function depthCurve({ depths }: Boundary): (z: Expr) => Expr {
-  const cardinals = parameter('boundary.cardinals', NODES * (NODES + 1));
+  const nodes = depths.length;
+  const cardinals = parameter('boundary.cardinals', nodes * (nodes + 1));
   const series = matVec(cardinals, square(depths), { transposed: true });
   return (z) => {
     const x = sub(mul(2, pow(min(z, 1), 1 / CROWDING)), 1);
     let [next, after]: Value[] = [0, 0];
-    for (let k = NODES; k > 0; k--) {
+    for (let k = nodes; k > 0; k--) {
       [next, after] = [add(mul(mul(2, x), next), sub(gather(series, k), after)), next];
     }
     return sqrt(max(add(mul(x, next), sub(gather(series, 0), after)), 0));
@@ -22,7 +23,8 @@ function depthCurve({ depths }: Boundary): (z: Expr) => Expr {
 }
 
 /** The log of the spot at and below which the put is exercised today. */
-export const logBoundary = ({ logLimit, depths }: Boundary): Expr => sub(logLimit, gather(depths, NODES - 1));
+export const logBoundary = ({ logLimit, depths }: Boundary): Expr =>
+  sub(logLimit, gather(depths, depths.length - 1));
 
 /**
  * Where the panel that starts at `from` ends, in w = tan(θ / 2) for the time T sin² θ. Panels shrink towards
@@ -60,7 +62,7 @@ export function premium(put: PutTerms, boundary: Boundary, logSpot: Expr, isWant
     while: ({ from }) => lt(from, 1),
     step: ({ from, total }) => {
       const to = panelEnd(put, boundary, logSpot, from);
-      const w = add(from, mul(sub(to, from), parameter('panel.nodes', PANEL_POINTS)));
+      const w = add(from, mul(sub(to, from), parameter('panel.nodes', put.rule.panelPoints)));
       const scale = div(2, add(1, square(w)));
       const [sine, cosine] = [mul(w, scale), sub(scale, 1)];
       const rootTime = mul(sqrt(T), sine);
@@ -70,7 +72,7 @@ export function premium(put: PutTerms, boundary: Boundary, logSpot: Expr, isWant
       const d = neg(add(div(distance, mul(sigma, rootTime)), mul(drift, rootTime)));
       const interest = mul(r, exp(mul(neg(r), time)), normalCdf(d));
       const dividends = mul(q, exp(sub(logSpot, mul(q, time))), normalCdf(sub(d, mul(sigma, rootTime))));
-      const weights = mul(parameter('panel.weights', PANEL_POINTS), sine, cosine, scale);
+      const weights = mul(parameter('panel.weights', put.rule.panelPoints), sine, cosine, scale);
       return {
         from: to,
         total: add(total, mul(2, T, sub(to, from), dot(weights, sub(interest, dividends)))),

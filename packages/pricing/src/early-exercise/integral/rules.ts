@@ -1,33 +1,45 @@
 // The interpolation and quadrature rules of the integral equation, as kernel parameters.
 import { chebyshevPoints, chebyshevTransform, gaussLegendre } from '@kolmo/math';
 
-/** Of the boundary, besides the one at expiry. */
-export const NODES = 12;
-/** In each node's integral. */
-export const POINTS = 12;
-/** In each panel of the premium's integral. */
-export const PANEL_POINTS = 8;
+export interface Rule {
+  /** Of the boundary, besides the one at expiry. */
+  readonly nodes: number;
+  /** In each node's integral. */
+  readonly points: number;
+  /** In each panel of the premium's integral. */
+  readonly panelPoints: number;
+  /** Newton's method ends with a relative step of this size, which leaves an error of about its square. */
+  readonly lastStep: number;
+}
+
+export const RULES = {
+  high: { nodes: 12, points: 12, panelPoints: 8, lastStep: 1e-3 },
+  fast: { nodes: 6, points: 6, panelPoints: 5, lastStep: 0.05 },
+} as const satisfies Record<string, Rule>;
+
+export type Accuracy = keyof typeof RULES;
+
 /** The root of the time left is the interpolation variable to this power, which crowds the nodes near expiry. */
 export const CROWDING = 1.25;
 
 type Tables = Readonly<Record<string, Float64Array>>;
 
-function buildTables(): Tables {
-  const nodes = chebyshevPoints(NODES + 1)
+function buildTables({ nodes: count, points, panelPoints }: Rule): Tables {
+  const nodes = chebyshevPoints(count + 1)
     .subarray(1)
     .map((x) => (1 + x) / 2);
-  const transform = chebyshevTransform(NODES + 1);
+  const transform = chebyshevTransform(count + 1);
   // The Chebyshev series of the polynomial that is 1 at one node and 0 at the others.
   const cardinals = Array.from(nodes, (_, node) => {
-    const series = new Float64Array(NODES + 1).with(node + 1, 1);
+    const series = new Float64Array(count + 1).with(node + 1, 1);
     transform(series);
     return series;
   });
   const cardinalsAt = (z: number): number[] =>
     cardinals.map((series) => series.reduce((sum, c, k) => sum + c * Math.cos(k * Math.acos(2 * z - 1)), 0));
 
-  const { nodes: angles, weights } = gaussLegendre(POINTS, 0, Math.PI / 2);
-  const panel = gaussLegendre(PANEL_POINTS, 0, 1);
+  const { nodes: angles, weights } = gaussLegendre(points, 0, Math.PI / 2);
+  const panel = gaussLegendre(panelPoints, 0, 1);
   return {
     'boundary.rootTimes': nodes.map((z) => z ** CROWDING),
     'boundary.sines': angles.map(Math.sin),
@@ -44,6 +56,6 @@ function buildTables(): Tables {
   };
 }
 
-let tables: Tables | undefined;
+const tables: Partial<Record<Accuracy, Tables>> = {};
 
-export const ruleTables = (): Tables => (tables ??= buildTables());
+export const ruleTables = (accuracy: Accuracy): Tables => (tables[accuracy] ??= buildTables(RULES[accuracy]));

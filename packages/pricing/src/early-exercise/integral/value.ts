@@ -4,6 +4,7 @@ import { or, select, sqrt, sub, type Expr, type Value } from '@kolmo/kernel';
 import { blackFormula } from '../../analytic/formulas.js';
 import { differentiable, type PutTerms, solveBoundary } from './boundary.js';
 import { logBoundary, premium } from './premium.js';
+import { type Rule, RULES } from './rules.js';
 
 export interface AmericanFormulas {
   /** 1 for a call, -1 for a put. */
@@ -47,7 +48,12 @@ export function certainValue(option: AmericanFormulas): Expr {
 export function valuation(
   option: AmericanFormulas,
   volatility: Expr,
-  { isWanted, shape, hasDerivatives }: { isWanted: Expr; shape?: Expr; hasDerivatives?: boolean },
+  {
+    isWanted,
+    shape,
+    hasDerivatives,
+    rule = RULES.high,
+  }: { isWanted: Expr; shape?: Expr; hasDerivatives?: boolean; rule?: Rule },
 ): Valuation {
   const { sign, spot, strike, expiry, rate, dividendYield } = option;
   // A call is a put with spot and strike exchanged, and rate and yield too.
@@ -57,6 +63,7 @@ export function valuation(
     dividendYield: select(isCall, rate, dividendYield),
     volatility: max(volatility, LEAST_VOLATILITY),
     expiry,
+    rule,
   };
   const logSpot = mul(sign, log(div(strike, spot)));
   const mayPay = gt(mul(max(put.rate, sub(put.rate, put.dividendYield)), expiry), LEAST_INTEREST);

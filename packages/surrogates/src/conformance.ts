@@ -155,7 +155,7 @@ export function learnerConformance(
       const agrees = (exact: number, of: (point: Named) => number, name: string, unit: number): void => {
         const step = 1e-4 * width(name);
         const at = (shift: number): number => of({ ...CENTRE, [name]: (CENTRE as Named)[name] + shift });
-        const bumped = (at(step) - at(-step)) / (2 * step);
+        const bumped = (8 * (at(step) - at(-step)) - (at(2 * step) - at(-2 * step))) / (12 * step);
         demand(
           Math.abs(exact - bumped) * width(name) * unit < 1e-5,
           `In ${name}: ${exact} against ${bumped}.`,

@@ -16,11 +16,27 @@ export {
   type TrainingTable,
 } from './learner.js';
 export { LEARNERS } from './learners.js';
+export {
+  lasso,
+  leastSquares,
+  ridge,
+  type LeastSquaresOptions,
+  type PenalisedOptions,
+} from './linear/polynomial.js';
+export { spline, type SplineOptions } from './linear/spline.js';
 export { loadSurrogate } from './load.js';
+export {
+  kernelRegression,
+  nearestNeighbours,
+  type KernelRegressionOptions,
+  type NeighboursOptions,
+} from './local/averages.js';
+export { piecewiseLinear, type PiecewiseLinearOptions } from './local/cells.js';
 export * from './predict.js';
 export type { BatchPricer, Labels, Progress, RunOptions } from './pricer.js';
 export type { Surrogate } from './surrogate.js';
 export { designPoints, type Design } from './space-filling.js';
-export { fitTable, type TableTraining } from './table-fit.js';
+export { fitTable, splitTable, type TableTraining } from './table-fit.js';
 export { gradientBoosting, type BoostingOptions } from './trees/boosting.js';
 export { randomForest, type ForestOptions } from './trees/forest.js';
+export { withInputs, type TransformOptions } from './transform/learner.js';

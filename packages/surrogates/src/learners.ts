@@ -2,6 +2,10 @@ import { gaussianProcess } from './gp/learner.js';
 import type { Learner } from './learner.js';
 import { gradientBoosting } from './trees/boosting.js';
 import { randomForest } from './trees/forest.js';
+import { lasso, leastSquares, ridge } from './linear/polynomial.js';
+import { spline } from './linear/spline.js';
+import { kernelRegression, nearestNeighbours } from './local/averages.js';
+import { piecewiseLinear } from './local/cells.js';
 
 /** The learners that take any table, by the name that jobs and the command line use. Each checks its settings. */
 export const LEARNERS: Readonly<Record<string, (settings?: object) => Learner>> = {
@@ -9,4 +13,11 @@ export const LEARNERS: Readonly<Record<string, (settings?: object) => Learner>> 
   'gaussian-process': gaussianProcess,
   boosting: gradientBoosting,
   forest: randomForest,
+  'least-squares': leastSquares,
+  ridge,
+  lasso,
+  spline,
+  'kernel-regression': kernelRegression,
+  'nearest-neighbours': nearestNeighbours,
+  'piecewise-linear': piecewiseLinear,
 };

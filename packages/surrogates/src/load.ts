@@ -3,9 +3,12 @@ import { MODEL_LIMITS } from '@kolmo/io/model-file';
 import { chebyshevKind } from './chebyshev/graph.js';
 import { gaussianProcessKind } from './gp/graph.js';
 import type { SurrogateKind } from './graph.js';
+import { polynomialKind, splineKind } from './linear/graphs.js';
+import { cellsKind, kernelKind, neighboursKind } from './local/graphs.js';
 import { openModel, type LoadOptions } from './model.js';
 import { Surrogate } from './surrogate.js';
 import { boostingKind, forestKind } from './trees/graph.js';
+import { transformedKind } from './transform/formulas.js';
 
 const KINDS = [
   // Each built-in kind with its formula.
@@ -13,6 +16,11 @@ const KINDS = [
   gaussianProcessKind,
   boostingKind,
   forestKind,
+  polynomialKind,
+  splineKind,
+  kernelKind,
+  neighboursKind,
+  cellsKind,
 ];
 
 /** Reads a saved surrogate from its bytes or, in Node, from a path. */
@@ -21,9 +29,10 @@ export async function loadSurrogate(
   options: LoadOptions<SurrogateKind> = {},
 ): Promise<Surrogate> {
   const isPath = typeof file === 'string';
+  const kinds = [...(options.kinds ?? []), ...KINDS];
   return openModel(
     isPath ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
-    { name: options.name ?? (isPath ? file : undefined), kinds: [...(options.kinds ?? []), ...KINDS] },
+    { name: options.name ?? (isPath ? file : undefined), kinds: [...kinds, transformedKind(kinds)] },
     (kind, model) => new Surrogate(kind, model),
   );
 }

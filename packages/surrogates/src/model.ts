@@ -20,6 +20,14 @@ export interface Diagnostics {
   /** The error of each training row under the trees that were grown without it. */
   readonly outOfBag?: { readonly rmse: number; readonly rows: number };
   readonly warnings?: readonly string[];
+  /** How each input was spread over the training rows, if the learner takes any table. `drift` reads them. */
+  readonly histograms?: Readonly<Record<string, Histogram>>;
+}
+
+/** Bin k ends at `edges[k]`, included, and the last bin has no end. */
+export interface Histogram {
+  readonly edges: readonly number[];
+  readonly counts: readonly number[];
 }
 
 /** A fitted surrogate as plain data. Fresh and loaded surrogates both run from this, so they agree to the bit. */
@@ -74,10 +82,7 @@ export function openModel<Kind extends ModelKind, Result>(
   }
   try {
     const { domain, diagnostics } = model;
-    const isListed = Array.isArray(domain) && domain.every((axis) => typeof axis?.name === 'string');
-    if (!isListed || axesOf(domainOf(domain)).length !== domain.length) {
-      throw new InputError('its domain must list each input once.');
-    }
+    checkAxes(domain);
     if (typeof diagnostics?.converged !== 'boolean') throw new InputError('it has no diagnostics.');
     return build(kind, model);
   } catch (error) {
@@ -93,4 +98,11 @@ export function floatTensor(model: FittedModel, name: string, shape: readonly nu
   if (fits && tensor.data instanceof Float64Array && tensor.data.every(Number.isFinite)) return tensor.data;
   const expected = shape.map((length) => (length < 0 ? 'any' : length)).join(', ');
   throw new InputError(`its tensor ${name} must hold finite F64 numbers in the shape [${expected}].`);
+}
+
+export function checkAxes(domain: readonly Axis[]): void {
+  const isListed = Array.isArray(domain) && domain.every((axis) => typeof axis?.name === 'string');
+  if (!isListed || axesOf(domainOf(domain)).length !== domain.length) {
+    throw new InputError('its domain must list each input once.');
+  }
 }

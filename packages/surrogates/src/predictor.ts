@@ -18,8 +18,8 @@ import type { Validation } from './validation.js';
 export interface Failure {
   /** Counts from 0. */
   readonly row: number;
-  /** A refusal's cause, or `undefined-derivative`, or `pricer` when a fallback failed too. */
-  readonly cause: Refusal['cause'] | 'undefined-derivative' | 'pricer';
+  /** A refusal's cause, `undefined-value` or `undefined-derivative`, or `pricer` when a fallback failed too. */
+  readonly cause: Refusal['cause'] | 'undefined-value' | 'undefined-derivative' | 'pricer';
   readonly reason: string;
 }
 
@@ -72,7 +72,9 @@ export class Predictor<Name extends string = string> {
   }
 
   predict(point: Point<Name>): number {
-    return this.#evaluator.value(this.#accept(point));
+    const value = this.#evaluator.value(this.#accept(point));
+    if (Number.isFinite(value)) return value;
+    throw new InputError(this.#undefined('value'));
   }
 
   predictBatch(points: Points<Name>): Batch {
@@ -100,7 +102,7 @@ export class Predictor<Name extends string = string> {
     const out = this.#gradient;
     this.#require('gradientStandardDeviation', 'uncertainty in its gradient');
     if (!this.#differentiate('gradientStandardDeviation', this.#accept(point), out))
-      throw new InputError(this.#noDerivative());
+      throw new InputError(this.#undefined('derivative'));
     return byName(this.inputs, (i) => out[i]);
   }
 
@@ -114,6 +116,9 @@ export class Predictor<Name extends string = string> {
       const refusal = rows.read(row);
       if (refusal) failures.push({ row, ...refusal });
       values[row] = refusal ? NaN : evaluate(x);
+      if (refusal || Number.isFinite(values[row])) continue;
+      values[row] = NaN;
+      failures.push({ row, cause: 'undefined-value', reason: this.#undefined('value') });
     }
     return { values, failures };
   }
@@ -143,7 +148,7 @@ export class Predictor<Name extends string = string> {
     const out = this.#gradient;
     this.#require('gradient', 'gradient');
     if (!this.#differentiate('gradient', this.#accept(point), out))
-      throw new InputError(this.#noDerivative());
+      throw new InputError(this.#undefined('derivative'));
     return byName(this.inputs, (i) => out[i]);
   }
 
@@ -160,7 +165,7 @@ export class Predictor<Name extends string = string> {
       if (refusal) failures.push({ row, ...refusal });
       else if (this.#differentiate('gradient', x, out))
         for (let i = 0; i < out.length; i++) columns[i][row] = out[i];
-      else failures.push({ row, cause: 'undefined-derivative', reason: this.#noDerivative() });
+      else failures.push({ row, cause: 'undefined-derivative', reason: this.#undefined('derivative') });
     }
     return { values: byName(names, (i) => columns[i]), failures };
   }
@@ -180,7 +185,8 @@ export class Predictor<Name extends string = string> {
   #byPairs(method: 'hessian' | 'hessianStandardDeviation', point: Point<Name>): Record<Name, Named<Name>> {
     const names = this.inputs;
     const out = new Float64Array(names.length ** 2);
-    if (!this.#differentiate(method, this.#accept(point), out)) throw new InputError(this.#noDerivative());
+    if (!this.#differentiate(method, this.#accept(point), out))
+      throw new InputError(this.#undefined('derivative'));
     return byName(names, (i) => byName(names, (j) => out[i * names.length + j]));
   }
 
@@ -211,9 +217,9 @@ export class Predictor<Name extends string = string> {
     return true;
   }
 
-  #noDerivative(): string {
+  #undefined(what: 'value' | 'derivative'): string {
     const { x, names } = this.#reader;
-    return `The surrogate has no finite derivative at ${describePoint(byName(names, (i) => x[i]))}.`;
+    return `The surrogate has no finite ${what} at ${describePoint(byName(names, (i) => x[i]))}.`;
   }
 }
 

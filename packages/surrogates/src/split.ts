@@ -3,9 +3,11 @@ import { quote } from '@kolmo/kernel/messages';
 import { byName } from './domain.js';
 import type { Sample } from './labels.js';
 import { isList } from './point-reader.js';
+import { indices } from './statistics.js';
+import type { TableTraining } from './table-fit.js';
 
 /** With fewer distinct points, as when every input is a flag, holding one out would leave a hole in the domain. */
-const FEWEST_SITES = 10;
+export const FEWEST_SITES = 10;
 
 /**
  * A seeded pseudo-random number in [0, 1) for each row, to split on. Rows at the same point get the same number, so
@@ -71,7 +73,7 @@ export function readDates(dates: ArrayLike<number | Date>, rows: number): Float6
 }
 
 export function rowsWhere(sample: Sample, keep: (row: number) => boolean): Sample {
-  const kept = new Uint32Array(sample.values.length).map((_, row) => row).filter(keep);
+  const kept = indices(sample.values.length).filter(keep);
   const pick = (column: Float64Array): Float64Array =>
     new Float64Array(kept.length).map((_, i) => column[kept[i]]);
   const names = Object.keys(sample.inputs);
@@ -79,5 +81,35 @@ export function rowsWhere(sample: Sample, keep: (row: number) => boolean): Sampl
     inputs: byName(names, (i) => pick(sample.inputs[names[i]])),
     values: pick(sample.values),
     standardErrors: sample.standardErrors && pick(sample.standardErrors),
+  };
+}
+
+export interface Folds {
+  /** The rows of each fold. None is empty. */
+  readonly rows: readonly Uint32Array[];
+  /** Which folds to fit on, and which to score that fit on. */
+  readonly trials: readonly { readonly train: readonly number[]; readonly test: number }[];
+}
+
+const FOLDS = 5;
+
+/** Folds for cross-validation. With dates they follow each other in time, and are predicted from their past alone. */
+export function foldsOf({ columns, dates, seed }: Pick<TableTraining, 'columns' | 'dates' | 'seed'>): Folds {
+  const keys = dates ?? rowKeys(columns, seed + 0.5);
+  const sites = distinct(keys);
+  const count = Math.min(FOLDS, sites.length);
+  const start = (fold: number): number => sites[Math.floor((fold * sites.length) / count)] ?? Infinity;
+  const folds = [...indices(count)];
+  const all = indices(keys.length);
+  const trials = folds.map((test) => ({
+    test,
+    train: folds.filter((fold) => (dates ? fold < test : fold !== test)),
+  }));
+  return {
+    rows: folds.map((fold) => {
+      const [from, to] = [start(fold), start(fold + 1)];
+      return all.filter((row) => keys[row] >= from && keys[row] < to);
+    }),
+    trials: trials.filter(({ train }) => train.length >= count / 3),
   };
 }

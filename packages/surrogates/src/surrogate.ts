@@ -1,9 +1,10 @@
 import { writeFileAtomic } from '#files';
 import { encodeModel, modelChecksum } from '@kolmo/io/model-file';
+import { InputError } from '@kolmo/kernel/errors';
 import { heldOutDesign, type HeldOutOptions } from './designs.js';
 import type { Columns } from './domain.js';
 import { graphOf, type SurrogateGraph, type SurrogateKind } from './graph.js';
-import { collect, type LabelledTable, type LabelSource } from './labels.js';
+import { collect, isSource, type LabelledTable, type LabelSource } from './labels.js';
 import type { FittedModel } from './model.js';
 import { Predictor } from './predictor.js';
 import type { RunOptions } from './pricer.js';
@@ -29,7 +30,11 @@ export class Surrogate<Name extends string = string> extends Predictor<Name> {
     const design = (): Columns =>
       heldOutDesign(this.domain, { seed: options.seed ?? this.seed, count: options.count });
     const sample = await collect(axes, heldOut, design, 'validation', options);
-    const validation = summarise(axes, sample, this.predictBatch(sample.inputs as Columns<Name>).values);
+    const { values, failures } = this.predictBatch(sample.inputs as Columns<Name>);
+    if (failures.length > 0) throw new InputError(failures[0].reason, { field: 'heldOut' });
+    // To a learner that takes any table, a row in a corner is a row like any other.
+    const countsCorners = this.diagnostics.histograms !== undefined && !isSource(heldOut);
+    const validation = summarise(axes, sample, values, { countsCorners });
     return new Surrogate(this.#kind, { ...this.#model, validation });
   }
 

@@ -1,10 +1,12 @@
 import { InputError } from '@kolmo/kernel/errors';
-import { quote } from '@kolmo/kernel/messages';
+import { list, quote } from '@kolmo/kernel/messages';
 import { heldOutSettings } from './designs.js';
-import { axesOf, domainOf, type Axis, type Domain, type Points } from './domain.js';
+import { axesOf, byName, domainOf, type Axis, type Domain, type Points } from './domain.js';
+import { histogramOf, shiftOf } from './drift.js';
 import type { SurrogateKind } from './graph.js';
-import { isSource, readTable, type Sample } from './labels.js';
+import { isSource, readTable, type LabelledTable, type Sample } from './labels.js';
 import { fitWith, type FitOptions, type Trained, type TrainingData, type TrainingTable } from './learner.js';
+import type { Histogram } from './model.js';
 import { isList } from './point-reader.js';
 import { pauser } from './pricer.js';
 import { designPoints } from './space-filling.js';
@@ -46,7 +48,16 @@ export async function fitTable<Name extends string>(
     fitWith(kind, given, options, async ({ axes, sample }) => {
       const rows = await sample(() => design);
       const columns = axes.map(({ name }) => rows.inputs[name]);
-      return train({ ...rows, axes, columns, dates, seed, pause: pauser(options.signal) });
+      const histograms = byName(Object.keys(rows.inputs), (i) => histogramOf(columns[i]));
+      const trained = await train({ ...rows, axes, columns, dates, seed, pause: pauser(options.signal) });
+      const later =
+        dates && given.heldOut && !isSource(given.heldOut) ? readTable(axes, given.heldOut) : undefined;
+      const warnings = [
+        ...(trained.diagnostics.warnings ?? []),
+        ...(later ? driftWarnings(histograms, later) : []),
+      ];
+      const diagnostics = { ...trained.diagnostics, histograms, ...(warnings.length > 0 && { warnings }) };
+      return { ...trained, diagnostics };
     });
 
   const isObject = typeof data === 'object' && data !== null;
@@ -62,15 +73,26 @@ export async function fitTable<Name extends string>(
       field: 'inputs',
     });
   }
-  const { training, dates, ...rest } = splitTable(data, options.heldOutShare, seed);
-  return run({ ...training, ...rest } as TrainingData<Name>, training.inputs, dates);
+  const { heldOut } = data;
+  // A domain must hold the rows that measure it.
+  const measured = heldOut && !isSource(heldOut) ? heldOut : undefined;
+  const split = splitTable(data, { seed, heldOutShare: heldOut ? 0 : options.heldOutShare }, measured);
+  const rows = { ...split.training, domain: split.domain, heldOut: heldOut ?? split.heldOut };
+  return run(rows as TrainingData<Name>, split.training.inputs, split.dates);
 }
 
-function splitTable(
-  data: TrainingTable & Pick<TrainingData, 'heldOut'>,
-  share: number = 0.2,
-  seed: number,
-): Pick<TrainingData, 'heldOut'> & { domain: Domain; training: Sample; dates?: Float64Array } {
+function driftWarnings(histograms: Record<string, Histogram>, { inputs }: Sample): string[] {
+  const moved = Object.keys(inputs).filter((name) => shiftOf(histograms[name], inputs[name]).isLarge);
+  if (moved.length === 0) return [];
+  return [`The held-out rows, which are later, have drifted from the training rows in ${list(moved)}.`];
+}
+
+/** A table's domain, and its rows for training and for validation, as a fit would take them. */
+export function splitTable(
+  data: TrainingTable,
+  { heldOutShare: share = 0.2, seed = 1 }: Pick<FitOptions, 'heldOutShare' | 'seed'> = {},
+  alsoInside?: LabelledTable,
+): { domain: Domain; training: Sample; heldOut?: Sample; dates?: Float64Array } {
   if (!(typeof share === 'number' && share >= 0 && share < 1)) {
     throw new InputError(`heldOutShare must be at least 0 and below 1, got ${quote(share)}.`, {
       field: 'heldOutShare',
@@ -79,11 +101,9 @@ function splitTable(
   const axes = data.domain === undefined ? unboundedAxes(data.inputs) : axesOf(data.domain);
   const all = readTable(axes, data);
   const dates = data.dates === undefined ? undefined : readDates(data.dates, all.values.length);
-  const { heldOut } = data;
-  // A domain must hold the rows that measure it.
-  const tables = heldOut && !isSource(heldOut) ? [all, readTable(axes, heldOut)] : [all];
+  const tables = alsoInside ? [all, readTable(axes, alsoInside)] : [all];
   const domain = data.domain ?? domainOf(axes.map(({ name }) => axisAround(name, tables)));
-  if (heldOut || share === 0) return { domain, training: all, dates, heldOut };
+  if (share === 0) return { domain, training: all, dates };
 
   const keys = dates ?? rowKeys(Object.values(all.inputs), seed);
   const cut = dates ? dateCut(dates, share) : randomCut(keys, share);

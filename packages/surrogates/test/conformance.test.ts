@@ -1,4 +1,14 @@
 import { chebyshev, fitTable, loadPredictor } from '@kolmo/surrogates';
+import {
+  kernelRegression,
+  lasso,
+  leastSquares,
+  nearestNeighbours,
+  piecewiseLinear,
+  ridge,
+  spline,
+  withInputs,
+} from '@kolmo/surrogates';
 import { learnerConformance } from '@kolmo/surrogates/conformance';
 import { describe, expect, test } from 'vitest';
 
@@ -37,6 +47,19 @@ describe.each([
     chebyshev({ nodes: { spot: 12, variance: 7 }, warps: { spot: 'log', variance: 'sqrt' } }),
     1e-5,
   ],
+  ['least squares', leastSquares(), 1e-5],
+  ['ridge', ridge({ degree: 5 }), 1e-3],
+  ['lasso', lasso({ degree: 5 }), 1e-3],
+  ['formulas', leastSquares({ basis: ['tanh((spot - 100) / 40)', 'spot * (variance + 0.02) ^ 0.5'] }), 1e-10],
+  ['spline', spline({ segments: 5 }), 1e-3],
+  [
+    'transformed',
+    withInputs(leastSquares({ degree: 6 }), ['log(spot)', 'sqrt(variance)'], { scale: 'spot' }),
+    1e-4,
+  ],
+  ['kernel regression', kernelRegression({ bandwidth: 0.05 }), 0.1],
+  ['nearest neighbours', nearestNeighbours({ neighbours: 3 }), 0.1],
+  ['piecewise linear', piecewiseLinear(), 0.02],
   ["a user's learner", nearest, 0.15],
 ])('%s', (_, learner, tolerance) => {
   for (const { name, run } of learnerConformance(learner, { tolerance })) test(name, run, 30_000);

@@ -12,8 +12,10 @@ test('summarises known errors, counting corners only towards the worst', async (
     maxError: 9,
     rmse: 3,
     mae: 2.5,
+    mape: 1,
+    r2: expect.closeTo(1 - 9 / 5, 12),
     bias: -2,
-    quantiles: { p50: 1, p90: 5, p99: 5 },
+    quantiles: { p50: 1, p90: 5, p99: 5, p999: 5 },
     worst: { point: { x: 1 }, predicted: 0, label: -9 },
   });
   expect(zero.validation).toBeUndefined();

@@ -1,0 +1,92 @@
+import { InputError } from '@kolmo/kernel/errors';
+import type { Learner } from '../learner.js';
+import { checkSettings, positiveNumber, wholeNumber } from '../settings.js';
+import { fitTable } from '../table-fit.js';
+import { splineKind } from './graphs.js';
+import { falling, Regression } from './regression.js';
+import { quadraticSolver } from './solvers.js';
+import { SplineBasis } from './spline-model.js';
+
+export interface SplineOptions {
+  /** Equal segments along each input. Default 40, 13 or 5, for one, two or three inputs. */
+  readonly segments?: number;
+  /** On the squared second differences of the coefficients, against the mean squared error. By default cross-validated. */
+  readonly penalty?: number;
+}
+
+const SEGMENTS = [40, 13, 5];
+const MOST_COEFFICIENTS = 3000;
+
+/** A cubic smoothing spline in one to three inputs, in the penalised B-spline form of Eilers and Marx (1996). */
+export function spline(settings: SplineOptions = {}): Learner {
+  checkSettings('spline', settings, ['segments', 'penalty']);
+  const { segments, penalty } = settings;
+  if (segments !== undefined) wholeNumber('segments', segments, 1, MOST_COEFFICIENTS - 3);
+  const path = penalty === undefined ? falling(100, 25, 2) : [positiveNumber('penalty', penalty)];
+
+  const countsFor = (inputs: number): number[] => {
+    if (inputs > SEGMENTS.length) {
+      throw new InputError(`A spline takes 1 to 3 inputs, got ${inputs}. Use fewer, or another learner.`, {
+        field: 'inputs',
+      });
+    }
+    const count = 3 + (segments ?? SEGMENTS[inputs - 1]);
+    if (count ** inputs <= MOST_COEFFICIENTS) return Array.from({ length: inputs }, () => count);
+    throw new InputError(
+      `${segments} segments on ${inputs} inputs make more than ${MOST_COEFFICIENTS} coefficients. Use fewer.`,
+      { field: 'segments' },
+    );
+  };
+
+  return {
+    kind: splineKind,
+    async fit(data, options = {}) {
+      // Before any label is spent.
+      if (data?.domain) countsFor(Object.keys(data.domain).length);
+      return fitTable(splineKind, data, options, { points: 2048 }, async (training) => {
+        const counts = countsFor(training.axes.length);
+        const samples = training.values.length;
+        if (samples < 2 ** counts.length) {
+          throw new InputError(
+            `This spline needs at least ${2 ** counts.length} training rows, got ${samples}.`,
+            { field: 'inputs' },
+          );
+        }
+        const method = { solve: quadraticSolver(roughnessOf(counts)), penalties: () => path };
+        const best = await new Regression(training, options).choose(
+          new SplineBasis(training.axes, counts),
+          method,
+        );
+        const { coefficients, intercept } = await best.fit();
+        const crossValidatedRmse = Number.isNaN(best.error) ? undefined : best.error;
+        return {
+          // B-splines sum to one, so they can carry the constant.
+          tensors: { coefficients: { shape: counts, data: coefficients.map((value) => value + intercept) } },
+          diagnostics: {
+            converged: true,
+            samples,
+            chosen: { segments: counts[0] - 3, penalty: best.penalty, crossValidatedRmse },
+          },
+        };
+      });
+    },
+  };
+}
+
+/** The quadratic form that sums the squared second differences along every input. */
+function roughnessOf(counts: readonly number[]): Float64Array {
+  const size = counts.reduce((total, count) => total * count);
+  const form = new Float64Array(size * size);
+  const stencil = [1, -2, 1];
+  let stride = size;
+  for (const count of counts) {
+    stride /= count;
+    for (let first = 0; first < size; first++) {
+      if (Math.floor(first / stride) % count > count - 3) continue;
+      for (const [i, a] of stencil.entries())
+        for (const [j, b] of stencil.entries())
+          form[(first + i * stride) * size + first + j * stride] += a * b;
+    }
+  }
+  return form;
+}

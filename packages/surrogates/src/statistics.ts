@@ -1,0 +1,44 @@
+export function mean(column: Float64Array): number {
+  // Measured from the first entry, so that a constant comes back exactly.
+  let sum = 0;
+  for (const value of column) sum += value - column[0];
+  return column[0] + sum / column.length;
+}
+
+export function rootMeanSquare(column: Float64Array): number {
+  let sum = 0;
+  for (const value of column) sum += value * value;
+  return Math.sqrt(sum / column.length);
+}
+
+/** The mean, and the standard deviation with n as its divisor. */
+export function spreadOf(column: Float64Array): { mean: number; deviation: number } {
+  const centre = mean(column);
+  return { mean: centre, deviation: rootMeanSquare(column.map((value) => value - centre)) };
+}
+
+export function indices(count: number): Uint32Array {
+  return new Uint32Array(count).map((_, i) => i);
+}
+
+/** At most `most` of the numbers below `count`, spread with no stride that could fall in step with a grid. */
+export function spreadIndices(count: number, most: number): Uint32Array {
+  if (count <= most) return indices(count);
+  return indices(most).map((k) => ((k + ((k * Math.SQRT2) % 1)) * count) / most);
+}
+
+/** The rows at each distinct point. */
+export function groupRows(columns: readonly Float64Array[]): Uint32Array[] {
+  const compare = (a: number, b: number): number => {
+    for (const column of columns) if (column[a] !== column[b]) return column[a] - column[b];
+    return 0;
+  };
+  const order = indices(columns[0].length).sort(compare);
+  const groups: Uint32Array[] = [];
+  for (let first = 0, end = 1; first < order.length; end++) {
+    if (end < order.length && compare(order[first], order[end]) === 0) continue;
+    groups.push(order.subarray(first, end));
+    first = end;
+  }
+  return groups;
+}

@@ -1,0 +1,61 @@
+import { column, defineKernel, derivative, run } from '@kolmo/kernel';
+import { decodeModel, encodeModel } from '@kolmo/io/model-file';
+import { leastSquares, loadPredictor, loadSurrogate, spline, withInputs } from '@kolmo/surrogates';
+import { expect, test, vi } from 'vitest';
+
+vi.setConfig({ testTimeout: 30_000 });
+
+test('a price that depends on moneyness and total variance is learned from those two, with Greeks', async () => {
+  const domain = { spot: [80, 120], strike: [80, 120], vol: [0.1, 0.5], time: [0.5, 2] };
+  const pricer = ({ spot, strike, vol, time }) => strike * Math.log(strike / spot) * vol ** 2 * time;
+  const formulas = { k: 'logMoneyness(strike, spot)', w: 'totalVariance(vol, time)' };
+  const learner = withInputs(spline({ segments: 2 }), formulas, { scale: 'strike' });
+  const fit = await loadSurrogate((await learner.fit({ domain, pricer })).toBytes());
+  const point = { spot: 100, strike: 110, vol: 0.2, time: 1.5 };
+  expect(fit.validation.maxError).toBeLessThan(1e-6);
+  expect(fit.gradient(point).strike).toBeCloseTo(0.06 * (1 + Math.log(1.1)), 8);
+  expect(fit.hessian(point).spot.spot).toBeCloseTo((110 * 0.06) / 100 ** 2, 9);
+  expect(fit.hessian(point).spot.vol).toBeCloseTo(-1.1 * 0.6, 7);
+});
+
+test.each([
+  'x ^ y - (x - 3) ^ 5 + abs(-x / y)',
+  'exp(x * y) + expm1(y) + log(x) * log1p(y) + sqrt(x + y)',
+  'sin(x) * cos(x * y) + tanh(x - y)',
+  'max(x, y) * min(x * x, y) + (x > 1 && !(y >= 3) || x == y ? x * y : y) + floor(x) * y + (x < 2)',
+  'standardMoneyness(x, 1, y, x)',
+])("the derivatives of %s are the kernel's", async (text) => {
+  const { inputs, values } = { inputs: { x: [1, 1.5, 2], y: [2, 1.2, 1] }, values: [1, 5, 2] };
+  const fit = await leastSquares({ basis: [text] }).fit({ inputs, values });
+  const [x, y] = [column('x'), column('y')];
+  const graph = fit.toGraph();
+  const value = graph.predict({ x, y });
+  const dx = derivative(value, x);
+  const outputs = {
+    value,
+    dx,
+    xx: derivative(dx, x),
+    xy: derivative(dx, y),
+    yy: derivative(derivative(value, y), y),
+  };
+  const point = { x: 1.3, y: 1.8 };
+  const call = { rows: 1, columns: point, parameters: graph.parameters };
+  const compiled = (await run(defineKernel({ outputs }), call, { device: 'js' })).outputs;
+  const { x: row, y: last } = fit.hessian(point);
+  expect([fit.predict(point), fit.gradient(point).x, row.x, row.y, last.y]).toEqual(
+    Object.keys(outputs).map((name) => expect.closeTo(compiled[name][0], 9)),
+  );
+});
+
+test('a formula that is undefined, unknown or unsafe is refused', async () => {
+  const table = { inputs: { x: [2, 3, 4], y: [1, 1, 3] }, values: [1, 2, 4] };
+  const fitOn = (text) => leastSquares({ basis: [text] }).fit(table);
+  await expect(fitOn('log(x - 2)')).rejects.toThrow(/is -Infinity at x 2, y 1/);
+  await expect(fitOn('erf(x)')).rejects.toThrow(/needs erf/);
+  const fit = await fitOn('log(x - y)');
+  expect(() => fit.predict({ x: 2, y: 3 })).toThrow(/no finite value at x 2, y 3/);
+  expect(fit.predictBatch([[2, 2]]).failures[0].cause).toBe('undefined-value');
+  const model = decodeModel(fit.toBytes());
+  model.scaling.steps[2] = ['constructor', 0];
+  expect(() => loadPredictor(encodeModel(model))).toThrow(/is corrupt/);
+});

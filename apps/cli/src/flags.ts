@@ -27,7 +27,7 @@ export interface ChainFlags extends TableFlags {
 const DECIMAL = /^([+-]?(?:\d+\.?\d*|\.\d+))(?:e([+-]?\d+))?(%?)$/i;
 
 /** `1.5%` is 0.015. */
-function decimal(text: string): number {
+export function decimal(text: string): number {
   const [, digits, exponent = '0', percent] = DECIMAL.exec(text.trim()) ?? [];
   const value = Number(`${digits}e${Number(exponent) - (percent ? 2 : 0)}`);
   if (Number.isFinite(value)) return value;
@@ -48,6 +48,23 @@ function whole(least: number, most: number): (text: string) => number {
 export function fileName(text: string): string {
   if (text !== '' && !text.startsWith('--')) return text;
   throw new InvalidArgumentError('It must be a file name.');
+}
+
+export const names = (text: string): string[] =>
+  text
+    .split(',')
+    .map((name) => name.trim())
+    .filter(Boolean);
+
+/** Adds `name=value` to the earlier ones. The value is a number, other JSON, or else text. */
+export function setting(text: string, earlier: object = {}): object {
+  const [, name, value] = /^([^=]+)=(.+)$/s.exec(text)?.map((part) => part.trim()) ?? [];
+  if (!name) throw new InvalidArgumentError('It must be a name and a value, such as degree=3.');
+  try {
+    return { ...earlier, [name]: DECIMAL.test(value) ? decimal(value) : JSON.parse(value) };
+  } catch {
+    return { ...earlier, [name]: value };
+  }
 }
 
 export function addCommonFlags(command: Command): Command {

@@ -1,7 +1,7 @@
 // Each command's code loads only when it runs, so that help and mistyped flags answer at once.
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { addChainFlags, addCommonFlags, fileName, sheetOption } from './flags.js';
+import { addChainFlags, addCommonFlags, decimal, fileName, names, setting, sheetOption } from './flags.js';
 
 const CHAIN = 'table of option quotes, as its vendor saved it';
 
@@ -57,9 +57,32 @@ export function program(): Command {
     });
   addChainFlags(calibrate);
 
-  kolmo
+  const surrogate = kolmo
     .command('surrogate')
-    .description('use a learned pricer')
+    .description('learn a function from a table, or use a learned one');
+  surrogate
+    .command('train')
+    .description('learn one column of a table from the others, and measure the error')
+    .argument('<table>', 'CSV, xlsx or Parquet table')
+    .option('--target <column>', 'column to predict (required)')
+    .option(
+      '--learner <name>',
+      'such as least-squares, spline or gaussian-process (required; omit it to list them)',
+    )
+    .option('--set <name=value>', 'a setting of the learner, such as degree=3 (repeatable)', setting)
+    .option('--inputs <columns>', 'columns to predict from, with commas (default: all other numbers)', names)
+    .option(
+      '--dates <column>',
+      'hold out the latest rows by this column (default: a column of dates, if any)',
+    )
+    .option('--no-dates', 'hold out rows at random, though the table has dates')
+    .option('--held-out <share>', 'share of the rows to measure the error on (default: 20%)', decimal)
+    .addOption(sheetOption())
+    .option('--out <model>', "model file to write (default: the table's name with .kolmo)", fileName)
+    .action(async (table: string, _, command: Command) => {
+      await (await import('./commands/train.js')).train(table, command.optsWithGlobals());
+    });
+  surrogate
     .command('predict')
     .description('price each row of a table')
     .argument('<model>', 'model file')

@@ -13,4 +13,5 @@ export type { Facts, Grid, Notes, Section } from './summary/section.js';
 export { describeTrades } from './summary/trades.js';
 export { tradeRows } from './trades/results.js';
 export { tradesFile, type TradesJob, tradesJob, type TradesResult } from './trades/trades.js';
+export * from './train/index.js';
 export { JOB_VERSION } from './version.js';

@@ -50,7 +50,8 @@ function otherProducts(table: Table, inputs: readonly string[], product: unknown
   return reasons;
 }
 
-function inputIn(column: Column, name: string): Parsed<Float64Array> {
+/** A column headed as percentages gives decimals, unless `name` says that they are percentages too. */
+export function inputIn(column: Column, name: string): Parsed<Float64Array> {
   const { values, faults } = column.tryNumbers();
   const isPercent =
     `${column.name}${column.unit}`.includes('%') && !name.includes('%') && !column.showsPercent;
@@ -91,7 +92,11 @@ export async function predictJob(
     product: typeof product?.type === 'string' ? product : undefined,
     domain: model.domain,
     validation: model.validation,
-    notes: [...table.notes, ...(Array.isArray(warnings) ? warnings.map(String) : [])],
+    notes: [
+      ...table.notes,
+      ...(Array.isArray(warnings) ? warnings.map(String) : []),
+      ...(model.diagnostics.warnings ?? []),
+    ],
     runtime: { device: 'js', precision: 'float64' },
   };
 }

@@ -4,3 +4,4 @@ export { learningReport } from './learn.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';
 export { tradesReport } from './trades.js';
+export { trainingReport } from './train.js';

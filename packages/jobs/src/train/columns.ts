@@ -1,0 +1,114 @@
+// Which columns of a table are the target, the inputs and the dates.
+import { type Column, isDate, isNumber, type Parsed, plainName, type Table } from '@kolmo/io';
+import { InputError } from '@kolmo/kernel/errors';
+import { list } from '@kolmo/kernel/messages';
+
+export interface ColumnChoice {
+  readonly target?: string | undefined;
+  /** By default every other column of numbers. */
+  readonly inputs?: readonly string[] | undefined;
+  /** The column that orders the rows in time, or `false` for none. By default it is recognised. */
+  readonly dates?: string | false | undefined;
+}
+
+export interface Roles {
+  readonly target: Column;
+  readonly inputs: readonly Column[];
+  readonly dates: Column | undefined;
+  readonly standardErrors: Column | undefined;
+  readonly notes: string[];
+  readonly warnings: string[];
+}
+
+const ROW_LABEL = /^(|unnamed\d*|id|row|rowid|tradeid|line)$/;
+const STANDARD_ERROR = /^(standarderror|stderr|stderror)$/;
+const OBSERVED = /^(quote|trade|valuation|observation)?(date|datetime|timestamp)$|^asof(date)?$/;
+/** Dates that are terms of a product, and say nothing of when its row was seen. */
+const TERM = /exp|matur|settle|start|end/;
+/** Text with more distinct values than this is taken for names, not for categories. */
+const MOST_CATEGORIES = 20;
+
+function holds(column: Column, isKind: (cell: string) => boolean): boolean {
+  const cells = column.sample();
+  return cells.filter(isKind).length > cells.length / 2;
+}
+
+const varies = ({ cells }: Column): boolean => cells.some((cell) => cell !== cells[0]);
+
+/** `volatility (%)` is read as a decimal, and so is named `volatility`. */
+export const inputName = ({ name }: Column): string => name.replace(/\s*[([]?(in )?%[)\]]?$/, '') || name;
+
+export function rolesOf(table: Table, choice: ColumnChoice): Roles {
+  if (choice.target === undefined) {
+    throw new InputError(`Name the column to predict with --target. ${table.describeColumns()}`, {
+      field: 'target',
+    });
+  }
+  const target = table.column(choice.target);
+  const named = choice.inputs?.map((name) => table.column(name));
+  if (named?.includes(target))
+    throw target.headerError(`${target.label} is the target, so it cannot be an input`);
+  const rest = table.columns.filter((column) => column !== target && !named?.includes(column));
+  const dates =
+    choice.dates === false ? undefined : choice.dates ? table.column(choice.dates) : datesAmong(rest);
+  const standardErrors = rest.find(({ name }) => STANDARD_ERROR.test(plainName(name)));
+  const notes = standardErrors ? [`The standard errors of the target are in ${standardErrors.label}.`] : [];
+  const warnings: string[] = [];
+
+  const isInput = (column: Column): boolean => {
+    if (column === dates || column === standardErrors) return false;
+    const plain = plainName(column.name);
+    if (ROW_LABEL.test(plain)) notes.push(`Left out ${column.label}, which labels the rows.`);
+    else if (plain === plainName(target.name) && table.find(column.name) === target)
+      notes.push(`Left out a copy of ${target.label}.`);
+    else if (holds(column, isNumber)) return true;
+    else if (
+      varies(column) &&
+      (holds(column, isDate) || new Set(column.cells).size <= MOST_CATEGORIES) &&
+      !OBSERVED.test(plain)
+    )
+      warnings.push(
+        `Left out ${column.label}, which varies but has no numbers. If the target depends on it, write it as numbers.`,
+      );
+    else notes.push(`Left out ${column.label}, which has no numbers.`);
+    return false;
+  };
+  // Looking a name up again refuses one that two different columns share.
+  const inputs = [...new Set(named ?? rest.filter(isInput).map(({ name }) => table.column(name)))];
+  if (inputs.length === 0)
+    throw table.error(`no column of numbers is left to predict from. ${table.describeColumns()}`);
+  const twin = inputs.find(
+    (column, i) => inputs.findIndex((other) => inputName(other) === inputName(column)) < i,
+  );
+  if (twin)
+    throw twin.headerError(`${twin.label} differs from another column by a percent sign alone. Rename one`);
+  return { target, inputs, dates, standardErrors, notes, warnings };
+}
+
+function datesAmong(columns: readonly Column[]): Column | undefined {
+  const changing = (test: (column: Column) => boolean): Column[] =>
+    columns.filter((column) => test(column) && varies(column));
+  const called = changing(({ name }) => OBSERVED.test(plainName(name)));
+  const found =
+    called.length > 0
+      ? called
+      : changing(
+          (column) =>
+            !TERM.test(plainName(column.name)) && holds(column, (cell) => isDate(cell) && !isNumber(cell)),
+        );
+  if (found.length <= 1) return found[0];
+  const labels = list(found.map(({ label }) => label));
+  throw found[0].headerError(
+    `${labels} have dates. Name the one that orders the rows with --dates, or pass --no-dates`,
+  );
+}
+
+/** Numbers that order the rows in time. */
+export function timesIn(column: Column): Parsed<Float64Array> {
+  if (holds(column, (cell) => isNumber(cell) && !isDate(cell))) return column.tryNumbers();
+  const { values, faults } = column.tryDates();
+  return {
+    values: Float64Array.from(values, (date) => (date ? date.day + (date.seconds ?? 0) / 86_400 : NaN)),
+    faults,
+  };
+}

@@ -23,7 +23,7 @@ export const boosting: Case<'size'> = {
         value: mean(prices),
         error: rootMeanSquare(prices.map((found, row) => found - test.values[row])),
         // Trees are ordinary TypeScript, whatever device was asked for.
-        runtime: { device: 'js', features: '' },
+        runtime: { device: 'js', features: 'none' },
       }),
     );
   },

@@ -36,6 +36,8 @@ export class Grower {
   readonly #spare: Histogram[] = [];
   /** Those of the latest tree, by node. A node that was split leaves a hole. */
   #leaves: (Leaf | undefined)[] = [];
+  /** What `deduct` has yet to take off every target. */
+  #owed = 0;
 
   /** `targets` may change between trees. */
   constructor(
@@ -52,8 +54,11 @@ export class Grower {
 
   /** The histogram to start a tree from. */
   measure(sample: RowSample): Histogram {
+    const rows = this.#sets.root(sample.bits);
+    if (this.#owed !== 0) this.#sets.lower(rows, this.targets, this.#owed);
+    this.#owed = 0;
     this.#builder.bound = largestSize(this.targets);
-    return this.#histogramOf(this.#sets.root(sample.bits));
+    return this.#histogramOf(rows);
   }
 
   /** A tree whose leaves hold `shrinkage` times their mean target. */
@@ -83,7 +88,7 @@ export class Grower {
       this.#split(parent, leaves.length).forEach(admit);
     }
     const values = new Float64Array(leaves.length);
-    for (const leaf of leaves) if (leaf) values[leaf.node] = (shrinkage * leaf.sum) / leaf.count;
+    for (const leaf of leaves) if (leaf) values[leaf.node] = shrinkage * (leaf.sum / leaf.count - this.#owed);
     return {
       tests: tests.slice(0, values.length),
       children: children.slice(0, values.length),
@@ -92,15 +97,22 @@ export class Grower {
     };
   }
 
-  /** Takes the latest tree off the targets of its own rows, and off their histogram `root` without reading them. */
+  /**
+   * Takes the latest tree off the targets of its own rows, and off their histogram `root` without reading them.
+   * No split depends on a constant, so one equal to the largest leaf's value is left owing, and that leaf is skipped.
+   */
   deduct({ values }: Tree, root?: Histogram): void {
+    const leaves = this.#leaves.filter((leaf) => leaf !== undefined);
+    const owed = root ? values[leaves.reduce((a, b) => (b.count > a.count ? b : a)).node] : 0;
     let largest = 0;
-    for (const leaf of this.#leaves) {
-      if (!leaf) continue;
-      if (root) lower(root, (leaf.histogram ??= this.#histogramOf(leaf.rows)), values[leaf.node]);
-      this.#sets.lower(leaf.rows, this.targets, values[leaf.node]);
-      largest = Math.max(largest, Math.abs(values[leaf.node]));
+    for (const leaf of leaves) {
+      const step = values[leaf.node] - owed;
+      if (step === 0) continue;
+      if (root) lower(root, (leaf.histogram ??= this.#histogramOf(leaf.rows)), step);
+      this.#sets.lower(leaf.rows, this.targets, step);
+      largest = Math.max(largest, Math.abs(step));
     }
+    this.#owed += owed;
     this.#builder.bound += largest;
   }
 

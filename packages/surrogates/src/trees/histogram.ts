@@ -1,5 +1,5 @@
 import { GROUP, SLOTS, type BinnedRows } from './bins.js';
-import { lowestBit, type RowSet } from './row-sets.js';
+import { isNonzero, lowestBit, type RowSet } from './row-sets.js';
 
 /** For each input and bin, the sum of the targets and then the count of rows. */
 export type Histogram = Float64Array;
@@ -50,32 +50,45 @@ function pack(
   targets: Float64Array,
   unit: number,
 ): number {
-  let at = from;
+  const lanes = width | 0;
+  let at = from | 0;
   for (let count = 0; at < to && count <= CHUNK - 32; at += 2) {
     const first = pairs[at] << 5;
-    for (let bits = pairs[at + 1]; bits !== 0; bits &= (bits - 1) | 0, count = (count + 1) | 0) {
-      const row = first | lowestBit(bits);
-      const value = targets[row] + unit;
-      const low = words[row << 1];
-      const high = words[(row << 1) | 1];
-      packed[low & 255] += value;
-      if (width === 1) continue;
-      packed[256 + ((low >> 8) & 255)] += value;
-      if (width === 2) continue;
-      packed[512 + ((low >> 16) & 255)] += value;
-      if (width === 3) continue;
-      packed[768 + (low >>> 24)] += value;
-      if (width === 4) continue;
-      packed[1024 + (high & 255)] += value;
-      if (width === 5) continue;
-      packed[1280 + ((high >> 8) & 255)] += value;
-      if (width === 6) continue;
-      packed[1536 + ((high >> 16) & 255)] += value;
-      if (width === 7) continue;
-      packed[1792 + (high >>> 24)] += value;
+    // Two rows a step share the engine's checks, which cost more than the additions. An odd row pairs with a zero.
+    for (let bits = pairs[at + 1]; bits !== 0; count = (count + 2) | 0) {
+      const rest = bits & (bits - 1);
+      const a = first | lowestBit(bits);
+      const b = first | (31 ^ Math.clz32((rest & (0 - rest)) | (bits ^ rest)));
+      const valueA = targets[a] + unit;
+      const valueB = (targets[b] + unit) * isNonzero(rest);
+      bits = rest & (rest - 1);
+      let wordA = words[a << 1];
+      let wordB = words[b << 1];
+      addPair(0, wordA, valueA, wordB, valueB);
+      if (lanes === 1) continue;
+      addPair(256, wordA >> 8, valueA, wordB >> 8, valueB);
+      if (lanes === 2) continue;
+      addPair(512, wordA >> 16, valueA, wordB >> 16, valueB);
+      if (lanes === 3) continue;
+      addPair(768, wordA >> 24, valueA, wordB >> 24, valueB);
+      if (lanes === 4) continue;
+      wordA = words[(a << 1) | 1];
+      wordB = words[(b << 1) | 1];
+      addPair(1024, wordA, valueA, wordB, valueB);
+      if (lanes === 5) continue;
+      addPair(1280, wordA >> 8, valueA, wordB >> 8, valueB);
+      if (lanes === 6) continue;
+      addPair(1536, wordA >> 16, valueA, wordB >> 16, valueB);
+      if (lanes === 7) continue;
+      addPair(1792, wordA >> 24, valueA, wordB >> 24, valueB);
     }
   }
   return at;
+}
+
+function addPair(lane: number, binA: number, valueA: number, binB: number, valueB: number): void {
+  packed[lane + (binA & 255)] += valueA;
+  packed[lane + (binB & 255)] += valueB;
 }
 
 function unpack(

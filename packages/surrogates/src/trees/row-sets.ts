@@ -10,7 +10,10 @@ export interface RowSet {
 const PLANES = 33;
 const LOW_PLANES = 17;
 
-export const lowestBit = (bits: number): number => 31 ^ Math.clz32(bits & -bits);
+// Here and in the loops below, `| 0` and `0 - bits` keep the engine to 32-bit integers with no overflow checks.
+export const lowestBit = (bits: number): number => 31 ^ Math.clz32(bits & (0 - bits));
+/** 1 or 0, without a branch. */
+export const isNonzero = (bits: number): number => (bits | (0 - bits)) >>> 31;
 
 /** Holds the rows of every leaf of one tree, and splits them 32 at a time. */
 export class RowSets {
@@ -42,23 +45,25 @@ export class RowSets {
   split({ from, to }: RowSet, test: number, leftCount: number): [left: RowSet, right: RowSet] {
     const pairs = this.pairs;
     const planes = this.#planes[test >> 8];
-    const below = ((test >> 4) & 15) * this.#words;
-    const within = below + this.#words;
-    const low = (LOW_PLANES + (test & 15)) * this.#words;
-    let left = from;
-    let right = this.#scratch;
-    for (let at = from; at < to; at += 2) {
+    const words = this.#words;
+    const below = (((test >> 4) & 15) * words) | 0;
+    const within = (below + words) | 0;
+    const low = ((LOW_PLANES + (test & 15)) * words) | 0;
+    let left = from | 0;
+    let right = this.#scratch | 0;
+    for (let at = left; at < to; at = (at + 2) | 0) {
       const word = pairs[at];
-      const bits = pairs[at + 1];
-      const leftBits = bits & (planes[below + word] | (planes[within + word] & planes[low + word]));
+      const bits = pairs[at | 1];
+      const leftBits =
+        bits & (planes[(below + word) | 0] | (planes[(within + word) | 0] & planes[(low + word) | 0]));
       const rightBits = bits ^ leftBits;
       // Both are written, and an empty one is then overwritten.
       pairs[left] = word;
-      pairs[left + 1] = leftBits;
-      left += ((leftBits | -leftBits) >>> 31) << 1;
+      pairs[left | 1] = leftBits;
+      left = (left + 2 * isNonzero(leftBits)) | 0;
       pairs[right] = word;
-      pairs[right + 1] = rightBits;
-      right += ((rightBits | -rightBits) >>> 31) << 1;
+      pairs[right | 1] = rightBits;
+      right = (right + 2 * isNonzero(rightBits)) | 0;
     }
     const middle = from + 2 * leftCount;
     pairs.copyWithin(middle, this.#scratch, right);

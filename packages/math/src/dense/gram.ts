@@ -3,6 +3,7 @@ import type { Expr, Kernel } from '@kolmo/kernel';
 import { Block, copyBlock } from './block.js';
 import { cached } from './kernels.js';
 import { addProduct, pieceOf, SMALL_WORK } from './product.js';
+import { borrow, giveBack } from './scratch.js';
 import type { Steps } from './steps.js';
 
 /** A matrix with so few columns, and so many rows, has its rows shared among lanes and threads. */
@@ -62,8 +63,9 @@ function* addTallGram(c: Block, x: Block): Steps {
   const capacity = 8 * Math.ceil(size / 8);
   const length = lengthFor(capacity);
   const height = pieceOf(Math.ceil(x.rows / SAMPLES), CALL_VALUES / length);
-  const packed = new Float64Array(height * length);
+  const panels = [borrow(height * length), borrow(height * length)];
   for (let top = 0; top < x.rows;) {
+    const [packed] = panels.reverse();
     let rows = 0;
     for (; rows < height && top < x.rows; rows++, top += SAMPLES) {
       const [samples, start] = [x.part(top, 0, SAMPLES, size), rows * length];
@@ -75,12 +77,19 @@ function* addTallGram(c: Block, x: Block): Steps {
       parameters: { size, pairs: pairsIn(size) },
       columns: { x: packed.subarray(0, rows * length) },
     };
-    const { sums } = yield { kernel: () => tallKernel(capacity), call };
-    for (let i = 0; i < size; i++) {
-      const start = 2 * (i >> 1) * ((i >> 1) + 1) + 2 * (i & 1);
-      for (let j = 0; j <= i; j++) c.data[i * size + j] += sums.y[start + 4 * (j >> 1) + (j & 1)];
-    }
+    yield {
+      kernel: () => tallKernel(capacity),
+      call,
+      use({ sums }) {
+        for (let i = 0; i < size; i++) {
+          const start = 2 * (i >> 1) * ((i >> 1) + 1) + 2 * (i & 1);
+          for (let j = 0; j <= i; j++) c.data[i * size + j] += sums.y[start + 4 * (j >> 1) + (j & 1)];
+        }
+      },
+    };
   }
+  yield 'wait';
+  giveBack(...panels);
 }
 
 /** Rows that are mirrored together, so that the cache lines they touch get reused. */

@@ -1,6 +1,7 @@
 import type { Device, Kernel } from '@kolmo/kernel';
 import { addBlock, Block, copyBlock } from './block.js';
 import { BAND, bandsIn, capacityFor, packBands, productKernel } from './kernels.js';
+import { borrow, giveBack } from './scratch.js';
 import type { Steps } from './steps.js';
 
 /** Up to this many multiplications, plain loops finish before a kernel could be called. */
@@ -11,6 +12,7 @@ export const CALL_VALUES: number = 2 ** 20;
 const [MAX_DEPTH, MAX_WIDTH] = [1032, 520];
 /** A triangle is covered by strips this wide: narrower ones would copy more, wider ones compute more. */
 const TRIANGLE_STRIP = 136;
+const ENOUGH_ROWS = 128;
 
 /** The size of the fewest equal pieces of `size` that are at most `most`, in whole bands. */
 export const pieceOf = (size: number, most: number): number => BAND * bandsIn(size / Math.ceil(size / most));
@@ -58,19 +60,25 @@ export function* addProduct(c: Block, a: Block, b: Block, sign: number, lower: b
   // A kernel copies each entry a few times, which a product that uses it only a few times cannot repay.
   if (rows * columns * depth <= SMALL_WORK || Math.min(rows, columns, depth) < BAND)
     return addPlainProduct(c, a, b, sign, lower);
-  // Rows are what lanes and threads share.
-  if (8 * rows < columns) return yield* addProduct(c.transposed(), b.transposed(), a.transposed(), sign);
+  // Rows are what lanes and threads share. Given enough of them, copying is fastest along the memory.
+  const liesByColumns = !lower && Math.abs(c.across) > 1 && Math.abs(c.down) === 1;
+  if (liesByColumns ? columns >= ENOUGH_ROWS || 8 * rows < columns : 8 * rows < columns && rows < ENOUGH_ROWS)
+    return yield* addProduct(c.transposed(), b.transposed(), a.transposed(), sign);
 
   const length = pieceOf(depth, MAX_DEPTH);
   const width = pieceOf(columns, lower && columns < 4 * MAX_WIDTH ? TRIANGLE_STRIP : MAX_WIDTH);
   const [inner, outer] = [capacityFor(length), capacityFor(width)];
   const height = pieceOf(rows, CALL_VALUES / Math.max(inner, outer));
   const kernel = (device: Device): Kernel => productKernel(inner, outer, device);
-  const [x, matrix] = [new Float64Array(height * inner), new Float64Array(inner * outer)];
+  const matrix = borrow(inner * outer);
+  // A call may still be reading one panel while the next is copied.
+  const panels = Array.from({ length: height < rows || length < depth ? 2 : 1 }, () =>
+    borrow(height * inner),
+  );
 
   for (let top = 0; top < rows; top += height) {
     for (let k = 0; k < depth; k += length) {
-      const panel = a.part(top, k, height, length);
+      const [panel, [x]] = [a.part(top, k, height, length), panels.reverse()];
       copyBlock(panel, new Block(x, panel.rows, inner));
       for (let left = 0; left < (lower ? top + panel.rows : columns); left += width) {
         const skipped = lower ? Math.max(left - top, 0) : 0;
@@ -81,9 +89,15 @@ export function* addProduct(c: Block, a: Block, b: Block, sign: number, lower: b
           parameters: { matrix, depth: panel.columns, bands: bandsIn(target.columns) },
           columns: { x: x.subarray(skipped * inner, panel.rows * inner) },
         };
-        const { outputs } = yield { kernel, call };
-        addBlock(new Block(outputs.y, target.rows, target.columns, 0, outer), target, sign);
+        yield {
+          kernel,
+          call,
+          use: ({ outputs }) =>
+            addBlock(new Block(outputs.y, target.rows, target.columns, 0, outer), target, sign),
+        };
       }
     }
   }
+  yield 'wait';
+  giveBack(matrix, ...panels);
 }

@@ -5,11 +5,15 @@ import type { Call, Device, Kernel, RunOptions, RunResult } from '@kolmo/kernel'
 export type DenseOptions = Pick<RunOptions, 'device' | 'threads' | 'executor' | 'signal'>;
 export type DenseSyncOptions = Pick<RunOptions, 'device'>;
 
-export type Steps<Result = void> = Generator<
-  { kernel: (device: Device) => Kernel; call: Call },
-  Result,
-  RunResult<string, string>
->;
+interface Step {
+  readonly kernel: (device: Device) => Kernel;
+  /** Its parameters are copied at once, but its columns must stay as they are until `use` has been called. */
+  readonly call: Call;
+  /** Called in order, at the latest during the next yield, so that copying overlaps with the kernel. */
+  use(result: RunResult<string, string>): void;
+}
+
+export type Steps<Result = void> = Generator<Step | 'wait', Result, void>;
 
 /** A checked problem. `work` counts its operations, so that one device can be chosen for all its calls. */
 export interface Job<Result> {
@@ -23,7 +27,10 @@ export function runSteps<Result>(steps: Steps<Result>, work: number, options: De
   let next = steps.next();
   if (next.done) return next.value;
   const device = chooseDevice(options, work);
-  while (!next.done) next = steps.next(runSync(next.value.kernel(device), next.value.call, { device }));
+  for (; !next.done; next = steps.next()) {
+    const step = next.value;
+    if (step !== 'wait') step.use(runSync(step.kernel(device), step.call, { device }));
+  }
   return next.value;
 }
 
@@ -44,10 +51,19 @@ export async function finish<Result>(
   let next = steps.next();
   if (next.done) return result;
   const device = chooseDevice(options, work);
-  for (let unbroken = 0; !next.done;) {
-    const [kernel, { call }] = [next.value.kernel(device), next.value];
-    next = steps.next(await run(kernel, call, { device, threads, executor, signal }));
-    unbroken += estimateWork(kernel, call);
+  let useLast: (() => Promise<void>) | undefined;
+  for (let unbroken = 0; !next.done; next = steps.next()) {
+    const [step, useEarlier] = [next.value, useLast];
+    useLast = undefined;
+    if (step !== 'wait') {
+      const kernel = step.kernel(device);
+      const running = run(kernel, step.call, { device, threads, executor, signal });
+      // Its failure is raised when it is awaited, unless an earlier one ends the job first.
+      running.catch(() => {});
+      useLast = async () => step.use(await running);
+      unbroken += estimateWork(kernel, step.call);
+    }
+    await useEarlier?.();
     if (unbroken < WORK_BETWEEN_PAUSES) continue;
     await new Promise((resolve) => setTimeout(resolve));
     unbroken = 0;

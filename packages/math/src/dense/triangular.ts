@@ -2,10 +2,13 @@
 import { Block, copyBlock } from './block.js';
 import { BAND, bandsIn, capacityFor, packBands, solveKernel } from './kernels.js';
 import { addProduct, CALL_VALUES, pieceOf, SMALL_WORK, stridedDot } from './product.js';
+import { borrow, giveBack } from './scratch.js';
 import type { Steps } from './steps.js';
 
 /** The largest triangles that are solved by one kernel, and factored by plain loops. */
 const [KERNEL_SIZE, PLAIN_SIZE] = [264, 64];
+/** Few enough that copying one panel overlaps with solving another. */
+const PANEL_ROWS = 512;
 
 /** Overwrites the first `count` entries of row `i` of `x` with the `y` that has `y lower' = x`. */
 export function substitute(x: Block, i: number, lower: Block, count: number): void {
@@ -39,20 +42,25 @@ export function* solveRows(x: Block, lower: Block): Steps {
     return;
   }
   const capacity = capacityFor(size);
-  const matrix = packBands(lower.transposed(), capacity, new Float64Array(capacity ** 2));
-  const height = pieceOf(rows, CALL_VALUES / capacity);
-  const packed = new Float64Array(height * capacity);
+  const matrix = packBands(lower.transposed(), capacity, borrow(capacity ** 2));
+  const height = pieceOf(rows, Math.min(PANEL_ROWS, CALL_VALUES / capacity));
+  const panels = [borrow(height * capacity), borrow(height * capacity)];
   for (let top = 0; top < rows; top += height) {
-    const panel = x.part(top, 0, height, size);
+    const [panel, [packed]] = [x.part(top, 0, height, size), panels.reverse()];
     copyBlock(panel, new Block(packed, panel.rows, capacity));
     const call = {
       rows: panel.rows,
       parameters: { matrix, bands: bandsIn(size) },
       columns: { x: packed.subarray(0, panel.rows * capacity) },
     };
-    const { outputs } = yield { kernel: () => solveKernel(capacity), call };
-    copyBlock(new Block(outputs.y, panel.rows, size, 0, capacity), panel);
+    yield {
+      kernel: () => solveKernel(capacity),
+      call,
+      use: ({ outputs }) => copyBlock(new Block(outputs.y, panel.rows, size, 0, capacity), panel),
+    };
   }
+  yield 'wait';
+  giveBack(matrix, ...panels);
 }
 
 /** A diagonal entry that came out too small, before its square root was taken. */

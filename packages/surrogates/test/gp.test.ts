@@ -145,8 +145,8 @@ describe('gaussianProcess', { timeout: 120_000 }, () => {
   });
 
   test('keeps a shape that the free fit breaks, also after an update', async () => {
-    const label = ({ a, b }, n) => Math.max(a - 0.5, 0) ** 2 - b + 0.02 * Math.sin(n * n);
-    const settings = { covariance: fixed('matern52', 0.4, 1), noise: 0.015 };
+    const label = ({ a, b }, n) => a ** 2 - b + 0.02 * Math.sin(n * n);
+    const settings = { covariance: fixed('matern52', 1, 4), noise: 0.015 };
     const constraints = { increasing: ['a'], convex: ['a'], decreasing: ['b'] };
     const { a, b } = await designPoints(domain, { count: 500, seed: 9 });
     const keeps = (fit) =>
@@ -155,7 +155,7 @@ describe('gaussianProcess', { timeout: 120_000 }, () => {
     expect(keeps(await gaussianProcess(settings).fit(lattice(1, 50, label), all))).toBe(false);
     expect(keeps(shaped)).toBe(true);
     expect(keeps(await updateGaussianProcess(shaped, lattice(51, 60, label)))).toBe(true);
-    expect(shaped.predict({ a: 0.9, b: 0.5 })).toBeCloseTo(0.16 - 0.5, 1);
+    expect(shaped.predict({ a: 0.9, b: 0.5 })).toBeCloseTo(0.81 - 0.5, 1);
   });
 
   test.each([

@@ -2,15 +2,15 @@
 // and adds them as linear constraints, until a round finds none.
 import * as k from '@kolmo/kernel';
 import type { Kernel } from '@kolmo/kernel';
-import { dot, type Matrix } from '@kolmo/math';
+import { dot, solveTriangular, type Matrix } from '@kolmo/math';
 import { heldOutDesign } from '../designs.js';
 import { meanFormula } from './graph.js';
 import type { Search } from './likelihood.js';
-import { joined, rowAt, zeros } from './matrices.js';
+import { columnAt, joined, zeros } from './matrices.js';
 import { NearestPoint, type HalfSpace } from './nearest-point.js';
 import type { Limit, Mean, Prior, Settings } from './process.js';
 import { pickRows, thinned } from './sites.js';
-import { featuresAt, solveEachRow, spreadCentres, weightsOf, type Sparse } from './sparse.js';
+import { featuresAt, spreadCentres, weightsOf, type Sparse } from './sparse.js';
 
 /** Constraints hold by this much, standardised, where they are imposed, so that they also hold in between. */
 const MARGIN = 2e-3;
@@ -135,9 +135,9 @@ export async function constrainedWeights(
       // The very worst points are neighbours, so take some of every depth.
       const chosen = pickRows(points, thinned(tight, MOST_CUTS));
       const features = await featuresAt(settings, sparse, chosen, settings.limits[limit].by, search);
-      const normals = await solveEachRow(sparse.precision, features, search);
-      for (let i = 0; i < normals.rows; i++) {
-        const row = rowAt(normals, i);
+      const normals = await solveTriangular(sparse.precision, features, search);
+      for (let i = 0; i < normals.columns; i++) {
+        const row = columnAt(normals, i);
         const length = Math.sqrt(dot(row, row));
         // A derivative that the model cannot move is 0, which may keep its limit exactly.
         if (length === 0 && bound <= 0) continue;

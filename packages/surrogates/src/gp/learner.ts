@@ -18,7 +18,7 @@ import { observationsOf, pickRows, pickSites, sitesOf } from './sites.js';
 import { absorb, sparsePrior, spreadCentres } from './sparse.js';
 import { TREND_DEGREES, type Trend } from './trend.js';
 
-const [MOST_EXACT_BY_DEFAULT, USUAL_CENTRES] = [2000, 512];
+const [MOST_EXACT_BY_DEFAULT, USUAL_CENTRES] = [2000, 1000];
 /** Sites for the first search of the likelihood, for a sparse fit's last one, and to pick its centres among. */
 const [PILOT_SITES, SEARCH_SITES, CANDIDATE_SITES] = [256, 1000, 20_000];
 /** Of the mean variance. A simulation in which no path pays reports an error of 0, and is not exact. */

@@ -25,14 +25,8 @@ export function rowsBetween({ values, rows, columns }: Matrix, start: number, en
   return { values: part, rows: Math.min(end, rows) - start, columns };
 }
 
-export function sideBySide(left: Matrix, right: Matrix): Matrix {
-  const both = zeros(left.rows, left.columns + right.columns);
-  for (let i = 0; i < both.rows; i++) {
-    both.values.set(rowAt(left, i), i * both.columns);
-    both.values.set(rowAt(right, i), i * both.columns + left.columns);
-  }
-  return both;
-}
+export const columnAt = ({ values, rows, columns }: Matrix, j: number): Float64Array =>
+  new Float64Array(rows).map((_, i) => values[i * columns + j]);
 
 export function joined(first: Float64Array, second: Float64Array): Float64Array {
   const both = new Float64Array(first.length + second.length);

@@ -43,7 +43,7 @@ export interface GaussianProcessOptions {
   readonly trend?: Trend;
   /** A label's standard deviation, beyond any standard error given with it. By default it is learned. */
   readonly noise?: number;
-  /** The most points to keep. A larger table gets a sparse fit on this many. Default: 512 above 2,000 points. */
+  /** The most points to keep. A larger table gets a sparse fit on this many. Default: 1,000 above 2,000 points. */
   readonly centres?: number;
   readonly constraints?: Constraints;
 }

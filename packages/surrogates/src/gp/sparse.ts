@@ -5,12 +5,12 @@ import type { DenseOptions, Matrix } from '@kolmo/math';
 import { factorise, type Factored, type Observations } from './exact.js';
 import { priorVariance } from './families.js';
 import {
+  columnAt,
   columnOf,
   crossMatrix,
   joined,
   rowAt,
   rowsBetween,
-  sideBySide,
   trendMatrix,
   zeros,
 } from './matrices.js';
@@ -28,7 +28,7 @@ export interface Sparse extends Factored {
 const CENTRE_JITTER = 1e-11;
 /** A share of the precision's diagonal, which keeps rounding from making it singular. */
 const RIDGE = 1e-13;
-const BLOCK_ROWS = 4096;
+const BLOCK_ROWS = 2048;
 
 /** Each next centre is the point farthest, in length scales, from those before it. */
 export function spreadCentres({ terms }: Prior, points: Matrix, count: number): Matrix {
@@ -49,7 +49,7 @@ export function spreadCentres({ terms }: Prior, points: Matrix, count: number): 
   return pickRows(points, chosen);
 }
 
-/** A row for each point: features whose coefficients are independent standard normals a priori, then the trend. */
+/** A column for each point: features whose coefficients are independent standard normals a priori, then the trend. */
 export async function featuresAt(
   prior: Prior,
   { centres, factor }: Pick<Sparse, 'centres' | 'factor'>,
@@ -58,16 +58,12 @@ export async function featuresAt(
   options: DenseOptions,
 ): Promise<Matrix> {
   const cross = await crossMatrix(prior, points, centres, by, options);
-  return sideBySide(await solveEachRow(factor, cross, options), trendMatrix(prior, points, by));
-}
-
-export async function solveEachRow(factor: Matrix, rows: Matrix, options: DenseOptions): Promise<Matrix> {
-  const { values } = await solveTriangular(factor, transpose(rows), options);
-  const solved = zeros(rows.rows, rows.columns);
-  for (let i = 0, at = 0; i < rows.rows; i++) {
-    for (let j = 0; j < rows.columns; j++) solved.values[at++] = values[j * rows.rows + i];
-  }
-  return solved;
+  const own = await solveTriangular(factor, transpose(cross), options);
+  const trend = trendMatrix(prior, points, by);
+  const features = zeros(own.rows + trend.columns, points.rows);
+  features.values.set(own.values);
+  for (let m = 0; m < trend.columns; m++) rowAt(features, own.rows + m).set(columnAt(trend, m));
+  return features;
 }
 
 /** Before any data. The trend's coefficients have no prior, so their precision starts at 0. */
@@ -97,17 +93,22 @@ export async function absorb(
   for (let top = 0; top < points.rows; top += BLOCK_ROWS) {
     await options.step();
     const features = await featuresAt(prior, sparse, rowsBetween(points, top, top + BLOCK_ROWS), [], options);
-    for (let i = 0; i < features.rows; i++) {
-      const row = rowAt(features, i);
-      const own = row.subarray(0, sparse.centres.rows);
-      const weight =
-        1 / Math.sqrt(noise[top + i] + Math.max(variance - dot(own, own), sparse.jitter * variance));
-      for (let j = 0; j < row.length; j++) {
-        row[j] *= weight;
-        moment.values[j] += row[j] * weight * targets[top + i];
-      }
+    const unexplained = new Float64Array(features.columns).fill(variance);
+    for (let j = 0; j < sparse.centres.rows; j++) {
+      const row = rowAt(features, j);
+      for (let i = 0; i < row.length; i++) unexplained[i] -= row[i] * row[i];
     }
-    (await gram(features, options)).values.forEach((entry, at) => (precision.values[at] += entry));
+    const weights = unexplained.map(
+      (left, i) => 1 / Math.sqrt(noise[top + i] + Math.max(left, sparse.jitter * variance)),
+    );
+    const weighted = weights.map((weight, i) => weight * targets[top + i]);
+    for (let j = 0; j < features.rows; j++) {
+      const row = rowAt(features, j);
+      for (let i = 0; i < row.length; i++) row[i] *= weights[i];
+      moment.values[j] += dot(row, weighted);
+    }
+    const { values } = await gram(transpose(features), options);
+    for (let at = 0; at < values.length; at++) precision.values[at] += values[at];
   }
   for (let i = 0; i < precision.rows; i++) precision.values[i * (precision.rows + 1)] *= 1 + RIDGE;
   const factor = await cholesky(precision, options);

@@ -139,8 +139,13 @@ export class Predictor<Name extends string = string> {
       }
       this.#evaluator.values!(columns, out);
     }
+    for (let row = 0; row < rows.count; row++) {
+      // Reading the row again tells a refusal, and loads the point for the message.
+      if (Number.isFinite(values[row]) || rows.read(row)) continue;
+      failures.push({ row, cause: 'undefined-value', reason: this.#undefined('value') });
+    }
     for (const { row } of failures) values[row] = NaN;
-    return { values, failures };
+    return { values, failures: failures.sort((a, b) => a.row - b.row) };
   }
 
   /** Exact derivatives of the surrogate, per unit of each input. */

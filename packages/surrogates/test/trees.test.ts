@@ -232,6 +232,14 @@ describe('prediction', () => {
     expect([outputs.reverse[0], outputs.forward[0]]).toEqual([NaN, NaN]);
   });
 
+  test('leaves that add up to infinity are failures', async () => {
+    const model = decodeModel((await small()).toBytes(), 'model');
+    model.tensors.values.data.fill(1e308);
+    const { values, failures } = loadPredictor(encodeModel(model)).predictBatch({ x0: [0.5, 2], x1: [0, 0] });
+    expect([...values]).toEqual([NaN, NaN]);
+    expect(failures.map(({ cause }) => cause)).toEqual(['undefined-value', 'outside']);
+  });
+
   test('a damaged model is refused, or is still a set of trees', { timeout: SLOW }, async () => {
     const bytes = (await small()).toBytes();
     const { points } = tableOf({ rows: 200, width: 2 }, mean);

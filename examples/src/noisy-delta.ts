@@ -21,6 +21,7 @@ export async function learnDelta(
       market: { spot, rate: RATE },
       product: { type: 'european', right: 'call', strike: STRIKE, expiry: inputs.maturity[row] },
       paths: 400,
+      controlVariates: false,
       seed: 400 * seed + row,
     });
     values.push(price);

@@ -43,7 +43,7 @@ const { spec } = compile({
         color: {
           field: 'key',
           scale: { domain: curves, range: colours },
-          legend: { title: null, orient: 'top-left' },
+          legend: { title: null, orient: 'top-left', labelLimit: 200 },
         },
       },
     },

@@ -158,6 +158,14 @@ describe('gaussianProcess', { timeout: 120_000 }, () => {
     expect(shaped.predict({ a: 0.9, b: 0.5 })).toBeCloseTo(0.81 - 0.5, 1);
   });
 
+  test('leaves a fit that keeps its constraints alone', async () => {
+    const flat = await gaussianProcess({ constraints: { increasing: ['a'] } }).fit(
+      lattice(1, 9, () => 2),
+      all,
+    );
+    expect(flat.predict(POINT)).toBe(2);
+  });
+
   test.each([
     [{ covariance: 'matern' }, /must be one of/],
     [{ covariance: { sum: [] } }, /not empty/],

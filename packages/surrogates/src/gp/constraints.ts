@@ -112,6 +112,7 @@ export async function constrainedWeights(
   );
   const nearest = new NearestPoint(sparse.moment);
   const cuts: Cut[] = [];
+  let isFree = true;
   let suspects = zeros(0, size);
 
   for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -131,7 +132,7 @@ export async function constrainedWeights(
         .filter((row) => room[row] < margin / 2)
         .sort((a, b) => room[a] - room[b]);
       room.forEach((left, row) => left < 2 * margin && close.push(row));
-      if (room[tight[0]] < margin / 4) isKept = false;
+      if (room[tight[0]] < (isFree ? 0 : margin / 4)) isKept = false;
       // The very worst points are neighbours, so take some of every depth.
       const chosen = pickRows(points, thinned(tight, MOST_CUTS));
       const features = await featuresAt(settings, sparse, chosen, settings.limits[limit].by, search);
@@ -150,6 +151,9 @@ export async function constrainedWeights(
     }
     if (cuts.length === 0 || (isKept && round > 0)) return weights;
     suspects = pickRows(points, thinned(close, CHECKS / 8));
+    // A free fit that keeps its limits needs no margin.
+    if (isKept) continue;
+    isFree = false;
     if (!(await enterAll(nearest, cuts, search))) break;
     weights = await weightsOf(sparse, nearest.x, search);
   }

@@ -20,7 +20,7 @@ export interface Diagnostics {
   /** The error of each training row under the trees that were grown without it. */
   readonly outOfBag?: { readonly rmse: number; readonly rows: number };
   readonly warnings?: readonly string[];
-  /** How each input was spread over the training rows, if the learner takes any table. `drift` reads them. */
+  /** How each input was spread over the training rows, if they came from a table. `drift` reads them. */
   readonly histograms?: Readonly<Record<string, Histogram>>;
 }
 

@@ -19,6 +19,8 @@ export interface Design {
   readonly type?: (typeof TYPES)[number];
   /** Distinct points. A grid is the largest with at most this many. */
   readonly count: number;
+  /** `edges` crowds each input towards its ends, as Chebyshev nodes are. Default `even`. */
+  readonly density?: 'even' | 'edges';
   /** How many times each point appears, in consecutive rows. Default 1. */
   readonly replicates?: number;
   /** Default 1. */
@@ -72,9 +74,10 @@ export async function designPoints<Name extends string>(
   domain: Domain<Name>,
   design: Design,
 ): Promise<Columns<Name>> {
-  checkSettings('design', design, ['type', 'count', 'replicates', 'seed']);
+  checkSettings('design', design, ['type', 'count', 'density', 'replicates', 'seed']);
   const axes = axesOf(domain);
   const type = oneOf('design.type', design.type ?? 'sobol', TYPES);
+  const density = oneOf('design.density', design.density ?? 'even', ['even', 'edges']);
   const count = wholeNumber('design.count', design.count, 1, MOST_POINTS);
   const replicates = wholeNumber(
     'design.replicates',
@@ -86,7 +89,8 @@ export async function designPoints<Name extends string>(
   return byName(Object.keys(domain) as Name[], (i) => {
     const { min, max } = axes[i];
     return new Float64Array(unit[i].length * replicates).map((_, row) => {
-      const u = unit[i][Math.floor(row / replicates)];
+      const even = unit[i][Math.floor(row / replicates)];
+      const u = density === 'even' ? even : Math.sin((Math.PI / 2) * even) ** 2;
       return u === 1 ? max : min + (max - min) * u;
     });
   });

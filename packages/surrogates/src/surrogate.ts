@@ -32,7 +32,7 @@ export class Surrogate<Name extends string = string> extends Predictor<Name> {
     const sample = await collect(axes, heldOut, design, 'validation', options);
     const { values, failures } = this.predictBatch(sample.inputs as Columns<Name>);
     if (failures.length > 0) throw new InputError(failures[0].reason, { field: 'heldOut' });
-    // To a learner that takes any table, a row in a corner is a row like any other.
+    // Among a table's rows, one in a corner is a row like any other.
     const countsCorners = this.diagnostics.histograms !== undefined && !isSource(heldOut);
     const validation = summarise(axes, sample, values, { countsCorners });
     return new Surrogate(this.#kind, { ...this.#model, validation });

@@ -9,7 +9,7 @@ import { fitWith, type FitOptions, type Trained, type TrainingData, type Trainin
 import type { Histogram } from './model.js';
 import { isList } from './point-reader.js';
 import { pauser } from './pricer.js';
-import { designPoints } from './space-filling.js';
+import { designPoints, type Design } from './space-filling.js';
 import { dateCut, randomCut, readDates, rowKeys, rowsWhere } from './split.js';
 import type { Surrogate } from './surrogate.js';
 
@@ -36,7 +36,7 @@ export async function fitTable<Name extends string>(
   kind: SurrogateKind,
   data: TrainingData<Name>,
   options: FitOptions,
-  { points }: { readonly points: number },
+  { points, density }: { readonly points: number } & Pick<Design, 'density'>,
   train: (training: TableTraining) => Promise<Trained>,
 ): Promise<Surrogate<Name>> {
   const { seed } = heldOutSettings({ seed: options.seed });
@@ -48,13 +48,16 @@ export async function fitTable<Name extends string>(
     fitWith(kind, given, options, async ({ axes, sample }) => {
       const rows = await sample(() => design);
       const columns = axes.map(({ name }) => rows.inputs[name]);
-      const histograms = byName(Object.keys(rows.inputs), (i) => histogramOf(columns[i]));
+      // A design is not a population that later points could drift from.
+      const histograms = isSource(given)
+        ? undefined
+        : byName(Object.keys(rows.inputs), (i) => histogramOf(columns[i]));
       const trained = await train({ ...rows, axes, columns, dates, seed, pause: pauser(options.signal) });
       const later =
         dates && given.heldOut && !isSource(given.heldOut) ? readTable(axes, given.heldOut) : undefined;
       const warnings = [
         ...(trained.diagnostics.warnings ?? []),
-        ...(later ? driftWarnings(histograms, later) : []),
+        ...(later && histograms ? driftWarnings(histograms, later) : []),
       ];
       const diagnostics = { ...trained.diagnostics, histograms, ...(warnings.length > 0 && { warnings }) };
       return { ...trained, diagnostics };
@@ -65,7 +68,12 @@ export async function fitTable<Name extends string>(
     const { domain, design } = data as Extract<TrainingData, { domain: Domain }>;
     return run(
       data,
-      await designPoints(domain, { ...design, count: design?.count ?? points, seed: design?.seed ?? seed }),
+      await designPoints(domain, {
+        ...design,
+        count: design?.count ?? points,
+        density: design?.density ?? density,
+        seed: design?.seed ?? seed,
+      }),
     );
   }
   if (!isObject || !('inputs' in data)) {

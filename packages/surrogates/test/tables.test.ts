@@ -27,6 +27,11 @@ test('a grid reaches both ends, and replicates are consecutive', async () => {
   expect([...b]).toEqual([0.1, 0.1, 0.3, 0.3, 0.1, 0.1, 0.3, 0.3]);
 });
 
+test('a grid that crowds the edges has the Chebyshev extrema', async () => {
+  const { a } = await designPoints({ a: [-1, 1] }, { type: 'grid', count: 4, density: 'edges' });
+  expect([...a]).toEqual([-1, -0.5, 0.5, 1].map((x) => expect.closeTo(x, 14)));
+});
+
 test('an inferred domain has a margin that does not cross zero', async () => {
   const fit = await nearestNeighbours().fit({
     inputs: { a: [100, 200], b: [0, 1], c: [0.001, 1] },
@@ -70,7 +75,8 @@ test('replicates tell label noise from the error of the fit', async () => {
 });
 
 test('drift names the input that moved, inside the domain or out of it', async () => {
-  const fit = await line.fit({ domain, pricer: ({ a, b }) => a + b });
+  const inputs = await designPoints(domain, { count: 2048 });
+  const fit = await line.fit({ domain, inputs, values: inputs.a });
   const { a, b } = await designPoints(domain, { type: 'latin-hypercube', count: 1000 });
   expect(drift(fit, { a, b })).toMatchObject({ rows: 1000, outside: 0, drifted: [] });
   const squeezed = drift(fit, { a: a.map(Math.sqrt), b });

@@ -59,3 +59,11 @@ test('a formula that is undefined, unknown or unsafe is refused', async () => {
   model.scaling.steps[2] = ['constructor', 0];
   expect(() => loadPredictor(encodeModel(model))).toThrow(/is corrupt/);
 });
+
+test('a basis may list the constant, in any place', async () => {
+  const fit = await leastSquares({ basis: ['x', 'x ^ 2', '1'] }).fit({
+    domain: { x: [0, 2] },
+    pricer: ({ x }) => 3 + x * x,
+  });
+  expect(fit.predict([1.5])).toBeCloseTo(5.25, 10);
+});

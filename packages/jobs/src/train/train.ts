@@ -39,6 +39,11 @@ export interface TrainResult {
 /** Below this R², a fit explains too little to pass without remark. */
 const POOR_FIT = 0.5;
 
+const SHORT_NAMES = new Map([
+  ['gp', 'gaussian-process'],
+  ['knn', 'nearest-neighbours'],
+]);
+
 function learnerNamed(name: string | undefined, settings: object | undefined): Learner {
   if (name !== undefined && Object.hasOwn(LEARNERS, name)) return LEARNERS[name](settings);
   const names = Object.keys(LEARNERS);
@@ -77,7 +82,8 @@ export async function trainJob(
       `${name} is JSON, but training takes a CSV, xlsx or Parquet table. To learn a product, use kolmo learn.`,
     );
   }
-  const learner = learnerNamed(settings.learner, settings.settings);
+  const learnerName = SHORT_NAMES.get(settings.learner ?? '') ?? settings.learner;
+  const learner = learnerNamed(learnerName, settings.settings);
   const table = await loadTable(contents, { name, sheet });
   const roles = rolesOf(table, settings);
   const names = roles.inputs.map(inputName);
@@ -108,7 +114,7 @@ export async function trainJob(
       ...compute,
       seed,
       heldOutShare: 0,
-      details: { learner: settings.learner, settings: settings.settings, target },
+      details: { learner: learnerName, settings: settings.settings, target },
       onProgress:
         onProgress && (({ done, total }) => onProgress({ stage: 'Fitting', fraction: done / total })),
     },
@@ -118,7 +124,7 @@ export async function trainJob(
   const { validation } = surrogate;
   const leftOut = `Left out ${count(rejected.length)} of ${count(table.rowCount)} rows.`;
   return {
-    learner: settings.learner!,
+    learner: learnerName!,
     target,
     inputs: names,
     domain: surrogate.domain,

@@ -65,7 +65,7 @@ function polynomialLearner({ degree, basis }: LeastSquaresOptions, method: Metho
   return {
     kind: polynomialKind,
     fit: (data, options = {}) =>
-      fitTable(polynomialKind, data, options, { points: 2048 }, (training) =>
+      fitTable(polynomialKind, data, options, { points: 2048, density: 'edges' }, (training) =>
         train(training, degrees, method, options),
       ),
   };

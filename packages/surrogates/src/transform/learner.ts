@@ -33,12 +33,14 @@ export function withInputs(
     );
   }
   const named = typeof formulas === 'object' && formulas !== null ? Object.entries(formulas) : [];
-  const features = named.map(([name, text]) => [Array.isArray(formulas) ? text : name, text] as const);
+  // In an object's order, which puts a name such as 1 first, as the inner learner will see them.
+  const features = Object.entries(
+    Object.fromEntries(named.map(([name, text]) => [Array.isArray(formulas) ? text : name, text] as const)),
+  );
   const texts = [...features, ['scale', settings.scale ?? '1'] as const];
   if (features.length === 0 || texts.some(([, text]) => typeof text !== 'string'))
     throw new InputError(`Give one or more formulas as text, like ['log(spot)'], got ${quote(formulas)}.`);
-  if (new Set(features.map(([name]) => name)).size < features.length)
-    throw new InputError(`A formula appears twice in ${quote(formulas)}.`);
+  if (features.length < named.length) throw new InputError(`A formula appears twice in ${quote(formulas)}.`);
 
   const kind = transformedKind([learner.kind]);
   return {
@@ -46,7 +48,8 @@ export function withInputs(
     async fit(data, options = {}) {
       // Before any label is spent.
       if (data?.domain) programOf(texts, Object.keys(data.domain));
-      return fitTable(kind, data, options, { points: 1024 }, (training) =>
+      // Formulas reach their extremes at the edges, where an even design has few points.
+      return fitTable(kind, data, options, { points: 1024, density: 'edges' }, (training) =>
         train(learner, texts, training, options),
       );
     },

@@ -51,9 +51,23 @@ export async function checkOutputs(
 }
 
 /** `chain.kolmo` in the current folder, or `chain-2.kolmo` and so on: a default never replaces a file. */
-export async function unusedName(input: string, extension: string): Promise<string> {
+async function unusedName(input: string, extension: string): Promise<string> {
   for (let copy = 1; ; copy++) {
     const name = `${parse(input).name}${copy > 1 ? `-${copy}` : ''}${extension}`;
     if (!(await statOf(name))) return name;
   }
+}
+
+export const modelPath = async (input: string, out: string | undefined): Promise<string> =>
+  out ?? unusedName(input, '.kolmo');
+
+/** Returns the path, chosen afresh: another run may have taken the default name since it was checked. */
+export async function saveModel(
+  model: { save(path: string): Promise<void> },
+  input: string,
+  out: string | undefined,
+): Promise<string> {
+  const path = await modelPath(input, out);
+  await model.save(path);
+  return path;
 }

@@ -1,7 +1,7 @@
 import { describeTraining, trainJob } from '@kolmo/jobs/train';
 import { execute, readInput } from '../execute.js';
 import type { TableFlags } from '../flags.js';
-import { unusedName } from '../outputs.js';
+import { modelPath, saveModel } from '../outputs.js';
 
 interface TrainFlags extends TableFlags {
   readonly target?: string;
@@ -16,16 +16,12 @@ interface TrainFlags extends TableFlags {
 export async function train(path: string, flags: TrainFlags): Promise<void> {
   const { target, learner, inputs, dates, sheet } = flags;
   const settings = { target, learner, inputs, dates, heldOutShare: flags.heldOut, settings: flags.set };
-  const modelPath = async (): Promise<string> => flags.out ?? unusedName(path, '.kolmo');
-  await execute(flags, { inputs: [path], out: await modelPath() }, async (options) => {
+  await execute(flags, { inputs: [path], out: await modelPath(path, flags.out) }, async (options) => {
     const result = await trainJob({ ...(await readInput(path)), sheet }, settings, options);
     const { surrogate, heldOut: _, ...printed } = result;
-    // Another run may have taken the default name since it was checked.
-    const model = await modelPath();
-    await surrogate.save(model);
     return {
       result: printed,
-      model,
+      model: await saveModel(surrogate, path, flags.out),
       describe: () => describeTraining(result),
       report: ({ trainingReport }) => trainingReport(result, path),
     };

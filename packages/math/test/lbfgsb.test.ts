@@ -43,6 +43,14 @@ test('meets the optimality conditions of coupled quadratics in a box', async () 
   await fc.assert(holds, { seed: 1, numRuns: 30 });
 });
 
+test('a search that inherits a history is shorter', async () => {
+  const { history } = await lbfgsb({ start: [-1.2, 1], evaluate: rosenbrock });
+  const near = { start: [0.98, 0.97], evaluate: rosenbrock };
+  const [cold, warm] = [await lbfgsb(near), await lbfgsb(near, { history })];
+  expect(warm.x[0]).toBeCloseTo(1, 4);
+  expect(warm.evaluations).toBeLessThan(cold.evaluations);
+});
+
 test('steps back from where the objective is undefined', async () => {
   const evaluate = ([x], gradient) => ((gradient[0] = 100 - 1 / x), 100 * x - Math.log(x));
   expect((await lbfgsb({ start: [0.5], evaluate })).x[0]).toBeCloseTo(0.01, 6);

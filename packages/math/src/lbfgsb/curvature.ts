@@ -1,10 +1,13 @@
 import { dot } from '../dot.js';
 
+/** Recent steps, each with the gradient's change over it. */
+export type History = readonly (readonly [step: Float64Array, change: Float64Array])[];
+
 /** The BFGS matrix of the latest steps, as `theta I + sum of sign v v'` (Nocedal and Wright, section 7.2). */
 export class Curvature {
   theta = 1;
   parts: { readonly sign: number; readonly vector: Float64Array }[] = [];
-  #pairs: (readonly [step: Float64Array, change: Float64Array])[] = [];
+  history: History = [];
 
   constructor(readonly memory: number) {}
 
@@ -21,10 +24,10 @@ export class Curvature {
   learn(step: Float64Array, change: Float64Array): void {
     const [along, size] = [dot(step, change), dot(change, change)];
     if (!(along > 1e-10 * Math.sqrt(size * dot(step, step)))) return;
-    this.#pairs = [...this.#pairs, [step, change] as const].slice(-this.memory);
+    this.history = [...this.history, [step, change] as const].slice(-this.memory);
     this.theta = size / along;
     this.parts = [];
-    for (const [s, y] of this.#pairs) {
+    for (const [s, y] of this.history) {
       const predicted = this.times(s);
       const [old, fresh] = [Math.sqrt(dot(s, predicted)), Math.sqrt(dot(s, y))];
       if (!(old > 0)) continue;

@@ -1,6 +1,6 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { dot } from '../dot.js';
-import { Curvature } from './curvature.js';
+import { Curvature, type History } from './curvature.js';
 import { longestStep, searchDirection } from './direction.js';
 import { lineSearch } from './line-search.js';
 
@@ -23,6 +23,8 @@ export interface MinimumOptions {
   readonly maxIterations?: number;
   /** Steps remembered. Default 10. */
   readonly memory?: number;
+  /** That of a search of a similar objective, to start with what it learned of the curvature. */
+  readonly history?: History;
   readonly signal?: AbortSignal;
 }
 
@@ -35,6 +37,7 @@ export interface Minimum {
   readonly reason: 'gradient' | 'value' | 'stalled' | 'iterations';
   readonly iterations: number;
   readonly evaluations: number;
+  readonly history: History;
 }
 
 function refuse(field: string, problem: string): never {
@@ -76,11 +79,15 @@ export async function lbfgsb(problem: MinimumProblem, options: MinimumOptions = 
   if (![here.value, ...here.gradient].every(Number.isFinite))
     refuse('start', 'must have a finite objective and gradient');
   let curvature = new Curvature(memory);
+  for (const [step, change] of options.history ?? []) {
+    if (step.length !== lower.length) refuse('history', `must be of a search in ${lower.length} coordinates`);
+    curvature.learn(step, change);
+  }
   let iterations = 0;
   const stop = (reason: Minimum['reason']): Minimum => {
     const { x, value, gradient } = here;
     const converged = reason === 'gradient' || reason === 'value';
-    return { x, value, gradient, converged, reason, iterations, evaluations };
+    return { x, value, gradient, converged, reason, iterations, evaluations, history: curvature.history };
   };
 
   for (; iterations < maxIterations;) {

@@ -107,11 +107,13 @@ export async function maximiseLikelihood(
       ? [best.x.map((x, i) => (isNoise(i) ? Math.max(x, Math.log(LEAST_STARTING_NOISE)) : x))]
       : [];
     const starts = best && best.value < PURE_NOISE - CONVINCING_GAIN ? warm : [...warm, ...cold];
+    // The curvature carries over only to a search that starts where the last one ended.
+    const learned: Minimum['history'] = best?.x.every((x, i) => x === warm[0][i]) ? best.history : [];
     best = undefined;
     for (const start of starts) {
-      const found = await lbfgsb(
+      const found: Minimum = await lbfgsb(
         { start, lower, upper, evaluate },
-        { tolerance: TOLERANCE, maxIterations: 200 },
+        { tolerance: TOLERANCE, maxIterations: 200, history: start === warm[0] ? learned : [] },
       );
       if (!best || found.value < best.value) best = found;
     }

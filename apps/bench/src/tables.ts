@@ -22,7 +22,8 @@ const spellSizes = (sizes: Sizes): string =>
 
 function answer({ value, error, standardError }: Measurement | PeerResult): string {
   if (error !== undefined) return `error ${error.toExponential(1)}`;
-  return `${digits(value as number, 6)} ± ${digits(standardError!, 2)}`;
+  const spread = standardError === undefined ? '' : ` ± ${digits(standardError, 2)}`;
+  return digits(value as number, 6) + spread;
 }
 
 const figures = (result: Measurement | PeerResult): string[] => [

@@ -264,11 +264,11 @@ export function targetSuite(name, device, graphs = 24) {
     const powers = Array.from({ length: 2098 }, (_, i) => 2 ** (i - 1074) * (1 + Math.sin(i) ** 2));
     const squares = Array.from({ length: 500 }, (_, i) => (i * 9973) ** 2);
     const given = [...squares, ...powers, 0, -0, Infinity, -Infinity, NaN, -1, -5e-324, Number.MAX_VALUE];
-    const names = ['sqrt', 'exp', 'log', 'tanh'];
-    const kernel = k.defineKernel({ outputs: Object.fromEntries(names.map((f) => [f, k[f](x)])) });
+    const formulas = { sqrt: k.sqrt(x), exp: k.exp(x), log: k.log(x), tanh: k.tanh(x) };
+    const kernel = k.defineKernel({ outputs: formulas });
     const { outputs } = k.runSync(kernel, { rows: given.length, columns: { x: given } }, { device });
-    expect([...outputs.sqrt.slice(0, 500)]).toEqual(squares.map(Math.sqrt));
-    for (const f of names) {
+    expect(Array.from(outputs.sqrt.subarray(0, 500))).toEqual(squares.map(Math.sqrt));
+    for (const f of Object.keys(formulas)) {
       const isRight = (value, i) => {
         const [actual, expected] = [outputs[f][i], Math[f](value)];
         return (

@@ -78,7 +78,7 @@ function derivativesKernel(
     by.reduce((formula, i) => k.derivative(formula, u[i]), mean),
   );
   return {
-    kernel: k.defineKernel({ outputs: { ...derivatives } as object as Record<string, k.Expr> }),
+    kernel: k.defineKernel({ outputs: Object.fromEntries(derivatives.entries()) }),
     parameters,
   };
 }

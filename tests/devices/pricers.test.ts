@@ -80,6 +80,10 @@ const cases = {
   'Sobol points': simulated({ ...pair, product: asian }, { sobol: true }),
   'antithetic paths with Greeks': simulated({ ...pair, product: asian, greeks: true }, { antithetic: true }),
   'a simulated barrier': simulated({ model: heston, product: barrier }),
+  'cash dividends': simulated({
+    market: { ...market, dividends: [{ time: 0.4, amount: 2 }] },
+    product: barrier,
+  }),
   'a simulated lookback': simulated({ product: lookback }),
   'an autocallable': simulated({ ...pair, product: autocallable }),
   'a barrier in closed form': job({ product: barrier }),

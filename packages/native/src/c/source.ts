@@ -147,9 +147,14 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
     if (!target.varying)
       return `${to} = ${target.type === 'real' ? `SPLAT(${source})` : `(Mask){0} + ${source}`};`;
     if (position.varying) {
-      const exists = buffer.space === 'column' ? `lane + ${first} + i >= active ? 0 : ` : '';
-      const count = target.type === 'int' ? 'GROUP' : 'WIDTH';
-      return `EACH(${count}) ${to}[i] = ${exists}${element(statement, `${first} + i`)};`;
+      // Built whole: a vector filled lane by lane goes through memory, and stalls on every lane.
+      const count = vectorBytes / sizeOf(target.type, precision);
+      const rows = Array.from({ length: count }, (_, k) => {
+        const row = part * count + k;
+        const padding = buffer.space === 'column' ? `lane + ${row} >= active ? 0 : ` : '';
+        return padding + element(statement, `${row}`);
+      });
+      return `${to} = (${vectorTypes[target.type]}){${rows.join(', ')}};`;
     }
     if (buffer.space === 'column')
       return `${to} = readRows(&${source}, ${buffer.length}, active - lane - ${first});`;

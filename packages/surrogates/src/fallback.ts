@@ -28,7 +28,9 @@ export function withFallback<Name extends string>(
     async predict(point) {
       const refusal = reader.read(point);
       if (refusal?.cause === 'invalid') throw new InputError(refusal.reason);
-      return refusal ? (await callPricer(pricer, lastRead())).value : surrogate.predict(point);
+      return surrogate.contains(point)
+        ? surrogate.predict(point)
+        : (await callPricer(pricer, lastRead())).value;
     },
 
     async predictBatch(points, options = {}) {

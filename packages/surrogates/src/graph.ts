@@ -23,6 +23,8 @@ export type Weight = (key: string, value: number | Float64Array) => Expr;
 /** A kind of model with, if it has one, its form as a formula of the inputs in the domain's order. */
 export interface SurrogateKind extends ModelKind {
   formula?(model: FittedModel, weight: Weight): (x: readonly Expr[]) => Expr;
+  /** What must hold besides the domain, if the evaluator has `whyOutside`. */
+  conditions?(model: FittedModel, weight: Weight): (x: readonly Expr[]) => Expr[];
 }
 
 export interface SurrogateGraph<Name extends string = string> {
@@ -44,6 +46,7 @@ export function graphOf(kind: SurrogateKind, model: FittedModel, prefix: string)
     return parameter(name, isScalar ? undefined : value.length);
   };
   const formula = kind.formula(model, weight);
+  const conditions = kind.conditions?.(model, weight);
   const bounds = model.domain.map((axis, i) =>
     admitted(axis).map((end, side) => weight(`end${side}_${i}`, end)),
   );
@@ -59,7 +62,10 @@ export function graphOf(kind: SurrogateKind, model: FittedModel, prefix: string)
     });
   };
   const inside = (x: readonly Expr[]): Expr =>
-    bounds.map(([lower, upper], i) => and(ge(x[i], lower), le(x[i], upper))).reduce((a, b) => and(a, b));
+    bounds
+      .map(([lower, upper], i) => and(ge(x[i], lower), le(x[i], upper)))
+      .concat(conditions?.(x) ?? [])
+      .reduce((a, b) => and(a, b));
 
   return {
     parameters,

@@ -41,6 +41,8 @@ export interface FittedModel extends ModelFile {
 /** A learner's arithmetic. `x` is inside the domain and in its order. */
 export interface Evaluator {
   value(x: Float64Array): number;
+  /** Why the model cannot answer at a point of its domain, if it cannot. */
+  whyOutside?(x: Float64Array): string | undefined;
   /** `value` for many rows, to the bit, where that is faster. `columns` are in the domain's order. */
   values?(columns: readonly Float64Array[], out: Float64Array): void;
   gradient?(x: Float64Array, out: Float64Array): void;

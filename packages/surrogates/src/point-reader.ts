@@ -28,7 +28,10 @@ export class PointReader {
   private readonly lower: Float64Array;
   private readonly upper: Float64Array;
 
-  constructor(private readonly axes: readonly Axis[]) {
+  constructor(
+    private readonly axes: readonly Axis[],
+    private readonly whyOutside?: (x: Float64Array) => string | undefined,
+  ) {
     this.x = new Float64Array(axes.length);
     this.names = axes.map(({ name }) => name);
     this.lower = Float64Array.from(axes, (axis) => admitted(axis)[0]);
@@ -103,7 +106,8 @@ export class PointReader {
   private check(): Refusal | undefined {
     const { x, lower, upper } = this;
     for (let i = 0; i < x.length; i++) if (!(x[i] >= lower[i] && x[i] <= upper[i])) return this.outside(i);
-    return undefined;
+    const reason = this.whyOutside?.(x);
+    return reason === undefined ? undefined : { cause: 'outside', reason };
   }
 
   private outside(index: number): Refusal {

@@ -48,8 +48,8 @@ export class Predictor<Name extends string = string> {
   readonly #gradient: Float64Array;
 
   constructor(kind: ModelKind, model: FittedModel) {
-    this.#reader = new PointReader(model.domain);
     this.#evaluator = kind.evaluator(model);
+    this.#reader = new PointReader(model.domain, this.#evaluator.whyOutside?.bind(this.#evaluator));
     this.#gradient = new Float64Array(model.domain.length);
     this.kind = model.kind;
     this.inputs = frozen(this.#reader.names) as Name[];

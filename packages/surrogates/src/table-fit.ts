@@ -20,6 +20,8 @@ export interface TableTraining extends Sample {
   readonly columns: readonly Float64Array[];
   /** Each row's time, if the table has dates. A learner's own checks should then look forward too. */
   readonly dates?: Float64Array;
+  /** Where the held-out rows lie, if they are a table. Their labels are not the learner's to see. */
+  readonly heldOutInputs?: Sample['inputs'];
   readonly seed: number;
   /** Await it in long loops: it lets events in, and throws once the fit is aborted. */
   pause(): Promise<void>;
@@ -52,12 +54,19 @@ export async function fitTable<Name extends string>(
       const histograms = isSource(given)
         ? undefined
         : byName(Object.keys(rows.inputs), (i) => histogramOf(columns[i]));
-      const trained = await train({ ...rows, axes, columns, dates, seed, pause: pauser(options.signal) });
-      const later =
-        dates && given.heldOut && !isSource(given.heldOut) ? readTable(axes, given.heldOut) : undefined;
+      const table = given.heldOut && !isSource(given.heldOut) ? readTable(axes, given.heldOut) : undefined;
+      const trained = await train({
+        ...rows,
+        axes,
+        columns,
+        dates,
+        heldOutInputs: table?.inputs,
+        seed,
+        pause: pauser(options.signal),
+      });
       const warnings = [
         ...(trained.diagnostics.warnings ?? []),
-        ...(later && histograms ? driftWarnings(histograms, later) : []),
+        ...(dates && table && histograms ? driftWarnings(histograms, table) : []),
       ];
       const diagnostics = { ...trained.diagnostics, histograms, ...(warnings.length > 0 && { warnings }) };
       return { ...trained, diagnostics };
@@ -137,7 +146,7 @@ function unboundedAxes(inputs: Points): Axis[] {
 }
 
 /** The margin never crosses zero: a table of positive maturities says nothing of negative ones. */
-function axisAround(name: string, tables: readonly Sample[]): Axis {
+export function axisAround(name: string, tables: readonly Pick<Sample, 'inputs'>[]): Axis {
   let low = Infinity;
   let high = -Infinity;
   for (const { inputs } of tables) {

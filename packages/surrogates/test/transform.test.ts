@@ -67,3 +67,31 @@ test('a basis may list the constant, in any place', async () => {
   });
   expect(fit.predict([1.5])).toBeCloseTo(5.25, 10);
 });
+
+test('a fit on a table refuses points at which a formula leaves the range of its rows', async () => {
+  // A band along the diagonal: x - y stays within 1 of 0, though the domain allows 10.
+  const inputs = Array.from({ length: 200 }, (_, k) => ({ x: k / 20, y: k / 20 + Math.sin(k) }));
+  const pricer = ({ x, y }) => Math.tanh(x - y);
+  const table = { inputs, values: inputs.map(pricer) };
+  const fitWith = (settings, data = table) => withInputs(leastSquares(), ['x - y'], settings).fit(data);
+  const fit = await loadSurrogate((await fitWith()).toBytes());
+  const near = { x: 5, y: 4.5 };
+  const far = { x: 9, y: 1 };
+  expect(fit.predictBatch(inputs).failures).toEqual([]);
+  expect(fit.predict(near)).toBeCloseTo(Math.tanh(0.5), 4);
+  expect(fit.contains(far)).toBe(false);
+  expect(() => fit.predict(far)).toThrow(/x - y is 8 here, outside the range/);
+  expect(() => fit.gradient(far)).toThrow(/outside the range/);
+  expect(await fit.withFallback(pricer).predict(far)).toBe(Math.tanh(8));
+  expect((await fit.withFallback(pricer).predictBatch([near, far])).fallbackRows).toEqual([1]);
+
+  const graph = fit.toGraph();
+  const kernel = defineKernel({ outputs: { value: graph.predict({ x: column('x'), y: column('y') }) } });
+  const call = { rows: 2, columns: { x: [5, 9], y: [4.5, 1] }, parameters: graph.parameters };
+  const { outputs } = await run(kernel, call, { device: 'js' });
+  expect([...outputs.value]).toEqual([expect.closeTo(Math.tanh(0.5), 4), NaN]);
+
+  expect((await fitWith({ extrapolate: true })).contains(far)).toBe(true);
+  const measured = await fitWith({}, { ...table, heldOut: { pricer } });
+  expect(measured.validation.maxError).toBeGreaterThanOrEqual(Math.abs(measured.predict(far) - Math.tanh(8)));
+});

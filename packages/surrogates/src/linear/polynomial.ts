@@ -60,7 +60,11 @@ function penalised(name: string, options: PenalisedOptions, method: Method): Lea
 }
 
 function polynomialLearner({ degree, basis }: LeastSquaresOptions, method: Method): Learner {
-  if (basis !== undefined) return withInputs(polynomialLearner({ degree: degree ?? 1 }, method), basis);
+  if (basis !== undefined) {
+    // A sum of the user's own formulas is as good a model outside their ranges as inside.
+    const extrapolate = (degree ?? 1) === 1;
+    return withInputs(polynomialLearner({ degree: degree ?? 1 }, method), basis, { extrapolate });
+  }
   const degrees = degree === undefined ? DEGREES : [wholeNumber('degree', degree, 1, 40)];
   return {
     kind: polynomialKind,

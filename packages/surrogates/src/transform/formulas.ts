@@ -70,6 +70,16 @@ export function programOf(
   return { steps, results };
 }
 
+function resultsAt({ steps, results }: Program, x: readonly Expr[]): Expr[] {
+  const nodes: Expr[] = [];
+  for (const [name, ...operands] of steps) {
+    if (name === 'input') nodes.push(x[operands[0]]);
+    else if (name === 'constant') nodes.push(constant(operands[0]));
+    else nodes.push(BUILDERS[name](...operands.map((at) => nodes[at])));
+  }
+  return results.map((at) => nodes[at]);
+}
+
 export function transformedKind(kinds: readonly SurrogateKind[]): SurrogateKind {
   return {
     ...transformedModel(kinds),
@@ -78,14 +88,19 @@ export function transformedKind(kinds: readonly SurrogateKind[]): SurrogateKind 
       if (!kind.formula) throw new InputError(`A ${kind.name} surrogate has no formula to compile.`);
       const f = kind.formula(inner, weight);
       return (x) => {
-        const nodes: Expr[] = [];
-        for (const [name, ...operands] of program.steps) {
-          if (name === 'input') nodes.push(x[operands[0]]);
-          else if (name === 'constant') nodes.push(constant(operands[0]));
-          else nodes.push(BUILDERS[name](...operands.map((at) => nodes[at])));
-        }
-        const z = program.results.map((at) => nodes[at]);
+        const z = resultsAt(program, x);
         return mul(z.pop()!, f(z));
+      };
+    },
+    conditions(model, weight) {
+      const { program, ranges = [] } = partsOf(model, kinds);
+      const ends = ranges.map((range, i) => [
+        weight(`range0_${i}`, range.min),
+        weight(`range1_${i}`, range.max),
+      ]);
+      return (x) => {
+        const z = resultsAt(program, x);
+        return ends.map(([lower, upper], i) => and(le(lower, z[i]), le(z[i], upper)));
       };
     },
   };

@@ -2,18 +2,20 @@ import { decodeModel } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { byName, describePoint } from '../domain.js';
-import { rowOf } from '../labels.js';
+import { isSource, rowOf, type Sample } from '../labels.js';
 import type { FitOptions, Learner, Trained } from '../learner.js';
 import type { FittedModel } from '../model.js';
 import { checkSettings } from '../settings.js';
-import { fitTable, type TableTraining } from '../table-fit.js';
+import { axisAround, fitTable, type TableTraining } from '../table-fit.js';
 import { programOf, transformedKind } from './formulas.js';
 import type { Transform } from './model.js';
-import { ProgramRunner } from './program.js';
+import { ProgramRunner, type Program } from './program.js';
 
 export interface TransformOptions {
   /** A formula to divide the labels by, such as `strike` for a price that is homogeneous in spot and strike. */
   readonly scale?: string;
+  /** Whether a fit on a table answers where a formula leaves the range that it has in the table. Default false. */
+  readonly extrapolate?: boolean;
 }
 
 /**
@@ -25,7 +27,12 @@ export function withInputs(
   formulas: readonly string[] | Readonly<Record<string, string>>,
   settings: TransformOptions = {},
 ): Learner {
-  checkSettings('withInputs', settings, ['scale']);
+  checkSettings('withInputs', settings, ['scale', 'extrapolate']);
+  const { extrapolate = false } = settings;
+  if (typeof extrapolate !== 'boolean')
+    throw new InputError(`extrapolate must be true or false, got ${quote(extrapolate)}.`, {
+      field: 'extrapolate',
+    });
   if (learner.design || learner.kind.name === 'transformed') {
     const cause = learner.design ? 'picks its own points' : 'has formulas already';
     throw new InputError(
@@ -49,27 +56,29 @@ export function withInputs(
       // Before any label is spent.
       if (data?.domain) programOf(texts, Object.keys(data.domain));
       // Formulas reach their extremes at the edges, where an even design has few points.
-      return fitTable(kind, data, options, { points: 1024, density: 'edges' }, (training) =>
-        train(learner, texts, training, options),
-      );
+      return fitTable(kind, data, options, { points: 1024, density: 'edges' }, (training) => {
+        // Validation on a pricer covers the whole domain, but on a table only the parts that have rows.
+        const hasPricer = isSource(data) || (data.heldOut && isSource(data.heldOut));
+        return train(learner, texts, training, options, !extrapolate && !hasPricer);
+      });
     },
   };
 }
 
-async function train(
-  learner: Learner,
-  texts: readonly (readonly [string, string])[],
-  { axes, inputs, columns, values, standardErrors, dates }: TableTraining,
-  options: FitOptions,
-): Promise<Trained> {
-  const program = programOf(
-    texts,
-    axes.map(({ name }) => name),
-  );
+type Texts = readonly (readonly [field: string, text: string])[];
+
+/** A column for each formula, the scale last. */
+function featuresOf(
+  texts: Texts,
+  program: Program,
+  names: readonly string[],
+  inputs: Sample['inputs'],
+): Float64Array[] {
   const runner = new ProgramRunner(program);
-  const features = texts.map(() => new Float64Array(values.length));
-  const x = new Float64Array(axes.length);
-  for (let row = 0; row < values.length; row++) {
+  const columns = names.map((name) => inputs[name]);
+  const features = texts.map(() => new Float64Array(columns[0].length));
+  const x = new Float64Array(columns.length);
+  for (let row = 0; row < columns[0].length; row++) {
     for (let i = 0; i < x.length; i++) x[i] = columns[i][row];
     const results = runner.values(x);
     for (let i = 0; i < results.length; i++) {
@@ -82,11 +91,27 @@ async function train(
       );
     }
   }
+  return features;
+}
+
+async function train(
+  learner: Learner,
+  texts: Texts,
+  { axes, inputs, values, standardErrors, dates, heldOutInputs }: TableTraining,
+  options: FitOptions,
+  isBounded: boolean,
+): Promise<Trained> {
+  const inputNames = axes.map(({ name }) => name);
+  const program = programOf(texts, inputNames);
+  const features = featuresOf(texts, program, inputNames, inputs);
   const scales = features.pop()!;
   const names = features.map((_, i) => texts[i][0]);
+  const heldOut = isBounded && heldOutInputs ? [featuresOf(texts, program, inputNames, heldOutInputs)] : [];
+  const seen = [features, ...heldOut].map((columns) => ({ inputs: byName(names, (i) => columns[i]) }));
+  const ranges = isBounded ? names.map((name) => axisAround(name, seen)) : undefined;
   const fitted = await learner.fit(
     {
-      inputs: byName(names, (i) => features[i]),
+      inputs: seen[0].inputs,
       values: values.map((value, row) => value / scales[row]),
       standardErrors: standardErrors?.map((error, row) => error / Math.abs(scales[row])),
       dates,
@@ -96,7 +121,7 @@ async function train(
   const { kind, domain, scaling, tensors, diagnostics } = decodeModel(fitted.toBytes()) as FittedModel;
   return {
     tensors,
-    scaling: { ...program, inner: { kind, domain, scaling } } satisfies Transform,
+    scaling: { ...program, inner: { kind, domain, scaling }, ranges } satisfies Transform,
     diagnostics,
   };
 }

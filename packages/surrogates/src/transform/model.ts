@@ -1,26 +1,31 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import type { Axis } from '../domain.js';
 import { checkAxes, type Evaluator, type FittedModel, type ModelKind } from '../model.js';
 import { chain, checkProgram, ProgramRunner, type Program } from './program.js';
 
 /** The `scaling` of a transformed model. The results of its program are the inner model's inputs, then the scale. */
 export interface Transform extends Program {
   readonly inner: Pick<FittedModel, 'kind' | 'domain' | 'scaling'>;
+  /** The range of each of the inner model's inputs, if points beyond it are refused. */
+  readonly ranges?: readonly Axis[];
 }
 
 export function partsOf<Kind extends ModelKind>(
   model: FittedModel,
   kinds: readonly Kind[],
-): { program: Program; kind: Kind; inner: FittedModel } {
+): { program: Program; kind: Kind; inner: FittedModel; ranges?: readonly Axis[] } {
   const transform = model.scaling as Transform | undefined;
   const program = checkProgram(transform, model.domain.length);
   const { kind: name, domain, scaling } = transform!.inner ?? {};
   const kind = kinds.find((candidate) => candidate.name === name);
   if (!kind) throw new InputError(`it wraps a model of the unknown kind ${quote(name)}.`);
   checkAxes(domain);
-  if (program.results.length !== domain.length + 1)
+  const { ranges } = transform!;
+  if (ranges !== undefined) checkAxes(ranges);
+  if (program.results.length !== domain.length + 1 || (ranges && ranges.length !== domain.length))
     throw new InputError('its formulas do not match its inner model.');
-  return { program, kind, inner: { ...model, kind: name, domain, scaling } };
+  return { program, kind, inner: { ...model, kind: name, domain, scaling }, ranges };
 }
 
 /** scale(x) f(z(x)), where f is a model of one of `kinds`. */
@@ -28,7 +33,7 @@ export function transformedModel(kinds: readonly ModelKind[]): ModelKind {
   return {
     name: 'transformed',
     evaluator(model): Evaluator {
-      const { program, kind, inner } = partsOf(model, kinds);
+      const { program, kind, inner, ranges } = partsOf(model, kinds);
       const runner = new ProgramRunner(program);
       const f = kind.evaluator(inner);
       const size = inner.domain.length;
@@ -53,7 +58,15 @@ export function transformedModel(kinds: readonly ModelKind[]): ModelKind {
         const whole = chain(0, [scale, bare], [bare.value, scale.value], (i, j) => Number(i !== j));
         out.set(order === 1 ? whole.gradient : whole.hessian);
       };
+      const whyOutside = (x: Float64Array): string | undefined => {
+        if (Number.isNaN(moveTo(x))) return undefined;
+        const at = ranges!.findIndex(({ min, max }, i) => z[i] < min || z[i] > max);
+        if (at < 0) return undefined;
+        const { name, min, max } = ranges![at];
+        return `${name} is ${z[at]} here, outside the range [${min}, ${max}] that it has in the table.`;
+      };
       return {
+        whyOutside: ranges && whyOutside,
         value: (x) => moveTo(x) * f.value(z),
         gradient: f.gradient && ((x, out) => differentiate(x, 1, out)),
         hessian: f.hessian && ((x, out) => differentiate(x, 2, out)),

@@ -71,3 +71,27 @@ test.each([
 ])('%o is refused', async (change, message) => {
   await expect(trainJob(clean, { ...settings, ...change })).rejects.toThrow(message);
 });
+
+test('a copy of the target is no input, and a near copy or a Greek gets a warning', async () => {
+  const table = file(
+    'spot,vol,price,mid,bid,delta,price_se',
+    (row) => `${row.spot},${row.vol},${price(row)},${price(row)}.0,${price(row) - 0.1},${row.k / 100},0.5`,
+  );
+  const { inputs, notes, warnings, validation } = await trainJob(table, settings);
+  expect(inputs).toEqual(['spot', 'vol', 'bid', 'delta']);
+  expect(notes.join(' ')).toMatch(/"mid", which is a copy/);
+  expect(warnings.join(' ')).toMatch(/"bid" nearly equals the target.*"delta" looks like a Greek/);
+  expect(validation.labelNoise.rms).toBe(0.5);
+  const chosen = await trainJob(table, { ...settings, inputs: ['bid'] });
+  expect(chosen.warnings).toEqual([]);
+});
+
+test('replicates stay on one side of the split, though a column numbers them', async () => {
+  const table = file(
+    'index,spot,replicate,price',
+    (row) => `${row.k},${row.spot},${Math.floor(row.k / 10)},${row.spot / 2}`,
+  );
+  const { inputs, heldOut } = await trainJob(table, settings);
+  expect(inputs).toEqual(['spot']);
+  expect([heldOut.values.length, new Set(heldOut.inputs.spot).size]).toEqual([20, 2]);
+});

@@ -20,8 +20,10 @@ export interface Roles {
   readonly warnings: string[];
 }
 
-const ROW_LABEL = /^(|unnamed\d*|id|row|rowid|tradeid|line)$/;
-const STANDARD_ERROR = /^(standarderror|stderr|stderror)$/;
+const ROW_LABEL = /^(|unnamed\d*|id|row|rowid|tradeid|line|idx|rep|replicate|replication|seed)$/;
+const STANDARD_ERROR = ['standarderror', 'stderr', 'stderror'];
+/** Heston's parameters include a theta and a rho, so those say nothing. */
+const GREEK = /^(delta|gamma|vega|vanna|volga)$/;
 const OBSERVED = /^(quote|trade|valuation|observation)?(date|datetime|timestamp)$|^asof(date)?$/;
 /** Dates that are terms of a product, and say nothing of when its row was seen. */
 const TERM = /exp|matur|settle|start|end/;
@@ -34,6 +36,30 @@ function holds(column: Column, isKind: (cell: string) => boolean): boolean {
 }
 
 const varies = ({ cells }: Column): boolean => cells.some((cell) => cell !== cells[0]);
+
+/** An `index` may be a market's level, unless it counts the rows. */
+const labelsRows = ({ name, cells }: Column): boolean =>
+  ROW_LABEL.test(plainName(name)) ||
+  (plainName(name) === 'index' && cells.every((cell, row) => Number(cell) === Number(cells[0]) + row));
+
+/** As `stderr`, `price_stderr` or `price_se`. */
+function givesErrors(column: Column, target: Column): boolean {
+  const [name, prefix] = [plainName(column.name), plainName(target.name)];
+  return name === `${prefix}se` || STANDARD_ERROR.some((word) => name === word || name === prefix + word);
+}
+
+/** An input that is nearer the target than this many of its standard deviations is probably another quote of it. */
+const NEAR_COPY = 0.1;
+
+/** The root mean square gap between a column and the target, in the target's standard deviations. */
+function gapTo(labels: Float64Array, column: Column): number {
+  const { values } = column.tryNumbers();
+  const isPaired = (_: number, row: number): boolean => Number.isFinite(labels[row] + values[row]);
+  const [x, y] = [values.filter(isPaired), labels.filter(isPaired)];
+  const mean = y.reduce((sum, label) => sum + label, 0) / y.length;
+  const gap = y.reduce((sum, label, row) => sum + (label - x[row]) ** 2, 0);
+  return Math.sqrt(gap / y.reduce((sum, label) => sum + (label - mean) ** 2, 0));
+}
 
 /** `volatility (%)` is read as a decimal, and so is named `volatility`. */
 export const inputName = ({ name }: Column): string => name.replace(/\s*[([]?(in )?%[)\]]?$/, '') || name;
@@ -51,17 +77,28 @@ export function rolesOf(table: Table, choice: ColumnChoice): Roles {
   const rest = table.columns.filter((column) => column !== target && !named?.includes(column));
   const dates =
     choice.dates === false ? undefined : choice.dates ? table.column(choice.dates) : datesAmong(rest);
-  const standardErrors = rest.find(({ name }) => STANDARD_ERROR.test(plainName(name)));
+  const standardErrors = rest.find((column) => givesErrors(column, target));
   const notes = standardErrors ? [`The standard errors of the target are in ${standardErrors.label}.`] : [];
   const warnings: string[] = [];
 
+  const labels = target.tryNumbers().values;
+  const isNewNumbers = (column: Column): boolean => {
+    const gap = gapTo(labels, column);
+    const advice =
+      'If it is not known when you predict, the measured error is too low: name the inputs with --inputs.';
+    if (gap === 0) notes.push(`Left out ${column.label}, which is a copy of ${target.label}.`);
+    else if (gap < NEAR_COPY) warnings.push(`The input ${column.label} nearly equals the target. ${advice}`);
+    else if (GREEK.test(plainName(column.name)))
+      warnings.push(`The input ${column.label} looks like a Greek. ${advice}`);
+    return gap !== 0;
+  };
   const isInput = (column: Column): boolean => {
     if (column === dates || column === standardErrors) return false;
     const plain = plainName(column.name);
-    if (ROW_LABEL.test(plain)) notes.push(`Left out ${column.label}, which labels the rows.`);
+    if (labelsRows(column)) notes.push(`Left out ${column.label}, which labels the rows.`);
     else if (plain === plainName(target.name) && table.find(column.name) === target)
       notes.push(`Left out a copy of ${target.label}.`);
-    else if (holds(column, isNumber)) return true;
+    else if (holds(column, isNumber)) return isNewNumbers(column);
     else if (
       varies(column) &&
       (holds(column, isDate) || new Set(column.cells).size <= MOST_CATEGORIES) &&

@@ -29,6 +29,8 @@ export interface TableTraining extends Sample {
 
 /** An inferred domain reaches this share of each column's range past its ends. */
 const MARGIN = 0.01;
+/** A named domain gets a warning if the rows leave out more than this share of an input's range. */
+const MOST_UNCOVERED = 0.25;
 
 /**
  * `fit` for a learner that takes any table. A pricer is called on a design, by default `points` Sobol points.
@@ -66,6 +68,7 @@ export async function fitTable<Name extends string>(
       });
       const warnings = [
         ...(trained.diagnostics.warnings ?? []),
+        ...(hasPricer(given) ? [] : coverageWarnings(axes, table ? [rows, table] : [rows])),
         ...(dates && table && histograms ? driftWarnings(histograms, table) : []),
       ];
       const diagnostics = { ...trained.diagnostics, histograms, ...(warnings.length > 0 && { warnings }) };
@@ -96,6 +99,22 @@ export async function fitTable<Name extends string>(
   const split = splitTable(data, { seed, heldOutShare: heldOut ? 0 : options.heldOutShare }, measured);
   const rows = { ...split.training, domain: split.domain, heldOut: heldOut ?? split.heldOut };
   return run(rows as TrainingData<Name>, split.training.inputs, split.dates);
+}
+
+/** Validation on a pricer covers the whole domain, but on a table only the parts that have rows. */
+export function hasPricer(data: TrainingData): boolean {
+  return isSource(data) || Boolean(data.heldOut && isSource(data.heldOut));
+}
+
+function coverageWarnings(axes: readonly Axis[], tables: readonly Sample[]): string[] {
+  const wide = axes.filter(({ name, min, max }) => {
+    const rows = axisAround(name, tables);
+    return rows.max - rows.min < (1 - MOST_UNCOVERED) * (max - min);
+  });
+  if (wide.length === 0) return [];
+  return [
+    `The domain reaches well past the rows in ${list(wide.map(({ name }) => name))}. The fit extrapolates there, and its error is not measured.`,
+  ];
 }
 
 function driftWarnings(histograms: Record<string, Histogram>, { inputs }: Sample): string[] {

@@ -87,3 +87,12 @@ test('drift names the input that moved, inside the domain or out of it', async (
     inputs: { b: { above: 0.1 } },
   });
 });
+
+test('a domain much wider than the table gets a warning, unless a pricer measures it', async () => {
+  const inputs = await designPoints(domain, { count: 64 });
+  const table = { domain: { a: [0, 2], b: [0, 1] }, inputs, values: inputs.a };
+  const warningsOn = async (data) => (await line.fit(data)).diagnostics.warnings;
+  expect(await warningsOn(table)).toEqual([expect.stringMatching(/past the rows in a\./)]);
+  expect(await warningsOn({ ...table, domain })).toBeUndefined();
+  expect(await warningsOn({ ...table, heldOut: { pricer: ({ a }) => a } })).toBeUndefined();
+});

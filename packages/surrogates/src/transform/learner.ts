@@ -2,11 +2,11 @@ import { decodeModel } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { byName, describePoint } from '../domain.js';
-import { isSource, rowOf, type Sample } from '../labels.js';
+import { rowOf, type Sample } from '../labels.js';
 import type { FitOptions, Learner, Trained } from '../learner.js';
 import type { FittedModel } from '../model.js';
 import { checkSettings } from '../settings.js';
-import { axisAround, fitTable, type TableTraining } from '../table-fit.js';
+import { axisAround, fitTable, hasPricer, type TableTraining } from '../table-fit.js';
 import { programOf, transformedKind } from './formulas.js';
 import type { Transform } from './model.js';
 import { ProgramRunner, type Program } from './program.js';
@@ -56,11 +56,9 @@ export function withInputs(
       // Before any label is spent.
       if (data?.domain) programOf(texts, Object.keys(data.domain));
       // Formulas reach their extremes at the edges, where an even design has few points.
-      return fitTable(kind, data, options, { points: 1024, density: 'edges' }, (training) => {
-        // Validation on a pricer covers the whole domain, but on a table only the parts that have rows.
-        const hasPricer = isSource(data) || (data.heldOut && isSource(data.heldOut));
-        return train(learner, texts, training, options, !extrapolate && !hasPricer);
-      });
+      return fitTable(kind, data, options, { points: 1024, density: 'edges' }, (training) =>
+        train(learner, texts, training, options, !extrapolate && !hasPricer(data)),
+      );
     },
   };
 }

@@ -16,3 +16,8 @@ export class InputError extends Error {
     this.place = place;
   }
 }
+
+/** Throws an `InputError` whose message starts with the field. */
+export function refuse(field: string, problem: string): never {
+  throw new InputError(`${field} ${problem}.`, { field });
+}

@@ -1,7 +1,6 @@
 import type { Expr, Value } from '../graph/node.js';
 import { build, type FormulaFunction, type FormulaScope } from './build.js';
 import { namesIn, parse, type FormulaNames } from './parse.js';
-import { builtIns } from './vocabulary.js';
 
 export type { FormulaArgument, FormulaFunction, FormulaScope } from './build.js';
 export { MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH, type FormulaNames } from './parse.js';
@@ -12,9 +11,6 @@ export interface FormulaOptions {
   /** More functions, which take the place of built-in ones of the same name. */
   readonly functions?: Readonly<Record<string, FormulaFunction>>;
 }
-
-/** The functions that every formula may call. */
-export const builtInNames: readonly string[] = /* @__PURE__ */ Array.from(/* @__PURE__ */ builtIns.keys());
 
 /** The graph of a formula such as `max(mean(S) - K, 0)`. The text is parsed, never run as JavaScript. */
 export function formula(text: string, scope: FormulaScope = {}, options: FormulaOptions = {}): Expr {

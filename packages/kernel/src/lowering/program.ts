@@ -20,6 +20,9 @@ export type Operand = Variable | Literal;
 
 export const isLiteral = (operand: Operand): operand is Literal => 'value' in operand;
 
+/** On SIMD devices a shared integer is a plain number, and everything else a vector. */
+export const isScalar = ({ type, varying }: Operand): boolean => type === 'int' && !varying;
+
 /**
  * Only `scratch` holds values of any type, by element and then by lane. The other spaces belong to the caller
  * and hold float64: `column` and `output` row by row, and a store to `sum` adds to what is there.

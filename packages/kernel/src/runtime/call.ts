@@ -1,5 +1,5 @@
 // Checks a call against its kernel, and cuts it into batches.
-import { InputError } from '../errors.js';
+import { refuse } from '../errors.js';
 import { Scopes } from '../graph/scopes.js';
 import { kernelGraph, type Kernel } from '../kernel.js';
 import { signatureOf, type Input, type Signature } from '../lowering/signature.js';
@@ -60,10 +60,6 @@ const withSharedColumns = /* @__PURE__ */ perKernel((kernel, list: string): Kern
   );
   return { ...kernel, nodes };
 });
-
-function refuse(field: string, problem: string): never {
-  throw new InputError(`${field} ${problem}.`, { field });
-}
 
 export function checkNumber(name: string, value: unknown, position?: number): void {
   if (typeof value === 'number') return;

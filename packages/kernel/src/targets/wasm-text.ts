@@ -1,8 +1,8 @@
 // Prints a tiled program as WebAssembly text.
-import { flatten, isLiteral, variablesRead } from '../lowering/program.js';
+import { flatten, isLiteral, isScalar, variablesRead } from '../lowering/program.js';
 import type { Access, Assignment, Load, Operand, Statement, Store, Variable } from '../lowering/program.js';
 import type { TiledProgram } from '../lowering/tiling.js';
-import { GROUP, isScalar, lowerHalves, upperHalf, WasmValues } from './wasm-values.js';
+import { GROUP, lowerHalves, upperHalf, WasmValues } from './wasm-values.js';
 import type { WasmLayout } from './wasm-host.js';
 
 /** Room at address 0 for this many bytes of constants for each statement is never short. */

@@ -1,7 +1,14 @@
 // WebAssembly text for operations on a group of four rows. Four integers or float32s are one vector and four
 // float64s two. Shared reals and conditions are one vector of equal lanes; shared integers are plain i32s.
 import type { Precision, ValueType } from '../graph/node.js';
-import { isLiteral, sizeOf, type Assignment, type Literal, type Operand } from '../lowering/program.js';
+import {
+  isLiteral,
+  isScalar,
+  sizeOf,
+  type Assignment,
+  type Literal,
+  type Operand,
+} from '../lowering/program.js';
 import { WasmLocals } from './wasm-locals.js';
 
 export const GROUP = 4;
@@ -14,8 +21,6 @@ export function shuffle(words: readonly number[], first: string, second: string)
 
 export const upperHalf = (vector: string): string => shuffle([2, 3, 0, 1], vector, vector);
 export const lowerHalves = (first: string, second: string): string => shuffle([0, 1, 4, 5], first, second);
-
-export const isScalar = ({ type, varying }: Operand): boolean => type === 'int' && !varying;
 
 export class WasmValues {
   readonly #precision: Precision;

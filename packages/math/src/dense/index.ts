@@ -1,8 +1,8 @@
-import { InputError } from '@kolmo/kernel/errors';
+import { InputError, refuse } from '@kolmo/kernel/errors';
 import { copyBlock, type Block } from './block.js';
 import { gramOf } from './gram.js';
 import { inverseOf } from './inverse.js';
-import { blockOf, matrixOf, refuse, squareOf, zeros, type Matrix } from './matrix.js';
+import { blockOf, matrixOf, squareOf, zeros, type Matrix } from './matrix.js';
 import { addProduct } from './product.js';
 import {
   finish,

@@ -1,4 +1,4 @@
-import { InputError } from '@kolmo/kernel/errors';
+import { refuse } from '@kolmo/kernel/errors';
 import { Block } from './block.js';
 
 /** `values` holds `rows` by `columns` entries, row by row. With `transposed` it stands for their transpose. */
@@ -11,10 +11,6 @@ export interface Matrix {
 
 /** The transpose, sharing its values. */
 export const transpose = (matrix: Matrix): Matrix => ({ ...matrix, transposed: !matrix.transposed });
-
-export function refuse(field: string, problem: string): never {
-  throw new InputError(`${field} ${problem}.`, { field });
-}
 
 const isSize = (size: number): boolean => Number.isInteger(size) && size >= 0;
 

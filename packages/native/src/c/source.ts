@@ -1,5 +1,5 @@
 // Prints a tiled program as C. Nothing that a user wrote reaches it: only numbered variables and numbers.
-import { isLiteral, sizeOf } from '@kolmo/kernel/target';
+import { isLiteral, isScalar, sizeOf } from '@kolmo/kernel/target';
 import type {
   Access,
   Assignment,
@@ -32,8 +32,6 @@ const operators: Record<string, string | undefined> = {
 };
 const vectorTypes = { real: 'Real', int: 'Int', bool: 'Mask' };
 const laneTypes = { real: 'real', int: 'int32_t', bool: 'mask' };
-
-const isScalar = ({ type, varying }: Operand): boolean => type === 'int' && !varying;
 
 export function printC(program: TiledProgram, vectorBytes: number): string {
   const { precision } = program;

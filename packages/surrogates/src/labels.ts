@@ -55,7 +55,7 @@ export async function collect<Name extends string>(
   const report = (done: number): void => options.onProgress?.({ stage, done, total });
   report(0);
   if ('batchPricer' in data) {
-    const labels = await data.batchPricer(structuredClone(inputs), options);
+    const labels = await data.batchPricer(structuredClone(inputs) as Columns<Name>, options);
     options.signal?.throwIfAborted();
     report(total);
     return withLabels(inputs, isList(labels) ? { values: labels } : labels);
@@ -64,7 +64,7 @@ export async function collect<Name extends string>(
   let standardErrors: Float64Array | undefined;
   let done = 0;
   await forEachIndex(total, options, async (row) => {
-    const { value, standardError } = await callPricer(data.pricer, rowOf(inputs, row));
+    const { value, standardError } = await callPricer(data.pricer, rowOf(inputs, row) as Named<Name>);
     values[row] = value;
     if (standardError !== undefined) (standardErrors ??= new Float64Array(total))[row] = standardError;
     report(++done);

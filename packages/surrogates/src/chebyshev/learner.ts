@@ -41,7 +41,8 @@ const NODE_TOLERANCE = 1e-8;
 /** Interpolation on a tensor grid of Chebyshev extrema: the best choice for a smooth function of a few inputs. */
 export function chebyshev(options: ChebyshevOptions = {}): ChebyshevLearner {
   const settings = checkedOptions(options);
-  const nodes = <Name extends string>(domain: Domain<Name>): Columns<Name> => gridOf(domain, settings).nodes;
+  const nodes = <Name extends string>(domain: Domain<Name>): Columns<Name> =>
+    gridOf(domain, settings).nodes as Columns<Name>;
   return {
     kind: chebyshevKind,
     nodes,

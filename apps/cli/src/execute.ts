@@ -11,7 +11,7 @@ export interface Outcome {
   /** What `--json` prints. */
   readonly result: object;
   /** The model file that the job saved. */
-  readonly model?: string;
+  readonly model?: string | undefined;
   /** The table that the job saved. */
   readonly table?: string | undefined;
   describe(): Section[];

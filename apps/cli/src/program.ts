@@ -38,6 +38,15 @@ export function program(): Command {
       await (await import('./commands/price.js')).price(job, command.optsWithGlobals());
     });
 
+  kolmo
+    .command('solve')
+    .description('solve an equation or a control problem')
+    .argument('<job>', 'JSON file whose "type" names the kind of problem')
+    .option('--out <model>', 'write the solution or policy to a model file', fileName)
+    .action(async (job: string, _, command: Command) => {
+      await (await import('./commands/solve.js')).solve(job, command.optsWithGlobals());
+    });
+
   const impliedVol = kolmo
     .command('implied-vol')
     .description("give each quote's implied volatility, or the reason it has none")

@@ -281,6 +281,9 @@ importers:
       '@kolmo/market':
         specifier: workspace:^
         version: link:../market
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../pricing

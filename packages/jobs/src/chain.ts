@@ -4,6 +4,7 @@ import type { FittedQuote, QuoteVolatility } from '@kolmo/calibration';
 import type { Runtime } from '@kolmo/kernel';
 import type { Chain, RejectedQuote } from '@kolmo/market';
 import type { HestonModel } from '@kolmo/sde';
+import { rootMeanSquare } from '@kolmo/math/mean';
 import { during, type JobOptions } from './options.js';
 
 /** What a result keeps of the chain that it came from. */
@@ -54,7 +55,7 @@ export function fitQuality(quotes: readonly FittedQuote[]): FitQuality {
   );
   return {
     quotesUsed: quotes.length,
-    rmseVol: Math.sqrt(quotes.reduce((total, { residual }) => total + residual ** 2, 0) / quotes.length),
+    rmseVol: rootMeanSquare(quotes.map(({ residual }) => residual)),
     insideSpread: twoSided.length > 0 ? inside.length / twoSided.length : undefined,
   };
 }

@@ -27,3 +27,4 @@ export { SOBOL_LIMITS } from './sobol/directions.js';
 export { sobolBits, sobolParameters, sobolPoints, type SobolOptions } from './sobol/sobol.js';
 export { dot } from './dot.js';
 export { lbfgsb, type Minimum, type MinimumOptions, type MinimumProblem } from './lbfgsb/lbfgsb.js';
+export { mean, rootMeanSquare } from './mean.js';

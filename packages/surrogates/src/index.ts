@@ -1,3 +1,4 @@
+export { inTail, mostUncertain, nearLevel, type Acquisition, type Candidates } from './acquisition.js';
 export { chebyshev, type ChebyshevLearner, type ChebyshevOptions } from './chebyshev/learner.js';
 export type { Warp } from './chebyshev/scale.js';
 export { heldOutDesign, tensorDesign, type HeldOutOptions } from './designs.js';
@@ -34,6 +35,7 @@ export {
 export { piecewiseLinear, type PiecewiseLinearOptions } from './local/cells.js';
 export * from './predict.js';
 export type { BatchPricer, Labels, Progress, RunOptions } from './pricer.js';
+export { sequential, type SequentialOptions } from './sequential.js';
 export type { Surrogate } from './surrogate.js';
 export { designPoints, type Design } from './space-filling.js';
 export { fitTable, splitTable, type TableTraining } from './table-fit.js';

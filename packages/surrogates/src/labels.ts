@@ -1,6 +1,14 @@
 import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
-import { byName, describePoint, type Axis, type Columns, type Named, type Points } from './domain.js';
+import {
+  byName,
+  describePoint,
+  unknownName,
+  type Axis,
+  type Columns,
+  type Named,
+  type Points,
+} from './domain.js';
 import { isList, PointReader } from './point-reader.js';
 import {
   callPricer,
@@ -25,6 +33,50 @@ export interface Sample {
   readonly inputs: Columns;
   readonly values: Float64Array;
   readonly standardErrors?: Float64Array;
+  readonly gradients?: Columns;
+}
+
+export const mapColumns = (
+  columns: Columns,
+  change: (column: Float64Array, name: string) => Float64Array,
+): Columns =>
+  Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column, name)]));
+
+const pickRows = (column: Float64Array, rows: ArrayLike<number>): Float64Array =>
+  new Float64Array(rows.length).map((_, i) => column[rows[i]]);
+
+export const pickPoints = (points: Columns, rows: ArrayLike<number>): Columns =>
+  mapColumns(points, (column) => pickRows(column, rows));
+
+export function pickSample(sample: Sample, rows: ArrayLike<number>): Sample {
+  return {
+    inputs: pickPoints(sample.inputs, rows),
+    values: pickRows(sample.values, rows),
+    standardErrors: sample.standardErrors && pickRows(sample.standardErrors, rows),
+    gradients: sample.gradients && pickPoints(sample.gradients, rows),
+  };
+}
+
+export function joinSamples(first: Sample, second: Sample): Sample {
+  const join = (a: Float64Array, b: Float64Array): Float64Array => {
+    const both = new Float64Array(a.length + b.length);
+    both.set(a);
+    both.set(b, a.length);
+    return both;
+  };
+  const errorsOf = ({ values, standardErrors }: Sample): Float64Array =>
+    standardErrors ?? new Float64Array(values.length);
+  const { gradients } = second;
+  return {
+    inputs: mapColumns(first.inputs, (column, name) => join(column, second.inputs[name])),
+    values: join(first.values, second.values),
+    standardErrors:
+      (first.standardErrors ?? second.standardErrors) && join(errorsOf(first), errorsOf(second)),
+    gradients:
+      first.gradients &&
+      gradients &&
+      mapColumns(first.gradients, (column, name) => join(column, gradients[name])),
+  };
 }
 
 export function isSource<Name extends string>(data: object): data is LabelSource<Name> {
@@ -62,14 +114,22 @@ export async function collect<Name extends string>(
   }
   const values = new Float64Array(total);
   let standardErrors: Float64Array | undefined;
+  let gradients: Columns | undefined;
   let done = 0;
   await forEachIndex(total, options, async (row) => {
-    const { value, standardError } = await callPricer(data.pricer, rowOf(inputs, row) as Named<Name>);
+    const {
+      value,
+      standardError,
+      gradient = {},
+    } = await callPricer(data.pricer, rowOf(inputs, row) as Named<Name>);
     values[row] = value;
     if (standardError !== undefined) (standardErrors ??= new Float64Array(total))[row] = standardError;
+    for (const [name, slope] of Object.entries(gradient))
+      ((gradients ??= Object.create(null) as Columns)[name] ??= new Float64Array(total).fill(NaN))[row] =
+        slope;
     report(++done);
   });
-  return withLabels(inputs, { values, standardErrors });
+  return withLabels(inputs, { values, standardErrors, gradients });
 }
 
 export function readTable(axes: readonly Axis[], table: LabelledTable): Sample {
@@ -90,8 +150,7 @@ export function readTable(axes: readonly Axis[], table: LabelledTable): Sample {
 
 function withLabels(inputs: Columns, labels: Labels | undefined): Sample {
   const count = Object.values(inputs)[0].length;
-  const checked = (field: keyof Labels, least: number): Float64Array => {
-    const column = labels?.[field];
+  const checked = (field: string, column: ArrayLike<number> | undefined, least = -Infinity): Float64Array => {
     if (!isList(column) || column.length !== count) {
       const given = isList(column) ? column.length : quote(column);
       const fix = column === undefined ? ' Give values, a pricer or a batchPricer that returns them.' : '';
@@ -109,6 +168,15 @@ function withLabels(inputs: Columns, labels: Labels | undefined): Sample {
     }
     return Float64Array.from(column);
   };
-  const values = checked('values', -Infinity);
-  return { inputs, values, standardErrors: labels?.standardErrors && checked('standardErrors', 0) };
+  const values = checked('values', labels?.values);
+  const { standardErrors, gradients } = labels!;
+  const stranger = gradients && unknownName(gradients, Object.keys(inputs));
+  if (stranger) throw new InputError(`gradients: ${stranger}`, { field: 'gradients' });
+  return {
+    inputs,
+    values,
+    standardErrors: standardErrors && checked('standardErrors', standardErrors, 0),
+    gradients:
+      gradients && mapColumns(gradients as Columns, (column, name) => checked(`gradients.${name}`, column)),
+  };
 }

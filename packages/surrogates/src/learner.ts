@@ -5,7 +5,7 @@ import { heldOutSettings } from './designs.js';
 import { axesOf, type Axis, type Columns, type Domain } from './domain.js';
 import type { SurrogateKind } from './graph.js';
 import { collect, isSource, type Sample, readTable, type LabelSource, type LabelledTable } from './labels.js';
-import type { FittedModel } from './model.js';
+import type { Diagnostics, FittedModel } from './model.js';
 import type { Labels, RunOptions } from './pricer.js';
 import type { Design } from './space-filling.js';
 import { Surrogate } from './surrogate.js';
@@ -49,6 +49,8 @@ export interface FitOptions extends RunOptions, Pick<DenseOptions, 'device' | 't
 /** Settings alone. Fitting leaves it unchanged, so one learner serves many fits. */
 export interface Learner {
   readonly kind: SurrogateKind;
+  /** Whether derivatives among the labels improve the fit. */
+  readonly usesGradients?: boolean;
   /** The points it must be trained on, if it cannot take any table. */
   design?<Name extends string>(domain: Domain<Name>): Columns<Name>;
   fit<Name extends string>(data: TrainingData<Name>, options?: FitOptions): Promise<Surrogate<Name>>;
@@ -93,6 +95,19 @@ export async function fitWith<Name extends string>(
   const heldOut =
     (table as LabelledTable<Name> | undefined) ?? data.heldOut ?? (isSource(data) ? data : undefined);
   return heldOut ? surrogate.validate(heldOut, { ...options, seed, count }) : surrogate;
+}
+
+/** For a learner that fits tables of its own making: the last of those fits, as a fit on the pricer in `data`. */
+export function finished(
+  fit: Surrogate,
+  data: TrainingData,
+  options: FitOptions,
+  more: Partial<Diagnostics> = {},
+): Promise<Surrogate> {
+  const { kind, model } = Surrogate.partsOf(fit);
+  const { tensors, scaling } = model;
+  const diagnostics = { ...model.diagnostics, histograms: undefined, ...more };
+  return fitWith(kind, data, options, async () => ({ tensors, scaling, diagnostics }));
 }
 
 function asJson(details: unknown): unknown {

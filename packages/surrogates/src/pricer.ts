@@ -3,16 +3,21 @@ import { InputError } from '@kolmo/kernel/errors';
 import { describePoint, type Columns, type Named } from './domain.js';
 
 /** A number, or an estimate such as a Monte Carlo result. */
-export type Price =
-  | number
-  | { readonly value: number; readonly standardError?: number }
-  | { readonly price: number; readonly standardError?: number };
+export type Price = number | (({ readonly value: number } | { readonly price: number }) & Estimate);
+
+interface Estimate {
+  readonly standardError?: number;
+  /** Derivatives by some or all of the inputs, for a learner that trains on them. */
+  readonly gradient?: Readonly<Named>;
+}
 
 export type Pricer<Name extends string = string> = (point: Named<Name>) => Price | Promise<Price>;
 
 export interface Labels {
   readonly values: ArrayLike<number>;
   readonly standardErrors?: ArrayLike<number>;
+  /** A column of derivatives by each of some inputs, for a learner that trains on them. */
+  readonly gradients?: Readonly<Record<string, ArrayLike<number>>>;
 }
 
 /** Gets every point in one call, so that it can share work between them. */
@@ -39,7 +44,7 @@ const YIELD_MILLISECONDS = 50;
 export async function callPricer<Name extends string>(
   pricer: Pricer<Name>,
   point: Named<Name>,
-): Promise<{ value: number; standardError?: number }> {
+): Promise<{ value: number } & Estimate> {
   const price = await pricer(point);
   const isEstimate = typeof price === 'object' && price !== null;
   const value = isEstimate ? ('value' in price ? price.value : price.price) : price;
@@ -50,7 +55,7 @@ export async function callPricer<Name extends string>(
       { field: 'pricer' },
     );
   }
-  return { value, standardError: isEstimate ? price.standardError : undefined };
+  return isEstimate ? { value, standardError: price.standardError, gradient: price.gradient } : { value };
 }
 
 /** Runs `task` for each index, a few at a time, and starts no more after a failure or an abort. */

@@ -1,7 +1,6 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
-import { byName } from './domain.js';
-import type { Sample } from './labels.js';
+import { pickSample, type Sample } from './labels.js';
 import { isList } from './point-reader.js';
 import { indices } from './statistics.js';
 import type { TableTraining } from './table-fit.js';
@@ -73,15 +72,7 @@ export function readDates(dates: ArrayLike<number | Date>, rows: number): Float6
 }
 
 export function rowsWhere(sample: Sample, keep: (row: number) => boolean): Sample {
-  const kept = indices(sample.values.length).filter(keep);
-  const pick = (column: Float64Array): Float64Array =>
-    new Float64Array(kept.length).map((_, i) => column[kept[i]]);
-  const names = Object.keys(sample.inputs);
-  return {
-    inputs: byName(names, (i) => pick(sample.inputs[names[i]])),
-    values: pick(sample.values),
-    standardErrors: sample.standardErrors && pick(sample.standardErrors),
-  };
+  return pickSample(sample, indices(sample.values.length).filter(keep));
 }
 
 export interface Folds {

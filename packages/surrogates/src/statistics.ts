@@ -1,15 +1,6 @@
-export function mean(column: Float64Array): number {
-  // Measured from the first entry, so that a constant comes back exactly.
-  let sum = 0;
-  for (const value of column) sum += value - column[0];
-  return column[0] + sum / column.length;
-}
+import { mean, rootMeanSquare } from '@kolmo/math/mean';
 
-export function rootMeanSquare(column: Float64Array): number {
-  let sum = 0;
-  for (const value of column) sum += value * value;
-  return Math.sqrt(sum / column.length);
-}
+export { mean, rootMeanSquare };
 
 /** The mean, and the standard deviation with n as its divisor. */
 export function spreadOf(column: Float64Array): { mean: number; deviation: number } {

@@ -21,6 +21,11 @@ export class Surrogate<Name extends string = string> extends Predictor<Name> {
     this.#model = model;
   }
 
+  /** For code that builds one model from others. */
+  static partsOf(surrogate: Surrogate): { kind: SurrogateKind; model: FittedModel } {
+    return { kind: surrogate.#kind, model: surrogate.#model };
+  }
+
   /** Measures the error on a table, or on fresh points that a pricer labels. Returns a copy that records it. */
   async validate(
     heldOut: LabelledTable<Name> | LabelSource<Name>,

@@ -1,6 +1,7 @@
 // Plots of a chain's volatilities, and of where a model misses them.
 import { groupBy } from '@kolmo/market/chain';
 import type { FittedQuote, QuoteVolatility } from '@kolmo/calibration';
+import { mean } from '@kolmo/math/mean';
 import { fitQuality } from '../chain.js';
 import { smilesOf } from '../summary/chain.js';
 import { count, expiryLabel, percent, points, significant } from '../summary/format.js';
@@ -113,7 +114,7 @@ export async function residualFigure(quotes: readonly FittedQuote[]): Promise<Ma
       expiry: expiries[k].expiry,
       band: bandLabel(band),
       order: -band,
-      residual: (100 * alike.reduce((total, { residual }) => total + residual, 0)) / alike.length,
+      residual: 100 * mean(alike.map(({ residual }) => residual)),
     })),
   );
   const sizes = cells.map(({ residual }) => Math.abs(residual)).sort((a, b) => a - b);

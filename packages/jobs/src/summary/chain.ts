@@ -1,6 +1,7 @@
 import type { FittedQuote, LeftOutQuote } from '@kolmo/calibration';
 import { listLines } from '@kolmo/kernel/messages';
 import { groupBy } from '@kolmo/market/chain';
+import { mean } from '@kolmo/math/mean';
 import { type CalibrateResult, type ChainFacts, fitQuality, type ImpliedVolResult } from '../chain.js';
 import { count, expiryLabel, percent, points, sentence, significant } from './format.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
@@ -95,7 +96,7 @@ export function expiryGrid(quotes: readonly FittedQuote[]): Grid {
 const POOR_FIT = 0.2;
 
 export function fitWarnings({ converged, rmseVol, quotes }: CalibrateResult): string[] {
-  const level = quotes.reduce((total, { volatility }) => total + volatility, 0) / quotes.length;
+  const level = mean(quotes.map(({ volatility }) => volatility));
   const poor =
     `Heston fits these quotes poorly: it misses by ${points(rmseVol)} points on volatilities that average ` +
     `${percent(level)}. Look for wide or stale quotes before using its prices.`;

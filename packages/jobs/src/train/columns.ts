@@ -2,6 +2,7 @@
 import { type Column, isDate, isNumber, type Parsed, plainName, type Table } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
 import { list } from '@kolmo/kernel/messages';
+import { mean, rootMeanSquare } from '@kolmo/math/mean';
 
 export interface ColumnChoice {
   readonly target?: string | undefined;
@@ -56,9 +57,10 @@ function gapTo(labels: Float64Array, column: Column): number {
   const { values } = column.tryNumbers();
   const isPaired = (_: number, row: number): boolean => Number.isFinite(labels[row] + values[row]);
   const [x, y] = [values.filter(isPaired), labels.filter(isPaired)];
-  const mean = y.reduce((sum, label) => sum + label, 0) / y.length;
-  const gap = y.reduce((sum, label, row) => sum + (label - x[row]) ** 2, 0);
-  return Math.sqrt(gap / y.reduce((sum, label) => sum + (label - mean) ** 2, 0));
+  const level = mean(y);
+  return (
+    rootMeanSquare(y.map((label, row) => label - x[row])) / rootMeanSquare(y.map((label) => label - level))
+  );
 }
 
 /** `volatility (%)` is read as a decimal, and so is named `volatility`. */

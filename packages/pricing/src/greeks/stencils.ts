@@ -2,6 +2,7 @@
 // of itself, and where the payoff jumps its variance is of order 1 / (a paths), or 1 / (a³ paths) for gamma.
 // The shares below keep that bias near a tenth of the standard error if the distribution is normal.
 import type { RunOptions } from '@kolmo/kernel';
+import { mean } from '@kolmo/math';
 import { observedDates, type TimeGrid } from '@kolmo/sde/engine';
 import type { Plan } from '../monte-carlo/plan.js';
 import { finalStates, type Stencil } from './differences.js';
@@ -14,8 +15,6 @@ const jumpGammaShare = (paths: number): number => Math.min(1.2 * paths ** (-1 / 
 /** The relative bump of the spot that measures its effect, and the least one that rounding allows. */
 const SMALL_BUMP = 1e-4;
 const PROBE_PATHS = { fewest: 256, most: 2048 };
-
-const meanOf = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
 
 const firstFixing = ({ grid }: Plan): number => observedDates(grid).find((date) => date > 0) ?? 0;
 
@@ -52,7 +51,7 @@ export class Stencils {
     const at = this.#mover(input, element);
     const share = firstOrderShare(this.#paths);
     if (input.kind === 'spot') {
-      const side = this.#plan.contract.smoothSide?.(meanOf(input.values)) ?? 0;
+      const side = this.#plan.contract.smoothSide?.(mean(input.values)) ?? 0;
       const allowed = (shift: number): Plan | undefined => (shift * side < 0 ? undefined : at(shift));
       return firstDerivative(this.#plan, allowed, await this.#spotBump(input, element, share));
     }
@@ -69,7 +68,7 @@ export class Stencils {
   async gamma(spot: Input, element: number, jumps: boolean): Promise<Stencil> {
     const h = await this.#spotBump(spot, element, (jumps ? jumpGammaShare : firstOrderShare)(this.#paths));
     const at = this.#mover(spot, element);
-    const side = this.#plan.contract.smoothSide?.(meanOf(spot.values));
+    const side = this.#plan.contract.smoothSide?.(mean(spot.values));
     if (side)
       return [2, -5, 4, -1].map((weight, k) => ({
         plan: k ? at(k * side * h)! : this.#plan,
@@ -153,6 +152,6 @@ export class Stencils {
 
   async #spotBump(spot: Input, element: number, share: number): Promise<number> {
     const distance = share * (await this.#spotWidth(spot, element));
-    return Math.max(this.#smoothDistance(meanOf(spot.values), distance), SMALL_BUMP * spot.values[element]);
+    return Math.max(this.#smoothDistance(mean(spot.values), distance), SMALL_BUMP * spot.values[element]);
   }
 }

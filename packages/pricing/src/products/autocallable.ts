@@ -17,6 +17,7 @@ import {
 import type { Expr } from '@kolmo/kernel';
 import { LIMITS } from '@kolmo/sde';
 import { timeSchema, timesSchema } from '@kolmo/sde/engine';
+import { mean as meanOf } from '@kolmo/math';
 import * as z from 'zod';
 import { type Contract, type Payoff, UNREACHABLE } from './contract.js';
 import { levelsSchema, perAsset } from './per-asset.js';
@@ -202,7 +203,7 @@ export function autocallableContract(note: Autocallable): Contract {
     dates.map((date) => date[name as keyof Terms]),
   ]);
   const initials = [initial].flat();
-  const meanInitial = initials.reduce((a, b) => a + b) / initials.length;
+  const meanInitial = meanOf(initials);
   const [firstObservation] = timesOf(note.observations, expiry);
   return {
     key: `autocallable ${levels.key}`,

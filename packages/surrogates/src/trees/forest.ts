@@ -1,5 +1,6 @@
 import type { FitOptions, Learner, Trained } from '../learner.js';
 import { checkSettings } from '../settings.js';
+import { rootMeanSquare } from '../statistics.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
 import { TreeAdder } from './add-tree.js';
 import { forestKind } from './graph.js';
@@ -60,7 +61,7 @@ async function plant(
     onProgress?.({ stage: 'fitting', done: trees.length, total: settings.trees });
   }
   const errors = errorSums.map((sum, row) => sum / votes[row]).filter((_, row) => votes[row] > 0);
-  const rmse = Math.sqrt(errors.reduce((sum, error) => sum + error * error, 0) / errors.length);
+  const rmse = rootMeanSquare(errors);
   return trainedOf(axes, table, trees, {
     converged: true,
     chosen: { minLeafRows: growth.minLeafRows },

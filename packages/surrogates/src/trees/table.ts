@@ -1,3 +1,4 @@
+import { mean } from '../statistics.js';
 import { InputError } from '@kolmo/kernel/errors';
 import { binAt, binRows, SLOTS, type BinnedRows } from './bins.js';
 
@@ -31,7 +32,7 @@ export function binTable(columns: readonly Float64Array[], labels: Float64Array,
     return moved;
   });
   // Summing from the first label makes the mean of a constant exact.
-  const offset = labels[0] + labels.reduce((sum, label) => sum + (label - labels[0]), 0) / labels.length;
+  const offset = mean(labels);
   const targets = new Float64Array(labels.length);
   for (let row = 0; row < labels.length; row++) targets[places[row]] = labels[row] - offset;
   const spread = largestSize(targets);

@@ -1,14 +1,12 @@
 // A geometric average is lognormal, and so is its ratio to the final price (Kemna and Vorst, 1990).
 import { add, exp, log, mul, parameter, sqrt, square, sub, type Expr } from '@kolmo/kernel';
 import { dividendYieldOf, instantaneousForward, type Rate } from '@kolmo/market';
-import { gaussLegendre } from '@kolmo/math';
+import { gaussLegendre, mean } from '@kolmo/math';
 import { type Asian, averagingOf, varianceTimeOf } from '../../products/asian.js';
 import { signOf } from '../../products/terms.js';
 import { blackFormula } from '../formulas.js';
 import { aging, agingValues, discount, type ExoticFormula, forward, integralOf } from './formula.js';
 import { type Setting, symbols } from './formula.js';
-
-const meanOf = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
 
 /** The mean of a curve's integral over the fixings, and its speed as they draw nearer. */
 function meanIntegral(
@@ -18,7 +16,7 @@ function meanIntegral(
 ): [number, number] {
   if (fixings !== 'continuous') {
     const speeds = fixings.map((time) => time && -instantaneousForward(curve, time, 'before'));
-    return [meanOf(fixings.map((time) => integralOf(curve, time))), meanOf(speeds)];
+    return [mean(fixings.map((time) => integralOf(curve, time))), mean(speeds)];
   }
   // Between its nodes the integral is a polynomial of degree 4 at most, so three points are exact.
   const ends = [...(typeof curve === 'number' ? [] : curve.times.filter((time) => time < expiry)), expiry];

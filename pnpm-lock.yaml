@@ -355,6 +355,18 @@ importers:
         specifier: workspace:^
         version: link:../math
 
+  packages/nn:
+    dependencies:
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../io
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../kernel
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
+
   packages/pricing:
     dependencies:
       '@kolmo/kernel':

@@ -1,6 +1,9 @@
 import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
+import { seededIntegers, shuffled } from '@kolmo/math/seeded';
 import { axesOf, byName, type Columns, type Domain } from './domain.js';
+
+export { seededIntegers, shuffled };
 
 export interface HeldOutOptions {
   /** Points besides the domain's corners. Default 256. */
@@ -87,27 +90,8 @@ export function scrambledRadicalInverse(
   };
 }
 
-/** Knuth's 64-bit linear congruential generator: ample for shuffling. */
-export function seededIntegers(seed: number): (bound: number) => number {
-  let state = BigInt(seed);
-  return (bound) => {
-    state = BigInt.asUintN(64, state * 6364136223846793005n + 1442695040888963407n);
-    return Number((state * BigInt(bound)) >> 64n);
-  };
-}
-
 export function primes(count: number): number[] {
   const found: number[] = [];
   for (let n = 2; found.length < count; n++) if (found.every((prime) => n % prime !== 0)) found.push(n);
   return found;
-}
-
-/** The numbers below `count` in a random order. */
-export function shuffled(count: number, draw: (bound: number) => number): Uint32Array {
-  const order = new Uint32Array(count).map((_, i) => i);
-  for (let i = count - 1; i > 0; i--) {
-    const j = draw(i + 1);
-    [order[i], order[j]] = [order[j], order[i]];
-  }
-  return order;
 }

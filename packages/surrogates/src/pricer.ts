@@ -1,6 +1,9 @@
 import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
+import { pauser } from '@kolmo/kernel/pause';
 import { describePoint, type Columns, type Named } from './domain.js';
+
+export { pauser };
 
 /** A number, or an estimate such as a Monte Carlo result. */
 export type Price = number | (({ readonly value: number } | { readonly price: number }) & Estimate);
@@ -38,8 +41,6 @@ export interface RunOptions {
   /** Calls to an asynchronous `pricer` in flight at once. Default 1. */
   readonly concurrency?: number;
 }
-
-const YIELD_MILLISECONDS = 50;
 
 export async function callPricer<Name extends string>(
   pricer: Pricer<Name>,
@@ -83,16 +84,4 @@ export async function forEachIndex(
     }
   };
   await Promise.all(Array.from({ length: Math.min(concurrency, count) }, work));
-}
-
-/** Await the result in long synchronous work, which would otherwise keep out the event that aborts it. */
-export function pauser(signal: AbortSignal | undefined): () => Promise<void> {
-  let lastYield = performance.now();
-  return async () => {
-    if (performance.now() - lastYield >= YIELD_MILLISECONDS) {
-      await new Promise((resolve) => setTimeout(resolve));
-      lastYield = performance.now();
-    }
-    signal?.throwIfAborted();
-  };
 }

@@ -1,4 +1,4 @@
-import { seededIntegers } from '../designs.js';
+export { seededUniform } from '@kolmo/math/seeded';
 
 /** Draws from [0, 1). */
 export type Uniform = () => number;
@@ -7,20 +7,6 @@ export type Uniform = () => number;
 export interface RowSample {
   readonly bits: Int32Array;
   readonly count: number;
-}
-
-/** Marsaglia's xorshift128, started from the seed's own generator. */
-export function seededUniform(seed: number): Uniform {
-  const draw = seededIntegers(seed);
-  const state = Int32Array.from({ length: 4 }, () => 1 + draw(2 ** 32 - 1));
-  return () => {
-    const mixed = state[0] ^ (state[0] << 11);
-    state[0] = state[1];
-    state[1] = state[2];
-    state[2] = state[3];
-    state[3] ^= (state[3] >>> 19) ^ mixed ^ (mixed >>> 8);
-    return (state[3] >>> 0) / 2 ** 32;
-  };
 }
 
 export const sampleSize = (rows: number, share: number): number => Math.max(1, Math.round(share * rows));

@@ -1,0 +1,74 @@
+import { refuse } from '@kolmo/kernel/errors';
+import { quote } from '@kolmo/kernel/messages';
+import { seededUniform, shuffled } from '@kolmo/math/seeded';
+import { checkRows, type Rows } from './engine.js';
+
+type Columns = NonNullable<Rows['columns']>;
+
+/** The columns as checked arrays. A single number serves all rows, and stays as it is. */
+function checked(columns: Columns, rows: number): [string, number | Float64Array][] {
+  return Object.entries(columns).map(([name, values]) => {
+    if (typeof values === 'number') return [name, values];
+    if (!values?.length || values.length % rows !== 0)
+      refuse(
+        name,
+        `needs the same number of values for each of ${rows} rows, got ${values?.length ?? quote(values)}`,
+      );
+    for (let k = 0; k < values.length; k++) {
+      if (!Number.isFinite(values[k]))
+        refuse(
+          name,
+          `must be finite, got ${quote(values[k])} in row ${Math.floor((k * rows) / values.length)}`,
+        );
+    }
+    return [name, values instanceof Float64Array ? values : Float64Array.from(values)];
+  });
+}
+
+/**
+ * The batch of each step: consecutive rows of one shuffle of the table after another. It depends on the seed and the
+ * step alone, so a resumed run sees the same. Each call overwrites the arrays of the last.
+ */
+export function batchesOf(
+  columns: Columns,
+  rows: number,
+  batch: number,
+  seed: number,
+): (step: number) => Rows {
+  checkRows('rows', rows);
+  const table = checked(columns, rows);
+  if (batch >= rows) {
+    const whole = { rows, columns: Object.fromEntries(table) };
+    return () => whole;
+  }
+  const copies = table.flatMap(([name, from]) =>
+    typeof from === 'number' ? [] : [{ name, from, to: new Float64Array((from.length / rows) * batch) }],
+  );
+  const result = {
+    rows: batch,
+    columns: { ...columns, ...Object.fromEntries(copies.map(({ name, to }) => [name, to])) },
+  };
+  const picked = new Uint32Array(batch);
+  let epoch = -1;
+  let order: Uint32Array;
+  return (step) => {
+    for (let k = 0; k < batch; k++) {
+      const position = step * batch + k;
+      if (Math.floor(position / rows) !== epoch) {
+        epoch = Math.floor(position / rows);
+        const uniform = seededUniform((seed % 2 ** 20) * 2 ** 32 + epoch + 2 ** 31);
+        order = shuffled(rows, (bound) => Math.floor(uniform() * bound));
+      }
+      picked[k] = order[position - epoch * rows];
+    }
+    for (const { from, to } of copies) copyRows(from, picked, to);
+    return result;
+  };
+}
+
+function copyRows(from: Float64Array, picked: Uint32Array, to: Float64Array): void {
+  const width = to.length / picked.length;
+  for (let k = 0, at = 0; k < picked.length; k++) {
+    for (let i = picked[k] * width, end = i + width; i < end; i++) to[at++] = from[i];
+  }
+}

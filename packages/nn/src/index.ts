@@ -1,0 +1,17 @@
+export { ACTIVATIONS, sigmoid, softplus, type Activation } from './activations.js';
+export type { AdamOptions } from './adam.js';
+export { bind, type Bound, type BoundNetwork, type BoundPart, type Slot } from './bind.js';
+export type { Validated } from './checkpoint.js';
+export { measure, type Engine, type EngineOptions, type Measured, type Rows } from './engine.js';
+export { modelFromBytes, modelToBytes } from './files.js';
+export { trainLbfgs, type LbfgsFit, type LbfgsOptions } from './lbfgs.js';
+export { defineObjective } from './objective.js';
+export type { LossContext, Objective, ObjectiveOptions, RowLoss } from './objective.js';
+export * from './parts.js';
+export { predict } from './predict.js';
+export { cosine, exponential, piecewise, type Schedule } from './schedules.js';
+export type { BoundLstm, LstmState, Sequence } from './sequences.js';
+export type { Input } from './tensor.js';
+export { train, trainEnsemble, type Fit, type TrainOptions, type TrainProgress } from './train.js';
+export { Trainer, type TrainerOptions } from './trainer.js';
+export { initialWeights, layoutOf, parametersOf, tensorsOf, type Layout } from './weights.js';

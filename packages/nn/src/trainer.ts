@@ -1,0 +1,91 @@
+import type { Runtime } from '@kolmo/kernel';
+import { refuse } from '@kolmo/kernel/errors';
+import { quote } from '@kolmo/kernel/messages';
+import { wholeNumber } from '@kolmo/kernel/settings';
+import { adam, type AdamOptions, type AdamState, type AdamUpdate } from './adam.js';
+import { updateStatistics } from './batch-norm.js';
+import { DEFAULT_PREFIX } from './bind.js';
+import { meansOf, runnerOf, type EngineOptions, type Measured, type Rows, type Runner } from './engine.js';
+import { MAX_STEPS, VALIDATION_STEP, type Objective } from './objective.js';
+import type { Model, Parts } from './parts.js';
+import { cosine, type Schedule } from './schedules.js';
+import { startingWeights, viewsOf } from './weights.js';
+
+export interface TrainerOptions extends AdamOptions, EngineOptions {
+  /** The steps that the schedule spans. Default 1,000. */
+  readonly steps?: number;
+  /** The learning rate, constant or scheduled. Default `cosine(0.01)`. */
+  readonly rate?: number | Schedule;
+  /** Weights to start from, such as those of an earlier fit. They are copied. */
+  readonly start?: ArrayLike<number>;
+}
+
+/** The share of each step in the running statistics of batch normalisation. */
+const NORM_SHARE = 0.1;
+
+/** Adam, one step at a time, for loops of your own. It is a model whose weights change in place. */
+export class Trainer<P extends Parts = Parts> implements Model<P> {
+  readonly parts: P;
+  readonly weights: Float64Array;
+  readonly steps: number;
+  readonly state: AdamState;
+  /** What ran the latest step. */
+  runtime: Runtime | undefined;
+  readonly #objective: Objective<P>;
+  readonly #schedule: Schedule;
+  readonly #run: Runner;
+  readonly #update: AdamUpdate;
+  readonly #tensors: Record<string, Float64Array>;
+
+  constructor(objective: Objective<P>, options: TrainerOptions = {}) {
+    const { steps = 1000, rate = cosine(0.01), start, seed = 1 } = options;
+    const { parts, size } = objective;
+    this.parts = parts;
+    this.steps = wholeNumber('steps', steps, 1, MAX_STEPS);
+    this.weights = startingWeights(parts, start, seed);
+    this.state = {
+      step: 0,
+      weights: this.weights,
+      mean: new Float64Array(size),
+      square: new Float64Array(size),
+    };
+    this.#objective = objective;
+    this.#schedule = typeof rate === 'function' ? rate : () => rate;
+    this.#run = runnerOf(objective, this.weights, options, steps);
+    this.#update = adam(objective, this.state, options);
+    this.#tensors = viewsOf(objective, this.weights, `${DEFAULT_PREFIX}.`);
+  }
+
+  /** Takes a step on these rows, and returns their loss before it. */
+  async step(batch: Rows): Promise<Measured> {
+    const { stepKernel, norms } = this.#objective;
+    const { step } = this.state;
+    const rate = this.#schedule(Math.min(step, this.steps - 1), this.steps);
+    if (!(Number.isFinite(rate) && rate >= 0))
+      refuse('rate', `must be 0 or more, got ${quote(rate)} at step ${step}`);
+    // Each pass settles the statistics of one more layer.
+    for (let pass = 0; step === 0 && norms.length > 0 && pass <= norms.length; pass++) {
+      const { sums } = await this.#run(stepKernel, batch, step);
+      for (const scope of norms) updateStatistics(scope, this.#tensors, sums, batch.rows, 1);
+    }
+    const { sums, runtime } = await this.#run(stepKernel, batch, step);
+    this.runtime = runtime;
+    const measured = meansOf(this.#objective, sums, batch.rows);
+    if (!Number.isFinite(measured.loss) || !this.#update(sums, batch.rows, rate)) {
+      const what = Number.isFinite(measured.loss)
+        ? "The loss's gradient is not finite"
+        : `The loss is ${measured.loss}`;
+      const fix =
+        step === 0 ? 'Check the data and the formula' : 'Lower the rate or set clip, and check the data';
+      throw new RangeError(`${what} at training step ${step}. ${fix}.`);
+    }
+    for (const scope of norms) updateStatistics(scope, this.#tensors, sums, batch.rows, NORM_SHARE);
+    return measured;
+  }
+
+  /** The loss of the present weights, with dropout off. Every call has the same random draws, which no step has. */
+  async measure(rows: Rows): Promise<Measured> {
+    const { sums } = await this.#run(this.#objective.lossKernel, rows, VALIDATION_STEP);
+    return meansOf(this.#objective, sums, rows.rows);
+  }
+}

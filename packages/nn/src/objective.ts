@@ -95,7 +95,11 @@ function reported(result: RowLoss): Record<string, Expr> & { loss: Expr } {
   return Object.fromEntries(entries) as { loss: Expr };
 }
 
-function stepKernelOf<P extends Parts>({ parts, loss, tapeLimit }: ObjectiveOptions<P>) {
+function stepKernelOf<P extends Parts>({
+  parts,
+  loss,
+  tapeLimit,
+}: ObjectiveOptions<P>): Pick<Objective, 'stepKernel' | 'metrics' | 'norms'> {
   const training = startTraining();
   const { bound, slots } = bindParts(parts, DEFAULT_PREFIX, training);
   const sums = reported(loss(bound, { isTraining: true, step: intParameter(STEP) }));

@@ -123,6 +123,9 @@ importers:
       '@kolmo/native':
         specifier: workspace:^
         version: link:../../packages/native
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../../packages/nn
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../../packages/pricing

@@ -23,6 +23,8 @@ export interface Case<Size extends SizeName = never> {
   readonly summary: string;
   /** The sizes that can be changed, at the values that the peers use. */
   readonly sizes: Readonly<Record<Size, number>>;
+  /** `seconds` and `cpuSeconds` are divided by this size. */
+  readonly timedPer?: SizeName;
   readonly float64Only?: boolean;
   /** The case of `peers/run` that solves the same problem. */
   readonly peerCase?: string;

@@ -30,7 +30,7 @@ export interface Measurement extends Sizes, Timing, Outcome {
 
 const medianOfThree = (values: number[]): number => values.toSorted((a, b) => a - b)[1];
 
-async function time(trial: Trial): Promise<Timing & Outcome> {
+async function time(trial: Trial, units: number): Promise<Timing & Outcome> {
   const wall: number[] = [];
   const cpu: number[] = [];
   let result: unknown;
@@ -43,7 +43,12 @@ async function time(trial: Trial): Promise<Timing & Outcome> {
   }
   const seconds = medianOfThree(wall.slice(1));
   const compileSeconds = Math.max(wall[0] - seconds, 0);
-  return { seconds, cpuSeconds: medianOfThree(cpu.slice(1)), compileSeconds, ...trial.judge(result) };
+  return {
+    seconds: seconds / units,
+    cpuSeconds: medianOfThree(cpu.slice(1)) / units,
+    compileSeconds,
+    ...trial.judge(result),
+  };
 }
 
 /** The case's own sizes with those of `settings` in their place. Refuses a setting that it would ignore. */
@@ -69,7 +74,11 @@ export async function measure(name: string, settings: Settings): Promise<Measure
       threads,
       ...(precision === 'float32' && { precision }),
     };
-    const measured = await time(await caseNamed(name).prepare(sizes, options));
+    const chosen = caseNamed(name);
+    const measured = await time(
+      await chosen.prepare(sizes, options),
+      chosen.timedPer ? sizes[chosen.timedPer]! : 1,
+    );
     return { case: name, device: measured.runtime.device, threads, ...sizes, ...measured };
   } finally {
     rmSync(cache, { recursive: true });

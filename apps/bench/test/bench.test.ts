@@ -53,6 +53,15 @@ describe('each case solves the problem that its peers solve', { timeout: 60_000 
     expect(measured('boosting').error).toBeLessThan(1.02 * 0.2636);
   });
 
+  test.each([
+    ['mlp-train-wide', 0.64334, 0.15251],
+    ['mlp-train-deep', 0.39737, 0.11186],
+  ])('%s', (name, first, eleventh) => {
+    // JAX and PyTorch from the same weights.
+    const { loss0, loss10 } = measured(`${name} --steps 11`);
+    expect([loss0, loss10]).toEqual([expect.closeTo(first, 4), expect.closeTo(eleventh, 4)]);
+  });
+
   test('heston-calibration', () => {
     const { value, error } = measured('heston-calibration');
     expect(value).toEqual([0.03, 1.5, 0.05, 0.6, -0.7].map((known) => expect.closeTo(known, 6)));

@@ -7,6 +7,7 @@ import { denseCases } from './dense.js';
 import { gp } from './gp.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
+import { mlpCases } from './mlp.js';
 import { modelCases } from './models.js';
 import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
 import { sobolBasket } from './sobol.js';
@@ -25,6 +26,7 @@ export const cases: Readonly<Record<string, Case>> = {
   'american-chain': americanChain,
   gp,
   boosting,
+  ...mlpCases,
   ...denseCases,
   ...modelCases,
 };

@@ -24,7 +24,7 @@ import { levelsSchema, perAsset } from './per-asset.js';
 import { checkSchedule, type Schedule, scheduleSchema, timesOf } from './terms.js';
 
 /** One value for all observations, or one for each. `null` means that there is none on that date. */
-type PerObservation = number | readonly (number | null)[];
+export type PerObservation = number | readonly (number | null)[];
 
 /** A note on the worst performance, S / initial, of its assets. Barriers and the strike are performances. */
 export interface Autocallable {
@@ -58,15 +58,15 @@ export interface Autocallable {
   readonly paymentTimes?: readonly number[] | undefined;
 }
 
-const perObservation = (entry: z.ZodNumber): z.ZodType<PerObservation> =>
+export const perObservation = (entry: z.ZodNumber): z.ZodType<PerObservation> =>
   z.union([entry, z.array(entry.nullable()).max(LIMITS.steps)]);
-const performance = z
+export const performance = z
   .number()
   .nonnegative()
   .max(10, 'must be a share of the initial level, such as 0.7 for 70%');
 const share = z.number().min(-1).max(1, 'must be a share of the notional, such as 0.02 for 2%');
 
-function checkNote(note: Autocallable, context: z.RefinementCtx): void {
+export function checkNote(note: Omit<Autocallable, 'type'>, context: z.RefinementCtx): void {
   const refuse = (message: string, ...path: (string | number)[]): void =>
     context.addIssue({ code: 'custom', path, message });
   for (const field of ['observations', 'monitoring', 'paymentTimes'] as const) {

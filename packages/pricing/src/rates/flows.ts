@@ -94,7 +94,7 @@ function bondOptionParts(option: BondOption, line: Timeline): Parts {
 }
 
 /** The swap over some periods, none of which has started. */
-function swapOver(
+export function swapOver(
   periods: readonly Period[],
   rate: Swap['strike'],
   line: Timeline,
@@ -114,7 +114,7 @@ function swapOver(
 }
 
 const FIXED_LEG = { every: '1Y', dayCount: '30/360' } as const;
-const signOf = ({ side }: Swap | Swaption): number => (side === 'payer' ? 1 : -1);
+export const signOf = ({ side }: Pick<Swap, 'side'>): number => (side === 'payer' ? 1 : -1);
 
 function swapParts(swap: Swap, line: Timeline, discount: Discount): Parts {
   const periods = periodsOf(swap, { ...FIXED_LEG, start: line.today }, line);
@@ -125,9 +125,12 @@ function swapParts(swap: Swap, line: Timeline, discount: Discount): Parts {
   return { payments: [paid(signOf(swap))(cash), ...bond.map(paid(-signOf(swap)))], details };
 }
 
-function swaptionParts(swaption: Swaption, line: Timeline, discount: Discount): Parts {
-  const date = line.point(swaption.expiry, 'expiry');
-  const expiry = line.ahead(date, 'expiry');
+/** The periods of the swap that a swaption expiring on `date` enters. */
+export function swaptionPeriods(
+  swaption: Omit<Swaption, 'type' | 'expiry'>,
+  date: Point,
+  line: Timeline,
+): Period[] {
   const startingAfter = (days: number | undefined): Period[] =>
     periodsOf(swaption, { ...FIXED_LEG, start: line.businessDaysAfter(date, days, 'settlementDays') }, line);
   const usual = startingAfter(swaption.settlementDays);
@@ -136,6 +139,13 @@ function swaptionParts(swaption: Swaption, line: Timeline, discount: Discount): 
   if (line.isBefore(periods[0].start, date)) {
     refuse('expiry', `must not be after the swap's start (${periods[0].start}), got ${date}`);
   }
+  return periods;
+}
+
+function swaptionParts(swaption: Swaption, line: Timeline, discount: Discount): Parts {
+  const date = line.point(swaption.expiry, 'expiry');
+  const expiry = line.ahead(date, 'expiry');
+  const periods = swaptionPeriods(swaption, date, line);
   const { details, ...swap } = swapOver(periods, swaption.strike, line, discount);
   return { options: [{ ...swap, expiry, sign: signOf(swaption) }], details };
 }

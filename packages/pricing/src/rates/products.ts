@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { rightSchema } from '../products/terms.js';
 
 export const MOST_PERIODS = 5000;
+export const MOST_EXERCISES = 600;
 export const AT_THE_MONEY = 'at-the-money';
 /** Each regular period counts as its nominal length, however many days it has. */
 export const ICMA = 'Act/Act ICMA';
@@ -71,6 +72,15 @@ export interface Swaption extends Omit<Swap, 'type'> {
   readonly expiry: Time;
   /** Business days from the expiry to the start, in place of `start`. */
   readonly settlementDays?: number | undefined;
+}
+
+/** The right to enter what is left of a swap, on one of several dates. */
+export interface BermudanSwaption extends Omit<Swaption, 'type' | 'expiry'> {
+  readonly type: 'bermudan-swaption';
+  /** The first exercise date. The others are `settlementDays` before the start of each later period. */
+  readonly expiry?: Time | undefined;
+  /** In place of `expiry`. Each enters the periods that start on or after it. */
+  readonly exerciseTimes?: readonly Time[] | undefined;
 }
 
 /** An option on the simple rate of every period, the first included, paid at the period's end. */
@@ -146,6 +156,16 @@ export const rateProductSchemas = [
   withLeg({ type: z.literal('cap'), ...capFields }),
   withLeg({ type: z.literal('floor'), ...capFields }),
 ] as const;
+
+/** Only regression prices it, so it is not among the rate products. */
+export const bermudanSwaptionSchema: z.ZodType<BermudanSwaption> = withLeg({
+  type: z.literal('bermudan-swaption'),
+  side,
+  strike,
+  expiry: timeSchema.optional(),
+  exerciseTimes: z.array(timeSchema).min(1).max(MOST_EXERCISES).optional(),
+  settlementDays: businessDays,
+});
 
 export const rateProductSchema: z.ZodType<RateProduct> = z.discriminatedUnion('type', rateProductSchemas);
 

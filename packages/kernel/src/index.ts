@@ -21,5 +21,5 @@ export { threadExecutor } from './executor/pool.js';
 export type { Call } from './runtime/call.js';
 export type { Device, DeviceChooser, Runtime } from './runtime/device.js';
 export { rowFunction } from './runtime/row-function.js';
-export { chooseDevice, estimateWork, run, runSync } from './runtime/run.js';
+export { chooseDevice, estimateWork, repeatedRun, run, runSync } from './runtime/run.js';
 export type { DeviceOptions, RunOptions, RunResult } from './runtime/run.js';

@@ -77,6 +77,7 @@ export function evaluate(roots, inputs = {}, row = 0) {
       sum: () => [a.reduce((total, x) => total + x, 0)],
       largest: () => [Math.max(...a)],
       smallest: () => [Math.min(...a)],
+      outer: () => a.flatMap((left) => b.map((right) => left * right)),
       loop: () => runLoop(node, values),
       result: () => a[value],
     }[op]();

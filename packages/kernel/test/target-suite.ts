@@ -2,6 +2,7 @@
 import * as k from '@kolmo/kernel';
 import { describe, expect, test } from 'vitest';
 import { evaluate } from './evaluate.js';
+import { networkCall, networkCases } from './networks.js';
 import { randomGraph } from './random-graphs.js';
 
 const wave = (length, phase) => Float64Array.from({ length }, (_, i) => Math.sin(phase + 1.7 * i) * 2);
@@ -172,11 +173,12 @@ export function expectClose(actual, expected, tolerance, label = '') {
   if (wrong >= 0) expect.fail(`${label}[${wrong}] is ${actual[wrong]}, expected ${expected[wrong]}`);
 }
 
-/** Runs `formulas` as outputs and as sums, and compares both with the evaluator. */
-export async function expectAgreement(formulas, call, options, tolerance) {
+/** Runs `formulas` as outputs and as sums, or as sums alone, and compares them with the evaluator. */
+export async function expectAgreement(formulas, call, options, tolerance, { sumsOnly = false } = {}) {
   const roots = formulas.map(k.toReal);
   const named = Object.fromEntries(roots.map((root, i) => [`formula${i}`, root]));
-  const { outputs, sums } = await k.run(k.defineKernel({ outputs: named, sums: named }), call, options);
+  const kernel = k.defineKernel({ outputs: sumsOnly ? {} : named, sums: named });
+  const { outputs, sums } = await k.run(kernel, call, options);
   const byRow = Array.from({ length: call.rows }, (_, row) => {
     const columns = Object.entries(call.columns).map(([name, values]) => {
       const size = values.length / call.rows;
@@ -190,7 +192,7 @@ export async function expectAgreement(formulas, call, options, tolerance) {
   });
   Object.keys(named).forEach((name, i) => {
     const expected = byRow.map((values) => [values[i]].flat());
-    expectClose(outputs[name], expected.flat(), tolerance, name);
+    if (!sumsOnly) expectClose(outputs[name], expected.flat(), tolerance, name);
     const totals = expected[0].map((_, j) => expected.reduce((total, values) => total + values[j], 0));
     expectClose(sums[name], totals, tolerance * call.rows, `sum of ${name}`);
   });
@@ -212,6 +214,26 @@ export function targetSuite(name, device, graphs = 24) {
     test.each(Object.keys(cases))('%s', (label) =>
       expectAgreement(cases[label](), call, { device, precision }, tolerance),
     );
+    test.each(Object.keys(networkCases))('the gradient of %s', (label) =>
+      expectAgreement(networkCases[label](), networkCall(71), { device, precision }, tolerance / 10, {
+        sumsOnly: true,
+      }),
+    );
+  });
+
+  test(`${name} repeats a training step with the bits of a single run`, { timeout: 60_000 }, async () => {
+    const [loss, slopes] = networkCases['a wide network']();
+    const kernel = k.defineKernel({ outputs: { loss }, sums: { loss, slopes } });
+    const options = { device, precision: 'float32' };
+    const step = k.repeatedRun(kernel, { ...options, threads: 3 });
+    let before;
+    for (const count of name === 'js' ? [130, 3, 0] : [700, 700, 513, 700, 0, 1]) {
+      const given = networkCall(count, count + (before?.result.sums.loss[0] ?? 0));
+      const [result, expected] = [await step(given), k.runSync(kernel, given, options)];
+      expect(result).toEqual(expected);
+      expect(before?.result).toEqual(before?.expected);
+      before = { result, expected };
+    }
   });
 
   const seeds = Array.from({ length: Number(process.env.KOLMO_TEST_GRAPHS ?? graphs) }, (_, seed) => seed);

@@ -1,6 +1,7 @@
 // The derivatives of the operations that move or combine a vector's elements, each beside its transpose.
-import { add, div, eq, ge, gt, le, lt, mul, select, sub, toInt, toReal } from '../graph/arithmetic.js';
+import { eq, gt, le, mul, select, toReal } from '../graph/arithmetic.js';
 import { SCALAR, type Expr, type Op } from '../graph/node.js';
+import { entryPositions, outer } from '../graph/outer.js';
 import { gather, iota, largest, matVec, scatter, scatterAdd } from '../graph/vectors.js';
 import { smallest, stack, sum, unset } from '../graph/vectors.js';
 import { holds, restrict, settle, tainted } from './terms.js';
@@ -55,38 +56,45 @@ const extreme: VectorRule = {
   reverse: (node, adjoint) => [{ arg: 0, term: restrict(adjoint, winner(node)) }],
 };
 
-/** The row and column of each entry of a row-major matrix. */
-function entryPositions(entries: number, columns: number): [row: Expr, column: Expr] {
-  const entry = iota(entries);
-  // In float32 the quotient can be off by one.
-  const guess = toInt(div(entry, columns));
-  const rest = sub(entry, mul(guess, columns));
-  const row = sub(add(guess, toInt(ge(rest, columns))), toInt(lt(rest, 0)));
-  return [row, sub(entry, mul(row, columns))];
+/** The tangent of an operation that is linear in each of its two vectors. */
+function bilinear(
+  [first, second]: readonly Expr[],
+  [ofFirst, ofSecond]: readonly (Term | undefined)[],
+  apply: (a: Expr, b: Expr) => Expr,
+): Term | undefined {
+  const [a, b] = [ofFirst && whole(ofFirst, first.length), ofSecond && whole(ofSecond, second.length)];
+  return total([a && tainted(a, apply(a.value, second)), b && tainted(b, apply(first, b.value))]);
 }
 
 function product(transposed: boolean): VectorRule {
   return {
-    forward({ args: [matrix, vector], value }, [ofMatrix, ofVector]) {
-      const options = { transposed, lower: value === 1 };
-      const [a, b] = [ofMatrix && whole(ofMatrix, matrix.length), ofVector && whole(ofVector, vector.length)];
-      return total([
-        a && tainted(a, matVec(a.value, vector, options)),
-        b && tainted(b, matVec(matrix, b.value, options)),
-      ]);
-    },
+    forward: ({ args, value }, tangents) =>
+      bilinear(args, tangents, (matrix, vector) =>
+        matVec(matrix, vector, { transposed, lower: value === 1 }),
+      ),
     reverse({ args: [matrix, vector], value, length }, adjoint) {
       const [lower, term] = [value === 1, whole(adjoint, length)];
       const [left, right] = transposed ? [vector, term.value] : [term.value, vector];
       const [row, column] = entryPositions(matrix.length, right.length);
-      const outer = tainted(term, mul(gather(left, row), gather(right, column)));
+      const entries = tainted(term, outer(left, right));
       return [
-        { arg: 0, term: lower ? restrict(outer, [le(column, row)]) : outer },
+        { arg: 0, term: lower ? restrict(entries, [le(column, row)]) : entries },
         { arg: 1, term: tainted(term, matVec(matrix, term.value, { transposed: !transposed, lower })) },
       ];
     },
   };
 }
+
+const outerProduct: VectorRule = {
+  forward: ({ args }, tangents) => bilinear(args, tangents, outer),
+  reverse({ args: [left, right], length }, adjoint) {
+    const term = whole(adjoint, length);
+    return [
+      { arg: 0, term: tainted(term, matVec(term.value, right)) },
+      { arg: 1, term: tainted(term, matVec(term.value, left, { transposed: true })) },
+    ];
+  },
+};
 
 function update(adds: boolean): VectorRule {
   return {
@@ -126,6 +134,7 @@ const rules = (): Partial<Record<Op, VectorRule>> => ({
   smallest: extreme,
   matVec: product(false),
   vecMat: product(true),
+  outer: outerProduct,
 });
 
 export const vectorRules = /* @__PURE__ */ rules();

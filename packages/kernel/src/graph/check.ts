@@ -46,7 +46,11 @@ function isWellFormed(node: Expr, loopsOf: ReadonlyMap<Expr, readonly Expr[]>): 
       return length === SCALAR && a?.length > 0;
     case 'matVec':
     case 'vecMat':
-      return a?.length > 0 && a.length === length * b?.length && (!value || length === b.length);
+      return (
+        args.length === 2 && a.length > 0 && a.length === length * b.length && (!value || length === b.length)
+      );
+    case 'outer':
+      return node.type === 'real' && args.length === 2 && length > 0 && length === a.length * b.length;
     case 'index':
       return length === SCALAR && a?.type === 'int' && a.length === SCALAR;
     case 'state':

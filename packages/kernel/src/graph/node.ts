@@ -40,13 +40,19 @@ export const structuralOps = [
   'smallest', // [vector]
   'matVec', // [row-major matrix, vector]; value 1 reads the lower triangle only
   'vecMat', // the same with the matrix transposed
+  'outer', // [left, right]: left[i] * right[j], row by row
   'index', // [count]: a loop's counter, and the identity of that loop's scope
   'state', // [index]; value is the slot
   'loop', // [index, guard, ...initial states, ...next states]
   'result', // [loop]; value is the slot
 ] as const;
 
-export type Op = PrimitiveOp | FunctionOp | (typeof structuralOps)[number];
+/** Only lowering makes these. Each gives a token, and its value keeps it apart from its equals. */
+type SummingOp =
+  | 'addToSums' // [token, positions, values]
+  | 'addOuterToSums'; // [token, start, left, right]
+
+export type Op = PrimitiveOp | FunctionOp | (typeof structuralOps)[number] | SummingOp;
 
 /** The `length` of a value that is not a vector. */
 export const SCALAR = 0;

@@ -6,6 +6,8 @@ export const ANY_INT: Range = [-(2 ** 31), 2 ** 31 - 1];
 /** Index arithmetic is shallow; past this depth the answer is simply "unknown". */
 const MAX_DEPTH = 12;
 
+export const isWithin = (vector: Expr, [low, high]: Range): boolean => low >= 0 && high < vector.length;
+
 const hull = (...values: number[]): Range => [Math.min(...values), Math.max(...values)];
 
 function bounds(node: Expr, depth: number): Range {

@@ -1,7 +1,7 @@
 import { isPrimitive, type ValueType } from '../graph/node.js';
 import { scalarFunction } from '../graph/scalar.js';
-import { isLiteral } from './program.js';
-import type { Buffer, Instruction, Literal, Operand, Statement, Variable } from './program.js';
+import { isLiteral, paddedLength } from './program.js';
+import type { Buffer, Instruction, Literal, Operand, Product, Statement, Variable } from './program.js';
 
 export const literal = (value: number, type: ValueType = 'int'): Literal => ({ value, type, varying: false });
 
@@ -18,6 +18,7 @@ export class Emitter {
   readonly variables: Variable[] = [];
   readonly scratch: Buffer[] = [];
   #statements: Statement[] = [];
+  readonly #transposed = new Map<number, Buffer>();
 
   /** The statements that `write` emits, kept apart from those around them. */
   block(write: () => void): Statement[] {
@@ -85,6 +86,17 @@ export class Emitter {
 
   store({ buffer, offset }: Region, at: Operand | number, value: Operand): void {
     this.#statements.push({ kind: 'store', buffer, offset, position: operand(at), value });
+  }
+
+  product(parts: Omit<Product, 'kind'>): void {
+    this.#statements.push({ kind: 'product', ...parts });
+  }
+
+  outerSum(position: Operand, left: Buffer, right: Buffer): void {
+    const length = paddedLength(right.length);
+    const transposed = this.#transposed.get(length) ?? this.allocate('real', length, true).buffer;
+    this.#transposed.set(length, transposed);
+    this.#statements.push({ kind: 'outerSum', position, left, right, transposed });
   }
 
   /** A loop that `exitUnless` may leave. */

@@ -1,5 +1,5 @@
 import { SCALAR, type Expr } from '../graph/node.js';
-import { rangeOf, type Range } from '../graph/range.js';
+import { isWithin, rangeOf } from '../graph/range.js';
 import type { Scopes } from '../graph/scopes.js';
 import { literal, type Emitter, type Region } from './emitter.js';
 import { isLiteral, type Buffer, type Operand } from './program.js';
@@ -12,14 +12,15 @@ export interface Context {
   readonly varying: ReadonlySet<Expr>;
   readonly signature: Signature;
   readonly parameters: Region;
+  readonly sums: Region;
+  /** Whether the device works on tiles of rows, and so has statements for whole products. */
+  readonly tiled: boolean;
   /** How many running sums a loop can keep without spilling them. */
   readonly sumsInRegisters: number;
 }
 
 /** A scalar is an operand. A vector is in memory, or is `virtual`: so cheap that each reader computes it. */
 export type Binding = Operand | Region | 'virtual';
-
-const isWithin = (vector: Expr, [low, high]: Range): boolean => low >= 0 && high < vector.length;
 
 /** The values of one scope, and which of its buffers may be overwritten. */
 export class Frame {
@@ -30,6 +31,7 @@ export class Frame {
   readonly #readers = new Map<Expr, Set<Expr>>();
   /** The buffers that belong to this scope, each with the node whose value it holds now. */
   readonly #holders = new Map<Buffer, Expr | undefined>();
+  readonly #copies = new Map<Expr, Region>();
   /** Where a node would best be stored: a next state in the buffer of the current one. */
   readonly preferred = new Map<Expr, Region>();
   readonly nodes: readonly Expr[];
@@ -151,6 +153,15 @@ export class Frame {
     if (vector.op !== 'unset')
       emit.repeat(vector.length || 1, (k) => emit.store(to, k, this.element(vector, k)));
     return to;
+  }
+
+  /** Scratch memory that holds `vector` for each row: its own, or a copy. */
+  inTile(vector: Expr): Buffer {
+    const home = this.find(vector) as Region | 'virtual';
+    if (home !== 'virtual' && home.buffer.space === 'scratch' && home.buffer.varying) return home.buffer;
+    if (!this.#copies.has(vector))
+      this.#copies.set(vector, this.copy(vector, this.context.emit.allocate('real', vector.length, true)));
+    return this.#copies.get(vector)!.buffer;
   }
 
   /** Storage that starts as `vector` and that `writer` may change: the vector's own, if no one else reads it. */

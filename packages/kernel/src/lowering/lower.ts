@@ -1,23 +1,20 @@
 import { InputError } from '../errors.js';
 import { expandFunction } from '../functions/expand.js';
 import { isFunction, type Expr, type Precision } from '../graph/node.js';
+import { expandOuter } from '../graph/outer.js';
 import { Scopes } from '../graph/scopes.js';
 import { simplify } from '../graph/simplify.js';
-import { gather, iota } from '../graph/vectors.js';
 import { rewrite } from '../graph/walk.js';
 import { kernelGraph, type Kernel } from '../kernel.js';
-import { Emitter, literal, type Region } from './emitter.js';
+import { Emitter, type Region } from './emitter.js';
 import { Frame } from './frame.js';
 import type { Buffer, Program } from './program.js';
+import { withRunningSums } from './running-sums.js';
 import { emitNodes } from './schedule.js';
 import { signatureOf } from './signature.js';
+import { withViews } from './slices.js';
+import { emitSum } from './sums.js';
 import { splitByRow, varyingNodes } from './varying.js';
-
-/** Parameters arrive as float64. A copy narrows a matrix once, where its product would at every use. */
-function withNarrowMatrix(node: Expr): Expr {
-  const [matrix, vector] = node.args;
-  return matrix.op === 'parameter' ? { ...node, args: [gather(matrix, iota(matrix.length)), vector] } : node;
-}
 
 /** WebAssembly engines refuse a function much larger than this, and C compilers take minutes over it. */
 const MAX_OPERATIONS = 150_000;
@@ -32,25 +29,29 @@ function toPrimitives(roots: readonly Expr[], precision: Precision): Expr[] {
       );
     }
     if (node.op === 'stopGradient') return node.args[0];
-    if (precision === 'float32' && (node.op === 'matVec' || node.op === 'vecMat'))
-      return withNarrowMatrix(node);
+    if (node.op === 'outer') return expandOuter(node);
     if (!isFunction(node.op)) return node;
     return rewrite([expandFunction(node.op, node.args, precision)], expand, node.args)[0];
   };
   return rewrite(roots, expand);
 }
 
-function external(space: Buffer['space'], id: number, length: number, offset = 0): Region {
-  return { buffer: { space, id, type: 'real', length, varying: space !== 'parameter' }, offset };
+function external(space: Buffer['space'], id: number, length: number): Region {
+  return { buffer: { space, id, type: 'real', length, varying: space !== 'parameter' }, offset: 0 };
 }
 
-/** Turns a kernel into statements: expands its functions, fuses its vectors and gives them memory. */
-export function lower(kernel: Kernel, precision: Precision, vectorRegisters: 16 | 32 = 16): Program {
+/**
+ * Turns a kernel into statements: expands its functions, fuses its vectors and gives them memory.
+ * A device that will tile the program says how many `vectorRegisters` it has.
+ */
+export function lower(kernel: Kernel, precision: Precision, vectorRegisters?: 16 | 32): Program {
   const graph = kernelGraph(kernel);
   const signature = signatureOf([...graph.outputs, ...graph.sums]);
-  const roots = simplify(toPrimitives([...graph.outputs, ...graph.sums], precision));
+  const tiled = vectorRegisters !== undefined;
+  const viewed = withViews(withRunningSums(graph.outputs, graph.sums), tiled && precision === 'float32');
+  const roots = simplify(toPrimitives(viewed, precision));
   const [outputs, sums] = [roots.slice(0, graph.outputs.length), roots.slice(graph.outputs.length)];
-  const sumCount = sums.reduce((total, root) => total + (root.length || 1), 0);
+  const sumCount = graph.sums.reduce((total, root) => total + (root.length || 1), 0);
 
   const emit = new Emitter();
   const scopes = new Scopes();
@@ -61,7 +62,9 @@ export function lower(kernel: Kernel, precision: Precision, vectorRegisters: 16 
     varying,
     signature,
     // A sum takes two registers in float64, and its operands need as many again.
-    sumsInRegisters: vectorRegisters / 4,
+    sumsInRegisters: (vectorRegisters ?? 16) / 4,
+    tiled,
+    sums: external('sum', 0, sumCount),
     parameters: external('parameter', 0, signature.packedSize),
   };
 
@@ -75,18 +78,12 @@ export function lower(kernel: Kernel, precision: Precision, vectorRegisters: 16 
     emitNodes(frame, frame.nodes);
     outputs.forEach((root, k) => frame.copy(root, external('output', k, root.length || 1)));
     let offset = 0;
-    for (const root of sums) {
-      const total = external('sum', 0, sumCount, offset);
-      emit.repeat(root.length || 1, (k) => {
-        const active = emit.apply('active', 'bool');
-        emit.store(
-          total,
-          k,
-          emit.apply('select', 'real', active, frame.element(root, k), literal(0, 'real')),
-        );
-      });
-      offset += root.length || 1;
-    }
+    sums.forEach((root, k) => {
+      // A token stands for a sum whose parts have been added already.
+      if (root.length === graph.sums[k].length)
+        emitSum(frame, root, (element) => emit.offset(offset, element));
+      offset += graph.sums[k].length || 1;
+    });
   });
 
   return {

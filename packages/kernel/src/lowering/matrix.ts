@@ -8,13 +8,21 @@ const UNROLLED = 12;
 
 /** `matVec` or `vecMat` in bands of rows, so that each element of the vector loaded serves several products. */
 export function emitMatVec(frame: Frame, node: Expr, result: Region): void {
-  const { emit, varying, sumsInRegisters } = frame.context;
-  const [matrix, vector] = node.args;
+  const { emit, varying, sumsInRegisters, tiled } = frame.context;
+  const [matrix, vector, offset] = node.args;
+  const origin = offset ? frame.scalar(offset) : literal(0);
   const [height, width] = [node.length, vector.length];
   const [transposed, triangular] = [node.op === 'vecMat', node.value === 1];
   const [down, across] = transposed ? [1, height] : [width, 1];
   const isSmall = Math.max(height, width) <= UNROLLED;
   const side = isSmall ? height : sumsInRegisters;
+
+  const entries = frame.find(matrix) as Region | 'virtual';
+  const isShared = entries !== 'virtual' && !entries.buffer.varying && !origin.varying;
+  if (tiled && isShared && varying.has(vector) && !triangular && !isSmall) {
+    const first = { ...entries, position: origin };
+    return emit.product({ matrix: first, down, across, vector: frame.inTile(vector), result: result.buffer });
+  }
 
   // Every band reads the whole vector, and a column's rows lie too far apart to do that quickly.
   const home = frame.find(vector) as Region | 'virtual';
@@ -45,7 +53,7 @@ export function emitMatVec(frame: Frame, node: Expr, result: Region): void {
   }
 
   function band(top: Operand, size: number): void {
-    const edge = emit.offset(0, top, down);
+    const edge = emit.offset(origin, top, down);
     const store = (total: Operand, i: number): void =>
       emit.store({ ...result, offset: result.offset + i }, top, total);
     if (isSmall) return unrolled(edge, literal(0), size, width, store);

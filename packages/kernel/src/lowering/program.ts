@@ -76,8 +76,34 @@ export interface For {
   readonly body: Statement[];
 }
 
+/** Only for SIMD devices: a shared matrix times the `vector` of every row of the tile. */
+export interface Product {
+  readonly kind: 'product';
+  /** Its first entry, in the program's precision. The others are `down` and `across` apart. */
+  readonly matrix: Access;
+  readonly down: number;
+  readonly across: number;
+  readonly vector: Buffer;
+  readonly result: Buffer;
+}
+
+/** Only for SIMD devices: adds the outer products of the tile's active rows to the sums from `position` on. */
+export interface OuterSum {
+  readonly kind: 'outerSum';
+  readonly position: Operand;
+  readonly left: Buffer;
+  readonly right: Buffer;
+  /** Room for `right` stored row by row, with `paddedLength` elements in a row. */
+  readonly transposed: Buffer;
+}
+
+/** Whole vectors on every device. */
+export const paddedLength = (length: number): number => 16 * Math.ceil(length / 16);
+
 export type Statement =
   | Simple
+  | Product
+  | OuterSum
   | For
   /** Leaves the nearest `for` when the condition is false on every row of the tile. */
   | { readonly kind: 'exitUnless'; readonly condition: Operand; readonly from?: Buffer }
@@ -106,7 +132,10 @@ export function operandsOf(statement: Statement): readonly Operand[] {
   switch (statement.kind) {
     case 'set':
       return statement.args;
+    case 'product':
+      return [statement.matrix.position];
     case 'load':
+    case 'outerSum':
       return [statement.position];
     case 'store':
       return [statement.position, statement.value];

@@ -7,6 +7,7 @@ import { Frame, type Binding } from './frame.js';
 import { emitGroup, indexedVector, isMap, isScatter, stepsOf } from './fusion.js';
 import { emitMatVec } from './matrix.js';
 import type { Operand, Variable } from './program.js';
+import { emitOuterSum, emitSum } from './sums.js';
 
 /** Each reader computes a virtual vector afresh, by recursion, so a long chain of them goes to memory. */
 const MAX_VIRTUAL_DEPTH = 32;
@@ -52,6 +53,12 @@ function valueOf(frame: Frame, node: Expr): Binding {
       emitMatVec(frame, node, region);
       return region;
     }
+    case 'addToSums':
+      emitSum(frame, node.args[2], (k) => frame.element(node.args[1], k));
+      return literal(0);
+    case 'addOuterToSums':
+      emitOuterSum(frame, node);
+      return literal(0);
     default:
       return isVirtual(frame, node) ? 'virtual' : frame.compute(node, literal(0));
   }

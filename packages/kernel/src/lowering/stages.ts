@@ -50,6 +50,9 @@ const inputsOf = (step: Step): (Buffer | Variable)[] => [
   ...flatten([step]).flatMap((inner) => (inner.kind === 'load' ? inner.buffer : [])),
 ];
 
+const isStep = (statement: Statement): statement is Step =>
+  ['set', 'load', 'store', 'for'].includes(statement.kind);
+
 const isVarying = (statement: Simple): boolean =>
   statement.kind === 'store' ? statement.buffer.varying : statement.target.varying;
 
@@ -90,8 +93,7 @@ export function stage(statements: readonly Statement[], size: number): Statement
     [stretch, postponed] = [[], []];
   };
   for (const statement of statements) {
-    const staysOutside = statement.kind === 'for' && !isInnerProduct(statement);
-    if (staysOutside || statement.kind === 'exitUnless' || statement.kind === 'lanes') {
+    if (!isStep(statement) || (statement.kind === 'for' && !isInnerProduct(statement))) {
       flush();
       staged.push(statement.kind === 'for' ? { ...statement, body: stage(statement.body, size) } : statement);
       continue;

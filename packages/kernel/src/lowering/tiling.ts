@@ -22,6 +22,8 @@ export interface Layout {
 
 export interface TiledProgram extends Program, Layout {
   readonly tile: number;
+  /** Each row of the tile has running sums of its own, or else, beside an `outerSum`, all share one set. */
+  readonly sumLanes: number;
 }
 
 /** Tiles shrink until their scratch memory fits a second-level cache. */
@@ -132,5 +134,6 @@ export function tileProgram(program: Program, options: TilingOptions): TiledProg
   let { tile } = options;
   while (tile > options.group && tile * rowBytes > (tile > SHORT_TILE ? CACHE_BYTES : STREAMED_BYTES))
     tile /= 2;
-  return { ...program, body, scratch, tile, ...layOut({ scratch, precision }, tile) };
+  const sumLanes = flatten(body).some(({ kind }) => kind === 'outerSum') ? 1 : tile;
+  return { ...program, body, scratch, tile, sumLanes, ...layOut({ scratch, precision }, tile) };
 }

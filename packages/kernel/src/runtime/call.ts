@@ -25,6 +25,8 @@ const BLOCK_VALUES = 2 ** 15;
 const MIN_BLOCK_ROWS = 64;
 /** Each block repeats the shared work, without SIMD, so its rows should take this many times as much. */
 const WORK_THAT_REPAYS_SETUP = 64;
+/** And it clears and merges sums of its own, which should be as small a part of its work. */
+const WORK_THAT_REPAYS_A_SUM = 2048;
 const LARGEST_BLOCK_VALUES = 2 ** 22;
 
 export interface Shape {
@@ -32,6 +34,7 @@ export interface Shape {
   /** Values in a row of each output, and in each sum. */
   readonly outputs: readonly number[];
   readonly sums: readonly number[];
+  readonly sumCount: number;
   readonly rowWork: (parameters: Parameters) => number;
   /** The operations on parameters alone, which a block of rows does once. */
   readonly setupWork: (parameters: Parameters) => number;
@@ -47,6 +50,7 @@ export const shapeOf = /* @__PURE__ */ perKernel<void, Shape>((kernel) => {
     signature: signatureOf(roots),
     outputs: outputs.map(({ length }) => length || 1),
     sums: sums.map(({ length }) => length || 1),
+    sumCount: sums.reduce((total, { length }) => total + (length || 1), 0),
     rowWork: workModel(perRow, scopes, valueCount),
     setupWork: workModel(once, scopes),
   };
@@ -88,7 +92,7 @@ export function checkInteger({ name, max }: Pick<Input, 'name' | 'max'>, value: 
   }
 }
 
-function pack({ inputs, packedSize }: Signature, given: Parameters): Float64Array {
+function pack({ inputs, packedSize }: Signature, given: Parameters, spare?: Float64Array): Float64Array {
   const entries: [Input, ArrayLike<number>][] = [];
   let size = packedSize;
   for (const input of inputs.values()) {
@@ -97,7 +101,7 @@ function pack({ inputs, packedSize }: Signature, given: Parameters): Float64Arra
     if (input.kind === 'table') size += Math.max(values.length, 1);
     entries.push([input, values]);
   }
-  const packed = new Float64Array(size);
+  const packed = spare?.length === size ? spare : new Float64Array(size);
   let end = packedSize;
   for (const [input, values] of entries) {
     if (input.kind === 'integer') checkInteger(input, values[0]);
@@ -121,7 +125,8 @@ export interface Plan extends Batch {
   readonly groupRows: number;
 }
 
-export function planCall(given: Kernel, call: Call): Plan {
+/** It may overwrite the arrays of a `finished` plan. */
+export function planCall(given: Kernel, call: Call, finished?: Plan): Plan {
   const { rows, firstRow = 0, groupRows = 2 ** 31, columns = {} } = call;
   let { parameters = {} } = call;
   if (!(groupRows >= MIN_BLOCK_ROWS && Number.isInteger(Math.log2(groupRows)))) {
@@ -137,15 +142,22 @@ export function planCall(given: Kernel, call: Call): Plan {
   }
   const shape = shapeOf(kernel);
   const { signature } = shape;
-  const packed = pack(signature, parameters);
+  const packed = pack(signature, parameters, finished?.parameters);
   const [rowWork, setupWork] = [shape.rowWork(parameters), shape.setupWork(parameters)];
   const rowValues = [...signature.columns.map(({ size }) => size), ...shape.outputs].reduce(
     (a, b) => a + b,
     0,
   );
+  const repaying = Math.max(
+    (WORK_THAT_REPAYS_SETUP * setupWork) / rowWork,
+    // A training batch is still worth two threads.
+    shape.sumCount > WORK_THAT_REPAYS_A_SUM
+      ? Math.min((WORK_THAT_REPAYS_A_SUM * shape.sumCount) / rowWork, rows / 2)
+      : 0,
+  );
   const fitting = Math.max(
     Math.min(BLOCK_WORK / rowWork, BLOCK_VALUES / Math.max(rowValues, 1)),
-    Math.min((WORK_THAT_REPAYS_SETUP * setupWork) / rowWork, LARGEST_BLOCK_VALUES / Math.max(rowValues, 1)),
+    Math.min(repaying, LARGEST_BLOCK_VALUES / Math.max(rowValues, 1)),
   );
   return {
     kernel,

@@ -14,6 +14,13 @@ export interface Batch {
 /** A compiled kernel. It fills `outputs` and returns the sums of each block, one block after another. */
 export interface Executable {
   run(batch: Batch, outputs: readonly Float64Array[]): Float64Array;
+  /** For short batches that come in quick succession. It blocks, and adds the blocks' sums to `totals` in order. */
+  readonly runNow?: (
+    batch: Batch,
+    outputs: readonly Float64Array[],
+    totals: Float64Array,
+    threads: number,
+  ) => void;
   /** For devices that bring their own parallelism and leave the calling thread free. */
   readonly runParallel?: (
     batch: Batch,

@@ -37,6 +37,8 @@ const INLINE_SECONDS = 0.002;
 const WORKER_SECONDS = 0.01;
 /** Batches are short, so that progress shows and cancelling is quick. */
 const BATCH_SECONDS = 0.025;
+/** Threads that are waiting for it can share a call as short as this. */
+const WARM_SECONDS = 2e-5;
 const BATCH_VALUES = 2 ** 23;
 
 /** About how many operations a call takes. */
@@ -67,18 +69,26 @@ class Job {
   readonly device: Device;
   readonly precision: Precision;
   readonly outputs: Float64Array[];
-  /** The sums of each group of rows. */
-  readonly #totals: Float64Array[];
+  /** The sums of each group of rows, one group after another. */
+  readonly totals: Float64Array;
+  readonly groups: number;
 
-  constructor(kernel: Kernel, call: Call, options: DeviceOptions) {
-    this.plan = planCall(kernel, call);
-    const { rows, rowWork, shape } = this.plan;
+  /** It may overwrite the arrays of a `finished` job. */
+  constructor(kernel: Kernel, call: Call, options: DeviceOptions, finished?: Job) {
+    this.plan = planCall(kernel, call, finished?.plan);
+    const { rows, rowWork, shape, groupRows } = this.plan;
     this.device = chooseDevice(options, rows * rowWork, kernel);
     this.precision = precisionOf(options);
-    this.outputs = shape.outputs.map((size) => new Float64Array(rows * size));
-    const size = shape.sums.reduce((a, b) => a + b, 0);
-    this.#totals = [new Float64Array(size)];
-    while (this.#totals.length * this.plan.groupRows < rows) this.#totals.push(new Float64Array(size));
+    const arrayOf = (length: number, spare?: Float64Array): Float64Array =>
+      spare?.length === length ? spare : new Float64Array(length);
+    this.outputs = shape.outputs.map((size, k) => arrayOf(rows * size, finished?.outputs[k]));
+    this.groups = Math.max(Math.ceil(rows / groupRows), 1);
+    this.totals = arrayOf(this.groups * shape.sumCount, finished?.totals.fill(0));
+  }
+
+  /** An estimate, for one thread. */
+  get seconds(): number {
+    return (this.plan.rows * this.plan.rowWork) / this.device.speed;
   }
 
   /** Row ranges of whole blocks. `sharers` threads each take whole ranges, which shrink so that all end together. */
@@ -103,10 +113,11 @@ class Job {
   }
 
   addSums(start: number, blocks: Float64Array): void {
-    const { blockRows, groupRows } = this.plan;
+    const { totals } = this;
+    const { blockRows, groupRows, shape } = this.plan;
     for (let k = 0, first = start; k < blocks.length; first += blockRows) {
-      const totals = this.#totals[Math.floor(first / groupRows)];
-      for (let i = 0; i < totals.length; i++) totals[i] += blocks[k++];
+      let at = Math.floor(first / groupRows) * shape.sumCount;
+      for (const end = at + shape.sumCount; at < end; at++) totals[at] += blocks[k++];
     }
   }
 
@@ -120,9 +131,11 @@ class Job {
     const { name, features } = this.device;
     let end = 0;
     const sums = shape.sums.map((size) => {
-      const all = new Float64Array(size * this.#totals.length);
       end += size;
-      this.#totals.forEach((totals, group) => all.set(totals.subarray(end - size, end), group * size));
+      if (this.groups === 1) return this.totals.subarray(end - size, end);
+      const all = new Float64Array(size * this.groups);
+      for (let group = 0, at = end; group < this.groups; group++, at += shape.sumCount)
+        all.set(this.totals.subarray(at - size, at), group * size);
       return all;
     });
     const named = (names: object, arrays: Float64Array[]): Record<string, Float64Array> =>
@@ -146,18 +159,12 @@ export function runSync<Output extends string, Sum extends string>(
   return job.result();
 }
 
-/** Runs a kernel on all cores. Memory does not grow with the rows, outputs aside. */
-export async function run<Output extends string, Sum extends string>(
-  kernel: Kernel<Output, Sum>,
-  call: Call,
-  options: RunOptions = {},
-): Promise<RunResult<Output, Sum>> {
+/** `isRepeated` says that more such calls will follow at once. */
+async function complete(job: Job, options: RunOptions, isRepeated = false): Promise<void> {
   const { threads = defaultThreads(), signal, onProgress } = options;
   checkThreads(threads);
   signal?.throwIfAborted();
-  const job = new Job(kernel, call, options);
-  const { plan, device, precision } = job;
-  const seconds = (plan.rows * plan.rowWork) / device.speed;
+  const { plan, device, precision, seconds } = job;
   const reached = (end: number): void => {
     onProgress?.(end / plan.rows);
     signal?.throwIfAborted();
@@ -183,10 +190,14 @@ export async function run<Output extends string, Sum extends string>(
       job.addSums(done.start, done.sums);
       reached(done.end);
     }
-    return job.result();
+    return;
   }
 
   const executable = device.compile(plan.kernel, precision);
+  if (isRepeated && executable.runNow && job.groups === 1 && plan.rows > 0 && seconds < BATCH_SECONDS) {
+    executable.runNow(plan, job.outputs, job.totals, seconds > WARM_SECONDS ? threads : 1);
+    return reached(plan.rows);
+  }
   const parallel = seconds > INLINE_SECONDS ? executable.runParallel : undefined;
   const batchThreads = parallel && device.threaded ? threads : 1;
   for (const [start, end] of job.ranges(batchThreads, 1)) {
@@ -198,5 +209,33 @@ export async function run<Output extends string, Sum extends string>(
     }
     reached(end);
   }
+}
+
+/** Runs a kernel on all cores. Memory does not grow with the rows, outputs aside. */
+export async function run<Output extends string, Sum extends string>(
+  kernel: Kernel<Output, Sum>,
+  call: Call,
+  options: RunOptions = {},
+): Promise<RunResult<Output, Sum>> {
+  const job = new Job(kernel, call, options);
+  await complete(job, options);
   return job.result();
+}
+
+/**
+ * `run` for the steps of a loop such as training: the same bits, but it reuses its arrays and keeps threads awake.
+ * A result lasts until the call after the next one, so its outputs can be the next call's inputs.
+ */
+export function repeatedRun<Output extends string, Sum extends string>(
+  kernel: Kernel<Output, Sum>,
+  options: RunOptions = {},
+): (call: Call) => Promise<RunResult<Output, Sum>> {
+  const settled = { ...options, threads: options.threads ?? defaultThreads() };
+  const finished: Job[] = [];
+  return async (call) => {
+    const job = new Job(kernel, call, settled, finished.length > 1 ? finished.shift() : undefined);
+    await complete(job, settled, true);
+    finished.push(job);
+    return job.result();
+  };
 }

@@ -29,6 +29,7 @@ function typical(node: Expr, parameters: Parameters, depth = 0): number {
 
 function workOf({ op, args, length }: Expr): number {
   if (op === 'matVec' || op === 'vecMat') return 2 * args[0].length;
+  if (op === 'outer') return length;
   if (op === 'sum' || op === 'largest' || op === 'smallest') return args[0].length;
   if (op === 'scatter' || op === 'scatterAdd') return args[1].length || 1;
   if (isFunction(op)) return FUNCTION_WORK * (length || 1);

@@ -22,7 +22,8 @@ const instructions: Record<string, ScalarFunction | undefined> = {
 
 export function interpret(program: Program): Executable {
   const { precision } = program;
-  const tile = Math.max(1, Math.min(MAX_TILE, Math.floor((8 * TILE_VALUES) / layOut(program, 1).bytes)));
+  const rowBytes = layOut(program, 1).bytes + 8 * program.sums;
+  const tile = Math.max(1, Math.min(MAX_TILE, Math.floor((8 * TILE_VALUES) / rowBytes)));
   const allocate = (type: ValueType, length: number): Lanes =>
     type === 'real' && precision === 'float32' ? new Float32Array(length) : new Float64Array(length);
   const registers = program.variables.map(({ type, varying }) => allocate(type, varying ? tile : 1));
@@ -115,8 +116,8 @@ export function interpret(program: Program): Executable {
         const condition = lanesOf(statement.condition);
         return () => !condition.subarray(0, Math.max(active, 1)).includes(1);
       }
-      case 'lanes':
-        return sequence(statement.body);
+      default:
+        throw new Error(`A ${statement.kind} statement belongs in a tiled program.`);
     }
   }
 

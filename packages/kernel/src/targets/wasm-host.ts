@@ -3,7 +3,7 @@ import { blockByBlock, type Executable } from '../runtime/device.js';
 
 /** Byte addresses, and the sizes that the host needs to place a block's data. */
 export interface WasmLayout {
-  readonly tile: number;
+  readonly sumLanes: number;
   readonly group: number;
   readonly columns: readonly number[];
   readonly outputs: readonly number[];
@@ -37,7 +37,7 @@ export function hostWasm(module: WebAssembly.Module, layout: WasmLayout): Execut
   if (heap.length === 0) heap = new Float64Array(memory.buffer);
   const { exports } = new WebAssembly.Instance(module, { host: { memory } });
   const run = exports.run as (firstRow: number, rows: number, data: number, paddedRows: number) => void;
-  const { tile, group, columns, outputs: outputSizes } = layout;
+  const { sumLanes, group, columns, outputs: outputSizes } = layout;
   const [sumStart, parameterStart] = [layout.sumStart / 8, layout.parameterStart / 8];
   const rowSize = [...columns, ...outputSizes].reduce((total, size) => total + size, 0);
 
@@ -60,8 +60,9 @@ export function hostWasm(module: WebAssembly.Module, layout: WasmLayout): Execut
     for (let k = 0; k < outputSizes.length; position += paddedRows * outputSizes[k++]) {
       copy(heap, position, outputs[k], start * outputSizes[k], rows * outputSizes[k]);
     }
+    if (sumLanes === 1) return copy(heap, sumStart, sums, at, layout.sums);
     for (let k = 0; k < layout.sums; k++) {
-      for (let lane = 0; lane < tile; lane++) sums[at + k] += heap[sumStart + k * tile + lane];
+      for (let lane = 0; lane < sumLanes; lane++) sums[at + k] += heap[sumStart + k * sumLanes + lane];
     }
   });
 }

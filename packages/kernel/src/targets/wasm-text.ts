@@ -1,9 +1,19 @@
 // Prints a tiled program as WebAssembly text.
 import { flatten, isLiteral, isScalar, variablesRead } from '../lowering/program.js';
-import type { Access, Assignment, Load, Operand, Statement, Store, Variable } from '../lowering/program.js';
+import type {
+  Access,
+  Assignment,
+  Buffer,
+  Load,
+  Operand,
+  Statement,
+  Store,
+  Variable,
+} from '../lowering/program.js';
 import type { TiledProgram } from '../lowering/tiling.js';
 import { GROUP, lowerHalves, upperHalf, WasmValues } from './wasm-values.js';
 import type { WasmLayout } from './wasm-host.js';
+import { WasmProducts } from './wasm-products.js';
 
 /** Room at address 0 for this many bytes of constants for each statement is never short. */
 const CONSTANT_BYTES = 48;
@@ -12,6 +22,8 @@ const CONSTANT_BYTES = 48;
 interface Location {
   readonly size: number;
   readonly contiguous: boolean;
+  /** The address of a shared element. */
+  readonly pointer: () => string;
   /** An instruction on the element of one row; `lane` is for those that take one. */
   readonly access: (instruction: string, row: number, lane?: string, value?: string) => string;
 }
@@ -21,18 +33,20 @@ const increase = (local: string, amount: number): string =>
 
 /** With `relaxed`, it uses the fused multiply-add of relaxed SIMD. */
 export function printWasm(program: TiledProgram, relaxed: boolean): { text: string; layout: WasmLayout } {
-  const { tile } = program;
+  const { tile, sumLanes } = program;
   const statements = flatten([...program.setup, ...program.body]);
   // Engines new enough for relaxed SIMD rebuild a v128.const on every use, but load one cheaply.
   const values = new WasmValues(program.precision, relaxed);
   const scratchStart = relaxed ? Math.ceil((statements.length * CONSTANT_BYTES) / 64) * 64 : 0;
   const sumStart = scratchStart + program.bytes;
-  const parameterStart = sumStart + program.sums * tile * 8;
+  const parameterStart = sumStart + 16 * Math.ceil((program.sums * sumLanes) / 2);
+  const products = new WasmProducts(values, tile, relaxed);
   const reads = new Map<Variable, number>();
   for (const read of statements.flatMap(variablesRead)) reads.set(read, (reads.get(read) ?? 0) + 1);
 
   function locate({ buffer, position, offset = 0 }: Access): Location {
-    const { space, id, type, length, varying } = buffer;
+    const { space, id, type, length } = buffer;
+    const varying = space === 'sum' ? sumLanes > 1 : buffer.varying;
     const size = space === 'scratch' ? values.size(type) : 8;
     const byRow = space === 'column' || space === 'output';
     const [elementStride, rowStride] = byRow ? [8, 8 * length] : varying ? [size * tile, size] : [size, 0];
@@ -54,6 +68,7 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
     return {
       size,
       contiguous: rowStride === size && !position.varying,
+      pointer: () => `(i32.add ${address(0)} (i32.const ${start}))`,
       access: (instruction: string, row: number, lane = '', value = ''): string =>
         `(${instruction} offset=${start + row * rowStride} ${lane} ${address(row)} ${value})`,
     };
@@ -98,6 +113,16 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
       let vector = values.vector(value, part);
       if (size > values.size(value.type))
         vector = `(f64x2.promote_low_f32x4 ${part ? upperHalf(vector) : vector})`;
+      if (buffer.space === 'sum' && !contiguous) {
+        const addLane = (k: number): string =>
+          access(
+            'f64.store',
+            row + k,
+            '',
+            `(f64.add ${access('f64.load', row + k)} (f64x2.extract_lane ${k} ${vector}))`,
+          );
+        return addLane(0) + addLane(1);
+      }
       if (buffer.space === 'sum') vector = `(f64x2.add ${access('v128.load', row)} ${vector})`;
       if (contiguous) return access('v128.store', row, '', vector);
       return Array.from({ length: lanes }, (__, k) =>
@@ -108,17 +133,17 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
 
   /** Statements in turn. A product that only one sum reads is fused into it. */
   function block(body: readonly Statement[], done = '$done', later: readonly Statement[] = []): string {
-    const products = new Map<Operand, Assignment>();
+    const pending = new Map<Operand, Assignment>();
     const fused = new Map<Statement, Assignment>();
     for (const statement of relaxed ? body : []) {
-      if ('body' in statement) products.clear();
+      if ('body' in statement) pending.clear();
       if (!('target' in statement)) continue;
       if (statement.target.mutable)
-        for (const [key, { args }] of products) if (args.includes(statement.target)) products.delete(key);
+        for (const [key, { args }] of pending) if (args.includes(statement.target)) pending.delete(key);
       if (statement.kind === 'load' || statement.target.type !== 'real') continue;
       if (statement.op === 'mul' && reads.get(statement.target) === 1)
-        products.set(statement.target, statement);
-      const product = products.get(statement.args[1]) ?? products.get(statement.args[0]);
+        pending.set(statement.target, statement);
+      const product = pending.get(statement.args[1]) ?? pending.get(statement.args[0]);
       if (product && (statement.op === 'add' || statement.op === 'sub')) fused.set(statement, product);
     }
     const absorbed = new Set<Statement>(fused.values());
@@ -146,6 +171,8 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
     const printed = body.filter((statement) => !absorbed.has(statement));
     return values.locals.printBlock(printed, line, fused, later).join('\n');
   }
+
+  const startOf = ({ id }: Buffer): string => `(i32.const ${scratchStart + program.offsets[id]})`;
 
   const lanes = (body: string): string => `
     (local.set $lane (i32.const 0))
@@ -178,6 +205,15 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
         const read = load({ kind: 'load', target: condition as Variable, buffer: from, position });
         return `(block $found ${lanes(read + any.map((test) => `(br_if $found ${test})`).join(''))} (br ${done}))`;
       }
+      case 'product': {
+        const { matrix, vector, result } = statement;
+        return products.product(statement, locate(matrix).pointer(), startOf(vector), startOf(result));
+      }
+      case 'outerSum': {
+        const { left, right, transposed, position } = statement;
+        const sums = `(i32.add (i32.const ${sumStart}) (i32.shl ${values.scalar(position)} (i32.const 3)))`;
+        return products.outerSum(statement, startOf(left), startOf(right), startOf(transposed), sums);
+      }
       case 'load':
         return load(statement);
       case 'store':
@@ -192,6 +228,7 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
   const [setup, body] = [block(program.setup, undefined, program.body), block(program.body)];
   // Columns and outputs follow one another from $data on, each padded to $paddedRows rows.
   const text = `(module (import "host" "memory" (memory 1))
+    ${products.functions}
     (func (export "run") (param $firstRow i32) (param $rows i32) (param $data i32) (param $paddedRows i32)
       (local $tileStart i32) (local $active i32) (local $lane i32) (local $lane4 i32) (local $lane8 i32)
       ${pointers.map(({ name }) => `(local ${name} i32)`).join('')}
@@ -214,6 +251,6 @@ export function printWasm(program: TiledProgram, relaxed: boolean): { text: stri
   const constants = new Int32Array(values.constants);
   return {
     text,
-    layout: { tile, group: GROUP, columns, outputs, sums, sumStart, parameterStart, constants },
+    layout: { sumLanes, group: GROUP, columns, outputs, sums, sumStart, parameterStart, constants },
   };
 }

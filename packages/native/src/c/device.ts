@@ -24,12 +24,14 @@ export interface NativeOptions {
 }
 
 const RUN = 'int run(int, int, int, const double *, double **, double **, double *, int)';
+const RUN_NOW = 'int runNow(int, int, int, const double *, double **, double **, double *, int)';
 
 /** koffi refuses more than 256 calls at once, and few of those would have a thread to wait on. */
 const inTurn = takingTurns(64);
 
 function load(library: Library, sumCount: number): Executable {
   const run = library.func(RUN);
+  const runNow = library.func(RUN_NOW);
   const runAside = promisify(run.async) as (...args: unknown[]) => Promise<number>;
   const prepare = (
     batch: Batch,
@@ -47,6 +49,10 @@ function load(library: Library, sumCount: number): Executable {
     run(batch, outputs) {
       const call = prepare(batch, outputs);
       return finish(run(...call.args, 0), call);
+    },
+    runNow({ firstRow, rows, blockRows, parameters, columns }, outputs, sums, threads) {
+      const sharers = Math.min(threads, Math.ceil(rows / blockRows));
+      finish(runNow(firstRow, rows, blockRows, parameters, columns, outputs, sums, sharers), { sums });
     },
     runParallel: (batch, outputs, threads) =>
       inTurn(async () => {

@@ -33,14 +33,19 @@ export function prelude(precision: Precision, vectorBytes: number): string {
   const width = wide ? group / 2 : group;
   const eachRow = (text: (row: number) => string): string =>
     Array.from({ length: width }, (_, row) => text(row)).join(', ');
+  const half = (which: number): string =>
+    `__builtin_shufflevector(rows, rows, ${numbers(width / 2, (which * width) / 2)})`;
   const halves = wide
     ? `#define PART0(x) __builtin_shufflevector(x, x, ${numbers(width)})
 #define PART1(x) __builtin_shufflevector(x, x, ${numbers(width, width)})
 #define JOIN(a, b) __builtin_shufflevector(a, b, ${numbers(group)})`
     : '#define PART0(x) (x)\n#define JOIN(a, b) (a)';
   return `#include <pthread.h>
+#include <sched.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 #define INLINE static inline __attribute__((always_inline))
 #define EACH(count) for (int i = 0; i < (count); i++)
 enum { GROUP = ${group}, WIDTH = ${width} };
@@ -53,6 +58,8 @@ typedef int32_t Int __attribute__((vector_size(${vectorBytes})));
 typedef uint32_t Unsigned __attribute__((vector_size(${vectorBytes})));
 typedef int32_t PartInt __attribute__((vector_size(${4 * width})));
 typedef double Doubles __attribute__((vector_size(${8 * width}), aligned(8)));
+typedef real Half __attribute__((vector_size(${vectorBytes / 2})));
+typedef double HalfDoubles __attribute__((vector_size(${4 * width}), aligned(8)));
 #define CONVERT __builtin_convertvector
 #define SELECT(Type, m, a, b) (Type)(((__typeof__(m))(a) & (m)) | ((__typeof__(m))(b) & ~(m)))
 #define LANES (Int){${numbers(group)}}
@@ -73,49 +80,20 @@ INLINE void writeRows(double *to, int64_t stride, int left, Real rows) {
   else if (left >= WIDTH) ${eachRow((i) => `to[${i} * stride] = rows[${i}]`)};
   else EACH(left) to[i * stride] = rows[i];
 }
-
-typedef struct {
-  int32_t firstRow, rows, blockRows;
-  const double *parameters;
-  double *const *columns, *const *outputs;
-  double *sums;
-  int64_t nextBlock;
-} Batch;
-`;
-}
-
-/** Shares a batch's blocks among threads. It needs `runBlock`, `TILE`, `SUMS` and `SCRATCH_BYTES`. */
-export const dispatcher = `
-static void *work(void *shared) {
-  Batch *batch = shared;
-  char *scratch;
-  if (posix_memalign((void **)&scratch, 64, SCRATCH_BYTES + 8L * SUMS * TILE + 64)) return 0;
-  double *totals = (double *)(scratch + SCRATCH_BYTES);
-  for (;;) {
-    int64_t block = __atomic_fetch_add(&batch->nextBlock, 1, __ATOMIC_RELAXED);
-    int64_t start = block * batch->blockRows, end = start + batch->blockRows;
-    if (start >= batch->rows) break;
-    for (int64_t k = 0; k < (int64_t)SUMS * TILE; k++) totals[k] = 0;
-    runBlock(batch, start, end < batch->rows ? end : batch->rows, scratch, totals);
-    for (int64_t k = 0; k < SUMS; k++) EACH(TILE) batch->sums[block * SUMS + k] += totals[k * TILE + i];
+/* Half a vector at a time, since float32 widens to two. */
+INLINE void addRows(double *to, int count, Real rows) {
+  const Half halves[] = {${half(0)}, ${half(1)}};
+  if (count >= WIDTH && ${+wide}) *(Doubles *)to += CONVERT(rows, Doubles);
+  else _Pragma("GCC unroll 2") for (int k = 0; k < 2; k++, to += WIDTH / 2, count -= WIDTH / 2) {
+    if (count >= WIDTH / 2) *(HalfDoubles *)to += CONVERT(halves[k], HalfDoubles);
+    else EACH(count) to[i] += halves[k][i];
   }
-  free(scratch);
-  return 0;
 }
-
-/* With no threads the caller does the work. Returns whether all of it was done. */
-int run(int32_t firstRow, int32_t rows, int32_t blockRows, const double *parameters,
-        double *const *columns, double *const *outputs, double *sums, int threads) {
-  Batch batch = {firstRow, rows, blockRows, parameters, columns, outputs, sums, 0};
-  if (threads == 0) work(&batch);
-  pthread_t started[threads + 1];
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 8 << 20);
-  int count = 0;
-  EACH(threads) count += !pthread_create(&started[count], &attributes, work, &batch);
-  EACH(count) pthread_join(started[i], 0);
-  pthread_attr_destroy(&attributes);
-  return batch.nextBlock * blockRows >= rows;
+INLINE double totalOf(Real rows) {
+  const HalfDoubles pairs = CONVERT(${half(0)}, HalfDoubles) + CONVERT(${half(1)}, HalfDoubles);
+  double total = 0;
+  EACH(WIDTH / 2) total += pairs[i];
+  return total;
 }
 `;
+}

@@ -3,6 +3,7 @@ import { isLiteral, isScalar, sizeOf } from '@kolmo/kernel/target';
 import type {
   Access,
   Assignment,
+  Buffer,
   Load,
   Operand,
   Statement,
@@ -11,7 +12,9 @@ import type {
   Variable,
 } from '@kolmo/kernel/target';
 import { hexBits } from '../encoding.js';
-import { dispatcher, prelude } from './prelude.js';
+import { prelude } from './prelude.js';
+import { CProducts } from './products.js';
+import { blocks, dispatcher } from './threads.js';
 
 const operators: Record<string, string | undefined> = {
   add: '+',
@@ -34,7 +37,10 @@ const vectorTypes = { real: 'Real', int: 'Int', bool: 'Mask' };
 const laneTypes = { real: 'real', int: 'int32_t', bool: 'mask' };
 
 export function printC(program: TiledProgram, vectorBytes: number): string {
-  const { precision } = program;
+  const { precision, tile, sumLanes } = program;
+  const products = new CProducts(vectorBytes / sizeOf('real', precision), tile, vectorBytes);
+  const startOf = ({ id, type }: Buffer): string =>
+    `((${laneTypes[type]} *)(scratch + ${program.offsets[id]}))`;
   const parts = ({ type, varying }: Operand): number[] =>
     varying && sizeOf(type, precision) === 8 ? [0, 1] : [0];
   const name = (x: Variable, part = 0): string => `v${x.id}_${Math.min(part, parts(x).length - 1)}`;
@@ -128,12 +134,12 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
 
   /** An element as an lvalue. `row` counts within the group. */
   function element({ buffer, position, offset = 0 }: Access, row: string): string {
-    const { space, id, type, length, varying } = buffer;
+    const { space, id, length } = buffer;
     const at = `((int64_t)${position.varying ? `${name(position)}[${row}]` : scalar(position)} + ${offset})`;
     if (space === 'parameter') return `parameters[${at}]`;
     if (space === 'column' || space === 'output')
       return `${space}${id}[(tileStart + lane + ${row}) * ${length} + ${at}]`;
-    const base = space === 'sum' ? 'totals' : `((${laneTypes[type]} *)(scratch + ${program.offsets[id]}))`;
+    const [base, varying] = space === 'sum' ? ['totals', sumLanes > 1] : [startOf(buffer), buffer.varying];
     return varying ? `${base}[${at} * TILE + lane + ${row}]` : `${base}[${at}]`;
   }
 
@@ -164,7 +170,10 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
     const [from, first] = [vector(value, part), `${part} * WIDTH`];
     const to = element(statement, first);
     if (!buffer.varying) return `${to} = (${from})[0];`;
-    if (buffer.space === 'sum') return `*(Doubles *)&${to} += CONVERT(${from}, Doubles);`;
+    if (buffer.space === 'sum') {
+      if (position.varying) return `EACH(WIDTH) ${element(statement, `${first} + i`)} += (${from})[i];`;
+      return sumLanes > 1 ? `addRows(&${to}, WIDTH, ${from});` : `${to} += totalOf(${from});`;
+    }
     if (buffer.space === 'output')
       return `writeRows(&${to}, ${buffer.length}, active - lane - ${first}, ${from});`;
     if (!position.varying) return `*(${vectorTypes[buffer.type]} *)&${to} = ${from};`;
@@ -187,6 +196,15 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
         return parts({ ...statement.buffer, mutable: true })
           .map((part) => store(statement, part))
           .join(' ');
+      case 'product': {
+        const { matrix, vector: given, result } = statement;
+        return products.product(statement, `&${element(matrix, '0')}`, startOf(given), startOf(result));
+      }
+      case 'outerSum': {
+        const { left, right, transposed, position } = statement;
+        const sums = `totals + ${scalar(position)}`;
+        return products.outerSum(statement, startOf(left), startOf(right), startOf(transposed), sums);
+      }
       case 'lanes':
         return lanes(block(statement.body));
       case 'for': {
@@ -211,18 +229,21 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
         .map((part) => name(x, part))
         .join(', ')};`,
   );
+  const [setup, body] = [block(program.setup), block(program.body)];
   return `${prelude(precision, vectorBytes)}
-enum { TILE = ${program.tile}, SUMS = ${program.sums}, SCRATCH_BYTES = ${program.bytes} };
-
-static void runBlock(const Batch *batch, int64_t start, int64_t end, char *scratch, double *totals) {
+enum { TILE = ${tile}, SUMS = ${program.sums}, SUM_LANES = ${sumLanes}, SCRATCH_BYTES = ${program.bytes} };
+${products.functions}
+${blocks}
+static void runBlocks(Batch *batch, char *scratch, double *totals) {
 const double *parameters = batch->parameters;
 ${program.columns.map((_, k) => `const double *column${k} = batch->columns[${k}];`).join('\n')}
 ${program.outputs.map((_, k) => `double *output${k} = batch->outputs[${k}];`).join('\n')}
 ${declarations.join('\n')}
-${block(program.setup)}
+${setup}
+for (int64_t start, end; beginBlock(batch, &start, &end, totals); endBlock(batch, start, totals))
 for (int64_t tileStart = start, lane; tileStart < end; tileStart += TILE) {
 const int active = end - tileStart < TILE ? end - tileStart : TILE;
-${block(program.body)}
+${body}
 }
 }
 ${dispatcher}`;

@@ -167,8 +167,8 @@ export function printPtx(program: Program): Ptx {
       case 'exitUnless':
         lines.push(`@!${register(statement.condition)} bra ${done};`);
         return;
-      case 'lanes':
-        for (const inner of statement.body) print(inner, done);
+      default:
+        throw new Error(`A ${statement.kind} statement belongs in a tiled program.`);
     }
   }
 

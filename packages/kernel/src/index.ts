@@ -9,7 +9,7 @@ export * from './graph/inputs.js';
 export { broadcast, gather, iota, scatter, scatterAdd, slice, stack, unset } from './graph/vectors.js';
 export { dot, largest, matVec, mean, smallest, sum } from './graph/vectors.js';
 export { loop, when, type LoopOptions } from './graph/loop.js';
-export type { Mapped, Tree } from './graph/trees.js';
+export { flatten, shapedLike, type Mapped, type Tree } from './graph/trees.js';
 export { postorder, rewrite } from './graph/walk.js';
 export { defineKernel, type Kernel, type KernelFormulas } from './kernel.js';
 export * from './algebra.js';

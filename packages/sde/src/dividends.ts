@@ -94,7 +94,7 @@ const FACTOR_MODELS: readonly Model['type'][] = ['ornstein-uhlenbeck', 'cir', 'f
  * lognormal part for control variates. Any other path has to start again from the lower price.
  */
 export function withDividends(inner: Dynamics<unknown>, model: Model, assets: number): Dynamics<PayingState> {
-  const { scalesWithSpot, fallTo, arrive, asset, ...traits } = inner;
+  const { scalesWithSpot, fallTo, moveTo: _, arrive, asset, ...traits } = inner;
   const { length } = inner.observe(toFormulas(inner.initial)).price;
   if (FACTOR_MODELS.includes(model.type) || !(scalesWithSpot || fallTo) || (length || 1) !== assets) {
     const message = `market.dividends need a model with one price for each spot that grows like a stock, which this ${model.type} model is not.`;

@@ -85,6 +85,8 @@ export interface Dynamics<State> {
   observe(state: Mapped<State>): Snapshot;
   /** Lowers the price, and leaves `expectedPrice` alone. Cash dividends need it, unless the path `scalesWithSpot`. */
   fallTo?(state: Mapped<State>, price: Expr): Mapped<State, Value>;
+  /** The path with new values for some of its states. Only the snapshot's `variables` stay meaningful. */
+  moveTo?(state: Mapped<State>, variables: Readonly<Record<string, Expr>>): Mapped<State, Value>;
   /** Pays the dividends of one of the market's ex-dates, counted from 1. Number 0 pays nothing. */
   payDividend?(state: Mapped<State>, exDate: Expr): Mapped<State, Value>;
 }

@@ -15,7 +15,7 @@ export {
 export { formulaSchema, named, parametersSchema } from './models/fields.js';
 export { withParameter } from './models/index.js';
 export * from './models/short-rate/index.js';
-export { type Noise, type NoiseSource, pseudoRandom } from './noise.js';
+export { type Noise, type NoiseSource, pseudoRandom, pseudoRandomIn } from './noise.js';
 export { type OneFactor, oneFactorOf } from './one-factor.js';
 export { gammaAt, gammaValues, poissonAt } from './schemes/draws.js';
 export { decayedTime } from './schemes/transitions.js';

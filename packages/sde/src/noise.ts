@@ -17,8 +17,16 @@ export type NoiseSource = (count: number, use: NoiseUse) => Noise<unknown>;
 const MOST_UNROLLED = 4;
 
 /** Each path has its own stream, set by its row number and by the kernel's `seedParameters`. */
-export const pseudoRandom: NoiseSource = (count, use) => {
-  const initial = { stream: randomStream({ substream: use === 'steps' ? 0 : 1 }), spare: 0 };
+export const pseudoRandom: NoiseSource = (count, use) => streamNoise(0, count, use);
+
+/** As `pseudoRandom`, which is family 0, and independent of every other family. */
+export const pseudoRandomIn =
+  (family: Value): NoiseSource =>
+  (count, use) =>
+    streamNoise(family, count, use);
+
+function streamNoise(family: Value, count: number, use: NoiseUse): Noise<unknown> {
+  const initial = { stream: randomStream({ stream: family, substream: use === 'steps' ? 0 : 1 }), spare: 0 };
   const noise: Noise<typeof initial> = {
     initial,
     draw({ stream, spare }, index) {
@@ -51,4 +59,4 @@ export const pseudoRandom: NoiseSource = (count, use) => {
     },
   };
   return noise as Noise<unknown>;
-};
+}

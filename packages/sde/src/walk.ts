@@ -59,28 +59,26 @@ function goExDividend(
   };
 }
 
-/**
- * The formulas of one path: the observer's state and the snapshot at the last date. The grid is a run-time
- * input, so run them with `process.values(grid)`, and with `seedParameters` for the default noise.
- */
-export function walk<State>(
-  { dynamics, rates, exact }: Process,
-  observer: Observer<State>,
+/** A path between two dates of the grid, with the state of its noise. */
+export type Walker<Path = unknown> = { path: Path; noise: unknown; dateNoise: unknown };
+
+export interface Stepper {
+  /** Today's. Replace its `path` to start from another state. */
+  readonly start: Walker;
+  /** Moves on to the grid's date number `index` from the date before it. */
+  advance(walker: Mapped<Walker>, index: Expr): { walker: Mapped<Walker>; date: ObservationDate };
+}
+
+export function stepperOf(
+  { dynamics, rates, exact }: Pick<Process, 'dynamics' | 'rates' | 'exact'>,
   { noise = pseudoRandom, capacity }: WalkOptions = {},
-): { state: Mapped<State>; last: Snapshot } {
+): Stepper {
   const stepNoise = noise(dynamics.factors, 'steps');
   const dateNoise = dynamics.dateFactors > 0 ? noise(dynamics.dateFactors, 'dates') : undefined;
-  const today = dynamics.observe(toFormulas(dynamics.initial));
-
   type Moving = { path: Mapped<unknown>; noise: Mapped<unknown> };
-  const end = loop({
-    count: intParameter('grid.dates', capacity && { max: capacity.dates }),
-    state: {
-      moving: { path: dynamics.initial, noise: stepNoise.initial },
-      dateNoise: dateNoise?.initial ?? {},
-      observed: observer.start(today) as unknown,
-    },
-    step(state, index) {
+  return {
+    start: { path: dynamics.initial, noise: stepNoise.initial, dateNoise: dateNoise?.initial ?? {} },
+    advance({ dateNoise: dateState, ...before }, index) {
       const [start, time] = [lookup('grid.times', index), lookup('grid.times', add(index, 1))];
       const dt = lookup('grid.dt', index);
       const takeStep = (moving: Moving, number: Expr, within: Value): Moving => {
@@ -91,21 +89,44 @@ export function walk<State>(
       const count = toInt(lookup('grid.steps', index));
       const firstStep = toInt(lookup('grid.firstStep', index));
       const moving = exact
-        ? takeStep(state.moving, index, 0)
+        ? takeStep(before, index, 0)
         : loop({
             count: capacity ? min(max(count, 0), capacity.steps) : count,
-            state: state.moving,
+            state: before,
             step: (inner, within) => takeStep(inner, add(firstStep, within), within),
           });
 
-      const drawn = dateNoise?.draw(state.dateNoise, index);
+      const drawn = dateNoise?.draw(dateState, index);
       const arrived = toFormulas(
         drawn ? dynamics.arrive!(moving.path, { start, end: time, dt }, drawn.normals) : moving.path,
       );
       const { path, date } = goExDividend(dynamics, arrived, { index, time });
-      const observed = observer.observe(state.observed as Mapped<State>, dynamics.observe(path), date);
-      return { moving: { path, noise: moving.noise }, dateNoise: drawn?.state ?? {}, observed };
+      return { walker: { path, noise: moving.noise, dateNoise: drawn?.state ?? {} }, date };
+    },
+  };
+}
+
+/**
+ * The formulas of one path: the observer's state and the snapshot at the last date. The grid is a run-time
+ * input, so run them with `process.values(grid)`, and with `seedParameters` for the default noise.
+ */
+export function walk<State>(
+  process: Process,
+  observer: Observer<State>,
+  options: WalkOptions = {},
+): { state: Mapped<State>; last: Snapshot } {
+  const { dynamics } = process;
+  const { capacity } = options;
+  const stepper = stepperOf(process, options);
+  const today = dynamics.observe(toFormulas(dynamics.initial));
+  const end = loop({
+    count: intParameter('grid.dates', capacity && { max: capacity.dates }),
+    state: { walker: stepper.start, observed: observer.start(today) as unknown },
+    step(state, index) {
+      const { walker, date } = stepper.advance(state.walker, index);
+      const snapshot = dynamics.observe(walker.path);
+      return { walker, observed: observer.observe(state.observed as Mapped<State>, snapshot, date) };
     },
   });
-  return { state: end.observed as Mapped<State>, last: dynamics.observe(end.moving.path) };
+  return { state: end.observed as Mapped<State>, last: dynamics.observe(end.walker.path) };
 }

@@ -197,6 +197,14 @@ export function euler(system: System, { milstein = false } = {}): Dynamics<Euler
       const coordinate = inLogs ? logShare(price, mul(initial, factorOf(state.jumped, name))) : plain;
       return { ...state, coordinates: { ...state.coordinates, [name]: coordinate } };
     },
+    moveTo(state, moved) {
+      const coordinates = { ...state.coordinates };
+      for (const { name, initial, inLogs } of variables.filter((each) => Object.hasOwn(moved, each.name))) {
+        const value = broadcast(moved[name], initial.length);
+        coordinates[name] = inLogs ? log(div(value, mul(initial, factorOf(state.jumped, name)))) : value;
+      }
+      return { ...state, coordinates };
+    },
     observe(state) {
       const values = valuesOf(state);
       const coordinate = state.coordinates[asset.name];

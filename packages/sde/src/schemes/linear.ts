@@ -38,6 +38,7 @@ export function linear(
     },
     // Only an expectation that grows in proportion can account for what was paid.
     ...(quotient(drift, symbol) && { fallTo: (state, x) => ({ ...state, x }) }),
+    moveTo: (state, moved) => ({ ...state, x: moved[name] ?? state.x }),
     observe: ({ x, expected, variance }) => ({
       variables: { [name]: x },
       price: x,

@@ -112,6 +112,17 @@ export function quadraticExponential(): Dynamics<Omit<QeState, 'v'> & { readonly
       };
     },
 
+    moveTo(state, { S, v = state.v }) {
+      const afresh = S && {
+        growth: log(div(S, spot)),
+        explained: 0,
+        correction: 1,
+        shock: 0,
+        shockVariance: 0,
+      };
+      return { ...state, ...afresh, v };
+    },
+
     observe({ v, growth, explained, correction, variance, shock, shockVariance, expectedShockVariance }) {
       const given = add(growth, explained);
       const uncorrected = add(given, shock, mul(-0.5, shockVariance));

@@ -406,6 +406,30 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/stopping:
+    dependencies:
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../market
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
+      '@kolmo/pricing':
+        specifier: workspace:^
+        version: link:../pricing
+      '@kolmo/sde':
+        specifier: workspace:^
+        version: link:../sde
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../surrogates
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/surrogates:
     dependencies:
       '@kolmo/io':

@@ -1,0 +1,140 @@
+// Andersen and Broadie's (2004) upper bound, over regimes.
+//
+// Let Q(r) be what following the rule from the next date on is worth in regime r, found by nested simulation, and
+// V = reward + Q(next) for the rule's own action. Their differences make a martingale. Someone who sees the whole
+// path but is charged that martingale does at least as well as the best rule, and beats this one by
+//   G(k, r) = max over actions of [reward + Q(next) + G(k + 1, next)] - V(k, r).
+// The mean of G today is the gap between the bounds. Where only one action is allowed Q cancels, and is not simulated.
+import { broadcast, concat, defineKernel, InputError, run, seedParameters, toReal } from '@kolmo/kernel';
+import type { Kernel, Value } from '@kolmo/kernel';
+import { structureCache } from '@kolmo/sde/engine';
+import { type Chain, familyOf } from '../paths/chain.js';
+import { DATE, date, rowsOf, simulateStates, stateInColumns, type States, widthOf } from '../paths/states.js';
+import { everyRegime } from '../regimes.js';
+import { notFinite } from '../regression/pilot.js';
+import { rolloutKernel, startingFrom } from '../rollout.js';
+import { decide, type Rule } from '../rule.js';
+import type { Work } from '../work.js';
+import { type Estimate, sampleEstimate } from './estimate.js';
+import { isControlled, type LowerSettings } from './lower.js';
+
+export interface DualSettings extends Pick<LowerSettings, 'controlVariates'> {
+  readonly outerPaths?: number | undefined;
+  /** From each date of an outer path on which there is a choice. Rounded up to a power of two from 64. */
+  readonly innerPaths?: number | undefined;
+}
+
+export interface DualityGap extends Estimate {
+  readonly outerPaths: number;
+  readonly innerPaths: number;
+}
+
+export const DEFAULT_OUTER_PATHS = 256;
+export const DEFAULT_INNER_PATHS = 256;
+const MOST_ROWS_A_RUN = 2 ** 30;
+const MOST_STORED = 2 ** 27;
+
+type Choices = Record<'rewards' | 'next' | 'allowed' | 'chosen' | 'discount', Float64Array>;
+
+const kernels = /* @__PURE__ */ structureCache<Kernel<keyof Choices, never>>();
+
+export const hasImpulses = (chain: Chain): boolean =>
+  chain.problem
+    .actions(chain.sceneOf(chain.today(), date()), everyRegime(chain.problem))
+    .some(({ moveTo }) => moveTo);
+
+/** Each row's actions by action and regime, and which of them the rule takes. */
+function choicesKernel(chain: Chain, rule: Rule): Kernel<keyof Choices, never> {
+  const scene = chain.sceneOf(stateInColumns(chain), date());
+  const regimes = everyRegime(chain.problem);
+  const { actions, pick } = decide(chain.problem, rule, scene, regimes);
+  const all = (values: readonly Value[]): Value =>
+    concat(...values.map((x) => broadcast(toReal(x), regimes.length)));
+  return defineKernel({
+    outputs: {
+      rewards: all(actions.map(({ reward }) => reward)),
+      next: all(actions.map(({ next }) => next)),
+      allowed: all(actions.map(({ allowed = 1 }) => allowed)),
+      chosen: pick([...actions.keys()]),
+      discount: scene.discount,
+    },
+  });
+}
+
+function pathsWithChoice({ allowed, discount }: Choices, regimes: number): number[] {
+  const width = allowed.length / discount.length;
+  return [...discount.keys()].filter((path) => {
+    for (let regime = 0; regime < regimes; regime++) {
+      let count = 0;
+      for (let at = regime; at < width; at += regimes) count += allowed[path * width + at];
+      if (count > 1) return true;
+    }
+    return false;
+  });
+}
+
+/** G on one date from G on the next, both in today's money, by path and regime. */
+function regrets(choices: Choices, continuation: Float64Array, later: Float64Array): Float64Array {
+  const { rewards, next, allowed, chosen, discount } = choices;
+  const [regimes, width] = [later.length / discount.length, rewards.length / discount.length];
+  return later.map((_, position) => {
+    const [path, regime] = [Math.floor(position / regimes), position % regimes];
+    const after = (values: Float64Array, at: number): number =>
+      next[at] < 0 ? 0 : values[path * regimes + next[at]];
+    const worth = (at: number): number => discount[path] * (rewards[at] + after(continuation, at));
+    const first = path * width + regime;
+    let best = -Infinity;
+    for (let at = first; at < (path + 1) * width; at += regimes) {
+      if (allowed[at]) best = Math.max(best, worth(at) + after(later, at));
+    }
+    // No path reaches a regime in which nothing is allowed.
+    return best === -Infinity ? 0 : best - worth(first + chosen[position] * regimes);
+  });
+}
+
+export async function dualityGap(
+  chain: Chain,
+  rule: Rule,
+  settings: DualSettings,
+  work: Work,
+): Promise<DualityGap> {
+  const { regimes, startRegime } = chain.problem;
+  const { outerPaths = DEFAULT_OUTER_PATHS } = settings;
+  const innerPaths = Math.max(2 ** Math.ceil(Math.log2(settings.innerPaths ?? DEFAULT_INNER_PATHS)), 64);
+  if (hasImpulses(chain)) throw new InputError('There is no upper bound for actions that move the state.');
+  const most = Math.floor(
+    Math.min(MOST_ROWS_A_RUN / innerPaths, MOST_STORED / (chain.dates * widthOf(chain))),
+  );
+  if (outerPaths > most) {
+    const message = `outerPaths must be at most ${most} for this problem and these innerPaths, got ${outerPaths}.`;
+    throw new InputError(message, { field: 'outerPaths' });
+  }
+  const shared = { ...chain.values, ...rule.values, ...seedParameters(work.seed) };
+  const table = kernels(`${rule.key} ${chain.key}`, () => choicesKernel(chain, rule));
+  const nested = rolloutKernel(chain, rule, { from: 'states', controlled: isControlled(rule, settings) });
+
+  async function continuations(k: number, states: States, paths: readonly number[]): Promise<Float64Array> {
+    const values = new Float64Array(outerPaths * regimes);
+    if (paths.length === 0 || k === chain.dates - 1) return values;
+    const from = startingFrom(rowsOf(states, paths), k, chain.dates - 1 - k, innerPaths);
+    const parameters = { ...shared, ...from, ...familyOf('inner', k) };
+    const call = { rows: paths.length * innerPaths, groupRows: innerPaths, parameters };
+    const { sums } = await run(nested, call, work.options);
+    sums.value.forEach((sum, at) => {
+      values[paths[Math.floor(at / regimes)] * regimes + (at % regimes)] = sum / innerPaths;
+    });
+    return values;
+  }
+
+  const outer = await simulateStates(chain, { count: outerPaths, use: 'outer' }, work);
+  let gaps: Float64Array = new Float64Array(outerPaths * regimes);
+  for (let k = chain.dates - 1; k >= 0; k--) {
+    const call = { rows: outerPaths, parameters: { ...shared, [DATE]: k }, columns: outer[k].columns };
+    const { outputs: choices } = await run(table, call, work.options);
+    gaps = regrets(choices, await continuations(k, outer[k], pathsWithChoice(choices, regimes)), gaps);
+    work.report((1 - k / chain.dates) ** 2);
+  }
+  const gap = sampleEstimate(gaps.filter((_, position) => position % regimes === startRegime));
+  if (!Number.isFinite(gap.value)) throw notFinite('A reward');
+  return { ...gap, outerPaths, innerPaths };
+}

@@ -1,0 +1,84 @@
+// Features read from a payoff's own formula.
+import { eq, gather, loop, max, mean, min, neg, postorder, select, square, sub, sum } from '@kolmo/kernel';
+import type { Expr } from '@kolmo/kernel';
+import type { Feature, Named } from '../problem.js';
+import { distinctVariables, elementsOf } from '../regression/inputs.js';
+
+/** The cost of the largest element, the second largest and so on, where a payoff takes the largest. */
+const RANK_COSTS = [1, 1, 1.25, 1.75, 2.25, 2.75, 3.25, 3.5];
+/** Vectors up to this length also enter element by element. */
+const MOST_ELEMENTS = 6;
+const LEAST_VALUE = -1e300;
+
+const isZero = ({ op, value }: Expr): boolean => op === 'constant' && value === 0;
+
+/** The payoff without its floor at zero, so that it tells how far out of the money a path is. */
+function moneyness(payoff: Expr): Expr {
+  const floored = payoff.op === 'max' && payoff.args.some(isZero);
+  return floored ? (payoff.args.find((arg) => !isZero(arg)) ?? payoff) : payoff;
+}
+
+/** The largest few elements, falling. */
+function leaders(vector: Expr): Expr[] {
+  const insert = (sorted: readonly Expr[], element: Expr): Expr[] => {
+    let rest = element;
+    const kept = sorted.map((leader) => {
+      const higher = max(leader, rest);
+      rest = min(leader, rest);
+      return higher;
+    });
+    return kept.length < RANK_COSTS.length ? [...kept, rest] : kept;
+  };
+  if (vector.length <= RANK_COSTS.length) return elementsOf(vector).reduce(insert, []);
+  return [
+    ...loop({
+      count: vector.length,
+      state: RANK_COSTS.map(() => LEAST_VALUE),
+      step: (sorted, k) => insert(sorted, gather(vector, k)),
+    }),
+  ];
+}
+
+/** The leaders, and the `traits` that the first two have, such as their volatilities. */
+function rankFeatures(vector: Expr, traits: readonly Expr[]): Feature[] {
+  const ranked = leaders(vector);
+  const traitOf = (trait: Expr, leader: Expr): Expr => sum(select(eq(vector, leader), trait, 0));
+  return [
+    ...ranked.map((value, rank) => ({ value, cost: RANK_COSTS[rank] })),
+    ...traits
+      .filter(({ length }) => length === vector.length)
+      .flatMap((trait) =>
+        ranked.slice(0, 2).map((leader, rank) => ({ value: traitOf(trait, leader), cost: 1.25 + rank / 2 })),
+      ),
+  ];
+}
+
+function summaries(vector: Expr, cost: number): Feature[] {
+  const spread = { value: mean(square(sub(vector, mean(vector)))), cost: cost + 1 };
+  const elements = vector.length <= MOST_ELEMENTS ? elementsOf(vector) : [];
+  return [{ value: mean(vector), cost }, ...elements.map((value) => ({ value, cost })), spread];
+}
+
+/**
+ * How far the payoff is in the money; the leaders of any vector whose extreme it takes; and the other variables.
+ * `traits` are the parameters that tell the assets apart. The regression drops whichever features repeat others.
+ */
+export function payoffFeatures(payoff: Expr, variables: Named, traits: readonly Expr[] = []): Feature[] {
+  const states = distinctVariables(variables).map(([, value]) => value);
+  const inputs = new Set(states);
+  const nodes = postorder([payoff], (node) => (inputs.has(node) || node.op === 'result' ? [] : node.args));
+  const ranked = nodes.flatMap((node) => {
+    if (node.op === 'largest') return [node.args[0]];
+    return node.op === 'smallest' ? [neg(node.args[0])] : [];
+  });
+  const perAsset = [...traits, ...states.filter((value) => value !== variables.S)];
+  const isPlain = ranked.length === 0;
+  return [
+    { value: moneyness(payoff) },
+    ...ranked.slice(0, 2).flatMap((vector) => rankFeatures(vector, perAsset)),
+    ...states.flatMap((value) => {
+      if (!value.length) return [{ value }];
+      return isPlain || traits.length > 0 || value !== variables.S ? summaries(value, isPlain ? 2 : 3) : [];
+    }),
+  ];
+}

@@ -1,0 +1,52 @@
+// What is regressed on.
+import { gather, InputError, type Expr } from '@kolmo/kernel';
+import { parseFormula } from '@kolmo/sde/engine';
+import type { DecisionProblem, Feature, Named, Scene } from '../problem.js';
+
+export interface Inputs {
+  readonly key: string;
+  at(scene: Scene): readonly Feature[];
+}
+
+const MOST_INPUTS = 600;
+
+export const elementsOf = (value: Expr): Expr[] =>
+  value.length ? Array.from({ length: value.length }, (_, k) => gather(value, k)) : [value];
+
+/** The variables that tell one path from another, each once. A discount factor says nothing about the future. */
+export function distinctVariables(variables: Named): [name: string, value: Expr][] {
+  const all = Object.entries(variables).filter(([name]) => name !== 'discount');
+  return all.filter(([, value], k) => all.findIndex(([, other]) => other === value) === k);
+}
+
+function checked(features: readonly Feature[]): readonly Feature[] {
+  if (features.length <= MOST_INPUTS) return features;
+  const message = `features must give at most ${MOST_INPUTS} values, got ${features.length}.`;
+  throw new InputError(message, { field: 'features' });
+}
+
+/** The formulas that a user typed, or else the problem's own choice, or else every variable. */
+export function inputsOf(problem: DecisionProblem, formulas?: readonly string[]): Inputs {
+  const plain = (values: readonly Expr[]): Feature[] =>
+    values.flatMap(elementsOf).map((value) => ({ value }));
+  return {
+    key: JSON.stringify(formulas ?? 'own'),
+    at(scene) {
+      if (formulas) {
+        const scope = { t: scene.time, ...problem.names?.(scene), ...scene.variables };
+        return checked(plain(formulas.map((text, k) => parseFormula(text, scope, `features[${k}]`))));
+      }
+      const variables = distinctVariables(scene.variables).map(([, value]) => value);
+      return checked(problem.features?.(scene) ?? plain(variables));
+    },
+  };
+}
+
+/** Some of the inputs, by position. */
+export const onlyInputs = (inputs: Inputs, kept: readonly number[]): Inputs => ({
+  key: `${inputs.key} ${kept.join()}`,
+  at(scene) {
+    const all = inputs.at(scene);
+    return kept.map((k) => all[k]);
+  },
+});

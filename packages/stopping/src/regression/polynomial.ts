@@ -1,0 +1,178 @@
+// Least squares on polynomials, with the normal equations summed inside the simulation's own kernel.
+import { add, div, floor, gather, InputError, iota, lookup, mul, not, select, sqrt } from '@kolmo/kernel';
+import { square, stack, sub, toInt, type Expr } from '@kolmo/kernel';
+import { choleskySync, solveCholeskySync } from '@kolmo/math';
+import { structureCache } from '@kolmo/sde/engine';
+import type { DecisionProblem, Scene } from '../problem.js';
+import { inRegime } from '../regimes.js';
+import type { Rule } from '../rule.js';
+import { combined, monomials, type Products, productsOf, type Term, termValues } from './monomials.js';
+import { notFinite, type Pilot } from './pilot.js';
+import type { Regression } from './regression.js';
+
+export interface PolynomialOptions {
+  /** The plain total degree. Without it, the highest that gives at most `terms`, on inputs that level off far out. */
+  readonly degree?: number | undefined;
+  readonly terms: number;
+  /** Also fits the rows that have no choice. */
+  readonly isEverywhere: boolean;
+}
+
+interface Piece {
+  readonly terms: readonly Term[];
+  readonly products: Products;
+}
+
+const MOST_TERMS = 700;
+const HIGHEST_DEGREE = 7;
+/** Rows with no choice only feed the control variate, which a rougher fit serves as well. */
+const TERMS_WITHOUT_CHOICE = 16;
+const ROWS_PER_TERM = 10;
+/** In deviations: where an input levels off, so that high powers neither follow outliers nor run away. */
+const REACH = 3;
+const RIDGE = 1e-11;
+/** Up to this many sums are written out one by one. */
+const MOST_UNROLLED = 32;
+
+const bases = /* @__PURE__ */ structureCache<Piece[]>();
+
+function termsFor(costs: readonly number[], { degree, terms: most }: PolynomialOptions): Term[] {
+  if (degree === undefined) {
+    for (let budget = HIGHEST_DEGREE; budget > 1; budget -= 0.25) {
+      const terms = monomials(costs, budget, most);
+      if (terms) return terms;
+    }
+  }
+  const terms = monomials(
+    costs.map(() => 1),
+    degree ?? 1,
+    MOST_TERMS,
+  );
+  if (terms) return terms;
+  const message = `degree ${degree} in ${costs.length} features has more than ${MOST_TERMS} terms. Lower it or use fewer features.`;
+  throw new InputError(message, { field: 'degree' });
+}
+
+/** Coefficients by term and regime. With few rows only the first terms are fitted, and with none all stay 0. */
+function solve({ terms, products }: Piece, gram: Float64Array, targets: Float64Array): Float64Array {
+  const regimes = targets.length / terms.length;
+  const coefficients = new Float64Array(targets.length);
+  const size = Math.min(terms.length, Math.ceil(gram[0] / ROWS_PER_TERM));
+  if (size === 0) return coefficients;
+  const values = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) values[i * size + j] = gram[products.entries[i * terms.length + j]];
+    values[i * (size + 1)] += RIDGE * (values[i * (size + 1)] + gram[0]);
+  }
+  const factor = choleskySync({ values, rows: size, columns: size });
+  const right = { values: targets.subarray(0, size * regimes), rows: size, columns: regimes };
+  coefficients.set(solveCholeskySync(factor, right).values);
+  return coefficients;
+}
+
+function productSums({ products }: Piece, values: readonly Expr[], name: string): Expr {
+  const { left, right } = products;
+  if (left.length <= MOST_UNROLLED)
+    return stack(Array.from(left, (i, k) => mul(values[i], values[right[k]])));
+  const all = stack(values);
+  const factor = (side: string): Expr => gather(all, toInt(lookup(`${name}.${side}`, iota(left.length))));
+  return mul(factor('left'), factor('right'));
+}
+
+function targetSums(values: readonly Expr[], labels: Expr): Expr {
+  if (!labels.length) return stack(values.map((value) => mul(value, labels)));
+  const position = iota(values.length * labels.length);
+  const term = toInt(floor(div(position, labels.length)));
+  return mul(gather(stack(values), term), gather(labels, sub(position, mul(term, labels.length))));
+}
+
+export function polynomialRegression(
+  problem: DecisionProblem,
+  { inputs, costs, scales }: Pilot,
+  options: PolynomialOptions,
+): Regression {
+  const { regimes, times } = problem;
+  const isSplit = !!problem.hasChoice && options.isEverywhere;
+  const shape = `${costs.join()} ${options.degree} ${options.terms} ${isSplit}`;
+  const pieces = bases(shape, () => {
+    const terms = termsFor(costs, options);
+    const lists = isSplit ? [terms, terms.slice(0, TERMS_WITHOUT_CHOICE)] : [terms];
+    return lists.map((list) => ({ terms: list, products: productsOf(list) }));
+  });
+  const offsets = [0, pieces[0].terms.length];
+  const size = pieces.reduce((total, { terms }) => total + terms.length, 0);
+  const weights = new Float64Array(times.length * size * regimes);
+  const key = `polynomial ${shape} ${inputs.key}`;
+
+  function standardised(scene: Scene, hasChoice: Expr | undefined): Expr[] {
+    return inputs.at(scene).map(({ value }, input) => {
+      const [mean, scale] = [0, 1].map((part) => {
+        const [own, other] = [0, 1].map((piece) =>
+          lookup(
+            'rule.scales',
+            add(mul(scene.date, 4 * costs.length), 2 * (piece * costs.length + input) + part),
+          ),
+        );
+        return isSplit ? select(hasChoice!, own, other) : own;
+      });
+      const z = mul(sub(value, mean), scale);
+      return options.degree === undefined ? div(z, sqrt(add(mul(square(z), REACH ** -2), 1))) : z;
+    });
+  }
+
+  const rule: Rule = {
+    key,
+    values: { 'rule.scales': scales, 'rule.weights': weights },
+    isEverywhere: isSplit || !problem.hasChoice,
+    continuation(scene) {
+      const hasChoice = problem.hasChoice?.(scene);
+      const x = standardised(scene, hasChoice);
+      const at = (regime: Expr | number): Expr => {
+        const first = add(mul(scene.date, size * regimes), regime);
+        const [own, other] = pieces.map(({ terms }, piece) =>
+          combined(terms, x, (term) => lookup('rule.weights', add(first, (offsets[piece] + term) * regimes))),
+        );
+        return add(problem.baseline?.(scene) ?? 0, isSplit ? select(hasChoice!, own, other) : own);
+      };
+      const all = at(regimes > 1 ? iota(regimes) : 0);
+      return (regime) => (regimes === 1 || regime.length ? inRegime(all, regime) : at(toInt(regime)));
+    },
+  };
+
+  return {
+    key,
+    values: {
+      'rule.scales': scales,
+      ...Object.fromEntries(
+        pieces.flatMap(({ products }, piece) => [
+          [`gram${piece}.left`, products.left],
+          [`gram${piece}.right`, products.right],
+        ]),
+      ),
+    },
+    collect(scene, labels) {
+      const hasChoice = problem.hasChoice?.(scene);
+      const values = termValues(pieces[0].terms, standardised(scene, hasChoice));
+      const excess = sub(labels, problem.baseline?.(scene) ?? 0);
+      const sums = pieces.flatMap((piece, k) => {
+        const own = values
+          .slice(0, piece.terms.length)
+          .map((value) => (hasChoice ? select(k === 0 ? hasChoice : not(hasChoice), value, 0) : value));
+        return [
+          [`gram${k}`, productSums(piece, own, `gram${k}`)],
+          [`targets${k}`, targetSums(own, excess)],
+        ];
+      });
+      return { sums: Object.fromEntries(sums) };
+    },
+    async fit(date, { sums }) {
+      pieces.forEach((piece, k) => {
+        const [gram, targets] = [sums[`gram${k}`], sums[`targets${k}`]];
+        if (![gram, targets].every((part) => part.every(Number.isFinite)))
+          throw notFinite('A reward or a feature');
+        weights.set(solve(piece, gram, targets), (date * size + offsets[k]) * regimes);
+      });
+    },
+    rule: () => rule,
+  };
+}

@@ -1,0 +1,76 @@
+// Labels from one set of paths: Longstaff and Schwartz's realised cash flows, or Tsitsiklis and van Roy's values.
+import { add, column, defineKernel, div, mul, run, seedParameters, select, sub } from '@kolmo/kernel';
+import type { Kernel } from '@kolmo/kernel';
+import { structureCache } from '@kolmo/sde/engine';
+import { DATE, date } from '../paths/states.js';
+import { everyRegime, inRegime } from '../regimes.js';
+import { mirrorControl } from '../rollout.js';
+import { decide, type Rule, unlessEnded } from '../rule.js';
+import type { Lessons, Teacher } from './teacher.js';
+import { checkStorage, isBridged, type Trails, trailsOf } from './trails.js';
+
+const LATER = 'later cash';
+
+const kernels = /* @__PURE__ */ structureCache<Kernel<string, string>>();
+
+/** One pass over the rows applies the next date's rule, and then collects this date's regression. */
+function passKernel(
+  lessons: Lessons,
+  trails: Trails,
+  rule: Rule,
+  isRealised: boolean,
+): Kernel<string, string> {
+  const { chain, regression, controlled } = lessons;
+  const { problem } = chain;
+  const { now, next, mirror, kept } = trails.formulas();
+  const [scene, following] = [chain.sceneOf(now, date()), chain.sceneOf(next, add(date(), 1))];
+  const regimes = everyRegime(problem);
+  const { actions, worths, pick, value } = decide(problem, rule, following, regimes);
+  const estimate = mul(following.discount, value);
+
+  const later = select(following.isLast, 0, column(LATER, regimes.length || undefined));
+  const realised = actions.map(({ reward, next: regime, moveTo }, k) =>
+    // After an impulse this path is no longer the one that follows.
+    moveTo
+      ? mul(following.discount, worths[k])
+      : add(
+          mul(following.discount, reward),
+          unlessEnded(regime, (each) => inRegime(later, each)),
+        ),
+  );
+  let cash = isRealised ? pick(realised) : estimate;
+  if (controlled) cash = sub(cash, mirrorControl(chain, rule, mirror, following.date, regimes, estimate));
+  const { outputs, sums } = regression.collect(scene, div(cash, scene.discount));
+  return defineKernel<string, string>({
+    outputs: { ...outputs, ...kept, ...(isRealised && { [LATER]: cash }) },
+    sums,
+  });
+}
+
+export async function alongPaths(lessons: Lessons, paths: number, isRealised: boolean): Promise<Teacher> {
+  const { chain, regression, controlled, work } = lessons;
+  checkStorage(paths, 2 * chain.problem.regimes);
+  const trails = await trailsOf(chain, paths, work);
+  const shared = { ...chain.values, ...regression.values, ...seedParameters(work.seed) };
+  const nothing = new Float64Array(paths * chain.problem.regimes);
+  let later: Record<string, Float64Array> | undefined;
+
+  async function pass(k: number): Promise<Parameters<typeof regression.fit>[1]> {
+    const rule = regression.rule(k + 1, k + 1);
+    const key = `${trails.key} ${isRealised} ${controlled} ${regression.key} ${rule.key} ${chain.key}`;
+    const kernel = kernels(key, () => passKernel(lessons, trails, rule, isRealised));
+    const { parameters, columns } = trails.call(k, later);
+    const call = {
+      rows: paths,
+      parameters: { ...shared, ...rule.values, ...parameters, [DATE]: k },
+      columns: { ...columns, [LATER]: later?.[LATER] ?? nothing },
+    };
+    const result = await run(kernel, call, work.options);
+    later = result.outputs;
+    return result;
+  }
+
+  // A bridge starts by drawing the last date.
+  if (isBridged(chain)) await pass(chain.dates - 1);
+  return async (k) => regression.fit(k, await pass(k));
+}

@@ -1,0 +1,88 @@
+// Training paths, visited from the last date back.
+import { add, broadcast, column, drawNormals, gather, InputError, lookup, mul } from '@kolmo/kernel';
+import { drawNormalPair, parameter, randomStream, sqrt, stack, sub, toInt, type Expr } from '@kolmo/kernel';
+import { type KernelValues, toFormulas } from '@kolmo/sde/engine';
+import { type Chain, family, familyOf, type State } from '../paths/chain.js';
+import { date, simulateStates, stateInColumns, stepFrom, widthOf } from '../paths/states.js';
+import type { Work } from '../work.js';
+
+type Arrays = Readonly<Record<string, Float64Array>>;
+
+export interface Trails {
+  readonly key: string;
+  /** A row's states on `date()` and the next date, where it also has a mirror image, and what it must keep. */
+  formulas(): { now: State; next: State; mirror: State; kept: Record<string, Expr> };
+  /** For the run on a date, given the outputs of the run on the date after it. */
+  call(date: number, later: Arrays | undefined): { parameters: KernelValues; columns: Arrays };
+}
+
+/** Two gigabytes. */
+const MOST_STORED = 2 ** 28;
+
+export function checkStorage(paths: number, perPath: number): void {
+  if (paths * perPath <= MOST_STORED) return;
+  const message = `trainingPaths must be at most ${Math.floor(MOST_STORED / perPath)} for this problem, whose paths take ${perPath} numbers each, got ${paths}.`;
+  throw new InputError(message, { field: 'trainingPaths' });
+}
+
+/** Keeps each date's states, and takes the step to the next date again with the same noise. */
+async function storedTrails(chain: Chain, count: number, work: Work): Promise<Trails> {
+  checkStorage(count, widthOf(chain) * chain.dates);
+  const states = await simulateStates(chain, { count, use: 'training', dates: chain.dates - 1 }, work);
+  return {
+    key: 'stored',
+    formulas() {
+      const now = stateInColumns(chain);
+      const [next, mirror] = stepFrom(chain, [now, now], add(date(), 1));
+      return { now, next, mirror, kept: {} };
+    },
+    call: (k) => ({ parameters: familyOf('training', k + 1), columns: states[k].columns }),
+  };
+}
+
+/**
+ * Where the state is a function of the Brownian motion alone, a bridge draws each date from the one after it, and
+ * nothing else is kept. `bridge.later` is the motion over its deviation, so it is standard normal on every date.
+ */
+function bridgedTrails(chain: Chain, count: number): Trails {
+  const { process, times } = chain.problem;
+  const { dynamics, rates } = process;
+  const { factors } = dynamics;
+  checkStorage(count, 2 * factors);
+  const stateAt = (k: Expr, normals: Expr): State => {
+    const dt = lookup('chain.times', k);
+    const step = { number: toInt(0), time: mul(0.5, dt), dt, ...rates.at(toInt(0)) };
+    return { path: toFormulas(dynamics.step(chain.today().path, step, normals)), memory: {} };
+  };
+  const draw = (substream: number): Expr => {
+    const stream = randomStream({ stream: family(), substream });
+    return factors === 1 ? stack([drawNormalPair(stream)[0][0]]) : drawNormals(stream, factors)[0];
+  };
+  return {
+    key: 'bridged',
+    formulas() {
+      const later = factors === 1 ? stack([column('bridge.later')]) : column('bridge.later', factors);
+      const pull = parameter('bridge.pull');
+      const now = add(mul(pull, later), mul(sqrt(sub(1, mul(pull, pull))), draw(0)));
+      return {
+        now: stateAt(date(), now),
+        next: stateAt(add(date(), 1), later),
+        mirror: stateAt(add(date(), 1), sub(mul(2, pull, now), later)),
+        kept: { 'bridge.later': factors === 1 ? gather(now, 0) : broadcast(now, factors) },
+      };
+    },
+    call: (k, later) => ({
+      parameters: {
+        ...familyOf('training', k),
+        'bridge.pull': later ? Math.sqrt(times[k] / times[k + 1]) : 0,
+      },
+      columns: { 'bridge.later': later?.['bridge.later'] ?? new Float64Array(count * factors) },
+    }),
+  };
+}
+
+export const isBridged = ({ problem: { process, memory }, isDirect }: Chain): boolean =>
+  process.exactBridge && !!process.dynamics.brownian && !process.market.dividends && !memory && isDirect;
+
+export const trailsOf = async (chain: Chain, count: number, work: Work): Promise<Trails> =>
+  isBridged(chain) ? bridgedTrails(chain, count) : storedTrails(chain, count, work);

@@ -1,0 +1,35 @@
+// What all the stages of a job share.
+import { chooseDevice, type RunOptions } from '@kolmo/kernel';
+import { DEFAULT_SEED, stepCount } from '@kolmo/sde/engine';
+import type { Chain } from './paths/chain.js';
+
+/** Regressions need float64, so there is no `precision`. */
+export interface WorkOptions extends Omit<RunOptions, 'precision'> {
+  readonly seed?: number | undefined;
+}
+
+export interface Work {
+  readonly seed: number;
+  /** For each run: one device for the whole job, and no progress. */
+  readonly options: RunOptions;
+  readonly report: (fraction: number) => void;
+}
+
+const OPERATIONS_A_STEP = 100;
+const OPERATIONS_A_DECISION = 200;
+
+/** A job is many short runs, so the device is chosen by the work of all the `paths` that it will follow. */
+export function workOf(chain: Chain, paths: number, given: WorkOptions): Work {
+  const { seed = DEFAULT_SEED, threads, executor, signal, onProgress } = given;
+  const { process, regimes } = chain.problem;
+  const perPath =
+    OPERATIONS_A_STEP * process.width * stepCount(chain.grid) + OPERATIONS_A_DECISION * regimes * chain.dates;
+  const device = chooseDevice(given, paths * perPath);
+  return { seed, options: { device, threads, executor, signal }, report: onProgress ?? (() => {}) };
+}
+
+/** The same work, as the part of the whole between two fractions. */
+export const partOf = (work: Work, from: number, to: number): Work => ({
+  ...work,
+  report: (fraction) => work.report(from + fraction * (to - from)),
+});

@@ -1,109 +1,106 @@
 // Turns a model's values into residuals: in implied volatility, price or relative price.
-import { column, defineKernel, div, exp, formula, ge, lt, max, min, mul, normalPdf } from '@kolmo/kernel';
-import { run, select, sqrt } from '@kolmo/kernel';
-import type { Expr, Kernel, RunOptions } from '@kolmo/kernel';
-import { blackDeviation, blackFormula, type ForwardTerms } from '@kolmo/pricing';
-import type { ModelValues, Smiles } from './model.js';
-import type { UsedQuote } from './selection.js';
+import type { ModelValues } from './model.js';
+import type { Unit } from './quotes/converter.js';
+import type { QuoteSet } from './quotes/quote-set.js';
 
 export const LOSSES = ['volatility', 'price', 'relative-price'] as const;
 export type Loss = (typeof LOSSES)[number];
 
-/** A model value that underflows counts as this, which keeps its volatility continuous. */
-const LEAST_VALUE = 1e-300;
+export const ROBUST_LOSSES = ['huber', 'soft-l1', 'cauchy'] as const;
+
+/** Misses beyond `scale`, in the unit of the loss and before weights, count for less than their squares. */
+export interface Robust {
+  readonly type: (typeof ROBUST_LOSSES)[number];
+  readonly scale: number;
+}
+
+/** Each gives the cost of a squared miss in units of the scale, and its derivative. */
+const SHAPES: Record<Robust['type'], (square: number) => readonly [cost: number, slope: number]> = {
+  huber: (s) => (s <= 1 ? [s, 1] : [2 * Math.sqrt(s) - 1, 1 / Math.sqrt(s)]),
+  'soft-l1': (s) => [(2 * s) / (Math.sqrt(1 + s) + 1), 1 / Math.sqrt(1 + s)],
+  cauchy: (s) => [Math.log1p(s), 1 / (1 + s)],
+};
+
 /** Parameters at which a value's error is above this share of it, and above rounding, are turned down. */
 const WORST_ERROR = 1e-4;
 const ROUNDING = 1e-13;
 
-function outOfTheMoney(): ForwardTerms & { readonly k: Expr; readonly root: Expr } {
-  const k = column('logStrike');
-  return { sign: select(ge(k, 0), 1, -1), forward: 1, strike: exp(k), k, root: sqrt(column('expiry')) };
-}
+/** Compares a model's values with the market's. */
+export class Misses {
+  readonly #quotes: QuoteSet;
+  readonly #unit: Unit;
+  readonly #market: Float64Array;
+  /** From a difference in `#unit` to the unit of the loss. */
+  readonly #factors: Float64Array;
+  readonly #roots: Float64Array;
+  readonly #robust: Robust | undefined;
 
-function volatilityKernel(): Kernel<'volatility' | 'perValue', never> {
-  const terms = outOfTheMoney();
-  const value = max(column('value'), LEAST_VALUE);
-  const isValid = lt(value, min(terms.strike, 1));
-  const s = select(isValid, blackDeviation(terms, value, isValid), NaN);
-  const vega = mul(terms.root, normalPdf(formula('s / 2 - k / s', { s, k: terms.k })));
-  const perValue = select(lt(column('value'), LEAST_VALUE), 0, div(1, vega));
-  return defineKernel({ outputs: { volatility: div(s, terms.root), perValue } });
-}
-
-function valueKernel(): Kernel<'value', never> {
-  const terms = outOfTheMoney();
-  const value = blackFormula({ ...terms, deviation: mul(column('volatility'), terms.root) });
-  return defineKernel({ outputs: { value: max(value, LEAST_VALUE) } });
-}
-
-let toVolatility: ReturnType<typeof volatilityKernel> | undefined;
-let toValue: ReturnType<typeof valueKernel> | undefined;
-
-/** The Black volatility of each model value, and its derivative in that value. */
-export async function modelVolatilities(
-  { expiry, logStrike }: Smiles,
-  values: Float64Array,
-  options: RunOptions,
-): Promise<Record<'volatility' | 'perValue', Float64Array>> {
-  const call = { rows: values.length, columns: { expiry, logStrike, value: values } };
-  return (await run((toVolatility ??= volatilityKernel()), call, options)).outputs;
-}
-
-export type FillResiduals = (
-  model: ModelValues,
-  residuals: Float64Array,
-  jacobian: Float64Array,
-  /** Multiplies each parameter's part of the Jacobian. */
-  stretch: Float64Array,
-) => Promise<void>;
-
-export async function residualsFor(
-  loss: Loss,
-  quotes: readonly UsedQuote[],
-  smiles: Smiles,
-  options: RunOptions,
-): Promise<FillResiduals> {
-  const factors = new Float64Array(quotes.map(({ weight }) => Math.sqrt(weight)));
-  if (loss === 'volatility') {
-    return async (model, residuals, jacobian, stretch) => {
-      const { volatility, perValue } = await modelVolatilities(smiles, model.values, options);
-      fillResiduals(model, volatility, smiles.volatility, factors, residuals);
-      const chained = perValue.map((slope, i) => slope * factors[i]);
-      fillJacobian(model.slopes, chained, jacobian, stretch);
-    };
+  private constructor(quotes: QuoteSet, loss: Loss, market: Float64Array, robust: Robust | undefined) {
+    this.#quotes = quotes;
+    this.#unit = loss === 'volatility' ? 'volatility' : 'value';
+    this.#market = market;
+    this.#factors =
+      loss === 'price' ? quotes.priceUnit : market.map((value) => (loss === 'volatility' ? 1 : 1 / value));
+    this.#roots = quotes.weight.map(Math.sqrt);
+    this.#robust = robust;
   }
-  const call = { rows: quotes.length, columns: { ...smiles } };
-  const market = (await run((toValue ??= valueKernel()), call, options)).outputs.value;
-  quotes.forEach(({ forward, discountFactor }, i) => {
-    factors[i] *= loss === 'price' ? forward * discountFactor : 1 / market[i];
-  });
-  return async (model, residuals, jacobian, stretch) => {
-    fillResiduals(model, model.values, market, factors, residuals);
-    fillJacobian(model.slopes, factors, jacobian, stretch);
-  };
-}
 
-function fillResiduals(
-  { values, errors }: ModelValues,
-  fitted: Float64Array,
-  market: Float64Array,
-  factors: Float64Array,
-  residuals: Float64Array,
-): void {
-  for (let i = 0; i < residuals.length; i++) {
-    const isSound = errors[i] <= WORST_ERROR * values[i] + ROUNDING;
-    residuals[i] = isSound ? factors[i] * (fitted[i] - market[i]) : NaN;
+  static async of(quotes: QuoteSet, loss: Loss, robust: Robust | undefined): Promise<Misses> {
+    const { volatility, converter } = quotes;
+    const market = loss === 'volatility' ? volatility : (await converter('value', volatility)).outputs.result;
+    return new Misses(quotes, loss, market, robust);
+  }
+
+  /** The sum of squares of a model that misses every quote by all of its size. */
+  get size(): number {
+    let total = 0;
+    for (let i = 0; i < this.#market.length; i++)
+      total += (this.#roots[i] * this.#factors[i] * this.#market[i]) ** 2;
+    return total;
+  }
+
+  /** Fills a residual for each quote, and gives its derivative in the model's value. */
+  async fill({ values, errors }: ModelValues, unit: Unit, residuals: Float64Array): Promise<Float64Array> {
+    const converted = unit === this.#unit ? undefined : await this.#quotes.converter(this.#unit, values);
+    const chain = converted?.outputs.slope ?? new Float64Array(values.length).fill(1);
+    this.#compare(converted?.outputs.result ?? values, residuals, chain);
+    if (errors) rejectUnsound(values, errors, residuals);
+    return chain;
+  }
+
+  #compare(fitted: Float64Array, residuals: Float64Array, chain: Float64Array): void {
+    const [market, factors, roots, robust] = [this.#market, this.#factors, this.#roots, this.#robust];
+    for (let i = 0; i < market.length; i++) {
+      const miss = factors[i] * (fitted[i] - market[i]);
+      residuals[i] = roots[i] * miss;
+      chain[i] *= roots[i] * factors[i];
+      if (!robust || miss === 0) continue;
+      // The residual becomes the root of the robust cost, so that least squares minimises that cost.
+      const square = (miss / robust.scale) ** 2;
+      const [cost, slope] = SHAPES[robust.type](square);
+      const shrinkage = Math.sqrt(cost / square);
+      residuals[i] *= shrinkage;
+      chain[i] *= slope / shrinkage;
+    }
   }
 }
 
+function rejectUnsound(values: Float64Array, errors: Float64Array, residuals: Float64Array): void {
+  for (let i = 0; i < values.length; i++)
+    if (!(errors[i] <= WORST_ERROR * values[i] + ROUNDING)) residuals[i] = NaN;
+}
+
+/** Multiplies run j of `slopes` by `chain` and `stretch[j]`, into runs that are `rows` apart. */
 export function fillJacobian(
   slopes: Float64Array,
-  factors: Float64Array,
+  chain: Float64Array,
   jacobian: Float64Array,
+  rows: number,
   stretch?: Float64Array,
 ): void {
-  for (let j = 0, at = 0; at < jacobian.length; j++) {
-    const common = stretch?.[j] ?? 1;
-    for (let i = 0; i < factors.length; i++, at++) jacobian[at] = slopes[at] * factors[i] * common;
+  const count = chain.length;
+  for (let j = 0, from = 0; from < slopes.length; j++) {
+    const common = stretch ? stretch[j] : 1;
+    for (let i = 0, to = j * rows; i < count; i++) jacobian[to++] = slopes[from++] * chain[i] * common;
   }
 }

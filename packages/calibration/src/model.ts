@@ -1,23 +1,56 @@
-// What calibration needs from a model. A new model is one such object and an entry in `models/index.ts`.
+// What calibration needs from a model. A built-in one is such an object with an entry in `models/index.ts`.
 import type { RunOptions, Runtime } from '@kolmo/kernel';
+import type { SwaptionBook } from '@kolmo/pricing';
 
-/** The options to price, in units of each one's forward. */
+/** European options. The value of one is undiscounted and over its forward: a call from `logStrike` 0 up, else a put. */
 export interface Smiles {
   readonly expiry: Float64Array;
   /** ln(K / F) */
   readonly logStrike: Float64Array;
+  readonly forward: Float64Array;
   /** The market's. */
   readonly volatility: Float64Array;
 }
 
-/** Undiscounted values over the forward, of the call where `logStrike` >= 0 and of the put elsewhere. */
+/** The value of a swaption is its price for a notional of 1: a payer from the par rate up, else a receiver. */
+export interface Swaptions {
+  readonly book: SwaptionBook;
+  readonly expiry: Float64Array;
+  readonly tenor: Float64Array;
+  /** Roughly the market's normal volatility, however it is quoted. */
+  readonly normalVolatility: Float64Array;
+}
+
 export interface ModelValues {
+  /** In the unit that the model `gives`. NaN marks parameters at which it cannot be priced. */
   readonly values: Float64Array;
-  /** Estimates. NaN, or a large share of the value, marks parameters at which the model cannot be priced. */
-  readonly errors: Float64Array;
-  /** The derivative of value i in parameter j is at j * values.length + i. */
-  readonly slopes: Float64Array;
-  readonly runtime: Runtime;
+  /** Estimates. Parameters at which one is a large share of its value are turned down. */
+  readonly errors?: Float64Array | undefined;
+  /** The derivative of value i in parameter j is at j * values.length + i. Without it, differences are taken. */
+  readonly slopes?: Float64Array | undefined;
+  readonly runtime?: Runtime | undefined;
+}
+
+/** `parameters` are in the model's order. It may leave out slopes that are not wanted. */
+export type Pricer = (parameters: Float64Array, wantsSlopes: boolean) => ModelValues | Promise<ModelValues>;
+
+export interface PricerOptions extends Pick<RunOptions, 'device' | 'threads' | 'executor' | 'signal'> {
+  readonly seed?: number | undefined;
+}
+
+export interface Valuation<Instruments> {
+  /** `value`, the default, or the `volatility` in which the market quotes. */
+  readonly gives?: 'value' | 'volatility' | undefined;
+  /** Called once per problem. */
+  pricer(instruments: Instruments, options: PricerOptions): Pricer;
+}
+
+/** A slower, better pricer for the fitted parameters. A value of NaN leaves that quote to the quick one. */
+export interface Check<Instruments> extends Valuation<Instruments> {
+  /** While a volatility differs by more than this share, the quick pricer is corrected and the search goes on. */
+  readonly tolerance: number;
+  /** The most such corrections. Default 4. */
+  readonly corrections?: number | undefined;
 }
 
 export interface ParameterRange {
@@ -25,17 +58,54 @@ export interface ParameterRange {
   readonly upper: number;
   /** A change that matters even where the parameter is near 0. */
   readonly scale: number;
+  /** Where a global search looks. By default, between the bounds. */
+  readonly usual?: readonly [lower: number, upper: number] | undefined;
+  /** Searched as it is. Otherwise one that cannot be negative is searched in logarithms. */
+  readonly isLinear?: boolean | undefined;
   /** Quotes with fewer expiries than this cannot identify the parameter, however good they are. */
-  readonly expiriesNeeded?: number;
+  readonly expiriesNeeded?: number | undefined;
 }
 
-export interface CalibrationModel<Name extends string = string, Model = unknown> {
+type Values<Name extends string> = Readonly<Record<Name, number>>;
+
+export interface ModelOf<
+  Instruments,
+  Name extends string = string,
+  Model = unknown,
+> extends Valuation<Instruments> {
   /** The default bounds, in the order in which `pricer` takes the parameters. */
   readonly parameters: Readonly<Record<Name, ParameterRange>>;
-  /** The best guess first. A later one is tried only if the search from the earlier ones does not converge. */
-  starts(smiles: Smiles): Record<Name, number>[];
-  /** Called once per fit. */
-  pricer(smiles: Smiles, options: RunOptions): (parameters: Float64Array) => Promise<ModelValues>;
+  /** The best guess first. By default, the middle of the usual ranges. */
+  starts?(instruments: Instruments): Values<Name>[];
+  /** Every start is tried. Otherwise a later one is tried only if the search from the earlier ones does not converge. */
+  readonly hasLocalMinima?: boolean | undefined;
+  /** Held at these values, unless the caller fixes them elsewhere or gives them bounds. */
+  readonly fixed?: Partial<Values<Name>> | undefined;
+  /** Of the first Levenberg-Marquardt step. The default of 0.01 suits a model that is far from linear. */
+  readonly damping?: number | undefined;
+  readonly check?: Check<Instruments> | undefined;
+  /** Of several parameter sets that are the same model, the one to report. */
+  canonical?(parameters: Values<Name>): Values<Name>;
+  /** Sentences on what is doubtful about a fit. */
+  review?(parameters: Values<Name>, instruments: Instruments): string[];
   /** The model as pricers take it. Throws an `InputError` below `field` for values that it does not allow. */
-  build(parameters: Readonly<Record<Name, number>>, field: string): Model;
+  build?(parameters: Values<Name>, field: string): Model;
 }
+
+export interface OptionModel<Name extends string = string, Model = unknown> extends ModelOf<
+  Smiles,
+  Name,
+  Model
+> {
+  readonly fits?: 'options' | undefined;
+}
+
+export interface SwaptionModel<Name extends string = string, Model = unknown> extends ModelOf<
+  Swaptions,
+  Name,
+  Model
+> {
+  readonly fits: 'swaptions';
+}
+
+export type CalibrationModel = OptionModel | SwaptionModel;

@@ -1,41 +1,89 @@
-// What `calibrate` takes, and its checks.
+// What a calibration takes, and its checks.
 import { didYouMean, list, quote } from '@kolmo/kernel/messages';
 import { InputError, type RunOptions } from '@kolmo/kernel';
-import { marketSchema, validate, type Chain, type Market } from '@kolmo/market';
+import { validate } from '@kolmo/market';
 import * as z from 'zod';
-import { LOSSES, type Loss } from './loss.js';
-import type { CalibrationModel } from './model.js';
+import { LOSSES, ROBUST_LOSSES, type Loss, type Robust } from './loss.js';
+import type { CalibrationModel, ModelOf, PricerOptions, Smiles, Swaptions } from './model.js';
 import { calibrationModels } from './models/index.js';
-import { chainOf, type LeftOutQuote, type Quote } from './quotes.js';
-import type { SearchSettings } from './search-box.js';
-import { CHAIN_SELECTION, selectQuotes, type Selection, type UsedQuote, type Weights } from './selection.js';
+import type { Prior } from './objective.js';
+import { OPTIMISERS, type Optimiser } from './optimisers.js';
+import type { FittedQuote, OptionQuotes } from './quotes/options.js';
+import type { FittedSwaption, SwaptionQuotes } from './quotes/swaptions.js';
+import type { Calibration } from './result.js';
+import type { Limits, PerParameter } from './space.js';
 
-export interface CalibrationRequest<Name extends string = string>
-  extends
-    SearchSettings<Name>,
-    Selection,
-    Pick<RunOptions, 'device' | 'threads' | 'executor' | 'signal' | 'onProgress'> {
-  readonly quotes: Chain | readonly Quote[];
-  /** Needed with a list of quotes. A chain brings its own forwards. */
-  readonly market?: Market | undefined;
-  /** Default `volatility`. */
+type BuiltIn = typeof calibrationModels;
+export type ModelName = keyof BuiltIn;
+export type ModelChoice = ModelName | CalibrationModel;
+
+type Resolved<Given> = Given extends ModelName ? BuiltIn[Given] : Given;
+type IfSwaptions<Given, Yes, No> = Resolved<Given> extends { fits: 'swaptions' } ? Yes : No;
+export type NameOf<Given> =
+  Resolved<Given> extends { parameters: infer Ranges } ? keyof Ranges & string : string;
+type BuiltBy<Given> =
+  Resolved<Given> extends { build?(...values: never[]): infer Model } ? Model : Record<NameOf<Given>, number>;
+export type QuotesFor<Given> = Given extends unknown
+  ? IfSwaptions<Given, SwaptionQuotes, OptionQuotes>
+  : never;
+export type InstrumentsOf<Given> = Given extends unknown ? IfSwaptions<Given, Swaptions, Smiles> : never;
+export type CalibrationOf<Given> = Given extends unknown
+  ? Calibration<NameOf<Given>, BuiltBy<Given>, IfSwaptions<Given, FittedSwaption, FittedQuote>>
+  : never;
+
+export interface ProblemSettings<Name extends string = string> extends Limits<Name>, PricerOptions {
+  /** By default `volatility` for options, and `relative-price` for swaptions. */
   readonly loss?: Loss | undefined;
-  readonly weights?: Weights | undefined;
-  /** Of the model on all quotes. Default 500. */
-  readonly maxEvaluations?: number | undefined;
+  readonly robust?: Robust | undefined;
+  readonly prior?: Prior<Name> | undefined;
 }
 
-const perParameter = (each: z.ZodType): z.ZodType => z.record(z.string(), each).optional();
+export interface SolveOptions<Name extends string = string> extends Pick<RunOptions, 'onProgress'> {
+  /** Parameters left out start from the prior's, or from values read off the quotes. */
+  readonly start?: PerParameter<Name> | undefined;
+  /** `auto` by default: Levenberg-Marquardt, from as many starts as the model needs. */
+  readonly optimiser?: Optimiser | undefined;
+  /** For each local search, 500. For one by values alone, 400 for each free parameter. */
+  readonly maxEvaluations?: number | undefined;
+  /** With `false`, a search by values alone is not finished by Levenberg-Marquardt. */
+  readonly polish?: boolean | undefined;
+  /** With `false`, a model's `check` is skipped. */
+  readonly check?: boolean | undefined;
+  readonly sensitivities?: boolean | undefined;
+}
+
+export type ProblemRequest<Given = ModelChoice> = { readonly model: Given } & QuotesFor<Given> &
+  ProblemSettings<NameOf<Given>>;
+export type CalibrationRequest<Given = ModelChoice> = ProblemRequest<Given> & SolveOptions<NameOf<Given>>;
+
+const perParameter = (each: z.ZodType): z.ZodType => z.record(z.string(), each);
 const unchecked = z.unknown().optional();
 
-const requestSchema = z.strictObject({
+export const solveSchema = z.strictObject({
+  start: perParameter(z.number()).optional(),
+  optimiser: z
+    .custom(
+      (given) => typeof given === 'function' || OPTIMISERS.some((name) => name === given),
+      `must be a function or one of ${OPTIMISERS.join(', ')}`,
+    )
+    .optional(),
+  maxEvaluations: z.int().positive().optional(),
+  polish: z.boolean().optional(),
+  check: z.boolean().optional(),
+  sensitivities: z.boolean().optional(),
+  onProgress: unchecked,
+});
+
+export const problemSchema = z.strictObject({
   model: unchecked,
-  quotes: z.custom(
-    (quotes) => Array.isArray(quotes) || Array.isArray((quotes as Partial<Chain> | undefined)?.quotes),
-    'must be a chain or a list of quotes',
-  ),
-  market: marketSchema.optional(),
+  quotes: unchecked,
+  market: unchecked,
+  conventions: unchecked,
   loss: z.enum(LOSSES).optional(),
+  robust: z.strictObject({ type: z.enum(ROBUST_LOSSES), scale: z.number().positive() }).optional(),
+  prior: z
+    .strictObject({ parameters: perParameter(z.number()), strength: z.number().nonnegative() })
+    .optional(),
   weights: z
     .custom(
       (weights) =>
@@ -43,69 +91,57 @@ const requestSchema = z.strictObject({
       'must be "equal", "spread" or one number per quote',
     )
     .optional(),
-  start: perParameter(z.number()),
-  bounds: perParameter(z.tuple([z.number(), z.number()])),
-  fixed: perParameter(z.number()),
+  bounds: perParameter(z.tuple([z.number(), z.number()])).optional(),
+  fixed: perParameter(z.number()).optional(),
   minExpiry: z.number().nonnegative().optional(),
   maxExpiry: z.number().positive().optional(),
   outOfTheMoney: z.literal([true, false, 'preferred']).optional(),
-  maxEvaluations: z.int().positive().optional(),
+  seed: z.int().nonnegative().optional(),
   device: unchecked,
   threads: unchecked,
   executor: unchecked,
   signal: unchecked,
-  onProgress: unchecked,
 });
 
-/** Checks the request, and gives the model that it names. */
-export function checkedModel(request: CalibrationRequest & { readonly model: unknown }): CalibrationModel {
-  validate(requestSchema, request);
-  const { model } = request;
-  if (typeof (model as Partial<CalibrationModel> | undefined)?.pricer === 'function')
+export const calibrationSchema = problemSchema.extend(solveSchema.shape);
+
+const rangesSchema = perParameter(
+  z
+    .looseObject({ lower: z.number(), upper: z.number(), scale: z.number().positive() })
+    .refine(({ lower, upper }) => lower <= upper, 'must have lower at most upper'),
+);
+
+/** A built-in model by its name, or the caller's own. */
+export function calibrationModel(model: unknown): CalibrationModel {
+  if (typeof (model as Partial<ModelOf<unknown>> | undefined)?.pricer === 'function') {
+    validate(rangesSchema, (model as CalibrationModel).parameters, 'model.parameters');
     return model as CalibrationModel;
+  }
   const names = Object.keys(calibrationModels);
-  if (names.includes(model as string)) return calibrationModels[model as keyof typeof calibrationModels];
+  if (names.includes(model as string)) return calibrationModels[model as ModelName];
   const hint = typeof model === 'string' ? didYouMean(model, names) : '';
-  const message = `model must be ${list(names.map(quote), Infinity)}, got ${quote(model)}. ${hint}`;
+  const message = `model must be one of ${list(names.map(quote), Infinity)}, got ${quote(model)}. ${hint}`;
   throw new InputError(message.trim(), { field: 'model' });
 }
 
-function checkWeights(weights: ArrayLike<number>, count: number): void {
-  const place = { field: 'weights' };
-  if (weights.length !== count) {
-    throw new InputError(
-      `weights must have one entry for each of the ${count} quotes, got ${weights.length}.`,
-      place,
-    );
-  }
-  const bad = Array.from(weights).findIndex((weight) => !(Number.isFinite(weight) && weight >= 0));
-  if (bad >= 0)
-    throw new InputError(`weights[${bad}] must be a number from 0 up, got ${quote(weights[bad])}.`, place);
-}
-
-export function requestedQuotes(
-  request: CalibrationRequest,
-  options: RunOptions,
-): Promise<{ used: UsedQuote[]; rejected: LeftOutQuote[] }> {
-  const { quotes, market, weights = 'equal' } = request;
-  const isChain = 'quotes' in quotes;
-  if (isChain && market) {
-    throw new InputError('A chain brings its own market. Give the spot and rates to readChain.', {
-      field: 'market',
-    });
-  }
-  if (weights === 'spread' && (request.loss ?? 'volatility') !== 'volatility') {
-    throw new InputError('weights "spread" are in volatility, so they need that loss.', { field: 'weights' });
-  }
-  const chain = isChain ? quotes : chainOf(quotes, market);
-  const usual = isChain ? CHAIN_SELECTION : {};
-  const selection = {
-    minExpiry: request.minExpiry ?? usual.minExpiry,
-    maxExpiry: request.maxExpiry,
-    outOfTheMoney: request.outOfTheMoney ?? usual.outOfTheMoney,
+/** Refuses quotes and settings that are for the other kind of model. */
+export function checkKind({ fits }: CalibrationModel, request: Readonly<Record<string, unknown>>): void {
+  const refuse = (field: string, rule: string): never => {
+    throw new InputError(`${field} ${rule}.`, { field });
   };
-  if (typeof weights === 'string')
-    return selectQuotes(chain, selection, weights === 'spread' ? weights : () => 1, options);
-  checkWeights(weights, (isChain ? quotes.quotes : quotes).length);
-  return selectQuotes(chain, selection, (at) => weights[isChain ? at : chain.quotes[at].line - 1], options);
+  const { quotes, weights, loss = 'volatility' } = request;
+  const holds = (field: string): boolean =>
+    Array.isArray((quotes as Record<string, unknown> | undefined)?.[field]);
+  if (fits === 'swaptions') {
+    if (!holds('swaptions'))
+      refuse('quotes', 'must be { quoting, swaptions } for this model, as in each day of readSwaptions');
+    if (weights === 'spread') refuse('weights', 'cannot be "spread", because swaption quotes have none');
+    if (request.outOfTheMoney !== undefined) refuse('outOfTheMoney', 'is for options, not swaptions');
+    return;
+  }
+  if (holds('swaptions')) refuse('model', 'must be "hull-white" or "g2" to fit swaptions');
+  if (!Array.isArray(quotes) && !holds('quotes')) refuse('quotes', 'must be a chain or a list of quotes');
+  if (request.conventions !== undefined) refuse('conventions', 'are for swaptions, not options');
+  if (weights === 'spread' && loss !== 'volatility')
+    refuse('weights', '"spread" are in volatility, so they need that loss');
 }

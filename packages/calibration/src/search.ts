@@ -1,67 +1,114 @@
-// Runs the optimiser. A parameter that cannot be negative is searched as ln(value + scale): the valleys along
-// which a product or a ratio of parameters is constant are then nearly straight, and zero stays within reach.
-import type { RunOptions } from '@kolmo/kernel';
-import { levenbergMarquardt, type LeastSquaresFit } from '@kolmo/math';
-import type { FillResiduals } from './loss.js';
-import type { ModelValues } from './model.js';
-import type { SearchBox } from './search-box.js';
+// The local searches, from one start or from several.
+import { InputError } from '@kolmo/kernel';
+import { dot, lbfgsb, levenbergMarquardt } from '@kolmo/math';
+import type { Objective } from './objective.js';
 
-export interface Search extends Omit<LeastSquaresFit, 'normalMatrix'> {
-  /** The model at `x`. */
-  readonly priced: ModelValues;
+export interface Found {
+  readonly x: Float64Array;
+  readonly sumOfSquares: number;
+  readonly converged: boolean;
 }
 
-/** The tolerances are as fine as the prices warrant. The damping allows for a start far from the fit. */
-const SETTINGS = { costTolerance: 1e-9, stepTolerance: 1e-7, initialDamping: 1e-2 };
-/** The number of evaluations is not known beforehand. Progress is halfway after this many. */
-const USUAL_EVALUATIONS = 8;
+export interface SearchSettings {
+  readonly maxEvaluations: number;
+  readonly damping: number;
+  readonly signal: AbortSignal | undefined;
+}
 
-export async function search(
-  box: SearchBox,
-  residualCount: number,
-  price: (parameters: Float64Array) => Promise<ModelValues>,
-  fill: FillResiduals,
-  {
+export type LocalSearch = (
+  objective: Objective,
+  start: Float64Array,
+  settings: SearchSettings,
+) => Promise<Found>;
+
+export const byLevenbergMarquardt: LocalSearch = async (
+  objective,
+  start,
+  { maxEvaluations, damping, signal },
+) => {
+  const { space } = objective.parts;
+  const problem = {
+    start: space.pointOf(start),
+    lower: space.box.lower,
+    upper: space.box.upper,
+    residualCount: objective.residualCount,
+    evaluate(point: Float64Array, residuals: Float64Array, jacobian: Float64Array): Promise<void> {
+      const x = space.parametersAt(point);
+      return objective.fill(x, residuals, jacobian, space.stretch(x));
+    },
+  };
+  // The tolerances are as fine as the prices warrant.
+  const options = {
+    costTolerance: 1e-9,
+    stepTolerance: 1e-7,
+    initialDamping: damping,
     maxEvaluations,
     signal,
-    onProgress,
-  }: Pick<RunOptions, 'signal' | 'onProgress'> & { maxEvaluations: number },
-): Promise<Search> {
-  const inLogs = box.lower.map((lower) => lower >= 0);
-  const pointOf = (x: readonly number[]): number[] =>
-    x.map((value, j) => (inLogs[j] ? Math.log(value + box.scale[j]) : value));
-  const [lower, upper] = [pointOf(box.lower), pointOf(box.upper)];
-  const parametersAt = (point: Float64Array): Float64Array =>
-    point.map((y, j) => {
-      // Bounds are met exactly, whatever the logarithm rounds to.
-      if (y === lower[j] || y === upper[j]) return y === lower[j] ? box.lower[j] : box.upper[j];
-      return inLogs[j] ? Math.max(Math.exp(y) - box.scale[j], box.lower[j]) : y;
-    });
-
-  let evaluations = 0;
-  let latest!: { x: Float64Array; priced: ModelValues };
-  const evaluate = async (
-    point: Float64Array,
-    residuals: Float64Array,
-    jacobian: Float64Array,
-  ): Promise<void> => {
-    const x = parametersAt(point);
-    latest = { x, priced: await price(x) };
-    const stretch = x.map((value, j) => (inLogs[j] ? value + box.scale[j] : 1));
-    await fill(latest.priced, residuals, jacobian, stretch);
-    evaluations++;
-    onProgress?.(evaluations / (evaluations + USUAL_EVALUATIONS));
   };
+  const { x, sumOfSquares, converged } = await levenbergMarquardt(problem, options);
+  return { x: space.parametersAt(x), sumOfSquares, converged };
+};
 
-  let best: LeastSquaresFit | undefined;
-  for (const [tried, start] of box.starts.entries()) {
-    if (best?.converged || evaluations >= maxEvaluations) break;
-    const share = Math.ceil((maxEvaluations - evaluations) / (box.starts.length - tried));
-    const problem = { start: pointOf(start), lower, upper, residualCount, evaluate };
-    const fit = await levenbergMarquardt(problem, { ...SETTINGS, maxEvaluations: share, signal });
-    if (!best || fit.sumOfSquares <= best.sumOfSquares) best = fit;
+/** It minimises the logarithm of the cost, so that its tolerances are relative. */
+export const byLbfgsb: LocalSearch = async (objective, start, { maxEvaluations, signal }) => {
+  const { residualCount: rows, parts } = objective;
+  const { space } = parts;
+  const floor = EXACT * parts.misses.size;
+  const [residuals, jacobian] = [new Float64Array(rows), new Float64Array(rows * start.length)];
+  // Steps of equal length should matter about equally, which they do not for a small linear parameter.
+  const units = space.stretch(start).map((stretch, j) => (Math.abs(start[j]) + space.scale[j]) / stretch);
+  const scaled = (point: Float64Array): Float64Array => point.map((y, j) => y / units[j]);
+  const at = (point: Float64Array): Float64Array => space.parametersAt(point.map((y, j) => y * units[j]));
+  const problem = {
+    start: scaled(space.pointOf(start)),
+    lower: scaled(space.box.lower),
+    upper: scaled(space.box.upper),
+    async evaluate(point: Float64Array, gradient: Float64Array): Promise<number> {
+      const x = at(point);
+      await objective.fill(x, residuals, jacobian, space.stretch(x));
+      const cost = dot(residuals, residuals) + floor;
+      for (const j of space.free)
+        gradient[j] = (2 * units[j] * dot(residuals, jacobian.subarray(j * rows, (j + 1) * rows))) / cost;
+      return Math.log(cost);
+    },
+  };
+  const { x, value, converged } = await lbfgsb(problem, { maxIterations: maxEvaluations, signal });
+  const sumOfSquares = Math.max(Math.exp(value) - floor, 0);
+  return { x: at(x), sumOfSquares, converged: converged || sumOfSquares <= floor };
+};
+
+/** A cost below this share of the quotes' own squares is a perfect fit, which no other start can improve. */
+const EXACT = 1e-12;
+/** Two searches that end this close have found the same minimum. */
+const SAME_COST = 1e-7;
+
+function isBetter(found: Found, best: Found | undefined): boolean {
+  if (!best) return true;
+  const isTie = Math.abs(found.sumOfSquares - best.sumOfSquares) <= SAME_COST * best.sumOfSquares;
+  return isTie ? found.converged && !best.converged : found.sumOfSquares < best.sumOfSquares;
+}
+
+/** The best of the searches from each start. Unless it `triesAll`, it stops once one has converged. */
+export async function searchFrom(
+  starts: readonly Float64Array[],
+  triesAll: boolean,
+  local: (start: Float64Array) => Promise<Found>,
+  objective: Objective,
+): Promise<Found> {
+  let best: Found | undefined;
+  for (const start of starts) {
+    if (best?.converged && (!triesAll || best.sumOfSquares <= EXACT * objective.parts.misses.size)) break;
+    try {
+      const found = await local(start);
+      if (isBetter(found, best)) best = found;
+    } catch (error) {
+      // The model cannot be priced at this start, but it may be at the next.
+      if (!(error instanceof InputError && error.place.field === 'start')) throw error;
+    }
   }
-  const x = parametersAt(best!.x);
-  const priced = latest.x.every((value, j) => value === x[j]) ? latest.priced : await price(x);
-  return Object.assign(best!, { x, evaluations, priced });
+  if (best) return best;
+  const values = Object.entries(objective.parts.space.named(starts[0])).map((entry) => entry.join(' '));
+  throw new InputError(`The model cannot price these quotes at ${values.join(', ')}. Give another start.`, {
+    field: 'start',
+  });
 }

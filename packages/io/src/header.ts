@@ -8,6 +8,8 @@ export const HEAD_ROWS = 200;
 const UNIT =
   /^(?:[([].*[)\]]|in .+|-+|%.*|\p{Sc}.*|usd|eur|gbp|jpy|chf|btc|eth|bps?|pct|percent|points|pts|days|years|months|units?|count|text|[ymd./-]{8,10})$/iu;
 
+const CORNER = /expir|tenor|maturity/i;
+
 export function isValue(cell: string): boolean {
   return /\p{Nd}/u.test(cell) && (isNumber(cell) || isDate(cell));
 }
@@ -65,8 +67,9 @@ export function findHeader(head: readonly Row[]): number {
       [header, mostLabels] = [index, labels];
     }
   }
-  // A matrix may have numbers or dates for names, and nothing in its corner.
-  return header < 0 && first >= 0 && isCornerless(head[first]) ? first : header;
+  // A matrix may have numbers or dates for names, and in its corner nothing, or what its rows are.
+  const isMatrix = first >= 0 && (isCornerless(head[first]) || CORNER.test(head[first].cells[0]));
+  return header < 0 && isMatrix ? first : header;
 }
 
 /**

@@ -1,5 +1,5 @@
 // The jobs on an option chain: implied volatilities and calibration.
-import { calibrate, type Calibration, type calibrationModels, chainVolatilities } from '@kolmo/calibration';
+import { calibrate, type Calibration, chainVolatilities } from '@kolmo/calibration';
 import type { FittedQuote, QuoteVolatility } from '@kolmo/calibration';
 import type { Runtime } from '@kolmo/kernel';
 import type { Chain, RejectedQuote } from '@kolmo/market';
@@ -64,7 +64,7 @@ export async function calibrateJob(
   chain: Chain,
   { model = 'heston', ...options }: JobOptions & { readonly model?: string | undefined } = {},
 ): Promise<CalibrateResult> {
-  const request = { model: model as keyof typeof calibrationModels, quotes: chain };
+  const request = { model: model as 'heston', quotes: chain };
   const { quotes, rejected, notes, ...fit } = await calibrate({
     ...request,
     ...during('Calibrating', options),

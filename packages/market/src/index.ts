@@ -48,3 +48,4 @@ export {
   resolveMarket,
 } from './market-input.js';
 export { validate } from './validate.js';
+export type * from './swaptions/types.js';

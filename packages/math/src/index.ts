@@ -28,3 +28,7 @@ export { sobolBits, sobolParameters, sobolPoints, type SobolOptions } from './so
 export { dot } from './dot.js';
 export { lbfgsb, type Minimum, type MinimumOptions, type MinimumProblem } from './lbfgsb/lbfgsb.js';
 export { mean, rootMeanSquare } from './mean.js';
+export { anneal } from './global/annealing.js';
+export type { BoxMinimum, BoxOptions, BoxProblem } from './global/budget.js';
+export { differentialEvolution, type EvolutionOptions } from './global/differential-evolution.js';
+export { nelderMead } from './global/nelder-mead.js';

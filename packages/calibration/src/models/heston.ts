@@ -1,7 +1,7 @@
 import { validate } from '@kolmo/market';
 import { FourierGrid, hestonCharacteristic, type HestonParameter } from '@kolmo/pricing';
 import { hestonSchema, type HestonModel } from '@kolmo/sde';
-import type { CalibrationModel, Smiles } from '../model.js';
+import type { OptionModel, Smiles } from '../model.js';
 
 /** Relative to each price: far below any spread. */
 const TOLERANCE = 1e-7;
@@ -15,7 +15,7 @@ function centralVariance({ expiry, logStrike, volatility }: Smiles, at: number):
   return volatility[nearest] ** 2;
 }
 
-export const hestonCalibration: CalibrationModel<HestonParameter, HestonModel> = {
+export const hestonCalibration: OptionModel<HestonParameter, HestonModel> = {
   // Short-dated index smiles take kappa above 10 and volOfVol above 3, and crypto has variances above 1.
   parameters: {
     v0: { lower: 1e-6, upper: 16, scale: 0.005 },

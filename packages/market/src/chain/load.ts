@@ -1,7 +1,7 @@
 // The readers, for files that may also be workbooks or Parquet.
 import { type LoadOptions, loadTable } from '@kolmo/io';
 import { readChain } from './read-chain.js';
-import { type CurveOptions, readCurve } from './read-curve.js';
+import { type CurveHistory, type CurveOptions, readCurve, readCurves } from './read-curve.js';
 import type { Chain, ChainOptions } from './types.js';
 
 type Sheet = Pick<LoadOptions, 'sheet'>;
@@ -23,4 +23,12 @@ export async function loadCurve(
   { sheet, ...options }: CurveOptions & Sheet = {},
 ): Promise<ReturnType<typeof readCurve>> {
   return readCurve(await loadTable(input, { name: options.name ?? 'The curve', sheet }), options);
+}
+
+/** As `readCurves`, from delimited text, an xlsx workbook or a Parquet file. */
+export async function loadCurves(
+  input: Uint8Array | string,
+  { sheet, name = 'The curve' }: Pick<CurveOptions, 'name'> & Sheet = {},
+): Promise<CurveHistory> {
+  return readCurves(await loadTable(input, { name, sheet }));
 }

@@ -4,9 +4,10 @@ import { InputError } from '@kolmo/kernel/errors';
 import type { ZeroCurve } from '../curves.js';
 import { RATE_RANGE } from '../curve-input.js';
 import { mostly, range, show } from './collections.js';
+import { type Source, sourceOf } from './curve-source.js';
 import { percentDivisor } from './percent.js';
 import { bareName, meaningOf } from './roles.js';
-import { DAYS_PER_YEAR, holdsDates, holdsDurations, readDurations, termsInHeader } from './terms.js';
+import { DAYS_PER_YEAR, holdsDates, holdsDurations, termsInHeader } from './terms.js';
 
 export interface CurveOptions {
   /** Today, as YYYY-MM-DD: the day to pick from a history, and the start for maturities given as dates. */
@@ -41,28 +42,40 @@ export function readCurve(
   input: Uint8Array | string | Table,
   options: CurveOptions = {},
 ): { curve: ZeroCurve; notes: string[] } {
-  const table = input instanceof Table ? input : readTable(input, { name: options.name ?? 'The curve' });
-  const notes = [...table.notes];
-  const today = options.date === undefined ? undefined : parseDate(options.date)?.day;
-  if (options.date !== undefined && today === undefined) {
-    throw new InputError(`date must be written as YYYY-MM-DD, got ${quote(options.date)}.`, {
-      field: 'date',
-    });
-  }
+  return readCurves(input, options)(options.date);
+}
+
+/** The curve of a day, written as YYYY-MM-DD. A table of one curve needs no day. */
+export type CurveHistory = (date?: string) => { curve: ZeroCurve; notes: string[] };
+
+/** As `readCurve`, for many days of one table. Each column is parsed once. */
+export function readCurves(
+  input: Uint8Array | string | Table,
+  { name = 'The curve' }: Pick<CurveOptions, 'name'> = {},
+): CurveHistory {
+  const table = input instanceof Table ? input : readTable(input, { name });
   const numeric = table.columns.filter((column) => mostly(column.sample(), isNumber));
   const [value] = VALUES.flatMap(([kind, pattern]) =>
     numeric.filter((column) => pattern.test(bareName(column.name))).map((column) => ({ kind, column })),
   );
-  const points = value ? pointsDown(table, value, today, notes) : pointsAcross(table, today, notes);
-  return { curve: toCurve(points, table), notes };
+  const source = sourceOf(table);
+  return (date) => {
+    const notes = [...table.notes];
+    const today = date === undefined ? undefined : parseDate(date)?.day;
+    if (date !== undefined && today === undefined)
+      throw new InputError(`date must be written as YYYY-MM-DD, got ${quote(date)}.`, { field: 'date' });
+    const points = value ? pointsDown(source, value, today, notes) : pointsAcross(source, today, notes);
+    return { curve: toCurve(points, table), notes };
+  };
 }
 
 function pointsDown(
-  table: Table,
+  source: Source,
   { kind, column }: { kind: (typeof VALUES)[number][0]; column: Column },
   today: number | undefined,
   notes: string[],
 ): Point[] {
+  const { table } = source;
   const others = table.columns.filter((other) => other !== column);
   const isTime = (other: Column): boolean =>
     meaningOf(other)?.role === 'expiry' ||
@@ -86,18 +99,18 @@ function pointsDown(
     );
   }
   const { rows, day = today } = rowsOfDay(
-    table,
+    source,
     others.filter((other) => other !== timeColumn),
     today,
     notes,
   );
-  const times = readTimes(timeColumn, day, notes);
-  const { values, faults } = column.tryNumbers({ allowMissing: true });
+  const timeOf = readTimes(source, timeColumn, day, notes);
+  const { values, faults } = source.numbers(column);
   for (const row of rows) if (faults.has(row)) throw column.error(row, faults.get(row)!);
   const filled = rows.filter(
-    (row) => !Number.isNaN(values[row]) && times[row] >= 0 && (kind === 'rate' || times[row] > 0),
+    (row) => !Number.isNaN(values[row]) && timeOf(row) >= 0 && (kind === 'rate' || timeOf(row) > 0),
   );
-  const skipped = rows.filter((row) => Number.isNaN(values[row]) || times[row] < 0);
+  const skipped = rows.filter((row) => Number.isNaN(values[row]) || timeOf(row) < 0);
   if (skipped.length > 0) {
     const lines = listLines(skipped.map((row) => table.lines[row]));
     notes.push(`Skipped ${lines}, without a value or in the past.`);
@@ -117,26 +130,34 @@ function pointsDown(
   return filled.map((row) => {
     const integral = kind === 'discount' ? -Math.log(values[row]) : values[row];
     return {
-      time: times[row],
-      rate: kind === 'rate' ? values[row] / divisor : integral / times[row],
+      time: timeOf(row),
+      rate: kind === 'rate' ? values[row] / divisor : integral / timeOf(row),
       column,
       row,
     };
   });
 }
 
-function readTimes(column: Column, today: number | undefined, notes: string[]): ArrayLike<number> {
+function readTimes(
+  source: Source,
+  column: Column,
+  today: number | undefined,
+  notes: string[],
+): (row: number) => number {
   if (holdsDates(column)) {
     if (today === undefined)
       throw column.headerError(`${column.label} has dates, so give today's with --date`);
-    return column.dates().map(({ day }) => (day - today) / DAYS_PER_YEAR);
+    const days = source.days(column);
+    return (row) => (days[row] - today) / DAYS_PER_YEAR;
   }
-  const { years, faults } = readDurations(column, notes);
+  const { years, faults, inferred } = source.durations(column);
   for (const [row, cause] of faults) throw column.error(row, cause);
-  return years;
+  notes.push(...inferred);
+  return (row) => years[row];
 }
 
-function pointsAcross(table: Table, today: number | undefined, notes: string[]): Point[] {
+function pointsAcross(source: Source, today: number | undefined, notes: string[]): Point[] {
+  const { table } = source;
   const terms = [...termsInHeader(table.columns, notes)].flatMap(([column, term]) =>
     'years' in term ? [{ column, time: term.years }] : [],
   );
@@ -145,9 +166,9 @@ function pointsAcross(table: Table, today: number | undefined, notes: string[]):
       `no column holds rates, under a name such as "rate" or "discount". ${table.describeColumns()}`,
     );
   }
-  const { rows } = rowsOfDay(table, table.columns, today, notes);
+  const { rows } = rowsOfDay(source, table.columns, today, notes);
   const points = terms.flatMap(({ column, time }) => {
-    const { values, faults } = column.tryNumbers({ allowMissing: true });
+    const { values, faults } = source.numbers(column);
     return rows.flatMap((row) => {
       if (faults.has(row)) throw column.error(row, faults.get(row)!);
       return Number.isNaN(values[row]) ? [] : [{ time, rate: values[row], column, row }];
@@ -165,18 +186,18 @@ function pointsAcross(table: Table, today: number | undefined, notes: string[]):
 
 /** The rows of the curve for `today`, where the table holds a history. */
 function rowsOfDay(
-  table: Table,
+  { table, rowsByDay }: Source,
   columns: readonly Column[],
   today: number | undefined,
   notes: string[],
 ): { rows: number[]; day?: number } {
-  const all = table.lines.map((_, row) => row);
   const column = columns.find((one) => meaningOf(one)?.role === 'date' && holdsDates(one));
-  const days = column?.dates().map((date) => date.day) ?? [];
+  const byDay = column && rowsByDay(column);
+  const days = [...(byDay?.keys() ?? [])];
   const [first, last] = range(days);
   // Beside a column of times, a date that differs on every row is that row's maturity.
-  const isMaturity = columns.length < table.columns.length && new Set(days).size === days.length;
-  if (!column || isMaturity) return { rows: all };
+  const isMaturity = columns.length < table.columns.length && days.length === table.rowCount;
+  if (!byDay || isMaturity) return { rows: [...table.lines.keys()] };
   const span = first === last ? formatDay(last) : `${formatDay(first)} to ${formatDay(last)}`;
   if (today === undefined && first !== last) {
     throw new InputError(`${table.name} has curves from ${span}. Choose one with --date.`, { field: 'date' });
@@ -187,7 +208,7 @@ function rowsOfDay(
     throw new InputError(message, { field: 'curve' });
   }
   notes.push(`The curve is that of ${formatDay(day)}.`);
-  return { rows: all.filter((row) => days[row] === day), day };
+  return { rows: byDay.get(day)!, day };
 }
 
 function toCurve(points: Point[], table: Table): ZeroCurve {

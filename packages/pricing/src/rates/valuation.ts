@@ -36,6 +36,15 @@ function normalRule(count: number): QuadratureRule {
   return { nodes, weights: nodes.map((z) => (spacing * Math.exp(-0.5 * z * z)) / Math.sqrt(2 * Math.PI)) };
 }
 
+export const quadratureValues = (nodeCount: number): Record<string, number | Float64Array> => ({
+  nodeCount,
+  ...rules(`${nodeCount}`, () => normalRule(nodeCount)),
+});
+
+/** Derivatives keep a tape of the nodes, which a bound must size. */
+export const tapeFor = (nodeCount: number, isDifferentiated: boolean): number =>
+  isDifferentiated ? [8, 32, MOST_NODES].find((most) => most >= nodeCount)! : MOST_NODES;
+
 /** `nodeCount` is 0 where there is no quadrature. */
 function runGroup(
   group: Group,
@@ -54,15 +63,8 @@ function runGroup(
     );
     if (model.type === 'black') parameters['model.shift'] = model.shift ?? 0;
   } else Object.assign(parameters, modelValues(model));
-  if (nodeCount > 0)
-    Object.assign(
-      parameters,
-      rules(`${nodeCount}`, () => normalRule(nodeCount)),
-    );
-  // Derivatives keep a tape of the nodes, which a bound must size.
-  const mostNodes = hasDerivatives(wanted)
-    ? [8, 32, MOST_NODES].find((most) => most >= nodeCount)!
-    : MOST_NODES;
+  if (nodeCount > 0) Object.assign(parameters, quadratureValues(nodeCount));
+  const mostNodes = tapeFor(nodeCount, hasDerivatives(wanted));
   const kernel = kernelOf({ type: model.type, size, ...wanted, mostNodes });
   return run(kernel, { rows: owners.length, parameters, columns }, options);
 }

@@ -2,7 +2,7 @@
 import { listLines } from '@kolmo/kernel/messages';
 import { InputError, type RunOptions } from '@kolmo/kernel';
 import type { Chain, ChainQuote } from '@kolmo/market';
-import { volatilityTable, describe, type LeftOutQuote, type QuoteVolatility } from './quotes.js';
+import { volatilityTable, describe, type LeftOutQuote, type QuoteVolatility } from './chain.js';
 
 export interface Selection {
   /** Years. Default: a week for a chain, 0 for a list. */
@@ -14,9 +14,6 @@ export interface Selection {
    */
   readonly outOfTheMoney?: boolean | 'preferred' | undefined;
 }
-
-/** Each squared residual counts by its weight: one number per given quote, or one over the squared spread. */
-export type Weights = 'equal' | 'spread' | ArrayLike<number>;
 
 export interface UsedQuote extends Omit<QuoteVolatility, 'reason'> {
   readonly volatility: number;
@@ -34,7 +31,7 @@ const TRUSTED = { deviations: 1.25, factor: 1.6 };
 /** A narrower spread, in volatility, would let a single quote decide the fit. */
 const LEAST_SPREAD = 1e-3;
 
-type Verdict = Pick<LeftOutQuote, 'kind' | 'reason'>;
+export type Verdict = Pick<LeftOutQuote, 'kind' | 'reason'>;
 
 const days = (years: number): string => `${Number((365 * years).toPrecision(4))} days`;
 
@@ -67,21 +64,28 @@ function distrusted(quotes: readonly UsedQuote[]): Set<UsedQuote> {
   return new Set(quotes.filter((quote) => isInTheMoney(quote) && !isTrusted(quote)));
 }
 
-function outsideSelection(
-  quote: ChainQuote,
-  selection: Selection,
-  oneSided: Set<number>,
+export function outsideExpiries(
+  expiry: number,
+  { minExpiry = 0, maxExpiry = Infinity }: Selection,
 ): Verdict | undefined {
-  const { minExpiry = 0, maxExpiry = Infinity, outOfTheMoney } = selection;
-  const { expiry } = quote;
   if (expiry < minExpiry * (1 - 1e-9)) {
     return { kind: 'expiry', reason: `Expires in ${days(expiry)}; the fit starts at ${days(minExpiry)}.` };
   }
   if (expiry > maxExpiry * (1 + 1e-9)) {
     return { kind: 'expiry', reason: `Expires in ${days(expiry)}; the fit ends at ${days(maxExpiry)}.` };
   }
+  return undefined;
+}
+
+function outsideSelection(
+  quote: ChainQuote,
+  selection: Selection,
+  oneSided: Set<number>,
+): Verdict | undefined {
+  const verdict = outsideExpiries(quote.expiry, selection);
+  if (verdict) return verdict;
   // One wing alone cannot tell skew from curvature, and a fit to it can give rho the wrong sign.
-  if (outOfTheMoney && isInTheMoney(quote) && !oneSided.has(expiry)) {
+  if (selection.outOfTheMoney && isInTheMoney(quote) && !oneSided.has(quote.expiry)) {
     return { kind: 'in-the-money', reason: 'In the money; the fit uses out-of-the-money quotes.' };
   }
   return undefined;
@@ -138,7 +142,7 @@ export async function selectQuotes(
   return { used, rejected };
 }
 
-function nothingLeft(rejected: readonly LeftOutQuote[]): string {
+export function nothingLeft(rejected: readonly LeftOutQuote[]): string {
   const causes = [...new Set(rejected.map(({ kind }) => kind))].map((kind) => {
     const alike = rejected.filter((quote) => quote.kind === kind);
     return `\n${listLines(alike.map(({ line }) => line))}: ${alike[0].reason}`;

@@ -1,4 +1,6 @@
 export { inTail, mostUncertain, nearLevel, type Acquisition, type Candidates } from './acquisition.js';
+export { auto } from './auto/learner.js';
+export type { AutoOptions } from './auto/search.js';
 export { chebyshev, type ChebyshevLearner, type ChebyshevOptions } from './chebyshev/learner.js';
 export type { Warp } from './chebyshev/scale.js';
 export { heldOutDesign, tensorDesign, type HeldOutOptions } from './designs.js';

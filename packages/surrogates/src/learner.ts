@@ -110,7 +110,7 @@ export function finished(
   return fitWith(kind, data, options, async () => ({ tensors, scaling, diagnostics }));
 }
 
-function asJson(details: unknown): unknown {
+export function asJson(details: unknown): unknown {
   if (details === undefined) return undefined;
   try {
     return JSON.parse(JSON.stringify(details));

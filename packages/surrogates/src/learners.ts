@@ -1,3 +1,4 @@
+import { auto } from './auto/learner.js';
 import { gaussianProcess } from './gp/learner.js';
 import type { Learner } from './learner.js';
 import { gradientBoosting } from './trees/boosting.js';
@@ -10,6 +11,7 @@ import { piecewiseLinear } from './local/cells.js';
 /** The learners that take any table, by the name that jobs and the command line use. Each checks its settings. */
 export const LEARNERS: Readonly<Record<string, (settings?: object) => Learner>> = {
   // In the order that help lists them.
+  auto,
   'gaussian-process': gaussianProcess,
   boosting: gradientBoosting,
   forest: randomForest,

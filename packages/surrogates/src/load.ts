@@ -10,7 +10,7 @@ import { Surrogate } from './surrogate.js';
 import { boostingKind, forestKind } from './trees/graph.js';
 import { transformedKind } from './transform/formulas.js';
 
-const KINDS = [
+export const KINDS = [
   // Each built-in kind with its formula.
   chebyshevKind,
   gaussianProcessKind,

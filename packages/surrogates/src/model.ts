@@ -1,6 +1,7 @@
 import { quote } from '@kolmo/kernel/messages';
 import { decodeModel, type ModelFile } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
+import type { Search } from './auto/search.js';
 import { axesOf, domainOf, type Axis, type Named } from './domain.js';
 import type { Validation } from './validation.js';
 
@@ -19,6 +20,8 @@ export interface Diagnostics {
   readonly importance?: Readonly<Named>;
   /** The error of each training row under the trees that were grown without it. */
   readonly outOfBag?: { readonly rmse: number; readonly rows: number };
+  /** How `auto` chose this fit. */
+  readonly search?: Search;
   readonly warnings?: readonly string[];
   /** How each input was spread over the training rows, if they came from a table. `drift` reads them. */
   readonly histograms?: Readonly<Record<string, Histogram>>;

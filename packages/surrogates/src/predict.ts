@@ -11,6 +11,7 @@ import { Predictor } from './predictor.js';
 import { boostingModel, forestModel } from './trees/evaluator.js';
 import { transformedModel } from './transform/model.js';
 
+export type { Search, Standing } from './auto/search.js';
 export type { Columns, Domain, Named, Point, Points } from './domain.js';
 export { drift, type Drift, type InputDrift } from './drift.js';
 export type { Fallback, FallbackBatch } from './fallback.js';

@@ -27,7 +27,7 @@ export {
   type PenalisedOptions,
 } from './linear/polynomial.js';
 export { spline, type SplineOptions } from './linear/spline.js';
-export { loadSurrogate } from './load.js';
+export { loadMultiSurrogate, loadSurrogate } from './load.js';
 export {
   kernelRegression,
   nearestNeighbours,
@@ -35,6 +35,9 @@ export {
   type NeighboursOptions,
 } from './local/averages.js';
 export { piecewiseLinear, type PiecewiseLinearOptions } from './local/cells.js';
+export type { OutputsData } from './outputs/data.js';
+export { fitOutputs, type OutputsOptions } from './outputs/fit.js';
+export type { MultiSurrogate } from './outputs/surrogate.js';
 export * from './predict.js';
 export type { BatchPricer, Labels, Progress, RunOptions } from './pricer.js';
 export { sequential, type SequentialOptions } from './sequential.js';

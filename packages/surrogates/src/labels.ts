@@ -148,7 +148,7 @@ export function readTable(axes: readonly Axis[], table: LabelledTable): Sample {
   );
 }
 
-function withLabels(inputs: Columns, labels: Labels | undefined): Sample {
+export function withLabels(inputs: Columns, labels: Labels | undefined): Sample {
   const count = Object.values(inputs)[0].length;
   const checked = (field: string, column: ArrayLike<number> | undefined, least = -Infinity): Float64Array => {
     if (!isList(column) || column.length !== count) {

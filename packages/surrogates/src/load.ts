@@ -6,6 +6,8 @@ import type { SurrogateKind } from './graph.js';
 import { polynomialKind, splineKind } from './linear/graphs.js';
 import { cellsKind, kernelKind, neighboursKind } from './local/graphs.js';
 import { openModel, type LoadOptions } from './model.js';
+import { severalOutputsKind, type MultiModel } from './outputs/model.js';
+import { MultiSurrogate } from './outputs/surrogate.js';
 import { Surrogate } from './surrogate.js';
 import { boostingKind, forestKind } from './trees/graph.js';
 import { transformedKind } from './transform/formulas.js';
@@ -23,16 +25,37 @@ export const KINDS = [
   cellsKind,
 ];
 
+type File = string | Uint8Array | ArrayBuffer;
+
+async function opened(
+  file: File,
+  { name, kinds = [] }: LoadOptions<SurrogateKind>,
+): Promise<{ bytes: Uint8Array | ArrayBuffer; name: string | undefined; kinds: SurrogateKind[] }> {
+  const isPath = typeof file === 'string';
+  const plain = [...kinds, ...KINDS];
+  return {
+    bytes: isPath ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
+    name: name ?? (isPath ? file : undefined),
+    kinds: [...plain, transformedKind(plain)],
+  };
+}
+
 /** Reads a saved surrogate from its bytes or, in Node, from a path. */
 export async function loadSurrogate(
-  file: string | Uint8Array | ArrayBuffer,
+  file: File,
   options: LoadOptions<SurrogateKind> = {},
 ): Promise<Surrogate> {
-  const isPath = typeof file === 'string';
-  const kinds = [...(options.kinds ?? []), ...KINDS];
-  return openModel(
-    isPath ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
-    { name: options.name ?? (isPath ? file : undefined), kinds: [...kinds, transformedKind(kinds)] },
-    (kind, model) => new Surrogate(kind, model),
-  );
+  const { bytes, ...known } = await opened(file, options);
+  return openModel(bytes, known, (kind, model) => new Surrogate(kind, model));
+}
+
+/** As `loadSurrogate`, for what `fitOutputs` made. */
+export async function loadMultiSurrogate(
+  file: File,
+  options: LoadOptions<SurrogateKind> = {},
+): Promise<MultiSurrogate> {
+  const { bytes, name, kinds } = await opened(file, options);
+  const build = (_: unknown, model: unknown): MultiSurrogate =>
+    new MultiSurrogate(model as MultiModel, kinds);
+  return openModel(bytes, { name, kinds: [severalOutputsKind] }, build);
 }

@@ -71,6 +71,8 @@ export interface LoadOptions<Kind extends ModelKind = ModelKind> {
   readonly kinds?: readonly Kind[];
 }
 
+export const SEVERAL_OUTPUTS = 'several-outputs';
+
 /** Decodes a file and hands it, with its kind, to `build`. */
 export function openModel<Kind extends ModelKind, Result>(
   bytes: Uint8Array | ArrayBuffer,
@@ -79,6 +81,13 @@ export function openModel<Kind extends ModelKind, Result>(
 ): Result {
   const model = decodeModel(bytes, name) as FittedModel;
   const kind = kinds.find((candidate) => candidate.name === model.kind);
+  if (!kind && (model.kind === SEVERAL_OUTPUTS || kinds[0]?.name === SEVERAL_OUTPUTS)) {
+    const [count, prefix] =
+      model.kind === SEVERAL_OUTPUTS ? ['several outputs', 'Multi'] : ['one output', ''];
+    throw new InputError(
+      `${name} has ${count}. Open it with load${prefix}Surrogate or load${prefix}Predictor.`,
+    );
+  }
   if (!kind) {
     throw new InputError(
       `${name} holds a model of kind ${quote(model.kind)}, and the known kinds are ` +

@@ -6,7 +6,9 @@ import { splineModel } from './linear/spline-model.js';
 import { cellsModel } from './local/cells-model.js';
 import { kernelModel } from './local/kernel-model.js';
 import { neighboursModel } from './local/neighbours-model.js';
-import { openModel, type LoadOptions } from './model.js';
+import { openModel, type LoadOptions, type ModelKind } from './model.js';
+import { kindOf, severalOutputsKind, unpacked, type MultiModel } from './outputs/model.js';
+import { MultiPredictor } from './outputs/predictor.js';
 import { Predictor } from './predictor.js';
 import { boostingModel, forestModel } from './trees/evaluator.js';
 import { transformedModel } from './transform/model.js';
@@ -16,6 +18,8 @@ export type { Columns, Domain, Named, Point, Points } from './domain.js';
 export { drift, type Drift, type InputDrift } from './drift.js';
 export type { Fallback, FallbackBatch } from './fallback.js';
 export type { Diagnostics, Evaluator, FittedModel, LoadOptions, ModelKind } from './model.js';
+export type { MultiValidation } from './outputs/model.js';
+export type { MultiPredictor } from './outputs/predictor.js';
 export type { Batch, Failure, Predictor } from './predictor.js';
 export type { Price, Pricer } from './pricer.js';
 export type { Validation } from './validation.js';
@@ -33,12 +37,28 @@ const MODELS = [
   cellsModel,
 ];
 
+function kindsWith({ kinds = [] }: LoadOptions): ModelKind[] {
+  const plain = [...kinds, ...MODELS];
+  return [...plain, transformedModel(plain)];
+}
+
 /** Reads a saved surrogate from its bytes. */
 export function loadPredictor(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Predictor {
-  const kinds = [...(options.kinds ?? []), ...MODELS];
   return openModel(
     bytes,
-    { ...options, kinds: [...kinds, transformedModel(kinds)] },
+    { ...options, kinds: kindsWith(options) },
     (kind, model) => new Predictor(kind, model),
   );
+}
+
+/** Reads a saved surrogate with several outputs from its bytes. */
+export function loadMultiPredictor(
+  bytes: Uint8Array | ArrayBuffer,
+  options: LoadOptions = {},
+): MultiPredictor {
+  return openModel(bytes, { ...options, kinds: [severalOutputsKind] }, (_, model) => {
+    const contents = unpacked(model as MultiModel);
+    const parts = contents.parts.map((part) => new Predictor(kindOf(part, kindsWith(options)), part));
+    return new MultiPredictor(model as MultiModel, contents, parts);
+  });
 }

@@ -229,6 +229,6 @@ export class Predictor<Name extends string = string> {
 }
 
 /** A deep copy, as JSON keeps it, that nobody can change. */
-function frozen<Value>(value: Value): Value {
+export function frozen<Value>(value: Value): Value {
   return value === undefined ? value : JSON.parse(JSON.stringify(value), (_, part) => Object.freeze(part));
 }

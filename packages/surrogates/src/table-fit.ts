@@ -151,7 +151,7 @@ export function splitTable(
   };
 }
 
-function unboundedAxes(inputs: Points): Axis[] {
+export function unboundedAxes(inputs: Points): Axis[] {
   const named: unknown = Array.isArray(inputs) ? inputs[0] : inputs;
   if (Array.isArray(inputs) && inputs.length === 0)
     throw new InputError('inputs has no rows.', { field: 'inputs' });

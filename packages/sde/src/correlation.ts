@@ -21,9 +21,11 @@ export interface MixerOptions {
   readonly own: number;
   /** Makes `model.correlation` a matrix of zeros whose gradient is the sensitivity to each pair. */
   readonly differentiable: boolean;
+  /** What errors call the correlation. Default `model.correlation`. */
+  readonly field?: string;
 }
 
-const field = 'model.correlation';
+const FIELD = 'model.correlation';
 
 const independent: Mixer = {
   key: 'independent',
@@ -34,7 +36,7 @@ const independent: Mixer = {
 };
 
 /** One correlation for all pairs needs no matrix, so a step's cost is linear in the number of factors. */
-function commonMixer(name: string, value: number, { size, own }: MixerOptions): Mixer {
+function commonMixer(name: string, value: number, { size, own, field = FIELD }: MixerOptions): Mixer {
   const lowest = -1 / (size - 1);
   if (value < lowest || value > 1) {
     const message = `${field} must lie in [${Number(lowest.toPrecision(6))}, 1] when ${size} factors share it, got ${value}.`;
@@ -77,7 +79,10 @@ function invertLower({ size, factor }: CorrelationFactor): Float64Array {
   return inverse;
 }
 
-function matrixMixer(rows: readonly (readonly number[])[], { size, differentiable }: MixerOptions): Mixer {
+function matrixMixer(
+  rows: readonly (readonly number[])[],
+  { size, differentiable, field = FIELD }: MixerOptions,
+): Mixer {
   const factored = factors.get(rows) ?? correlationFactor(rows, field);
   factors.set(rows, factored);
   const lower = factored.triangular;
@@ -107,8 +112,11 @@ function matrixMixer(rows: readonly (readonly number[])[], { size, differentiabl
   };
 }
 
-export function mixerOf({ correlation, parameters }: Equations, options: MixerOptions): Mixer {
-  const { size } = options;
+export function mixerOf(
+  { correlation, parameters }: Pick<Equations, 'correlation' | 'parameters'>,
+  options: MixerOptions,
+): Mixer {
+  const { size, field = FIELD } = options;
   if (typeof correlation === 'object' && correlation.length !== size) {
     const message = `${field} has ${correlation.length} rows, but the model has ${size} Brownian motions: one per asset or state with a diffusion.`;
     throw new InputError(message, { field });

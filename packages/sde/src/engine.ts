@@ -1,5 +1,7 @@
 // The parts from which pricers and solvers build their own simulation kernels.
+export { dependsOn, quotient } from './algebra.js';
 export { structureCache } from './cache.js';
+export { mixerOf } from './correlation.js';
 export * from './dynamics.js';
 export { gridIn, marketUntil } from './dividends.js';
 export {
@@ -12,7 +14,7 @@ export {
   timeSchema,
   timesSchema,
 } from './grid.js';
-export { formulaSchema, named, parametersSchema } from './models/fields.js';
+export { correlationSchema, formulaSchema, named, parametersSchema } from './models/fields.js';
 export { withParameter } from './models/index.js';
 export * from './models/short-rate/index.js';
 export { type Noise, type NoiseSource, pseudoRandom, pseudoRandomIn } from './noise.js';

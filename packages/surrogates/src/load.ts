@@ -1,4 +1,4 @@
-import { readFileLimited } from '#files';
+import { readFileLimited } from '@kolmo/io/files';
 import { MODEL_LIMITS } from '@kolmo/io/model-file';
 import { chebyshevKind } from './chebyshev/graph.js';
 import { gaussianProcessKind } from './gp/graph.js';

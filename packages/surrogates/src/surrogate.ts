@@ -1,4 +1,4 @@
-import { writeFileAtomic } from '#files';
+import { writeFileAtomic } from '@kolmo/io/files';
 import { encodeModel, modelChecksum } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import { heldOutDesign, type HeldOutOptions } from './designs.js';

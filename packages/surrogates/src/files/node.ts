@@ -1,1 +1,0 @@
-export { readFileLimited, writeFileAtomic } from '@kolmo/io/files';

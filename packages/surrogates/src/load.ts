@@ -12,7 +12,7 @@ import { Surrogate } from './surrogate.js';
 import { boostingKind, forestKind } from './trees/graph.js';
 import { transformedKind } from './transform/formulas.js';
 
-export const KINDS = [
+const KINDS = [
   // Each built-in kind with its formula.
   chebyshevKind,
   gaussianProcessKind,

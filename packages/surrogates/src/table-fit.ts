@@ -20,6 +20,8 @@ export interface TableTraining extends Sample {
   readonly columns: readonly Float64Array[];
   /** Each row's time, if the table has dates. A learner's own checks should then look forward too. */
   readonly dates?: Float64Array;
+  /** With a mean of 1, in the second pass of a `weighted` fit. */
+  readonly weights?: Float64Array;
   /** Where the held-out rows lie, if they are a table. Their labels are not the learner's to see. */
   readonly heldOutInputs?: Sample['inputs'];
   readonly seed: number;

@@ -16,6 +16,8 @@ import type { AutoOptions } from './search.js';
 export interface Problem {
   /** A warp for each input, in their order. */
   readonly warps: Readonly<Record<string, Warp>>;
+  /** How many of them vary. */
+  readonly inputs: number;
   /** Whether labels are known to be free of noise. */
   readonly isExact: boolean;
   readonly isTable: boolean;
@@ -75,8 +77,10 @@ function onWarpedInputs(candidate: Candidate, warps: Problem['warps']): Candidat
   return [{ ...candidate, variant, learner }];
 }
 
-export function candidatesFor({ warps, isExact, isTable }: Problem, settings: AutoOptions): Candidate[] {
-  const inputs = Object.keys(warps).length;
+export function candidatesFor(
+  { warps, inputs, isExact, isTable }: Problem,
+  settings: AutoOptions,
+): Candidate[] {
   // A learner that is asked for by name competes whatever the data.
   const usual = (suits: boolean, candidate: Candidate): Candidate[] =>
     (suits || settings.learners) && admits(settings, candidate) ? [candidate] : [];

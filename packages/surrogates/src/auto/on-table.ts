@@ -114,7 +114,10 @@ export async function searchTable(
     [...entries.values()].sort(
       (a, b) => Math.max(a.standing.rmse, rounding) - Math.max(b.standing.rmse, rounding),
     );
-  let field = candidatesFor({ warps, isExact: false, isTable: true }, settings);
+  const inputs = Object.values(training.inputs).filter((column) =>
+    column.some((x) => x !== column[0]),
+  ).length;
+  let field = candidatesFor({ warps, inputs, isExact: false, isTable: true }, settings);
   for (let most = FIRST_ROWS; field.length > 0; most *= GROWTH) {
     for (const [done, candidate] of field.entries()) {
       options.onProgress?.({ stage: 'fitting', done, total: field.length + 1 });

@@ -81,6 +81,8 @@ export function tracksFor(field: Field, settings: AutoOptions): Track[] {
   const interpolants = [inputs <= (isSmooth ? MOST_GRID_INPUTS : 2) && gridTrack(field)];
   return [
     ...interpolants.flatMap((track) => (isExact && track && admits(settings, track) ? [track] : [])),
-    ...candidatesFor({ warps, isExact, isTable: false }, settings).map((own) => tableTrack(own, field)),
+    ...candidatesFor({ warps, inputs, isExact, isTable: false }, settings).map((own) =>
+      tableTrack(own, field),
+    ),
   ];
 }

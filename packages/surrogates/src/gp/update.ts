@@ -1,8 +1,7 @@
-import { decodeModel } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import { readTable, type LabelledTable } from '../labels.js';
 import type { FitOptions } from '../learner.js';
-import { floatTensor, type FittedModel } from '../model.js';
+import { floatTensor } from '../model.js';
 import { Surrogate } from '../surrogate.js';
 import { constrainedWeights } from './constraints.js';
 import { condition, extendFactor, MOST_CENTRES } from './exact.js';
@@ -23,9 +22,16 @@ export async function updateGaussianProcess<Name extends string>(
   table: LabelledTable<NoInfer<Name>>,
   options: Pick<FitOptions, 'device' | 'threads' | 'executor' | 'signal'> = {},
 ): Promise<Surrogate<Name>> {
-  if (!(surrogate instanceof Surrogate) || surrogate.kind !== gaussianProcessKind.name)
+  if (!(surrogate instanceof Surrogate))
     throw new InputError('updateGaussianProcess takes a Gaussian process from fit or loadSurrogate.');
-  const model = decodeModel(surrogate.toBytes(), 'The model') as FittedModel;
+  const { model } = Surrogate.partsOf(surrogate);
+  if (model.kind !== gaussianProcessKind.name) {
+    const given =
+      model.kind === 'transformed' ? 'has formulas for inputs (withInputs)' : `is a ${model.kind} model`;
+    throw new InputError(
+      `updateGaussianProcess takes a plain Gaussian process, and this surrogate ${given}. Fit again on the old and new rows together.`,
+    );
+  }
   const { centres: values, weights, ...settings } = processOf(model);
   const search = searchOf(options);
   const [columns, rows] = [model.domain.length, values.length / model.domain.length];

@@ -57,6 +57,7 @@ export const splineKind: SurrogateKind = {
       let first = constant(0);
       let weights = [constant(1)];
       for (const [i, { start, gain }] of scales.entries()) {
+        if (counts[i] === 1) continue;
         const position = mul(sub(x[i], start), gain);
         const segment = max(0, min(floor(position), counts[i] - 4));
         const pieces = PIECES.map((powers) =>

@@ -25,7 +25,7 @@ const CHUNK_ROWS = 2048;
 /** Works through the rows in chunks, so that memory does not grow with their number. */
 export async function momentsOf(
   basis: Basis,
-  { columns, values, pause }: Pick<TableTraining, 'columns' | 'values' | 'pause'>,
+  { columns, values, weights, pause }: Pick<TableTraining, 'columns' | 'values' | 'weights' | 'pause'>,
   rows: ArrayLike<number>,
   options: DenseOptions,
 ): Promise<Moments> {
@@ -41,6 +41,9 @@ export async function momentsOf(
       chunk[k * width] = 1;
       basis.fill(x, chunk, k * width + 1);
       chunk[(k + 1) * width - 1] = values[row];
+      if (!weights) continue;
+      const root = Math.sqrt(weights[row]);
+      for (let at = k * width; at < (k + 1) * width; at++) chunk[at] *= root;
     }
     const part = await gram(
       { values: chunk.subarray(0, count * width), rows: count, columns: width },

@@ -4,6 +4,7 @@ import type { FitOptions, Learner, Trained } from '../learner.js';
 import { checkSettings, positiveNumber, wholeNumber } from '../settings.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
 import { withInputs } from '../transform/learner.js';
+import { weighted } from '../weights.js';
 import { polynomialKind } from './graphs.js';
 import { orthonormalPolynomials } from './orthonormal.js';
 import { PolynomialBasis, type Polynomials } from './polynomial-model.js';
@@ -69,8 +70,12 @@ function polynomialLearner({ degree, basis }: LeastSquaresOptions, method: Metho
   return {
     kind: polynomialKind,
     fit: (data, options = {}) =>
-      fitTable(polynomialKind, data, options, { points: 2048, density: 'edges' }, (training) =>
-        train(training, degrees, method, options),
+      fitTable(
+        polynomialKind,
+        data,
+        options,
+        { points: 2048, density: 'edges' },
+        weighted(polynomialKind, (training) => train(training, degrees, method, options)),
       ),
   };
 }

@@ -10,7 +10,10 @@ export const PIECES = [
   [0, 0, 0, 1],
 ];
 
-/** Products of cubic B-splines on equal segments, `counts[i]` of them along input i, the last varying fastest. */
+/**
+ * Products of cubic B-splines on equal segments, `counts[i]` of them along input i, the last varying fastest.
+ * A count of 1 leaves an input out.
+ */
 export class SplineBasis {
   readonly size: number;
   /** Where the 4^inputs products that are not zero lie, from the first of them. */
@@ -37,7 +40,11 @@ export class SplineBasis {
     const { axes, counts, weights } = this;
     let first = 0;
     weights[0] = 1;
-    for (let i = 0, filled = 1; i < axes.length; i++, filled *= 4) {
+    for (let i = 0, filled = 1; i < axes.length; i++) {
+      if (counts[i] === 1) {
+        if (i === a || i === b) weights.fill(0);
+        continue;
+      }
       const gain = (counts[i] - 3) / (axes[i].max - axes[i].min);
       const position = (x[i] - axes[i].min) * gain;
       const segment = Math.max(0, Math.min(Math.floor(position), counts[i] - 4));
@@ -51,6 +58,7 @@ export class SplineBasis {
         if (order === 2) piece = gain * gain * (2 * c[2] + 6 * t * c[3]);
         for (let j = 0; j < filled; j++) weights[k * filled + j] = (weights[j] * piece) / 6;
       }
+      filled *= 4;
     }
     return first;
   }
@@ -59,7 +67,8 @@ export class SplineBasis {
 /** In the order of the weights, in which the first input varies fastest. */
 export function offsetsOf(counts: readonly number[]): number[] {
   return counts.reduce(
-    (offsets, count) => PIECES.flatMap((_, k) => offsets.map((at) => at * count + k)),
+    (offsets, count) =>
+      count === 1 ? offsets : PIECES.flatMap((_, k) => offsets.map((at) => at * count + k)),
     [0],
   );
 }
@@ -102,8 +111,8 @@ export function splineOf(model: FittedModel): { counts: readonly number[]; coeff
     model.domain.map(() => -1),
   );
   const counts = model.tensors.coefficients.shape;
-  if (counts.some((count) => count < 4))
-    throw new InputError('a spline has at least 4 coefficients along each input.');
+  if (counts.some((count) => count < 4 && count !== 1))
+    throw new InputError('a spline has 1 or at least 4 coefficients along each input.');
   return { counts, coefficients };
 }
 

@@ -1,7 +1,9 @@
 import { InputError } from '@kolmo/kernel/errors';
+import { isSource } from '../labels.js';
 import type { Learner } from '../learner.js';
 import { checkSettings, positiveNumber, wholeNumber } from '../settings.js';
 import { fitTable } from '../table-fit.js';
+import { weighted } from '../weights.js';
 import { splineKind } from './graphs.js';
 import { falling, Regression } from './regression.js';
 import { quadraticSolver } from './solvers.js';
@@ -24,14 +26,17 @@ export function spline(settings: SplineOptions = {}): Learner {
   if (segments !== undefined) wholeNumber('segments', segments, 1, MOST_COEFFICIENTS - 3);
   const path = penalty === undefined ? falling(100, 25, 2) : [positiveNumber('penalty', penalty)];
 
-  const countsFor = (inputs: number): number[] => {
-    if (inputs > SEGMENTS.length) {
-      throw new InputError(`A spline takes 1 to 3 inputs, got ${inputs}. Use fewer, or another learner.`, {
-        field: 'inputs',
-      });
+  const countFor = (inputs: number): number => {
+    if (inputs < 1 || inputs > SEGMENTS.length) {
+      throw new InputError(
+        `A spline takes 1 to 3 inputs that vary, got ${inputs}. Use others, or another learner.`,
+        {
+          field: 'inputs',
+        },
+      );
     }
     const count = 3 + (segments ?? SEGMENTS[inputs - 1]);
-    if (count ** inputs <= MOST_COEFFICIENTS) return Array.from({ length: inputs }, () => count);
+    if (count ** inputs <= MOST_COEFFICIENTS) return count;
     throw new InputError(
       `${segments} segments on ${inputs} inputs make more than ${MOST_COEFFICIENTS} coefficients. Use fewer.`,
       { field: 'segments' },
@@ -42,33 +47,43 @@ export function spline(settings: SplineOptions = {}): Learner {
     kind: splineKind,
     async fit(data, options = {}) {
       // Before any label is spent.
-      if (data?.domain) countsFor(Object.keys(data.domain).length);
-      return fitTable(splineKind, data, options, { points: 2048 }, async (training) => {
-        const counts = countsFor(training.axes.length);
-        const samples = training.values.length;
-        if (samples < 2 ** counts.length) {
-          throw new InputError(
-            `This spline needs at least ${2 ** counts.length} training rows, got ${samples}.`,
-            { field: 'inputs' },
+      if (data?.domain && isSource(data)) countFor(Object.keys(data.domain).length);
+      return fitTable(
+        splineKind,
+        data,
+        options,
+        { points: 2048 },
+        weighted(splineKind, async (training) => {
+          const varies = training.columns.map((column) => column.some((x) => x !== column[0]));
+          const inputs = varies.filter(Boolean).length;
+          const count = countFor(inputs);
+          const counts = varies.map((isVarying) => (isVarying ? count : 1));
+          const samples = training.values.length;
+          if (samples < 2 ** inputs) {
+            throw new InputError(`This spline needs at least ${2 ** inputs} training rows, got ${samples}.`, {
+              field: 'inputs',
+            });
+          }
+          const method = { solve: quadraticSolver(roughnessOf(counts)), penalties: () => path };
+          const best = await new Regression(training, options).choose(
+            new SplineBasis(training.axes, counts),
+            method,
           );
-        }
-        const method = { solve: quadraticSolver(roughnessOf(counts)), penalties: () => path };
-        const best = await new Regression(training, options).choose(
-          new SplineBasis(training.axes, counts),
-          method,
-        );
-        const { coefficients, intercept } = await best.fit();
-        const crossValidatedRmse = Number.isNaN(best.error) ? undefined : best.error;
-        return {
-          // B-splines sum to one, so they can carry the constant.
-          tensors: { coefficients: { shape: counts, data: coefficients.map((value) => value + intercept) } },
-          diagnostics: {
-            converged: true,
-            samples,
-            chosen: { segments: counts[0] - 3, penalty: best.penalty, crossValidatedRmse },
-          },
-        };
-      });
+          const { coefficients, intercept } = await best.fit();
+          const crossValidatedRmse = Number.isNaN(best.error) ? undefined : best.error;
+          return {
+            // B-splines sum to one, so they can carry the constant.
+            tensors: {
+              coefficients: { shape: counts, data: coefficients.map((value) => value + intercept) },
+            },
+            diagnostics: {
+              converged: true,
+              samples,
+              chosen: { segments: count - 3, penalty: best.penalty, crossValidatedRmse },
+            },
+          };
+        }),
+      );
     },
   };
 }

@@ -6,6 +6,7 @@ import { checkSettings, positiveNumber, wholeNumber } from '../settings.js';
 import { FEWEST_SITES, foldsOf } from '../split.js';
 import { groupRows, spreadIndices, spreadOf } from '../statistics.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
+import { weighted } from '../weights.js';
 import { kernelKind, neighboursKind } from './graphs.js';
 import { KernelSmoother } from './kernel-model.js';
 import { Neighbours } from './neighbours-model.js';
@@ -83,34 +84,40 @@ function averaging(method: Averaging): Learner {
   return {
     kind,
     fit: (data, options = {}) =>
-      fitTable(kind, data, options, { points: 2048 }, async (training) => {
-        const sites = gather(training.columns, training.values);
-        const { centres, gains, points, means, counts } = sites;
-        const most = method.mostSites(centres.length);
-        if (means.length > most) {
-          throw new InputError(
-            `${kind.name} takes at most ${most} distinct points of ${centres.length} inputs, got ${means.length}. ` +
-              'Use fewer rows, or another learner.',
-            { field: 'inputs' },
-          );
-        }
-        const chosen = { [setting]: await bestWidth(method, sites, training) };
-        const vectors = Object.entries({ centres, gains, means, counts });
-        return {
-          tensors: {
-            points: { shape: [means.length, centres.length], data: points },
-            ...Object.fromEntries(
-              vectors.map(([name, vector]) => [name, { shape: [vector.length], data: vector }]),
-            ),
-          },
-          scaling: chosen,
-          diagnostics: { converged: true, samples: training.values.length, chosen },
-        };
-      }),
+      fitTable(
+        kind,
+        data,
+        options,
+        { points: 2048 },
+        weighted(kind, async (training) => {
+          const sites = gather(training.columns, training.values, training.weights);
+          const { centres, gains, points, means, counts } = sites;
+          const most = method.mostSites(centres.length);
+          if (means.length > most) {
+            throw new InputError(
+              `${kind.name} takes at most ${most} distinct points of ${centres.length} inputs, got ${means.length}. ` +
+                'Use fewer rows, or another learner.',
+              { field: 'inputs' },
+            );
+          }
+          const chosen = { [setting]: await bestWidth(method, sites, training) };
+          const vectors = Object.entries({ centres, gains, means, counts });
+          return {
+            tensors: {
+              points: { shape: [means.length, centres.length], data: points },
+              ...Object.fromEntries(
+                vectors.map(([name, vector]) => [name, { shape: [vector.length], data: vector }]),
+              ),
+            },
+            scaling: chosen,
+            diagnostics: { converged: true, samples: training.values.length, chosen },
+          };
+        }),
+      ),
   };
 }
 
-function gather(columns: readonly Float64Array[], values: Float64Array): Sites {
+function gather(columns: readonly Float64Array[], values: Float64Array, weights?: Float64Array): Sites {
   const spreads = columns.map(spreadOf);
   const centres = Float64Array.from(spreads, ({ mean }) => mean);
   const gains = Float64Array.from(spreads, ({ mean, deviation }) =>
@@ -122,12 +129,15 @@ function gather(columns: readonly Float64Array[], values: Float64Array): Sites {
     for (let i = 0; i < columns.length; i++)
       points[site * columns.length + i] = (columns[i][rows[0]] - centres[i]) * gains[i];
   });
+  const total = (rows: Uint32Array, part: (row: number) => number): number =>
+    rows.reduce((sum, row) => sum + (weights?.[row] ?? 1) * part(row), 0);
+  const counts = Float64Array.from(groups, (rows) => total(rows, () => 1));
   return {
     centres,
     gains,
     points,
-    means: Float64Array.from(groups, (rows) => rows.reduce((sum, row) => sum + values[row], 0) / rows.length),
-    counts: Float64Array.from(groups, (rows) => rows.length),
+    means: Float64Array.from(groups, (rows, site) => total(rows, (row) => values[row]) / counts[site]),
+    counts,
   };
 }
 
@@ -165,13 +175,13 @@ function leaveOneOut(sites: Sites): Trial {
 
 /** In dated data a row's neighbours in time would flatter the narrowest width. */
 function latestRows(training: TableTraining): Trial | undefined {
-  const { columns, values, dates } = training;
+  const { columns, values, weights, dates } = training;
   const folds = dates ? foldsOf(training).rows : [];
   if (folds.length < 2) return undefined;
   const latest = folds[folds.length - 1];
   const isLate = new Set(latest);
   const earlier = (column: Float64Array): Float64Array => column.filter((_, row) => !isLate.has(row));
-  const sites = gather(columns.map(earlier), earlier(values));
+  const sites = gather(columns.map(earlier), earlier(values), weights && earlier(weights));
   const probes = Array.from(spreadIndices(latest.length, PROBES), (k) => {
     const x = Float64Array.from(columns, (column) => column[latest[k]]);
     return { z: standardise(sites, x, x), label: values[latest[k]], skip: -1 };

@@ -6,6 +6,7 @@ import { checkSettings, wholeNumber } from '../settings.js';
 import { foldsOf } from '../split.js';
 import { indices, spreadOf } from '../statistics.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
+import { weighted } from '../weights.js';
 import { cellsEvaluator, subcell, type Cells } from './cells-model.js';
 import { cellsKind } from './graphs.js';
 
@@ -21,29 +22,40 @@ export function piecewiseLinear(settings: PiecewiseLinearOptions = {}): Learner 
   return {
     kind: cellsKind,
     fit: (data, options = {}) =>
-      fitTable(cellsKind, data, options, { points: 2048 }, async (training) => {
-        const { columns, values } = training;
-        const inputs = columns.length;
-        const needed = (given ?? 1) ** inputs * (inputs + 1);
-        if (values.length < needed) {
-          throw new InputError(
-            `Planes on ${(given ?? 1) ** inputs} cells of ${inputs} inputs need at least ${needed} training rows, ` +
-              `got ${values.length}. Add rows${given ? ' or use fewer slices' : ''}.`,
-            { field: 'inputs' },
+      fitTable(
+        cellsKind,
+        data,
+        options,
+        { points: 2048 },
+        weighted(cellsKind, async (training) => {
+          const { columns, values } = training;
+          const inputs = columns.length;
+          const needed = (given ?? 1) ** inputs * (inputs + 1);
+          if (values.length < needed) {
+            throw new InputError(
+              `Planes on ${(given ?? 1) ** inputs} cells of ${inputs} inputs need at least ${needed} training rows, ` +
+                `got ${values.length}. Add rows${given ? ' or use fewer slices' : ''}.`,
+              { field: 'inputs' },
+            );
+          }
+          const orders = columns.map((column) =>
+            indices(values.length).sort((a, b) => column[a] - column[b]),
           );
-        }
-        const orders = columns.map((column) => indices(values.length).sort((a, b) => column[a] - column[b]));
-        const slices = given ?? (await bestSlices(training, orders));
-        const { starts, planes } = await fitCells(training, orders, slices);
-        const cuts = starts.map((level, i) => [`starts_${i}`, { shape: [slices ** i, slices], data: level }]);
-        return {
-          tensors: {
-            ...Object.fromEntries(cuts),
-            planes: { shape: [slices ** inputs, inputs + 1], data: planes },
-          },
-          diagnostics: { converged: true, samples: values.length, chosen: { slices } },
-        };
-      }),
+          const slices = given ?? (await bestSlices(training, orders));
+          const { starts, planes } = await fitCells(training, orders, slices);
+          const cuts = starts.map((level, i) => [
+            `starts_${i}`,
+            { shape: [slices ** i, slices], data: level },
+          ]);
+          return {
+            tensors: {
+              ...Object.fromEntries(cuts),
+              planes: { shape: [slices ** inputs, inputs + 1], data: planes },
+            },
+            diagnostics: { converged: true, samples: values.length, chosen: { slices } },
+          };
+        }),
+      ),
   };
 }
 
@@ -65,7 +77,7 @@ async function bestSlices(training: TableTraining, orders: readonly Uint32Array[
     let error = 0;
     for (const row of tested) {
       for (let i = 0; i < x.length; i++) x[i] = columns[i][row];
-      error += (fit.value(x) - values[row]) ** 2;
+      error += (training.weights?.[row] ?? 1) * (fit.value(x) - values[row]) ** 2;
     }
     if (error < best.error) best = { slices, error };
   }
@@ -110,7 +122,7 @@ async function fitCells(
 }
 
 async function fitPlane(
-  { columns, values, pause }: TableTraining,
+  { columns, values, weights, pause }: TableTraining,
   rows: ArrayLike<number>,
 ): Promise<number[]> {
   const own = columns.map((column) => new Float64Array(rows.length).map((_, k) => column[rows[k]]));
@@ -124,7 +136,7 @@ async function fitPlane(
       for (let i = 0; i < x.length; i++) out[offset + i] = (x[i] - spreads[i].mean) * gains[i];
     },
   };
-  const problem = centred(await momentsOf(basis, { columns, values, pause }, rows, {}));
+  const problem = centred(await momentsOf(basis, { columns, values, weights, pause }, rows, {}));
   const { coefficients } = await quadraticSolver()(problem, 0, {});
   const slopes = gains.map((gain, i) => gain * coefficients[i]);
   return [

@@ -1,7 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { floatTensor, type FittedModel } from '../model.js';
 
-/** The distinct training points, standardised as (x - centre) * gain, each with its rows' count and mean label. */
+/** The distinct training points, standardised as (x - centre) * gain, each with its rows' total weight and mean label. */
 export interface Sites {
   readonly centres: Float64Array;
   readonly gains: Float64Array;
@@ -15,7 +15,7 @@ export function sitesOf(model: FittedModel): Sites {
   const inputs = model.domain.length;
   const means = floatTensor(model, 'means', [-1]);
   const counts = floatTensor(model, 'counts', [means.length]);
-  if (means.length === 0 || counts.some((count) => count < 1))
+  if (means.length === 0 || counts.some((count) => count <= 0))
     throw new InputError('it has a point without rows.');
   return {
     centres: floatTensor(model, 'centres', [inputs]),

@@ -1,12 +1,14 @@
-import { decodeModel } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import { heldOutSettings } from '../designs.js';
 import { byName, describePoint } from '../domain.js';
-import { rowOf, type Sample } from '../labels.js';
+import { isSource, rowOf, type Sample } from '../labels.js';
 import type { FitOptions, Learner, Trained } from '../learner.js';
-import type { FittedModel } from '../model.js';
 import { checkSettings } from '../settings.js';
+import type { Design } from '../space-filling.js';
+import { Surrogate } from '../surrogate.js';
 import { axisAround, fitTable, hasPricer, type TableTraining } from '../table-fit.js';
+import { DEFAULT_POINTS, reachingDesign } from './design.js';
 import { programOf, transformedKind } from './formulas.js';
 import type { Transform } from './model.js';
 import { ProgramRunner, type Program } from './program.js';
@@ -39,6 +41,10 @@ export function withInputs(
       `This ${learner.kind.name} learner ${cause}, so it cannot take formulas for inputs.`,
     );
   }
+  if (learner.kind.name === 'auto')
+    throw new InputError(
+      'auto warps the inputs itself, so it cannot take formulas for inputs. Name a learner.',
+    );
   const named = typeof formulas === 'object' && formulas !== null ? Object.entries(formulas) : [];
   // In an object's order, which puts a name such as 1 first, as the inner learner will see them.
   const features = Object.entries(
@@ -54,9 +60,14 @@ export function withInputs(
     kind,
     async fit(data, options = {}) {
       // Before any label is spent.
-      if (data?.domain) programOf(texts, Object.keys(data.domain));
-      // Formulas reach their extremes at the edges, where an even design has few points.
-      return fitTable(kind, data, options, { points: 1024, density: 'edges' }, (training) =>
+      const program = data?.domain && programOf(texts, Object.keys(data.domain));
+      const { seed } = heldOutSettings({ seed: options.seed });
+      const given = (data as { design?: Partial<Design> } | undefined)?.design;
+      const planned =
+        program && isSource(data)
+          ? { ...data, design: await reachingDesign(data.domain!, program, given ?? {}, seed) }
+          : data;
+      return fitTable(kind, planned, options, { points: DEFAULT_POINTS }, (training) =>
         train(learner, texts, training, options, !extrapolate && !hasPricer(data)),
       );
     },
@@ -116,7 +127,7 @@ async function train(
     },
     { ...options, heldOutShare: 0 },
   );
-  const { kind, domain, scaling, tensors, diagnostics } = decodeModel(fitted.toBytes()) as FittedModel;
+  const { kind, domain, scaling, tensors, diagnostics } = Surrogate.partsOf(fitted).model;
   return {
     tensors,
     scaling: { ...program, inner: { kind, domain, scaling }, ranges } satisfies Transform,

@@ -89,7 +89,7 @@ async function boost(
     onProgress?.({ stage: 'fitting', done: trees.length, total: converged ? trees.length : settings.trees });
   }
   const kept = trees.slice(0, watch?.bestTrees);
-  return trainedOf(axes, table, kept, {
+  return trainedOf(training, table, kept, {
     converged,
     chosen: { trees: kept.length, minLeafRows: growth.minLeafRows, stoppingRmse: watch?.bestRmse },
   });

@@ -34,7 +34,7 @@ async function plant(
   settings: TreeSettings,
   { onProgress }: FitOptions,
 ): Promise<Trained> {
-  const { axes, columns, values, seed, pause } = training;
+  const { columns, values, seed, pause } = training;
   const growth = growthFor(settings, values.length, 5);
   const table = binTable(columns, values, settings.bins);
   const { rows, targets } = table;
@@ -62,7 +62,7 @@ async function plant(
   }
   const errors = errorSums.map((sum, row) => sum / votes[row]).filter((_, row) => votes[row] > 0);
   const rmse = rootMeanSquare(errors);
-  return trainedOf(axes, table, trees, {
+  return trainedOf(training, table, trees, {
     converged: true,
     chosen: { minLeafRows: growth.minLeafRows },
     ...(errors.length > 0 && { outOfBag: { rmse, rows: errors.length } }),

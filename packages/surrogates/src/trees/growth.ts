@@ -1,10 +1,12 @@
 // What boosting and forests share around the grower: its settings, and turning its trees into a model.
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
-import { byName, type Axis } from '../domain.js';
+import { byName } from '../domain.js';
 import type { Trained } from '../learner.js';
 import type { Diagnostics } from '../model.js';
 import { wholeNumber } from '../settings.js';
+import type { TableTraining } from '../table-fit.js';
+import { hasUnequalErrors } from '../weights.js';
 import { SLOTS } from './bins.js';
 import { mostLeaves, type GrownTree, type GrowthSettings } from './grower.js';
 import { sampleSize } from './sampling.js';
@@ -29,6 +31,8 @@ export type TreeSettings = Required<Omit<TreeOptions, 'minLeafRows'>> & Pick<Tre
 export const TREE_OPTIONS = ['trees', 'leaves', 'minLeafRows', 'bins', 'rowShare', 'inputShare'] as const;
 /** Sobol points at which a pricer is called by default. */
 export const DEFAULT_POINTS = 8192;
+const UNWEIGHTED =
+  'Trees give every row the same weight, though the standard errors differ. Other learners use them.';
 const MOST_TREES = 100_000;
 /** Twice this is the longest vector in a kernel, and makes a file of 256 MiB. */
 const MOST_LEAVES = 2 ** 23;
@@ -78,11 +82,12 @@ export function growthFor(settings: TreeSettings, tableRows: number, usualLeafRo
 }
 
 export function trainedOf(
-  axes: readonly Axis[],
+  training: TableTraining,
   { edges, offset, targets }: BinnedTable,
   trees: readonly GrownTree[],
   diagnostics: Omit<Diagnostics, 'samples'>,
 ): Trained {
+  const { axes } = training;
   const starts = new Int32Array(trees.length + 1);
   trees.forEach(({ values }, tree) => (starts[tree + 1] = starts[tree] + values.length));
   const nodes = starts[trees.length];
@@ -108,6 +113,7 @@ export function trainedOf(
     diagnostics: {
       ...diagnostics,
       samples: targets.length,
+      ...(hasUnequalErrors(training) && { warnings: [UNWEIGHTED] }),
       importance: byName(names, (i) => gains[i] / total),
     },
   };

@@ -1,4 +1,4 @@
-import { writeFileAtomic } from '#files';
+import { writeFileAtomic } from '@kolmo/io/files';
 import { encodeModel, modelChecksum } from '@kolmo/io/model-file';
 import { add, mul, parameter, type Expr, type Value } from '@kolmo/kernel';
 import { byName } from '../domain.js';

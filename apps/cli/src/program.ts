@@ -68,16 +68,19 @@ export function program(): Command {
 
   const surrogate = kolmo
     .command('surrogate')
-    .description('learn a function from a table, or use a learned one');
+    .description('learn a function from a job or a table, or use a learned one');
   surrogate
     .command('train')
-    .description('learn one column of a table from the others, and measure the error')
-    .argument('<table>', 'CSV, xlsx or Parquet table')
-    .option('--target <column>', 'column to predict (required)')
+    .description('learn the price of a job, or columns of a table, and measure the error')
+    .argument('<file>', 'JSON pricing job with a "domain", or a CSV, xlsx or Parquet table')
+    .option('--target <columns>', "a table's column to predict, or several with commas")
     .option(
       '--learner <name>',
-      'such as least-squares, spline or gaussian-process (required; omit it to list them)',
+      'such as least-squares, spline or gaussian-process (default: auto, which picks one)',
     )
+    .option('--target-error <error>', 'the error for auto to reach', decimal)
+    .option('--seconds <seconds>', 'the time that auto may take', decimal)
+    .option('--components <count>', 'fit this many principal components of several targets', decimal)
     .option('--set <name=value>', 'a setting of the learner, such as degree=3 (repeatable)', setting)
     .option('--inputs <columns>', 'columns to predict from, with commas (default: all other numbers)', names)
     .option(
@@ -87,7 +90,7 @@ export function program(): Command {
     .option('--no-dates', 'hold out rows at random, though the table has dates')
     .option('--held-out <share>', 'share of the rows to measure the error on (default: 20%)', decimal)
     .addOption(sheetOption())
-    .option('--out <model>', "model file to write (default: the table's name with .kolmo)", fileName)
+    .option('--out <model>', "model file to write (default: the file's name with .kolmo)", fileName)
     .action(async (table: string, _, command: Command) => {
       await (await import('./commands/train.js')).train(table, command.optsWithGlobals());
     });

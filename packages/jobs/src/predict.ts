@@ -1,13 +1,21 @@
 import { type Column, loadTable, type Parsed, plainName, type Table } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
-import type { Domain, Predictor, Validation } from '@kolmo/surrogates/predict';
+import type {
+  Domain,
+  MultiPredictor,
+  MultiValidation,
+  Predictor,
+  Validation,
+} from '@kolmo/surrogates/predict';
 import type { InputFile } from './options.js';
 import { sentence } from './summary/format.js';
 
 export interface PredictResult {
   /** One for each row of the table. NaN, which is `null` in JSON, in the rows that `failures` lists. */
   readonly values: Float64Array;
+  /** If the model has several outputs, all of them. `values` is then the first. */
+  readonly outputs?: Readonly<Record<string, Float64Array>> | undefined;
   /** `row` counts from 0 and `line`, in the file, from 1. */
   readonly failures: readonly { readonly row: number; readonly line: number; readonly reason: string }[];
   /** The table's columns as they were read, and the line of each row. */
@@ -17,7 +25,7 @@ export interface PredictResult {
   readonly product: { readonly type: string } | undefined;
   readonly domain: Domain;
   /** The error that was measured when the model was fitted. */
-  readonly validation: Validation | undefined;
+  readonly validation: Validation | MultiValidation | undefined;
   readonly notes: readonly string[];
   /** Predictions are plain JavaScript, whatever device trained the model. */
   readonly runtime: { readonly device: 'js'; readonly precision: 'float64' };
@@ -34,7 +42,12 @@ function otherProducts(table: Table, inputs: readonly string[], product: unknown
   for (const column of table.columns) {
     const term = plainName(column.name);
     const learned = (product as Record<string, unknown> | null | undefined)?.[term];
-    if (!FIXED_TERMS.includes(term) || inputs.includes(term) || learned === undefined) continue;
+    if (
+      !FIXED_TERMS.includes(term) ||
+      inputs.some((input) => input === term || input === `product.${term}`) ||
+      learned === undefined
+    )
+      continue;
     const numbers = typeof learned === 'number' ? column.tryNumbers().values : undefined;
     for (const [row, cell] of column.cells.entries()) {
       const differs = numbers
@@ -60,7 +73,7 @@ export function inputIn(column: Column, name: string): Parsed<Float64Array> {
 
 /** Prices each row of a table that has a column for each of the model's inputs. */
 export async function predictJob(
-  model: Predictor,
+  model: Predictor | MultiPredictor,
   { name, contents, sheet }: InputFile & { readonly sheet?: string | undefined },
 ): Promise<PredictResult> {
   const table = await loadTable(contents, { name, sheet });
@@ -69,14 +82,15 @@ export async function predictJob(
   const columns = model.inputs.map((input) => inputIn(table.column(input), input));
   const inputs = Object.fromEntries(model.inputs.map((input, i) => [input, columns[i].values]));
   const batch = model.predictBatch(inputs);
+  const outputs = batch.values instanceof Float64Array ? undefined : batch.values;
+  const values = outputs ? Object.values(outputs)[0] : (batch.values as Float64Array);
   const failures = batch.failures.map(({ row, reason }) => {
     const unreadable = columns.find(({ faults }) => faults.has(row))?.faults.get(row);
     return { row, line: table.lines[row], reason: unreadable ? sentence(unreadable) : reason };
   });
   for (const [row, reason] of otherProducts(table, model.inputs, product)) {
-    if (!Number.isNaN(batch.values[row]))
-      failures.push({ row, line: table.lines[row], reason: sentence(reason) });
-    batch.values[row] = NaN;
+    if (!Number.isNaN(values[row])) failures.push({ row, line: table.lines[row], reason: sentence(reason) });
+    for (const column of Object.values(outputs ?? [values])) column[row] = NaN;
   }
   failures.sort((a, b) => a.row - b.row);
   if (failures.length === table.rowCount) {
@@ -85,7 +99,8 @@ export async function predictJob(
     throw new InputError(`${name}, line ${line}: ${reason}${others}`, { line });
   }
   return {
-    values: batch.values,
+    values,
+    outputs,
     failures,
     inputs,
     lines: table.lines,

@@ -15,16 +15,19 @@ const file = (header, line) => ({ name: 'prices.csv', contents: [header, ...rows
 const clean = file('spot,vol,price', (row) => `${row.spot},${row.vol / 100},${price(row)}`);
 const settings = { target: 'price', learner: 'least-squares' };
 
-test.each(Object.keys(LEARNERS))('%s learns a table, and its file predicts another', async (learner) => {
-  const result = await trainJob(clean, { target: 'Price', learner });
-  expect(result).toMatchObject({ learner, inputs: ['spot', 'vol'], split: { training: 80, heldOut: 20 } });
-  expect(result.validation.r2).toBeGreaterThan(0.8);
-  expect(JSON.stringify(describeTraining(result))).not.toMatch(/undefined|NaN/);
-  const model = loadPredictor(result.surrogate.toBytes());
-  const { values } = await predictJob(model, { name: 'new.csv', contents: 'vol,spot\n0.2,100\n0.2,200' });
-  expect(Math.abs(values[0] - 70)).toBeLessThan(3);
-  expect(values[1]).toBeNaN();
-});
+test.each(Object.keys(LEARNERS).filter((name) => name !== 'auto'))(
+  '%s learns a table, and its file predicts another',
+  async (learner) => {
+    const result = await trainJob(clean, { target: 'Price', learner });
+    expect(result).toMatchObject({ learner, inputs: ['spot', 'vol'], split: { training: 80, heldOut: 20 } });
+    expect(result.validation.r2).toBeGreaterThan(0.8);
+    expect(JSON.stringify(describeTraining(result))).not.toMatch(/undefined|NaN/);
+    const model = loadPredictor(result.surrogate.toBytes());
+    const { values } = await predictJob(model, { name: 'new.csv', contents: 'vol,spot\n0.2,100\n0.2,200' });
+    expect(Math.abs(values[0] - 70)).toBeLessThan(3);
+    expect(values[1]).toBeNaN();
+  },
+);
 
 test('a table as a spreadsheet saves it gives the same fit', async () => {
   const saved = file(
@@ -62,7 +65,7 @@ test.each([(day) => `2024-03-${day}`, (day) => `${day}.03.2024`, (day) => `20240
 );
 
 test.each([
-  [{ learner: undefined }, /--learner\. The learners are .*ridge/],
+  [{ components: 2 }, /needs several targets/],
   [{ learner: 'ridg' }, /no learner "ridg".*ridge/],
   [{ target: undefined }, /--target.*"spot"/],
   [{ inputs: ['spot', 'price'] }, /is the target/],
@@ -91,7 +94,8 @@ test('replicates stay on one side of the split, though a column numbers them', a
     'index,spot,replicate,price',
     (row) => `${row.k},${row.spot},${Math.floor(row.k / 10)},${row.spot / 2}`,
   );
-  const { inputs, heldOut } = await trainJob(table, settings);
+  const { inputs, ...result } = await trainJob(table, settings);
+  const heldOut = await result.heldOut();
   expect(inputs).toEqual(['spot']);
   expect([heldOut.values.length, new Set(heldOut.inputs.spot).size]).toEqual([20, 2]);
 });

@@ -1,7 +1,7 @@
 import { describePrediction, predictJob } from '@kolmo/jobs/predict';
 import { readFileLimited } from '@kolmo/io/files';
-import { MODEL_LIMITS } from '@kolmo/io/model-file';
-import { loadPredictor } from '@kolmo/surrogates/predict';
+import { decodeModel, MODEL_LIMITS } from '@kolmo/io/model-file';
+import { loadMultiPredictor, loadPredictor } from '@kolmo/surrogates/predict';
 import { execute, readInput } from '../execute.js';
 import type { TableFlags } from '../flags.js';
 
@@ -9,7 +9,10 @@ export function predict(modelPath: string, tablePath: string, flags: TableFlags)
   // Predictions are plain JavaScript, so there is no device to choose.
   const device = flags.device === 'auto' ? 'js' : flags.device;
   return execute({ ...flags, device }, { inputs: [modelPath, tablePath] }, async () => {
-    const model = loadPredictor(await readFileLimited(modelPath, MODEL_LIMITS.bytes), { name: modelPath });
+    const bytes = await readFileLimited(modelPath, MODEL_LIMITS.bytes);
+    const load =
+      decodeModel(bytes, modelPath).kind === 'several-outputs' ? loadMultiPredictor : loadPredictor;
+    const model = load(bytes, { name: modelPath });
     const result = await predictJob(model, { ...(await readInput(tablePath)), sheet: flags.sheet });
     const { inputs: _, lines: __, ...printed } = result;
     return {

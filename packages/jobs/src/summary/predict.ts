@@ -5,7 +5,9 @@ import { type Facts, grid, type Grid, notesSection, type Section, warningSection
 
 /** The first `most` rows. */
 export function predictionGrid(result: PredictResult, most = Infinity): Grid {
-  const { values, failures, inputs, lines, validation } = result;
+  const { values, outputs = { Value: values }, failures, inputs, lines, validation } = result;
+  const errorOf = (name: string): number | undefined =>
+    (validation && 'byOutput' in validation ? validation.byOutput[name] : validation)?.rmse;
   const reasons = new Map(failures.map(({ row, reason }) => [row, reason]));
   const columns = Object.values(inputs);
   const rows = lines
@@ -13,10 +15,12 @@ export function predictionGrid(result: PredictResult, most = Infinity): Grid {
     .map((line, row) => [
       String(line),
       ...columns.map((column) => (Number.isNaN(column[row]) ? '' : String(column[row]))),
-      reasons.has(row) ? '' : toError(values[row], validation?.rmse),
+      ...Object.entries(outputs).map(([name, column]) =>
+        reasons.has(row) ? '' : toError(column[row], errorOf(name)),
+      ),
       reasons.get(row) ?? '',
     ]);
-  const header = ['Line', ...Object.keys(inputs), 'Value', 'Reason'];
+  const header = ['Line', ...Object.keys(inputs), ...Object.keys(outputs), 'Reason'];
   const title = rows.length < lines.length ? `The first ${count(rows.length)} predictions` : 'Predictions';
   return grid({ title, header, textColumns: [header.length - 1], rows });
 }

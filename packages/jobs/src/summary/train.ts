@@ -1,7 +1,8 @@
-import type { Validation } from '@kolmo/surrogates';
-import type { TrainResult } from '../train/train.js';
+import type { MultiValidation, Search, Validation } from '@kolmo/surrogates';
+import type { TrainResult } from '../train/result.js';
 import { count, percent, sentence, significant } from './format.js';
-import { type Facts, notesSection, type Section, warningSection } from './section.js';
+import { describeProduct } from './product.js';
+import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
 type Fact = Facts['facts'][number];
 
@@ -30,9 +31,61 @@ function errorFacts({ rmse, mae, mape, r2, quantiles, maxError, worst, labelNois
   return facts.filter((fact) => fact !== false);
 }
 
+export const measureOf = ({ metric }: Search): string => (metric === 'rmse' ? 'RMSE' : 'Largest error');
+
+function searchFacts(search: Search, isJob: boolean): Fact[] {
+  const { targetError, error, met, labels, labelNoise, leaderboard } = search;
+  const measured =
+    error === undefined ? 'not measured' : `${met ? 'met' : 'not met'}: ${significant(error, 3)}`;
+  const facts: (Fact | false)[] = [
+    leaderboard[0].variant !== undefined && ['Variant', leaderboard[0].variant],
+    targetError !== undefined && [
+      `Target, ${inSentence(measureOf(search))}`,
+      significant(targetError, 3),
+      measured,
+    ],
+    isJob && ['Prices computed', count(labels), 'in the search and the validation'],
+    isJob && labelNoise !== undefined && ['Noise in one price', significant(labelNoise, 3)],
+  ];
+  return facts.filter((fact) => fact !== false);
+}
+
+const inSentence = (words: string): string => (words === 'RMSE' ? words : words.toLowerCase());
+
+const leaderboardGrid = ({ leaderboard }: Search): Grid =>
+  grid({
+    title: 'Leaderboard, on the points that made the choice',
+    header: ['Learner', 'Variant', 'Trained on', 'RMSE', 'Largest error'],
+    textColumns: [0, 1],
+    rows: leaderboard.map(({ learner, variant = '', samples, rmse, maxError }) => [
+      learner,
+      variant,
+      count(samples),
+      significant(rmse, 3),
+      significant(maxError, 3),
+    ]),
+  });
+
+const outputsGrid = (title: string, { byOutput }: MultiValidation): Grid =>
+  grid({
+    title,
+    header: ['Target', 'RMSE', 'Mean absolute error', 'Largest error', 'R²'],
+    textColumns: [0],
+    rows: Object.entries(byOutput).map(([name, { rmse, mae, maxError, r2 }]) => [
+      name,
+      ...[rmse, mae, maxError].map((error) => significant(error, 3)),
+      r2 === undefined ? '' : significant(r2, 6),
+    ]),
+  });
+
+function errorSection(title: string, validation: Validation | MultiValidation): Section {
+  return 'byOutput' in validation ? outputsGrid(title, validation) : { title, facts: errorFacts(validation) };
+}
+
 export function describeTraining(result: TrainResult): Section[] {
-  const { learner, target, domain, split, validation, diagnostics, seed } = result;
+  const { learner, target, outputs, product, search, domain, split, validation, diagnostics, seed } = result;
   const chosen = Object.entries(diagnostics.chosen ?? {}).filter(([, value]) => isShort(value));
+  const unit = product ? 'points' : 'rows';
   const rule =
     split.dates === undefined ? `drawn with seed ${seed}` : `the latest by ${split.dates || 'date'}`;
   const ranges = Object.entries(domain).map(([name, range]): Fact => [
@@ -43,16 +96,18 @@ export function describeTraining(result: TrainResult): Section[] {
   return [
     ...notesSection(result.notes),
     {
-      title: `Surrogate for ${target}`,
+      title: `Surrogate for ${product ? describeProduct(product) : outputs ? `${count(outputs.length)} targets` : target}`,
       facts: [
-        ['Learner', learner],
-        ['Training rows', count(split.training)],
-        ['Held-out rows', count(split.heldOut), validation && rule],
+        ['Learner', learner, search && `the best of ${search.leaderboard.length} tried`],
+        ...(search ? searchFacts(search, product !== undefined) : []),
+        [`Training ${unit}`, count(split.training)],
+        [`Held-out ${unit}`, count(split.heldOut), validation && rule],
         ...chosen.map(([key, value]): Fact => [inWords(key), shown(value)]),
       ],
     },
     { title: 'Inputs', facts: ranges },
-    ...(validation ? [{ title: 'Error on the held-out rows', facts: errorFacts(validation) }] : []),
+    ...(validation ? [errorSection(`Error on the held-out ${unit}`, validation)] : []),
+    ...(search ? [leaderboardGrid(search)] : []),
     ...warningSection(result.warnings),
   ];
 }

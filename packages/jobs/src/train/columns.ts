@@ -5,6 +5,7 @@ import { list } from '@kolmo/kernel/messages';
 import { mean, rootMeanSquare } from '@kolmo/math/mean';
 
 export interface ColumnChoice {
+  /** One column, or several with commas. */
   readonly target?: string | undefined;
   /** By default every other column of numbers. */
   readonly inputs?: readonly string[] | undefined;
@@ -13,10 +14,11 @@ export interface ColumnChoice {
 }
 
 export interface Roles {
-  readonly target: Column;
+  readonly targets: readonly Column[];
   readonly inputs: readonly Column[];
   readonly dates: Column | undefined;
-  readonly standardErrors: Column | undefined;
+  /** For each target. */
+  readonly standardErrors: readonly (Column | undefined)[];
   readonly notes: string[];
   readonly warnings: string[];
 }
@@ -44,17 +46,19 @@ const labelsRows = ({ name, cells }: Column): boolean =>
   (plainName(name) === 'index' && cells.every((cell, row) => Number(cell) === Number(cells[0]) + row));
 
 /** As `stderr`, `price_stderr` or `price_se`. */
-function givesErrors(column: Column, target: Column): boolean {
+function givesErrors(column: Column, target: Column, isAlone: boolean): boolean {
   const [name, prefix] = [plainName(column.name), plainName(target.name)];
-  return name === `${prefix}se` || STANDARD_ERROR.some((word) => name === word || name === prefix + word);
+  return (
+    name === `${prefix}se` ||
+    STANDARD_ERROR.some((word) => (isAlone && name === word) || name === prefix + word)
+  );
 }
 
 /** An input that is nearer the target than this many of its standard deviations is probably another quote of it. */
 const NEAR_COPY = 0.1;
 
 /** The root mean square gap between a column and the target, in the target's standard deviations. */
-function gapTo(labels: Float64Array, column: Column): number {
-  const { values } = column.tryNumbers();
+function gapTo(labels: Float64Array, values: Float64Array): number {
   const isPaired = (_: number, row: number): boolean => Number.isFinite(labels[row] + values[row]);
   const [x, y] = [values.filter(isPaired), labels.filter(isPaired)];
   const level = mean(y);
@@ -72,20 +76,30 @@ export function rolesOf(table: Table, choice: ColumnChoice): Roles {
       field: 'target',
     });
   }
-  const target = table.column(choice.target);
+  // A column's own name may have a comma.
+  const wanted = table.find(choice.target) ? [choice.target] : choice.target.split(',');
+  const targets = [...new Set(wanted.map((name) => table.column(name.trim())))];
   const named = choice.inputs?.map((name) => table.column(name));
-  if (named?.includes(target))
-    throw target.headerError(`${target.label} is the target, so it cannot be an input`);
-  const rest = table.columns.filter((column) => column !== target && !named?.includes(column));
+  const both = targets.find((target) => named?.includes(target));
+  if (both) throw both.headerError(`${both.label} is the target, so it cannot be an input`);
+  const rest = table.columns.filter((column) => !targets.includes(column) && !named?.includes(column));
   const dates =
     choice.dates === false ? undefined : choice.dates ? table.column(choice.dates) : datesAmong(rest);
-  const standardErrors = rest.find((column) => givesErrors(column, target));
-  const notes = standardErrors ? [`The standard errors of the target are in ${standardErrors.label}.`] : [];
+  const standardErrors = targets.map((target) =>
+    rest.find((column) => givesErrors(column, target, targets.length === 1)),
+  );
+  const notes = standardErrors.flatMap((column, j) =>
+    column ? `The standard errors of ${targets[j].label} are in ${column.label}.` : [],
+  );
   const warnings: string[] = [];
 
-  const labels = target.tryNumbers().values;
+  const labels = targets.map((target) => target.tryNumbers().values);
   const isNewNumbers = (column: Column): boolean => {
-    const gap = gapTo(labels, column);
+    const { values } = column.tryNumbers();
+    // A constant target has no spread, and its gap is NaN.
+    const gaps = labels.map((own) => gapTo(own, values)).map((gap) => (Number.isNaN(gap) ? Infinity : gap));
+    const gap = Math.min(...gaps);
+    const target = targets[gaps.indexOf(gap)];
     const advice =
       'If it is not known when you predict, the measured error is too low: name the inputs with --inputs.';
     if (gap === 0) notes.push(`Left out ${column.label}, which is a copy of ${target.label}.`);
@@ -95,11 +109,11 @@ export function rolesOf(table: Table, choice: ColumnChoice): Roles {
     return gap !== 0;
   };
   const isInput = (column: Column): boolean => {
-    if (column === dates || column === standardErrors) return false;
+    if (column === dates || standardErrors.includes(column)) return false;
     const plain = plainName(column.name);
+    const target = targets.find(({ name }) => plainName(name) === plain);
     if (labelsRows(column)) notes.push(`Left out ${column.label}, which labels the rows.`);
-    else if (plain === plainName(target.name) && table.find(column.name) === target)
-      notes.push(`Left out a copy of ${target.label}.`);
+    else if (target && table.find(column.name) === target) notes.push(`Left out a copy of ${target.label}.`);
     else if (holds(column, isNumber)) return isNewNumbers(column);
     else if (
       varies(column) &&
@@ -121,7 +135,7 @@ export function rolesOf(table: Table, choice: ColumnChoice): Roles {
   );
   if (twin)
     throw twin.headerError(`${twin.label} differs from another column by a percent sign alone. Rename one`);
-  return { target, inputs, dates, standardErrors, notes, warnings };
+  return { targets, inputs, dates, standardErrors, notes, warnings };
 }
 
 function datesAmong(columns: readonly Column[]): Column | undefined {

@@ -1,3 +1,4 @@
-// Training on a table, without the pricers.
+// Training. The pricers load only for a pricing job.
 export { describeTraining } from '../summary/train.js';
-export { trainJob, type TrainResult, type TrainSettings } from './train.js';
+export type { TrainResult, TrainSettings } from './result.js';
+export { trainJob } from './train.js';

@@ -26,6 +26,8 @@ export interface Case<Size extends SizeName = never> {
   /** `seconds` and `cpuSeconds` are divided by this size. */
   readonly timedPer?: SizeName;
   readonly float64Only?: boolean;
+  /** It runs on the calling thread, whatever device and threads are asked for. */
+  readonly isPlainJavaScript?: boolean;
   /** The case of `peers/run` that solves the same problem. */
   readonly peerCase?: string;
   /** A program in `peers/` that solves it on a GPU, at any size. */

@@ -79,7 +79,8 @@ export async function measure(name: string, settings: Settings): Promise<Measure
       await chosen.prepare(sizes, options),
       chosen.timedPer ? sizes[chosen.timedPer]! : 1,
     );
-    return { case: name, device: measured.runtime.device, threads, ...sizes, ...measured };
+    const used = caseNamed(name).isPlainJavaScript ? 1 : threads;
+    return { case: name, device: measured.runtime.device, threads: used, ...sizes, ...measured };
   } finally {
     rmSync(cache, { recursive: true });
   }

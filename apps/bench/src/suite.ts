@@ -21,7 +21,9 @@ function measureApart(name: string, settings: Settings): Measurement {
 
 export function compareAll(devices: readonly DeviceName[], withPeers: boolean): Comparison[] {
   return Object.keys(cases).map((name) => {
-    const own = devices.map((device) => measureApart(name, { device }));
+    const own = devices
+      .slice(0, caseNamed(name).isPlainJavaScript ? 1 : undefined)
+      .map((device) => measureApart(name, { device }));
     // A case that borrows another's peers stands next to it in the table.
     const hasOwnPeers = withPeers && caseNamed(name).peerCase === name;
     return { own, peers: hasOwnPeers ? runPeers(peerCommand(name, {})) : [] };

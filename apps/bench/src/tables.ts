@@ -38,7 +38,10 @@ function peerName({ peer, version, scaledBy }: PeerResult): string {
 }
 
 export function comparisonTable(comparisons: readonly Comparison[]): string {
-  const compared = comparisons.find(({ peers }) => peers.length > 0)?.own ?? [];
+  const compared = comparisons.reduce<Comparison['own']>(
+    (most, { own, peers }) => (peers.length > 0 && own.length > most.length ? own : most),
+    [],
+  );
   const header = ['Case', 'Program', 'Threads', 'Time', 'Compiling', 'Answer'];
   const rows = comparisons.flatMap(({ own, peers }) => [
     ...own.map((result) => [result.case, `Kolmo ${result.device}`, ...figures(result)]),

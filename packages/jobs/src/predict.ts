@@ -42,12 +42,7 @@ function otherProducts(table: Table, inputs: readonly string[], product: unknown
   for (const column of table.columns) {
     const term = plainName(column.name);
     const learned = (product as Record<string, unknown> | null | undefined)?.[term];
-    if (
-      !FIXED_TERMS.includes(term) ||
-      inputs.some((input) => input === term || input === `product.${term}`) ||
-      learned === undefined
-    )
-      continue;
+    if (!FIXED_TERMS.includes(term) || inputs.includes(term) || learned === undefined) continue;
     const numbers = typeof learned === 'number' ? column.tryNumbers().values : undefined;
     for (const [row, cell] of column.cells.entries()) {
       const differs = numbers

@@ -1,3 +1,4 @@
+import { mean } from '@kolmo/math';
 import { americanPrices } from '@kolmo/pricing';
 import { type Case, largestDistance, linspace, trial } from '../case.js';
 
@@ -40,7 +41,7 @@ export const americanChain: Case<'size'> = {
     };
     return trial(
       () => americanPrices({ right: 'put', spot: 100, rate: 0.05, dividendYield: 0.01, ...chain }, options),
-      ({ price, runtime }) => ({ value: price.reduce((total, x) => total + x, 0) / price.length, runtime }),
+      ({ price, runtime }) => ({ value: mean(price), runtime }),
     );
   },
 };

@@ -1,11 +1,13 @@
+import { mean, rootMeanSquare } from '@kolmo/math';
 import { gradientBoosting } from '@kolmo/surrogates';
 import { type Case, trial } from '../case.js';
-import { calls, mean, rootMeanSquare, testCalls } from './calls.js';
+import { calls, testCalls } from './calls.js';
 
 export const boosting: Case<'size'> = {
   summary: 'Fit 500 boosted trees, and predict as many points as they were fitted to',
   sizes: { size: 100_000 },
   float64Only: true,
+  isPlainJavaScript: true,
   peerCase: 'boosting',
   async prepare({ size }) {
     const [training, test] = [await calls(1, size), await testCalls(size)];
@@ -22,7 +24,6 @@ export const boosting: Case<'size'> = {
       (prices) => ({
         value: mean(prices),
         error: rootMeanSquare(prices.map((found, row) => found - test.values[row])),
-        // Trees are ordinary TypeScript, whatever device was asked for.
         runtime: { device: 'js', features: 'none' },
       }),
     );

@@ -35,6 +35,3 @@ export async function calls(first: number, count: number): Promise<Calls> {
 }
 
 export const testCalls = (count: number = 100_000): Promise<Calls> => calls(200_001, count);
-
-export const mean = (values: Float64Array): number => values.reduce((a, b) => a + b) / values.length;
-export const rootMeanSquare = (values: Float64Array): number => Math.sqrt(mean(values.map((x) => x * x)));

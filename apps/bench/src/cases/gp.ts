@@ -1,7 +1,8 @@
+import { mean, rootMeanSquare } from '@kolmo/math';
 import { column, defineKernel, run } from '@kolmo/kernel';
 import { gaussianProcess } from '@kolmo/surrogates';
 import { type Case, trial } from '../case.js';
-import { calls, mean, rootMeanSquare, testCalls } from './calls.js';
+import { calls, testCalls } from './calls.js';
 
 export const gp: Case<'size'> = {
   summary: 'Fit a Gaussian process by maximum likelihood, and predict 100 times as many points',

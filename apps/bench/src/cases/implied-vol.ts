@@ -1,3 +1,4 @@
+import { mean } from '@kolmo/math';
 import { closedFormPrices, impliedVolatilities } from '@kolmo/pricing';
 import { type Case, largestDistance, linspace, trial } from '../case.js';
 
@@ -36,7 +37,7 @@ export const impliedVol: Case<'size'> = {
     return trial(
       () => impliedVolatilities({ ...terms, forward: FORWARD, price }, options),
       ({ volatility, runtime }) => ({
-        value: volatility.reduce((total, sigma) => total + sigma, 0) / volatility.length,
+        value: mean(volatility),
         error: largestDistance(volatility, known),
         runtime,
       }),

@@ -36,7 +36,7 @@ async function leaderboardFigure(search: Search): Promise<Markup> {
     isWinner: place === 0,
   }));
   const drawing = await chart({
-    width: WIDTH.full - 260,
+    width: WIDTH.full - 340,
     height: 24 * values.length,
     data: { values },
     mark: { type: 'circle', size: 90, opacity: 1 },
@@ -45,7 +45,7 @@ async function leaderboardFigure(search: Search): Promise<Markup> {
         scale: { type: 'log', padding: 12 },
         axis: { format: '~g' },
       }),
-      y: { field: 'name', type: 'nominal', sort: null, title: null, axis: { labelLimit: 320, grid: true } },
+      y: { field: 'name', type: 'nominal', sort: null, title: null, axis: { labelLimit: 0, grid: true } },
       color: { condition: { test: 'datum.isWinner', value: COLOURS.orange }, value: COLOURS.blue },
     },
   });
@@ -81,7 +81,7 @@ export async function trainingReport(result: TrainResult, sourceName: string): P
         }),
       ),
     });
-    const caption = `${count(rows.length)} of ${count(values.length)} held-out points. A pattern is something the learner missed.`;
+    const caption = `${count(rows.length)} points that the fit did not see. A pattern is something the learner missed.`;
     parts.push(figure('Errors against the target and the inputs', caption, drawing));
   }
   return page('A learned surrogate', `From ${baseName(sourceName)}`, parts);

@@ -75,7 +75,12 @@ async function train(
     seed: options.seed ?? (job.method as { seed?: number } | undefined)?.seed,
   });
   const { seed, device, threads, signal } = fitting.options;
-  const pricer = new JobPricer(job, pathsOf(job, domain), { seed, device, threads, signal });
+  const places = pathsOf(job, domain);
+  // A term that varies is an input, and no longer describes the product.
+  const varied = Object.values(places).map((path) => path.join('.'));
+  const terms = Object.entries(job.product ?? {}).filter(([term]) => !varied.includes(`product.${term}`));
+  const product = Object.fromEntries(terms) as { type: string };
+  const pricer = new JobPricer(job, places, { seed, device, threads, signal });
   const centre = Object.fromEntries(
     Object.entries(domain).map(([input, [min, max]]) => [input, (min + max) / 2]),
   );
@@ -89,13 +94,13 @@ async function train(
       batchPricer: interpolates ? pricer.common : pricer.fresh,
       heldOut: interpolates ? { batchPricer: pricer.fresh } : undefined,
     },
-    { ...fitting.options, details: { learner: name, settings, ...job, greeks: undefined } },
+    { ...fitting.options, details: { learner: name, settings, ...job, product, greeks: undefined } },
   );
   const paths = first.paths ? `, with ${count(first.paths)} paths each` : '';
   return resultOf(surrogate, fitting, {
     learner: name,
     target: 'price',
-    product: job.product,
+    product,
     split: { training: surrogate.diagnostics.samples },
     rejected: [],
     notes: [

@@ -131,9 +131,11 @@ export function tileProgram(program: Program, options: TilingOptions): TiledProg
     (sum, x) => sum + (x.varying ? x.length * sizeOf(x.type, precision) : 0),
     0,
   );
+  // Every tile reads and writes all the sums of an outer product, so a short one saves no traffic.
+  const sharesSums = flatten(body).some(({ kind }) => kind === 'outerSum');
+  const room = (tile: number): number => (tile > SHORT_TILE && !sharesSums ? CACHE_BYTES : STREAMED_BYTES);
   let { tile } = options;
-  while (tile > options.group && tile * rowBytes > (tile > SHORT_TILE ? CACHE_BYTES : STREAMED_BYTES))
-    tile /= 2;
-  const sumLanes = flatten(body).some(({ kind }) => kind === 'outerSum') ? 1 : tile;
+  while (tile > options.group && tile * rowBytes > room(tile)) tile /= 2;
+  const sumLanes = sharesSums ? 1 : tile;
   return { ...program, body, scratch, tile, sumLanes, ...layOut({ scratch, precision }, tile) };
 }

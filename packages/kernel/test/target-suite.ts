@@ -227,7 +227,10 @@ export function targetSuite(name, device, graphs = 24) {
     const options = { device, precision: 'float32' };
     const step = k.repeatedRun(kernel, { ...options, threads: 3 });
     let before;
-    for (const count of name === 'js' ? [130, 3, 0] : [700, 700, 513, 700, 0, 1]) {
+    // Workers join in only once the loop has run a while.
+    const counts =
+      name === 'js' ? [130, 3, 0] : [...Array(name === 'wasm' ? 90 : 2).fill(1500), 513, 1500, 0, 1];
+    for (const count of counts) {
       const given = networkCall(count, count + (before?.result.sums.loss[0] ?? 0));
       const [result, expected] = [await step(given), k.runSync(kernel, given, options)];
       expect(result).toEqual(expected);

@@ -1,0 +1,134 @@
+import type { Executor, TaskResult } from '../executor/executor.js';
+import type { Precision } from '../graph/node.js';
+import { VERSION } from '../version.js';
+import { batchOf, rowsOf, type Plan } from './call.js';
+import type { Device, Runtime } from './device.js';
+
+export interface RunResult<Output extends string, Sum extends string> {
+  /** Row by row. */
+  readonly outputs: Record<Output, Float64Array>;
+  readonly sums: Record<Sum, Float64Array>;
+  readonly runtime: Runtime;
+}
+
+interface Finished extends TaskResult {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Batches are short, so that progress shows and cancelling is quick. */
+export const BATCH_SECONDS = 0.025;
+const BATCH_VALUES = 2 ** 23;
+
+/** The state of one call: its device, and the results so far. */
+export class Job {
+  readonly outputs: Float64Array[];
+  /** The sums of each group of rows, one group after another. */
+  readonly totals: Float64Array;
+  readonly groups: number;
+
+  /** It may overwrite the arrays of a `finished` job. */
+  constructor(
+    readonly plan: Plan,
+    readonly device: Device,
+    readonly precision: Precision,
+    finished?: Job,
+  ) {
+    const { rows, shape, groupRows } = plan;
+    const arrayOf = (length: number, spare?: Float64Array): Float64Array =>
+      spare?.length === length ? spare : new Float64Array(length);
+    this.outputs = shape.outputs.map((size, k) => arrayOf(rows * size, finished?.outputs[k]));
+    this.groups = Math.max(Math.ceil(rows / groupRows), 1);
+    this.totals = arrayOf(this.groups * shape.sumCount, finished?.totals.fill(0));
+  }
+
+  /** An estimate, for one thread. */
+  get seconds(): number {
+    return (this.plan.rows * this.plan.rowWork) / this.device.speed;
+  }
+
+  /** Row ranges of whole blocks. `sharers` threads each take whole ranges, which shrink so that all end together. */
+  *ranges(threads: number, sharers: number): Generator<[start: number, end: number]> {
+    const { rows, rowWork, rowValues, blockRows, groupRows } = this.plan;
+    const longest = Math.min(
+      (threads * BATCH_SECONDS * this.device.speed) / rowWork,
+      BATCH_VALUES / rowValues,
+    );
+    for (let start = 0; start < rows;) {
+      const fairShare = sharers > 1 ? (rows - start) / (2 * sharers) : Infinity;
+      const blocks = Math.ceil(Math.max(Math.min(longest, fairShare), threads * blockRows) / blockRows);
+      const groupEnd = this.device.sumsWholeBatch ? start - (start % groupRows) + groupRows : rows;
+      const end = Math.min(rows, groupEnd, start + blocks * blockRows);
+      yield [start, end];
+      start = end;
+    }
+  }
+
+  outputsOf(start: number, end: number): Float64Array[] {
+    return rowsOf(this.outputs, this.plan.shape.outputs, start, end);
+  }
+
+  addSums(start: number, blocks: Float64Array): void {
+    const { totals } = this;
+    const { blockRows, groupRows, shape } = this.plan;
+    for (let k = 0, first = start; k < blocks.length; first += blockRows) {
+      let at = Math.floor(first / groupRows) * shape.sumCount;
+      for (const end = at + shape.sumCount; at < end; at++) totals[at] += blocks[k++];
+    }
+  }
+
+  runHere(start: number, end: number): void {
+    const executable = this.device.compile(this.plan.kernel, this.precision);
+    this.addSums(start, executable.run(batchOf(this.plan, start, end), this.outputsOf(start, end)));
+  }
+
+  async runOn(executor: Executor, start: number, end: number): Promise<Finished> {
+    const { plan, device, precision } = this;
+    const batch = batchOf(plan, start, end);
+    return {
+      start,
+      end,
+      ...(await executor.run({ kernel: plan.kernel, device: device.name, precision, batch })),
+    };
+  }
+
+  take({ start, end, outputs, sums }: Finished): void {
+    this.outputsOf(start, end).forEach((output, k) => output.set(outputs[k]));
+    this.addSums(start, sums);
+  }
+
+  /** Runs a first share of the rows here while `executor` runs the others. */
+  async shareWith(executor: Executor): Promise<void> {
+    const { rows, blockRows } = this.plan;
+    const share = blockRows * Math.ceil(rows / blockRows / (executor.parallelism + 1));
+    const started: Promise<Finished>[] = [];
+    for (let start = share; start < rows; start += share)
+      started.push(this.runOn(executor, start, Math.min(start + share, rows)));
+    const others = Promise.all(started);
+    // Their failure is moot if this share fails.
+    others.catch(() => {});
+    this.runHere(0, Math.min(share, rows));
+    for (const finished of await others) this.take(finished);
+  }
+
+  result<Output extends string, Sum extends string>(): RunResult<Output, Sum> {
+    const { kernel, shape } = this.plan;
+    const { name, features } = this.device;
+    let end = 0;
+    const sums = shape.sums.map((size) => {
+      end += size;
+      if (this.groups === 1) return this.totals.subarray(end - size, end);
+      const all = new Float64Array(size * this.groups);
+      for (let group = 0, at = end; group < this.groups; group++, at += shape.sumCount)
+        all.set(this.totals.subarray(at - size, at), group * size);
+      return all;
+    });
+    const named = (names: object, arrays: Float64Array[]): Record<string, Float64Array> =>
+      Object.fromEntries(Object.keys(names).map((key, k) => [key, arrays[k]]));
+    return {
+      outputs: named(kernel.outputs, this.outputs),
+      sums: named(kernel.sums, sums),
+      runtime: { device: name, precision: this.precision, features, version: VERSION },
+    };
+  }
+}

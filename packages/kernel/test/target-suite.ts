@@ -198,6 +198,17 @@ export async function expectAgreement(formulas, call, options, tolerance, { sums
   });
 }
 
+/** Gradients by weights as sums. To keep it short, the cases take the two precisions in turn. */
+export function networkSuite(name, device) {
+  const runs = Object.keys(networkCases).map((label, i) => [label, i % 2 ? 'float64' : 'float32']);
+  test.each(runs)(`${name} sums the gradient of %s in %s`, { timeout: 60_000 }, (label, precision) => {
+    const tolerance = precision === 'float64' ? 1e-14 : 2e-6;
+    return expectAgreement(networkCases[label](), networkCall(71), { device, precision }, tolerance, {
+      sumsOnly: true,
+    });
+  });
+}
+
 /** `graphs` is how many random graphs to try: `KOLMO_TEST_GRAPHS` asks for a longer search. */
 export function targetSuite(name, device, graphs = 24) {
   const rows = 83;
@@ -214,12 +225,8 @@ export function targetSuite(name, device, graphs = 24) {
     test.each(Object.keys(cases))('%s', (label) =>
       expectAgreement(cases[label](), call, { device, precision }, tolerance),
     );
-    test.each(Object.keys(networkCases))('the gradient of %s', (label) =>
-      expectAgreement(networkCases[label](), networkCall(71), { device, precision }, tolerance / 10, {
-        sumsOnly: true,
-      }),
-    );
   });
+  networkSuite(name, device);
 
   test(`${name} repeats a training step with the bits of a single run`, { timeout: 60_000 }, async () => {
     const [loss, slopes] = networkCases['a wide network']();

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chooseDevice } from '@kolmo/kernel';
-import { lower, perKernel } from '@kolmo/kernel/target';
+import { perKernel } from '@kolmo/kernel/target';
 import { printPtx } from '../src/cuda/ptx.js';
 
 export const exists = (command) => spawnSync(command, ['--version']).status === 0;
@@ -14,7 +14,7 @@ export function assembler() {
   const compile = perKernel((kernel, precision) => {
     const folder = mkdtempSync(join(tmpdir(), 'kolmo-'));
     try {
-      writeFileSync(join(folder, 'kernel.ptx'), printPtx(lower(kernel, precision)).text);
+      writeFileSync(join(folder, 'kernel.ptx'), printPtx(kernel, precision).text);
       execFileSync('ptxas', ['-arch=sm_80', '-O0', 'kernel.ptx', '-o', 'kernel.cubin'], { cwd: folder });
     } finally {
       rmSync(folder, { recursive: true });

@@ -1,7 +1,8 @@
 import { createNativeDevice, cudaDevice, nativeDevice } from '@kolmo/native';
 import { describe, test } from 'vitest';
-import { targetSuite } from '../../kernel/test/target-suite.js';
+import { networkSuite, targetSuite } from '../../kernel/test/target-suite.js';
 import { assembler, exists } from './machine.js';
+import { simulatedCuda } from './simulator.js';
 
 function suiteIf(possible, name, device) {
   if (possible) targetSuite(name, device(), 8);
@@ -15,5 +16,8 @@ describe('devices', () => {
     suiteIf(hasCompiler, `native for ${cpu}`, () => createNativeDevice({ cpu }));
   }
   suiteIf(exists('nvidia-smi'), 'cuda', cudaDevice);
+  // The simulator is slow, so all of the suite runs on it only in a longer search.
+  if (hasCompiler)
+    (process.env.KOLMO_TEST_GRAPHS ? targetSuite : networkSuite)('simulated cuda', simulatedCuda());
   suiteIf(exists('ptxas'), 'ptxas', assembler);
 });

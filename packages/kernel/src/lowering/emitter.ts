@@ -100,17 +100,22 @@ export class Emitter {
   }
 
   /** A loop that `exitUnless` may leave. */
-  loop(count: Operand, write: (index: Variable) => void): void {
+  loop(count: Operand, write: (index: Variable) => void, independent = false): void {
     const index = this.variable('int', false, true);
     const body = this.block(() => write(index));
-    this.#statements.push({ kind: 'for', index, count, body });
+    this.#statements.push({ kind: 'for', index, count, body, independent });
   }
 
   /** A loop, unless the count is known to be 0 or 1. */
-  repeat(times: Operand | number, write: (index: Operand) => void): void {
+  repeat(times: Operand | number, write: (index: Operand) => void, independent = false): void {
     const count = operand(times);
-    if (!isLiteral(count) || count.value > 1) this.loop(count, write);
+    if (!isLiteral(count) || count.value > 1) this.loop(count, write, independent);
     else if (count.value === 1) write(literal(0));
+  }
+
+  /** As `repeat`, for steps that do not depend on each other. */
+  forEach(times: number, write: (index: Operand) => void): void {
+    this.repeat(times, write, true);
   }
 
   exitUnless(condition: Operand): void {

@@ -5,6 +5,14 @@ import { literal, type Emitter, type Region } from './emitter.js';
 import { isLiteral, type Buffer, type Operand } from './program.js';
 import type { Signature } from './signature.js';
 
+/** What a device offers beyond loops and primitives. */
+export interface Machine {
+  /** A SIMD device says how many it has, and gets `product` statements. */
+  readonly vectorRegisters?: 16 | 32;
+  /** Whether it takes `outerSum` statements. */
+  readonly outerSums?: boolean;
+}
+
 /** What stays the same while one kernel is lowered. */
 export interface Context {
   readonly emit: Emitter;
@@ -13,10 +21,7 @@ export interface Context {
   readonly signature: Signature;
   readonly parameters: Region;
   readonly sums: Region;
-  /** Whether the device works on tiles of rows, and so has statements for whole products. */
-  readonly tiled: boolean;
-  /** How many running sums a loop can keep without spilling them. */
-  readonly sumsInRegisters: number;
+  readonly machine: Machine;
 }
 
 /** A scalar is an operand. A vector is in memory, or is `virtual`: so cheap that each reader computes it. */
@@ -151,7 +156,7 @@ export class Frame {
   copy(vector: Expr, to: Region): Region {
     const { emit } = this.context;
     if (vector.op !== 'unset')
-      emit.repeat(vector.length || 1, (k) => emit.store(to, k, this.element(vector, k)));
+      emit.forEach(vector.length || 1, (k) => emit.store(to, k, this.element(vector, k)));
     return to;
   }
 

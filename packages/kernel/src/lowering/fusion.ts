@@ -3,6 +3,7 @@ import { isPrimitive, SCALAR, type Expr } from '../graph/node.js';
 import { literal, type Region } from './emitter.js';
 import type { Frame } from './frame.js';
 import type { Operand, Variable } from './program.js';
+import { sliceStart } from './slices.js';
 
 const reductions = {
   sum: { op: 'add', start: 0 },
@@ -25,6 +26,9 @@ export function stepsOf(node: Expr): number {
 /** The vector that a node reads or writes at arbitrary positions, and that must therefore be complete. */
 export const indexedVector = (node: Expr): Expr | undefined =>
   node.op === 'gather' || isScatter(node) ? node.args[0] : undefined;
+
+const hasIndependentSteps = (node: Expr): boolean =>
+  isScatter(node) ? sliceStart(node.args[0], node.args[1]) !== undefined : isMap(node);
 
 function destination(frame: Frame, node: Expr, group: ReadonlySet<Expr>): Region {
   const { emit, varying } = frame.context;
@@ -59,7 +63,7 @@ export function emitGroup(frame: Frame, nodes: readonly Expr[]): void {
     }
   }
 
-  emit.repeat(stepsOf(nodes[0]) || 1, (k) => {
+  const step = (k: Operand): void => {
     const known = new Map<Expr, Operand>();
     const read = (arg: Expr): Operand => frame.element(arg, k, known);
     for (const node of nodes) {
@@ -82,6 +86,7 @@ export function emitGroup(frame: Frame, nodes: readonly Expr[]): void {
         if (region) emit.store(region, k, known.get(node)!);
       }
     }
-  });
+  };
+  emit.repeat(stepsOf(nodes[0]) || 1, step, nodes.every(hasIndependentSteps));
   for (const node of nodes) frame.bind(node, totals.get(node) ?? regions.get(node) ?? 'virtual');
 }

@@ -7,7 +7,7 @@ import { simplify } from '../graph/simplify.js';
 import { rewrite } from '../graph/walk.js';
 import { kernelGraph, type Kernel } from '../kernel.js';
 import { Emitter, type Region } from './emitter.js';
-import { Frame } from './frame.js';
+import { Frame, type Machine } from './frame.js';
 import type { Buffer, Program } from './program.js';
 import { withRunningSums } from './running-sums.js';
 import { emitNodes } from './schedule.js';
@@ -40,15 +40,12 @@ function external(space: Buffer['space'], id: number, length: number): Region {
   return { buffer: { space, id, type: 'real', length, varying: space !== 'parameter' }, offset: 0 };
 }
 
-/**
- * Turns a kernel into statements: expands its functions, fuses its vectors and gives them memory.
- * A device that will tile the program says how many `vectorRegisters` it has.
- */
-export function lower(kernel: Kernel, precision: Precision, vectorRegisters?: 16 | 32): Program {
+/** Turns a kernel into statements: expands its functions, fuses its vectors and gives them memory. */
+export function lower(kernel: Kernel, precision: Precision, machine: Machine = {}): Program {
   const graph = kernelGraph(kernel);
   const signature = signatureOf([...graph.outputs, ...graph.sums]);
-  const tiled = vectorRegisters !== undefined;
-  const viewed = withViews(withRunningSums(graph.outputs, graph.sums), tiled && precision === 'float32');
+  const narrows = machine.vectorRegisters !== undefined && precision === 'float32';
+  const viewed = withViews(withRunningSums(graph.outputs, graph.sums), narrows);
   const roots = simplify(toPrimitives(viewed, precision));
   const [outputs, sums] = [roots.slice(0, graph.outputs.length), roots.slice(graph.outputs.length)];
   const sumCount = graph.sums.reduce((total, root) => total + (root.length || 1), 0);
@@ -61,9 +58,7 @@ export function lower(kernel: Kernel, precision: Precision, vectorRegisters?: 16
     scopes,
     varying,
     signature,
-    // A sum takes two registers in float64, and its operands need as many again.
-    sumsInRegisters: (vectorRegisters ?? 16) / 4,
-    tiled,
+    machine,
     sums: external('sum', 0, sumCount),
     parameters: external('parameter', 0, signature.packedSize),
   };

@@ -8,18 +8,19 @@ const UNROLLED = 12;
 
 /** `matVec` or `vecMat` in bands of rows, so that each element of the vector loaded serves several products. */
 export function emitMatVec(frame: Frame, node: Expr, result: Region): void {
-  const { emit, varying, sumsInRegisters, tiled } = frame.context;
+  const { emit, varying, machine } = frame.context;
   const [matrix, vector, offset] = node.args;
   const origin = offset ? frame.scalar(offset) : literal(0);
   const [height, width] = [node.length, vector.length];
   const [transposed, triangular] = [node.op === 'vecMat', node.value === 1];
   const [down, across] = transposed ? [1, height] : [width, 1];
   const isSmall = Math.max(height, width) <= UNROLLED;
-  const side = isSmall ? height : sumsInRegisters;
+  // A sum takes two registers in float64, and its operands need as many again.
+  const side = isSmall ? height : (machine.vectorRegisters ?? 16) / 4;
 
   const entries = frame.find(matrix) as Region | 'virtual';
   const isShared = entries !== 'virtual' && !entries.buffer.varying && !origin.varying;
-  if (tiled && isShared && varying.has(vector) && !triangular && !isSmall) {
+  if (machine.vectorRegisters && isShared && varying.has(vector) && !triangular && !isSmall) {
     const first = { ...entries, position: origin };
     return emit.product({ matrix: first, down, across, vector: frame.inTile(vector), result: result.buffer });
   }
@@ -74,6 +75,6 @@ export function emitMatVec(frame: Frame, node: Expr, result: Region): void {
   }
 
   const whole = Math.floor(height / side);
-  emit.repeat(whole, (number) => band(emit.offset(0, number, side), side));
+  emit.forEach(whole, (number) => band(emit.offset(0, number, side), side));
   if (height % side > 0) band(literal(whole * side), height % side);
 }

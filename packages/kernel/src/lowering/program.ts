@@ -74,6 +74,8 @@ export interface For {
   readonly index: Variable;
   readonly count: Operand;
   readonly body: Statement[];
+  /** No step touches what another writes, and none leaves a variable behind: they may run side by side. */
+  readonly independent: boolean;
 }
 
 /** Only for SIMD devices: a shared matrix times the `vector` of every row of the tile. */
@@ -87,7 +89,7 @@ export interface Product {
   readonly result: Buffer;
 }
 
-/** Only for SIMD devices: adds the outer products of the tile's active rows to the sums from `position` on. */
+/** Adds the outer products of a tile's active rows to the sums from `position` on. */
 export interface OuterSum {
   readonly kind: 'outerSum';
   readonly position: Operand;

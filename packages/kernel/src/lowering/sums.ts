@@ -15,12 +15,13 @@ export function emitSum(frame: Frame, values: Expr, positionOf: (k: Operand) => 
 }
 
 export function emitOuterSum(frame: Frame, node: Expr): void {
-  const { emit, tiled } = frame.context;
+  const { emit, machine } = frame.context;
   const [, start, ...factors] = node.args;
   // With one element on a side, either order gives the same matrix; the longer side should fill the lanes.
   const [left, right] = factors[1].length === 1 ? factors.toReversed() : factors;
   const position = frame.scalar(start);
-  if (tiled && !position.varying) return emit.outerSum(position, frame.inTile(left), frame.inTile(right));
+  if (machine.outerSums && !position.varying)
+    return emit.outerSum(position, frame.inTile(left), frame.inTile(right));
   emit.repeat(left.length, (i) => {
     const [first, factor] = [emit.offset(position, i, right.length), frame.element(left, i)];
     emit.repeat(right.length, (j) =>

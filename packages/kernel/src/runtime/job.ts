@@ -11,7 +11,7 @@ export interface RunResult<Output extends string, Sum extends string> {
   readonly runtime: Runtime;
 }
 
-interface Finished extends TaskResult {
+export interface Finished extends TaskResult {
   readonly start: number;
   readonly end: number;
 }

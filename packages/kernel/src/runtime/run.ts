@@ -7,7 +7,7 @@ import type { Kernel } from '../kernel.js';
 import { builtInDevice, isBuiltIn, simdSupport, type BuiltInName } from '../targets/built-in.js';
 import { batchOf, planCall, shapeOf, type Call } from './call.js';
 import type { Device, DeviceChooser } from './device.js';
-import { BATCH_SECONDS, Job, type RunResult } from './job.js';
+import { BATCH_SECONDS, Job, type Finished, type RunResult } from './job.js';
 import { codeSizeOf } from './work.js';
 
 export interface DeviceOptions {
@@ -95,7 +95,7 @@ async function complete(job: Job, options: RunOptions): Promise<void> {
   const workers = isBuiltIn(device) ? Math.min(threads, Math.floor((2 * seconds) / WORKER_SECONDS)) : 1;
   const executor = options.executor ?? (workers > 1 ? threadExecutor(workers) : undefined);
   if (executor) {
-    const runRange = ([start, end]: number[]) => job.runOn(executor, start, end);
+    const runRange = ([start, end]: number[]): Promise<Finished> => job.runOn(executor, start, end);
     const ranges = job.ranges(1, executor.parallelism);
     for await (const done of inOrder(ranges, runRange, 2 * executor.parallelism)) {
       job.take(done);

@@ -42,7 +42,7 @@ export const portables = {
   })),
   wasm: /* @__PURE__ */ perKernel((kernel, precision: Precision): Portable => {
     const tiling = { group: GROUP, tile: 64, stage: 12 };
-    const program = tileProgram(lower(kernel, precision, 16), tiling);
+    const program = tileProgram(lower(kernel, precision, { vectorRegisters: 16, outerSums: true }), tiling);
     const { text, layout } = printWasm(program, simdSupport() === 'relaxed-simd');
     return { id: compiledCount++, module: new WebAssembly.Module(assemble(text) as BufferSource), layout };
   }),

@@ -87,7 +87,8 @@ export function createNativeDevice(options: NativeOptions = {}): Device {
     threaded: true,
     compile: perKernel((kernel, precision) => {
       const tiling = { group: vectorBytes / 4, tile: 64, stage: 96 };
-      const program = tileProgram(lower(kernel, precision, vectorBytes === 64 ? 32 : 16), tiling);
+      const machine = { vectorRegisters: vectorBytes === 64 ? 32 : 16, outerSums: true } as const;
+      const program = tileProgram(lower(kernel, precision, machine), tiling);
       return load(cachedLibrary(openCache(cache), compiler, printC(program, vectorBytes)), program.sums);
     }),
   };

@@ -1,15 +1,8 @@
 import { InputError } from '@kolmo/kernel/errors';
-import {
-  lower,
-  perKernel,
-  type Batch,
-  type Device,
-  type Executable,
-  type Program,
-} from '@kolmo/kernel/target';
+import { perKernel, type Batch, type Device, type Executable } from '@kolmo/kernel/target';
 import { takingTurns } from '../turns.js';
 import { Card, type Allocation } from './card.js';
-import { printPtx } from './ptx.js';
+import { printPtx, type Ptx } from './ptx.js';
 import { BLOCK_THREADS } from './routines.js';
 
 /** The share of a card that working memory may take: of its total, so that bits do not depend on what is free. */
@@ -20,25 +13,33 @@ const PLAIN_EVENT = 2;
 /** A batch fills a card and may take a quarter of its memory, so many calls at once must queue. */
 const inTurn = takingTurns(2);
 
-function load(card: Card, program: Program, unloader: FinalizationRegistry<unknown>): Executable {
-  const { text, threadBytes } = printPtx(program);
-  const affordable = Math.floor(
-    (MEMORY_SHARE * card.totalBytes) / (BLOCK_THREADS * Math.max(threadBytes, 1)),
-  );
+function load(
+  card: Card,
+  { text, schedule, sumCount }: Ptx,
+  unloader: FinalizationRegistry<unknown>,
+): Executable {
+  const { blockThreads, blockRows, blockBytes, blockSumBytes, reduceBlocks } = schedule;
+  const affordable = Math.floor((MEMORY_SHARE * card.totalBytes) / Math.max(blockBytes, 1));
   if (affordable < 1) {
     throw new InputError(
-      `This formula needs ${threadBytes} bytes for each row, too many for ${card.description}.`,
+      `This formula needs ${Math.ceil(blockBytes / blockRows)} bytes for each row, too many for ${card.description}.`,
     );
   }
   const driver = card.use();
   const module = driver.get('cuModuleLoadData', text);
   const [run, reduce] = ['run', 'reduce'].map((name) => driver.get('cuModuleGetFunction', module, name));
-  const resident = driver.get<number>('cuOccupancyMaxActiveBlocksPerMultiprocessor', run, BLOCK_THREADS, 0);
+  const resident = driver.get<number>('cuOccupancyMaxActiveBlocksPerMultiprocessor', run, blockThreads, 0);
   const maxBlocks = Math.min(resident * card.multiprocessors, affordable);
 
-  function launch(kernel: unknown, blocks: number, addresses: bigint[], numbers: number[]): void {
+  function launch(
+    kernel: unknown,
+    blocks: number,
+    threads: number,
+    addresses: bigint[],
+    numbers: number[],
+  ): void {
     const args = [...addresses.map((x) => BigUint64Array.of(x)), ...numbers.map((x) => Uint32Array.of(x))];
-    driver.call('cuLaunchKernel', kernel, blocks, 1, 1, BLOCK_THREADS, 1, 1, 0, null, args, null);
+    driver.call('cuLaunchKernel', kernel, blocks, 1, 1, threads, 1, 1, 0, null, args, null);
   }
 
   /** Lays a batch out on the card: `start` sends it and sets it running, and `finish` fetches the results. */
@@ -46,14 +47,13 @@ function load(card: Card, program: Program, unloader: FinalizationRegistry<unkno
     batch: Batch,
     outputs: readonly Float64Array[],
   ): { memory: Allocation; start(): void; finish(): Float64Array } {
-    const blocks = Math.min(maxBlocks, Math.ceil(batch.rows / BLOCK_THREADS));
-    const threads = blocks * BLOCK_THREADS;
-    const sums = new Float64Array(program.sums);
+    const blocks = Math.min(maxBlocks, Math.ceil(batch.rows / blockRows));
+    const sums = new Float64Array(sumCount);
     const [sent, fetched] = [
       [batch.parameters, ...batch.columns],
       [...outputs, sums],
     ];
-    let end = threads * threadBytes;
+    let end = blocks * blockBytes;
     const offsets = [...sent, ...fetched].map(({ byteLength }) => (end += byteLength) - byteLength);
     const memory = card.allocate(Math.max(end, 8));
     const addresses = offsets.map((offset) => memory.address + BigInt(offset));
@@ -65,9 +65,16 @@ function load(card: Card, program: Program, unloader: FinalizationRegistry<unkno
           (values, k) =>
             values.length && driver.call('cuMemcpyHtoD_v2', addresses[k], values, values.byteLength),
         );
-        if (sums.length > 0) driver.call('cuMemsetD8_v2', memory.address, 0, threads * sums.byteLength);
-        launch(run, blocks, [addresses[0], addresses[1], memory.address], [batch.firstRow, batch.rows]);
-        if (sums.length > 0) launch(reduce, sums.length, [memory.address, addresses.at(-1)!], [threads]);
+        if (sums.length > 0) driver.call('cuMemsetD8_v2', memory.address, 0, blocks * blockSumBytes);
+        launch(
+          run,
+          blocks,
+          blockThreads,
+          [addresses[0], addresses[1], memory.address],
+          [batch.firstRow, batch.rows],
+        );
+        if (sums.length > 0)
+          launch(reduce, reduceBlocks, BLOCK_THREADS, [memory.address, addresses.at(-1)!], [blocks]);
       },
       finish() {
         card.use();
@@ -118,7 +125,10 @@ function load(card: Card, program: Program, unloader: FinalizationRegistry<unkno
 
 /** Runs kernels on an NVIDIA GPU; it needs the driver and no toolkit. Throws an `InputError` if there is none. */
 export function createCudaDevice({ ordinal = 0 }: { ordinal?: number } = {}): Device {
-  const card = new Card(ordinal);
+  return deviceOn(new Card(ordinal));
+}
+
+export function deviceOn(card: Card): Device {
   const unloader = new FinalizationRegistry((module) => {
     try {
       card.use().call('cuModuleUnload', module);
@@ -131,6 +141,6 @@ export function createCudaDevice({ ordinal = 0 }: { ordinal?: number } = {}): De
     sumsWholeBatch: true,
     features: card.description,
     speed: 1.5e11 * card.multiprocessors,
-    compile: perKernel((kernel, precision) => load(card, lower(kernel, precision), unloader)),
+    compile: perKernel((kernel, precision) => load(card, printPtx(kernel, precision), unloader)),
   };
 }

@@ -1,33 +1,30 @@
-// Prints a program as PTX: each thread takes one row at a time, with its scalars in registers.
-import { isLiteral, sizeOf } from '@kolmo/kernel/target';
-import type { Access, Assignment, Operand, Program, Statement, ValueType } from '@kolmo/kernel/target';
+// Prints a program as PTX, with a row's scalars in registers.
+import type { Kernel } from '@kolmo/kernel';
+import { isLiteral, lower } from '@kolmo/kernel/target';
+import type { Access, Assignment, For, Operand, Precision } from '@kolmo/kernel/target';
+import type { Statement, Store, ValueType } from '@kolmo/kernel/target';
 import { hexBits } from '../encoding.js';
-import { BLOCK_THREADS, REDUCE, squareRoot } from './routines.js';
+import { squareRoot } from './routines.js';
+import { addInTurn, bytesOf, scheduleOf, teamOuterSum, WARPS, type Schedule } from './schedules.js';
 
-/** Short vectors go in a thread's local memory, which the driver reserves for every thread the card could run. */
-const LOCAL_BYTES = 2048;
 /** Half of the 64 kB of constant memory. */
 const MOST_CONSTANTS = 4096;
 
 export interface Ptx {
   readonly text: string;
-  /** Global memory that each thread needs: its sums first, then its long vectors. */
-  readonly threadBytes: number;
+  readonly schedule: Schedule;
+  readonly sumCount: number;
 }
 
-export function printPtx(program: Program): Ptx {
-  const { precision } = program;
+const BARRIER = 'bar.sync 0;';
+
+export function printPtx(kernel: Kernel, precision: Precision): Ptx {
+  const program = lower(kernel, precision, { outerSums: true });
+  const schedule = scheduleOf(program);
+  const { isTeam, places } = schedule;
   const width = precision === 'float64' ? 64 : 32;
   const real = `f${width}`;
   const kinds: Record<ValueType, string> = { real: `b${width}`, int: 'b32', bool: 'pred' };
-  const bytesOf = (type: ValueType): number => (type === 'real' ? sizeOf(type, precision) : 4);
-
-  let [localBytes, threadBytes] = [0, 8 * program.sums];
-  const places = program.scratch.map(({ type, length }) => {
-    const bytes = 8 * Math.ceil((length * bytesOf(type)) / 8);
-    const local = localBytes + bytes <= LOCAL_BYTES;
-    return { local, offset: (local ? (localBytes += bytes) : (threadBytes += bytes)) - bytes };
-  });
 
   const lines: string[] = [];
   const constants = new Map<string, string>();
@@ -83,7 +80,7 @@ export function printPtx(program: Program): Ptx {
       case 'row':
         return `add.u32 ${to}, %firstRow, %row;`;
       case 'active':
-        return `mov.pred ${to}, 1;`;
+        return `mov.pred ${to}, %active;`;
       case 'sqrt':
         return width === 64 ? squareRoot(to, a) : `sqrt.rn.f32 ${operands};`;
       case 'rotateLeft':
@@ -102,22 +99,23 @@ export function printPtx(program: Program): Ptx {
 
   /** Puts an element's address in %address, and returns the state space that it is in. */
   function locate({ buffer, position, offset: shift }: Access): string {
-    const { space, id, type, length } = buffer;
+    const { space, id, length } = buffer;
     lines.push(`cvt.u64.u32 %address, ${register(position)};`);
     if (shift) lines.push(`add.u64 %address, %address, ${shift};`);
     if (space === 'parameter') lines.push('mad.lo.u64 %address, %address, 8, %parameters;');
+    else if (space === 'sum' && isTeam) lines.push('mad.lo.u64 %address, %address, 8, %sums;');
     else if (space === 'column' || space === 'output') {
       lines.push(
         `mad.wide.u32 %address, %row, ${length}, %address; mad.lo.u64 %address, %address, 8, %${space}${id};`,
       );
     } else if (space === 'scratch' && places[id].local) {
       lines.push(
-        `mad.lo.u64 %address, %address, ${bytesOf(type)}, %local; add.u64 %address, %address, ${places[id].offset};`,
+        `mad.lo.u64 %address, %address, ${bytesOf(buffer, program)}, %local; add.u64 %address, %address, ${places[id].offset};`,
       );
       return 'local';
     } else {
       // Neighbouring threads get neighbouring addresses.
-      const [size, offset] = space === 'sum' ? [8, 0] : [bytesOf(type), places[id].offset];
+      const [size, offset] = space === 'sum' ? [8, 0] : [bytesOf(buffer, program), places[id].offset];
       lines.push(
         `mad.lo.u64 %address, %address, ${size}, ${offset}; mad.lo.u64 %address, %address, %threads, %scratch;`,
       );
@@ -126,7 +124,38 @@ export function printPtx(program: Program): Ptx {
     return 'global';
   }
 
-  function print(statement: Statement, done: string): void {
+  /** A team's warps share their rows' vectors, so whatever writes to them stands between barriers. */
+  function fenced(write: () => void): void {
+    if (lines.at(-1) !== BARRIER) lines.push(BARRIER);
+    write();
+    lines.push(BARRIER);
+  }
+
+  /** `guard` is a predicate for the instruction that writes. */
+  function store(statement: Store, guard = ''): void {
+    const { value, buffer } = statement;
+    const [from, space] = [register(value), locate(statement)];
+    if (buffer.space !== 'scratch') {
+      lines.push(`${width === 64 ? 'mov.b64' : 'cvt.f64.f32'} %double, ${from};`);
+      if (buffer.space === 'sum' && isTeam) return void lines.push(addInTurn(`TURN${lines.length}`));
+      if (buffer.space === 'sum')
+        lines.push('ld.global.f64 %total, [%address]; add.f64 %double, %total, %double;');
+      lines.push(`${guard}st.global.f64 [%address], %double;`);
+    } else if (value.type === 'bool')
+      lines.push(`selp.b32 %word, 1, 0, ${from}; ${guard}st.${space}.b32 [%address], %word;`);
+    else lines.push(`${guard}st.${space}.${kinds[value.type]} [%address], ${from};`);
+  }
+
+  function loop({ index, count, body }: For, together: boolean, first = '0', step = 1): void {
+    const [counter, { id }] = [register(index), index];
+    lines.push(`mov.b32 ${counter}, ${first};`, `AGAIN${id}:`);
+    lines.push(`setp.ge.s32 %test, ${counter}, ${register(count)}; @%test bra DONE${id};`);
+    for (const inner of body) print(inner, `DONE${id}`, together);
+    lines.push(`add.s32 ${counter}, ${counter}, ${step}; bra AGAIN${id};`, `DONE${id}:`);
+  }
+
+  /** `together` says that all the warps of a team run the statement, on the same values. */
+  function print(statement: Statement, done: string, together: boolean): void {
     switch (statement.kind) {
       case 'set':
         lines.push(assignment(statement));
@@ -143,38 +172,31 @@ export function printPtx(program: Program): Ptx {
         else lines.push(`ld.${space}.${kinds[target.type]} ${to}, [%address];`);
         return;
       }
-      case 'store': {
-        const { value, buffer } = statement;
-        const [from, space] = [register(value), locate(statement)];
-        if (buffer.space !== 'scratch') {
-          lines.push(`${width === 64 ? 'mov.b64' : 'cvt.f64.f32'} %double, ${from};`);
-          if (buffer.space === 'sum')
-            lines.push('ld.global.f64 %total, [%address]; add.f64 %double, %total, %double;');
-          lines.push('st.global.f64 [%address], %double;');
-        } else if (value.type === 'bool')
-          lines.push(`selp.b32 %word, 1, 0, ${from}; st.${space}.b32 [%address], %word;`);
-        else lines.push(`st.${space}.${kinds[value.type]} [%address], ${from};`);
+      case 'store':
+        return together ? fenced(() => store(statement, '@%leads ')) : store(statement);
+      case 'for':
+        if (together && statement.independent) return fenced(() => loop(statement, false, '%warp', WARPS));
+        return loop(statement, together);
+      case 'outerSum': {
+        const position = register(statement.position);
+        return fenced(() =>
+          lines.push(teamOuterSum(statement, position, program, schedule, `OUTER${lines.length}`)),
+        );
+      }
+      case 'exitUnless': {
+        const condition = register(statement.condition);
+        if (together) lines.push(`vote.sync.any.pred %test, ${condition}, -1; @!%test bra ${done};`);
+        else lines.push(`@!${condition} bra ${done};`);
         return;
       }
-      case 'for': {
-        const [index, { id }] = [register(statement.index), statement.index];
-        lines.push(`mov.b32 ${index}, 0;`, `AGAIN${id}:`);
-        lines.push(`setp.ge.s32 %test, ${index}, ${register(statement.count)}; @%test bra DONE${id};`);
-        for (const inner of statement.body) print(inner, `DONE${id}`);
-        lines.push(`add.s32 ${index}, ${index}, 1; bra AGAIN${id};`, `DONE${id}:`);
-        return;
-      }
-      case 'exitUnless':
-        lines.push(`@!${register(statement.condition)} bra ${done};`);
-        return;
       default:
         throw new Error(`A ${statement.kind} statement belongs in a tiled program.`);
     }
   }
 
-  for (const statement of program.setup) print(statement, 'END');
-  lines.push('ROW:');
-  for (const statement of program.body) print(statement, 'END');
+  for (const statement of program.setup) print(statement, 'END', isTeam);
+  lines.push('ROW:', schedule.nextRow[0]);
+  for (const statement of program.body) print(statement, 'END', isTeam);
 
   // Columns and then outputs follow one another from `dataAt` on.
   const arrays = [
@@ -186,25 +208,24 @@ export function printPtx(program: Program): Ptx {
 .address_size 64
 .const .align 8 .b64 numbers[] = {${table.join(', ')}};
 .visible .entry run(.param .u64 parametersAt, .param .u64 dataAt, .param .u64 scratchAt,
-  .param .u32 firstRow, .param .u32 rowCount) .maxntid ${BLOCK_THREADS} {
-.local .align 8 .b8 vectors[${Math.max(localBytes, 8)}];
-.reg .b32 %thread, %stride, %row, %rows, %firstRow, %word;
+  .param .u32 firstRow, .param .u32 rowCount) .maxntid ${schedule.blockThreads} {
+.local .align 8 .b8 vectors[${Math.max(schedule.localBytes, 8)}];
+.reg .b32 %me, %block, %blocks, %thread, %stride, %row, %rows, %firstRow, %word;
 .reg .b64 %parameters, %data, %scratch, %local, %threads, %address, %double, %total;
-.reg .pred %test;
+.reg .pred %test, %active;
 ${program.variables.map(({ id, type }) => `.reg .${kinds[type]} %v${id};`).join('\n')}
 ${[...constants.values()].join('\n')}
-mov.u32 %thread, %ctaid.x; mov.u32 %word, %tid.x; mad.lo.u32 %thread, %thread, ${BLOCK_THREADS}, %word;
-mov.u32 %stride, %nctaid.x; mul.lo.u32 %stride, %stride, ${BLOCK_THREADS}; cvt.u64.u32 %threads, %stride;
+mov.u32 %me, %tid.x; mov.u32 %block, %ctaid.x; mov.u32 %blocks, %nctaid.x;
 ld.param.u64 %parameters, [parametersAt]; ld.param.u64 %data, [dataAt]; ld.param.u64 %scratch, [scratchAt];
 ld.param.u32 %firstRow, [firstRow]; ld.param.u32 %rows, [rowCount]; mov.u64 %local, vectors;
 ${arrays.map(({ name, size }) => `.reg .b64 ${name}; mov.b64 ${name}, %data; mad.wide.u32 %data, %rows, ${8 * size}, %data;`).join('\n')}
-mov.u32 %row, %thread; setp.ge.u32 %test, %row, %rows; @%test bra END;
+${schedule.prologue}
 ${lines.join('\n')}
-add.u32 %row, %row, %stride; setp.lt.u32 %test, %row, %rows; @%test bra ROW;
+${schedule.nextRow[1]}
 END:
 ret;
 }
-${REDUCE}
+${schedule.reduce}
 `;
-  return { text, threadBytes };
+  return { text, schedule, sumCount: program.sums };
 }

@@ -3,12 +3,12 @@
 export const BLOCK_THREADS = 256;
 
 /** Adds up each sum's values over all threads, one block of threads a sum, always in the same order. */
-export const REDUCE = `.visible .entry reduce(.param .u64 totalsAt, .param .u64 sumsAt, .param .u32 threadCount) {
+export const REDUCE = `.visible .entry reduce(.param .u64 totalsAt, .param .u64 sumsAt, .param .u32 blockCount) {
 .shared .f64 partial[${BLOCK_THREADS}];
 .reg .b32 %me, %sum, %count, %at, %half, %slot, %other;
 .reg .b64 %totals, %address, %total, %value;
 .reg .pred %test;
-mov.u32 %me, %tid.x; mov.u32 %sum, %ctaid.x; ld.param.u32 %count, [threadCount];
+mov.u32 %me, %tid.x; mov.u32 %sum, %ctaid.x; ld.param.u32 %count, [blockCount]; mul.lo.u32 %count, %count, ${BLOCK_THREADS};
 ld.param.u64 %totals, [totalsAt];
 mul.wide.u32 %address, %sum, %count; mad.lo.u64 %totals, %address, 8, %totals;
 mov.b64 %total, 0; mov.u32 %at, %me;
@@ -23,6 +23,24 @@ setp.lt.u32 %test, %me, %half; mad.lo.u32 %other, %half, 8, %slot;
 shr.u32 %half, %half, 1; setp.ne.u32 %test, %half, 0; @%test bra HALVE;
 ld.param.u64 %address, [sumsAt]; mad.wide.u32 %address, %sum, 8, %address;
 setp.eq.u32 %test, %me, 0; @%test st.global.f64 [%address], %total;
+ret;
+}`;
+
+/** The same where each block has one set of `count` sums: one thread a sum. */
+export const reduceBlocks = (count: number): string =>
+  `.visible .entry reduce(.param .u64 totalsAt, .param .u64 sumsAt, .param .u32 blockCount) {
+.reg .b32 %me, %sum, %left;
+.reg .b64 %address, %total, %value;
+.reg .pred %test;
+mov.u32 %me, %tid.x; mov.u32 %sum, %ctaid.x; mad.lo.u32 %sum, %sum, ${BLOCK_THREADS}, %me;
+setp.ge.u32 %test, %sum, ${count}; @%test bra END;
+ld.param.u32 %left, [blockCount]; ld.param.u64 %address, [totalsAt]; mad.wide.u32 %address, %sum, 8, %address;
+mov.b64 %total, 0;
+GATHER:
+ld.global.f64 %value, [%address]; add.f64 %total, %total, %value; add.u64 %address, %address, ${8 * count};
+sub.u32 %left, %left, 1; setp.ne.u32 %test, %left, 0; @%test bra GATHER;
+ld.param.u64 %address, [sumsAt]; mad.wide.u32 %address, %sum, 8, %address; st.global.f64 [%address], %total;
+END:
 ret;
 }`;
 

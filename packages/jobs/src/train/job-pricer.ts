@@ -7,7 +7,9 @@ import { significant } from '../summary/format.js';
 import { greekOf, slopeIn, withValue, type Path } from './fields.js';
 
 /** Many rough labels teach a learner more than a few fine ones. */
-export const LABEL_PATHS = 8192;
+const LABEL_PATHS = 2048;
+/** A device is chosen for about this many prices, which repay compiling as one would not. */
+const USUAL_PRICES = 1000;
 /** Seeds that each seed of the user's has to itself. */
 const SEEDS = 2 ** 24;
 
@@ -30,11 +32,16 @@ export class JobPricer {
   /** Prices one point to settle the method, and which derivatives it has. */
   async prepare(point: Readonly<Record<string, number>>, wantsSlopes: boolean): Promise<PriceResult> {
     const names = Object.keys(this.paths);
-    const given = this.#job.method as { type?: string; paths?: number; tolerance?: number } | undefined;
+    const given = this.#job.method as
+      | { type?: string; paths?: number; tolerance?: number; multilevel?: true }
+      | undefined;
     let result = await priceJob(this.#jobAt(point), this.options);
     this.#isSimulated = result.standardError > 0 || result.method === 'monte-carlo';
-    if (result.method === 'monte-carlo' && given?.paths === undefined && given?.tolerance === undefined)
-      this.#job = { ...this.#job, method: { ...given, type: 'monte-carlo', paths: LABEL_PATHS } };
+    if (result.method === 'monte-carlo' && given?.paths === undefined && given?.tolerance === undefined) {
+      // Steps chosen for so few paths would leave a bias that no averaging removes.
+      const steps = given?.multilevel ? {} : { steps: result.steps };
+      this.#job = { ...this.#job, method: { ...steps, ...given, type: 'monte-carlo', paths: LABEL_PATHS } };
+    }
     const greeks = wantsSlopes
       ? [...new Set(names.flatMap((name): GreekName | [] => greekOf(this.paths[name])?.[0] ?? []))]
       : [];
@@ -68,7 +75,11 @@ export class JobPricer {
     const points = Array.from(entries[0][1], (_, row) =>
       Object.fromEntries(entries.map(([name, column]) => [name, column[row]])),
     );
-    const { device, threads } = this.options;
+    const { device: given, threads } = this.options;
+    const device: typeof given =
+      typeof given === 'function' && this.#isSimulated
+        ? (work, size) => given(USUAL_PRICES * work, size)
+        : given;
     const jobs = points.map((point) => this.#jobAt(point));
     const trades = this.#isSimulated ? [] : jobs.map(({ version: _, ...trade }) => trade as TradeRequest);
     const results = [...(await priceAll(trades, { device, threads, signal })).results];

@@ -1,6 +1,6 @@
 import { loadTable, type Parsed, type Table } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
-import { fitOutputs, splitTable } from '@kolmo/surrogates';
+import { fitOutputs, splitTable, type Columns, type TrainingTable } from '@kolmo/surrogates';
 import type { InputFile, JobOptions } from '../options.js';
 import { inputIn } from '../predict.js';
 import { count, sentence } from '../summary/format.js';
@@ -50,12 +50,12 @@ export async function trainOnTable(
   const isRejected = new Set(rejected.map(({ row }) => row));
   const kept = ({ values }: Parsed<Float64Array>): Float64Array =>
     values.filter((_, row) => !isRejected.has(row));
-  const named = (keys: readonly string[], columns: readonly (Parsed<Float64Array> | undefined)[]) =>
+  const named = (keys: readonly string[], columns: readonly (Parsed<Float64Array> | undefined)[]): Columns =>
     Object.fromEntries(keys.flatMap((key, i) => (columns[i] ? [[key, kept(columns[i])] as const] : [])));
 
   const rows = { inputs: named(names, inputs), dates: times && kept(times) };
   const [outputs, standardErrors] = [named(targets, labels), named(targets, errors)];
-  const tableFor = (output: string) => ({
+  const tableFor = (output: string): TrainingTable => ({
     ...rows,
     values: outputs[output],
     standardErrors: standardErrors[output],

@@ -54,10 +54,14 @@ export class Race {
     return this.course.judge.score(fit) ?? ({ rmse: Infinity, maxError: Infinity } as Validation);
   }
 
-  /** Noise adds the same to every fit's squared error, so with it the mean square ranks them best. */
+  /** Lower is better. */
   #rank(fit: Surrogate): number {
-    const { metric, isExact } = this.course;
-    return this.#score(fit)[isExact ? metric : 'rmse'];
+    const { metric, target, isExact } = this.course;
+    const { rmse, maxError } = this.#score(fit);
+    // Noise adds the same to every fit's squared error, but not to its largest.
+    if (!isExact || metric === 'rmse') return rmse;
+    // Short of the target, as at a jump, the largest error alone is much a matter of luck.
+    return maxError <= target ? maxError - target : Math.sqrt(maxError * rmse);
   }
 
   #error(fit: Surrogate): number {

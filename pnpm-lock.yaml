@@ -408,6 +408,9 @@ importers:
 
   packages/stopping:
     dependencies:
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../io
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../kernel

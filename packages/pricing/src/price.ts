@@ -54,7 +54,8 @@ export interface PriceResult
     Partial<Omit<MonteCarloResult, 'levels'>>,
     Partial<Pick<FiniteDifferenceResult, 'converged'>>,
     RateDetails {
-  readonly method: Method['type'];
+  /** `regression` is that of @kolmo/stopping. */
+  readonly method: Method['type'] | 'regression';
   /** The grids of finite differences, or the levels of a multilevel simulation. */
   readonly levels?: FiniteDifferenceResult['levels'] | MonteCarloResult['levels'];
   readonly price: number;

@@ -1,7 +1,13 @@
+export { type GreekSettings, type PolicyGreeks, policyGreeks } from './greeks.js';
+export type { Trade } from './options/option.js';
 export { stoppingProblem, type StoppingTerms } from './options/stopping-problem.js';
-export { fitPolicy, lowerBound, Policy, upperGap } from './policy.js';
+export { type Answer, type Answers, type Decider, loadPolicy, type Question } from './policy/decider.js';
+export { Policy } from './policy/policy.js';
+export { priceByRegression, problemOf, PRODUCTS, regressionSchema } from './price.js';
+export type { RegressionMethod, RegressionRequest, RegressionResult } from './price.js';
 export { ENDED } from './problem.js';
 export type { Action, DecisionProblem, Feature, Memory, Scene } from './problem.js';
 export type { Rule } from './rule.js';
-export { type Solution, solveDecisions, type SolveSettings } from './solve.js';
+export { type Design, solveFields, type SolveSettings, type TrainingSettings } from './settings.js';
+export { evaluatePolicy, fitPolicy, type Solution, solveDecisions } from './solve.js';
 export type { WorkOptions } from './work.js';

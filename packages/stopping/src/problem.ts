@@ -59,6 +59,10 @@ export interface DecisionProblem {
   /** How many regimes there are, numbered from 0, such as levels of inventory. Plain stopping has one. */
   readonly regimes: number;
   readonly startRegime: number;
+  /** With `min`, whoever decides pays: rewards are still their gains, and prices are reported with the other sign. */
+  readonly sense?: 'max' | 'min' | undefined;
+  /** The dates stand for all times up to the last, so a policy answers for a time between them too. */
+  readonly isContinuous?: boolean | undefined;
   readonly memory?: Memory | undefined;
   /**
    * `regime` is a whole number held as a real: one, or a vector of them, so use element-wise operations on it.
@@ -73,4 +77,6 @@ export interface DecisionProblem {
   baseline?(scene: Scene): Expr;
   /** Further names for formulas of features that a user types. */
   names?(scene: Scene): Named;
+  /** For Greeks, if `values` depend on the model or the market: the same problem under another process. */
+  under?(process: Process): DecisionProblem;
 }

@@ -3,6 +3,7 @@ import { InputError } from '@kolmo/kernel';
 import { assetCount, dividendsOf, dividendYieldOf, forward, spotOf } from '@kolmo/market';
 import type { Trade } from '../exact-methods.js';
 import type { Product } from '../products/index.js';
+import type { Remembered } from '../products/remembered.js';
 import { type OptionTerms, signOf, timesOf } from '../products/terms.js';
 import { formulaPayoff } from './formula-payoff.js';
 import { plainPayoff, type Problem } from './grid/problem.js';
@@ -25,7 +26,7 @@ function termsOf(product: Product): OptionTerms | undefined {
 /** Why the grid cannot price a trade, if it cannot. */
 export function gridRefusal({ model, market, product }: Trade): InputError | undefined {
   const later = hasEarlyExercise(product)
-    ? ' Other trades need early exercise by simulation, which is not available.'
+    ? ' Other trades take the "regression" method: priceByRegression in @kolmo/stopping.'
     : '';
   const refusal = (field: string, need: string, found: string | number): InputError =>
     new InputError(
@@ -36,6 +37,8 @@ export function gridRefusal({ model, market, product }: Trade): InputError | und
     const message = `product.type must be "european", "digital", "american" or "bermudan" for finite differences, got "${product.type}".`;
     return new InputError(message, { field: 'product.type' });
   }
+  if (hasEarlyExercise(product) && (product as Remembered).state)
+    return refusal('product.state', 'left out', 'one');
   if (assetCount(market) > 1) return refusal('market.spot', 'one asset', assetCount(market));
   if (hasLocalVolatility(model)) return undefined;
   return refusal(

@@ -5,7 +5,7 @@ import type { GreekChoice } from './names.js';
 import { type SampledGreeks, sampleWithGreeks } from './simulated.js';
 
 /** Joins the numbers at each place in trees of one shape. */
-function joined<Tree>(trees: readonly Tree[], join: (...numbers: number[]) => number): Tree {
+export function joined<Tree>(trees: readonly Tree[], join: (...numbers: number[]) => number): Tree {
   const [first] = trees;
   if (typeof first === 'number') return join(...(trees as readonly number[])) as Tree;
   const at = (key: string | number): unknown =>

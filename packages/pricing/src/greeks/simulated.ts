@@ -6,10 +6,11 @@ import { during, type Plan } from '../monte-carlo/plan.js';
 import { sample, type Sampling } from '../monte-carlo/sample.js';
 import type { Estimate } from '../monte-carlo/statistics.js';
 import { meansOf, type Stencil } from './differences.js';
-import { freeElements, type Input, marketInputs, modelInputs, shaped } from './inputs.js';
-import { chosenGreeks, type GreekChoice, type Greeks } from './names.js';
+import { freeElements, type Input, marketInputs } from './inputs.js';
+import type { GreekChoice, Greeks } from './names.js';
 import { regularityOf } from './regularity.js';
 import { Stencils } from './stencils.js';
+import { collectGreeks, type Wanted, wantedGreeks } from './wanted.js';
 
 export interface SampledGreeks {
   readonly prices: readonly Estimate[];
@@ -21,56 +22,10 @@ export interface SampledGreeks {
   readonly worth: number;
 }
 
-/** One entry of the result. Those with one `source` share their estimates. */
-interface Wanted {
-  readonly path: readonly [string] | readonly ['parameters', string];
-  readonly input: Input;
-  readonly source: Input | 'gamma' | 'theta';
-  readonly factor?: number;
-}
-
 /** `greeks: true` leaves out a Greek with more elements than this, by differences or from a matrix. */
 const MOST_UNASKED = { differences: 64, pathwise: 2500 };
 /** Each element of a pathwise Greek has its own sums. */
 const MOST_ELEMENTS = 20_000;
-
-function wantedGreeks(plan: Plan, choice: GreekChoice, notes: string[]): Wanted[] {
-  const { spot, rate, dividendYield } = marketInputs(plan.process);
-  const parameters = modelInputs(plan.process);
-  const by = (input: Input, ...path: Wanted['path']): Wanted => ({ path, input, source: input });
-  const vega = (): Wanted[] => {
-    const volatility =
-      parameters.get('volatility') ??
-      parameters.get('sigma') ??
-      (plan.process.model.type === 'sabr' ? parameters.get('alpha') : undefined);
-    const variance = parameters.get('v0') ?? parameters.get('forwardVariance');
-    if (volatility) return [by(volatility, 'vega')];
-    if (variance?.shape === 'number')
-      return [{ ...by(variance, 'vega'), factor: 2 * Math.sqrt(variance.values[0]) }];
-    notes.push('There is no vega, because the model has no parameter named volatility, sigma or v0.');
-    return [];
-  };
-  const entries = {
-    delta: () => [by(spot, 'delta')],
-    gamma: (): Wanted[] => [{ path: ['gamma'], input: spot, source: 'gamma' }],
-    vega,
-    theta: (): Wanted[] => [{ path: ['theta'], input: rate, source: 'theta' }],
-    rho: () => [by(rate, 'rho')],
-    dividendYield: () => [by(dividendYield, 'dividendYield')],
-    parameters: () => [...parameters].map(([name, input]) => by(input, 'parameters', name)),
-  };
-  return chosenGreeks(choice).flatMap((name) => entries[name]());
-}
-
-function collect(wanted: readonly Wanted[], read: (entry: Wanted, element: number) => number): Greeks {
-  const greeks: Record<string, unknown> = {};
-  for (const entry of wanted) {
-    const value = shaped(entry.input, (element) => (entry.factor ?? 1) * read(entry, element));
-    const [name, parameter] = entry.path;
-    greeks[name] = parameter === undefined ? value : { ...(greeks[name] as object), [parameter]: value };
-  }
-  return greeks;
-}
 
 export async function sampleWithGreeks(
   plan: Plan,
@@ -80,7 +35,7 @@ export async function sampleWithGreeks(
   givenWorth?: number,
 ): Promise<SampledGreeks> {
   const notes: string[] = [];
-  const all = wantedGreeks(plan, choice, notes);
+  const all = wantedGreeks(plan.process, choice, notes);
   const withMatrix = all.some(
     ({ input }) => input.shape === 'matrix' && input.values.length <= MOST_ELEMENTS,
   );
@@ -157,8 +112,8 @@ export async function sampleWithGreeks(
   }
   return {
     prices,
-    greeks: collect(found, ({ source }, element) => estimates.get(source)![element].value),
-    greekErrors: collect(found, ({ source }, element) => estimates.get(source)![element].standardError),
+    greeks: collectGreeks(found, ({ source }, element) => estimates.get(source)![element].value),
+    greekErrors: collectGreeks(found, ({ source }, element) => estimates.get(source)![element].standardError),
     notes,
     runtime,
     worth,

@@ -19,11 +19,11 @@ const PROBE_PATHS = { fewest: 256, most: 2048 };
 const firstFixing = ({ grid }: Plan): number => observedDates(grid).find((date) => date > 0) ?? 0;
 
 /** The difference that the valid neighbours allow: central, or else one-sided and of second order. */
-function firstDerivative(
-  base: Plan,
-  at: (shift: number) => Plan | undefined,
+export function firstDerivative<Case>(
+  base: Case,
+  at: (shift: number) => Case | undefined,
   h: number,
-): Stencil | undefined {
+): { plan: Case; weight: number }[] | undefined {
   const [up, down] = [at(h), at(-h)];
   const central = up && down;
   const step = up ? h : -h;

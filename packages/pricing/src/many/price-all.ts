@@ -13,13 +13,18 @@ export interface AllPrices {
   readonly rejected: readonly RejectedRow[];
 }
 
+export interface PriceAllOptions extends Omit<RunOptions, 'precision'> {
+  /** Prices the trades that no batch takes, in place of `price`. */
+  readonly priceOne?: (request: PriceRequest) => Promise<PriceResult>;
+}
+
 /**
  * What `price` gives for each trade. Black-Scholes calls, puts and digitals, flat-rate Americans and rate products
  * go to their batch pricers, and the rest one by one. A bad trade does not affect the others.
  */
 export async function priceAll(
   trades: readonly TradeRequest[],
-  { onProgress, ...options }: Omit<RunOptions, 'precision'> = {},
+  { onProgress, priceOne = price, ...options }: PriceAllOptions = {},
 ): Promise<AllPrices> {
   if (!Array.isArray(trades as unknown)) {
     throw new InputError(`trades must be a list, got ${quote(trades)}.`, { field: 'trades' });
@@ -46,7 +51,7 @@ export async function priceAll(
   for (const [row, trade] of trades.entries()) {
     if (results[row]) continue;
     try {
-      results[row] = await price({ ...(trade as PriceRequest), ...options });
+      results[row] = await priceOne({ ...(trade as PriceRequest), ...options });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       rejected.push({ row, kind: 'invalid', field: error.place.field ?? 'product', reason: error.message });

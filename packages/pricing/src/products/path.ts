@@ -1,17 +1,18 @@
-import { add, broadcast, constant, div, eq, formula, gt, InputError, mul, parameter } from '@kolmo/kernel';
-import { SCALAR, select, sub, toInt, toReal, type Expr, type FormulaArgument } from '@kolmo/kernel';
-import type { Formula } from '@kolmo/sde';
-import { declareParameters, formulaSchema, named, parametersSchema, parseFormula } from '@kolmo/sde/engine';
+import { add, broadcast, constant, div, eq, formula, gt, mul, parameter } from '@kolmo/kernel';
+import { select, sub, toInt, toReal, type Expr, type FormulaArgument } from '@kolmo/kernel';
+import { declareParameters, parametersSchema } from '@kolmo/sde/engine';
 import { timeSchema, type ObservationDate, type Snapshot } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { DEFAULT_FIXINGS } from './asian.js';
 import { type Contract, NUMBER_OF_FIXINGS, type Payoff } from './contract.js';
+import { checkRemembered, mapValues, type Remembered, rememberedFields } from './remembered.js';
+import { startingState, updatedState } from './remembered.js';
 import { type Call, callOf, SUMMARIES } from './summaries.js';
 import { checkSchedule, oneAmount, scheduleSchema, scopeOf, timesOf } from './terms.js';
 import type { Parameters, Schedule } from './terms.js';
 
 /** Cash flows that depend on the path, as formulas. */
-export interface PathProduct {
+export interface PathProduct extends Remembered {
   readonly type: 'path';
   readonly expiry: number;
   /** By default 12. */
@@ -23,10 +24,6 @@ export interface PathProduct {
   /** A condition that ends the product on a fixing, after that fixing's cash flow. */
   readonly stop?: string | undefined;
   readonly parameters?: Parameters | undefined;
-  /** Today's values of whatever else the product has to remember. */
-  readonly state?: Readonly<Record<string, Formula>> | undefined;
-  /** Their new values on each fixing, all computed from the old ones. */
-  readonly update?: Readonly<Record<string, Formula>> | undefined;
 }
 
 export const pathSchema = z
@@ -38,10 +35,10 @@ export const pathSchema = z
     cashFlow: z.string().optional(),
     stop: z.string().optional(),
     parameters: parametersSchema.optional(),
-    state: named(formulaSchema).optional(),
-    update: named(formulaSchema).optional(),
+    ...rememberedFields,
   })
-  .superRefine(({ expiry, fixings, payoff, cashFlow, parameters = {}, state = {}, update = {} }, context) => {
+  .superRefine((product, context) => {
+    const { expiry, fixings, payoff, cashFlow } = product;
     if (payoff === undefined && cashFlow === undefined) {
       context.addIssue({
         code: 'custom',
@@ -50,20 +47,10 @@ export const pathSchema = z
       });
     }
     checkSchedule('fixings', fixings, expiry, context);
-    for (const name of Object.keys(update).filter((key) => !Object.hasOwn(state, key))) {
-      const message = `must name only entries of state, got "${name}". Give its starting value there`;
-      context.addIssue({ code: 'custom', path: ['update'], message });
-    }
-    for (const name of Object.keys(state).filter((key) => key === 't' || Object.hasOwn(parameters, key))) {
-      const message = `must not reuse the name of the time or a parameter, got "${name}"`;
-      context.addIssue({ code: 'custom', path: ['state'], message });
-    }
+    checkRemembered(product, context);
   });
 
 type Named = Readonly<Record<string, Expr>>;
-
-const mapValues = <T>(record: Readonly<Record<string, T>>, map: (value: T, key: string) => Expr): Named =>
-  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
 
 export function pathContract(product: PathProduct): Contract {
   const { expiry, state = {}, update = {} } = product;
@@ -100,9 +87,7 @@ export function pathContract(product: PathProduct): Contract {
   const payoff: Payoff<{ own: Named; summaries: Named; alive: number; paid: number }> = {
     start(today) {
       const date = { time: constant(0), index: constant(0) };
-      const own = mapValues(state, (text, name) =>
-        parseFormula(text, scope(today, date, {}), `product.state.${name}`),
-      );
+      const own = startingState(product, scope(today, date, {}));
       const summaries: Record<string, Expr> = {};
       for (const which of ['payoff', 'cashFlow', 'stop'] as const) {
         evaluate(which, scope(today, date, own), date.index, (id) => {
@@ -115,14 +100,7 @@ export function pathContract(product: PathProduct): Contract {
       return { own, summaries, alive: 1, paid: 0 };
     },
     observe(before, snapshot, date) {
-      const own = mapValues(before.own, (kept, name) => {
-        if (!Object.hasOwn(update, name)) return kept;
-        const field = `product.update.${name}`;
-        const value = parseFormula(update[name], scope(snapshot, date, before.own), field);
-        if (value.length === SCALAR || value.length === kept.length) return broadcast(value, kept.length);
-        const message = `${field} gives ${value.length} values, but its state starts with ${kept.length || 1}. For one per asset, start it at 0 * S.`;
-        throw new InputError(message, { field });
-      });
+      const own = updatedState(product, before.own, scope(snapshot, date, before.own));
       const names = scope(snapshot, date, own);
       const summaries = mapValues(before.summaries, (kept, id) => {
         const { name, argument, fixing } = calls[id];

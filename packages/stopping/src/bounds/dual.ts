@@ -7,32 +7,25 @@
 // The mean of G today is the gap between the bounds. Where only one action is allowed Q cancels, and is not simulated.
 import { broadcast, concat, defineKernel, InputError, run, seedParameters, toReal } from '@kolmo/kernel';
 import type { Kernel, Value } from '@kolmo/kernel';
+import type { Estimate } from '@kolmo/pricing/engine';
 import { structureCache } from '@kolmo/sde/engine';
 import { type Chain, familyOf } from '../paths/chain.js';
-import { DATE, date, rowsOf, simulateStates, stateInColumns, type States, widthOf } from '../paths/states.js';
+import { DATE, date, rowsOf, simulateStates, stateInColumns, type States } from '../paths/states.js';
 import { everyRegime } from '../regimes.js';
 import { notFinite } from '../regression/pilot.js';
 import { rolloutKernel, startingFrom } from '../rollout.js';
 import { decide, type Rule } from '../rule.js';
+import type { DualSettings } from '../settings.js';
 import type { Work } from '../work.js';
-import { type Estimate, sampleEstimate } from './estimate.js';
-import { isControlled, type LowerSettings } from './lower.js';
-
-export interface DualSettings extends Pick<LowerSettings, 'controlVariates'> {
-  readonly outerPaths?: number | undefined;
-  /** From each date of an outer path on which there is a choice. Rounded up to a power of two from 64. */
-  readonly innerPaths?: number | undefined;
-}
+import { sampleEstimate } from './estimate.js';
+import { isControlled } from './lower.js';
 
 export interface DualityGap extends Estimate {
   readonly outerPaths: number;
   readonly innerPaths: number;
 }
 
-export const DEFAULT_OUTER_PATHS = 256;
-export const DEFAULT_INNER_PATHS = 256;
 const MOST_ROWS_A_RUN = 2 ** 30;
-const MOST_STORED = 2 ** 27;
 
 type Choices = Record<'rewards' | 'next' | 'allowed' | 'chosen' | 'discount', Float64Array>;
 
@@ -95,18 +88,15 @@ function regrets(choices: Choices, continuation: Float64Array, later: Float64Arr
 export async function dualityGap(
   chain: Chain,
   rule: Rule,
-  settings: DualSettings,
+  settings: DualSettings & Record<'outerPaths' | 'innerPaths', number>,
   work: Work,
 ): Promise<DualityGap> {
   const { regimes, startRegime } = chain.problem;
-  const { outerPaths = DEFAULT_OUTER_PATHS } = settings;
-  const innerPaths = Math.max(2 ** Math.ceil(Math.log2(settings.innerPaths ?? DEFAULT_INNER_PATHS)), 64);
+  const { outerPaths } = settings;
+  const innerPaths = Math.max(2 ** Math.ceil(Math.log2(settings.innerPaths)), 64);
   if (hasImpulses(chain)) throw new InputError('There is no upper bound for actions that move the state.');
-  const most = Math.floor(
-    Math.min(MOST_ROWS_A_RUN / innerPaths, MOST_STORED / (chain.dates * widthOf(chain))),
-  );
-  if (outerPaths > most) {
-    const message = `outerPaths must be at most ${most} for this problem and these innerPaths, got ${outerPaths}.`;
+  if (outerPaths * innerPaths > MOST_ROWS_A_RUN) {
+    const message = `outerPaths times innerPaths must be at most ${MOST_ROWS_A_RUN}, got ${outerPaths * innerPaths}.`;
     throw new InputError(message, { field: 'outerPaths' });
   }
   const shared = { ...chain.values, ...rule.values, ...seedParameters(work.seed) };

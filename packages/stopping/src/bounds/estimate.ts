@@ -1,15 +1,12 @@
-export interface Estimate {
-  readonly value: number;
-  readonly standardError: number;
-}
+import { type Estimate, estimateOf } from '@kolmo/pricing/engine';
 
-export function estimateOf(count: number, sum: number, squares: number): Estimate {
-  const value = sum / count;
-  return { value, standardError: Math.sqrt(Math.max(squares / count - value ** 2, 0) / (count - 1)) };
+export function estimateFrom(count: number, sum: number, squares: number): Estimate {
+  const { value, standardError } = estimateOf([{ count, sum, squares }]);
+  return { value, standardError };
 }
 
 export const sampleEstimate = (values: Float64Array): Estimate =>
-  estimateOf(
+  estimateFrom(
     values.length,
     values.reduce((total, value) => total + value, 0),
     values.reduce((total, value) => total + value ** 2, 0),

@@ -6,7 +6,7 @@ import { payoffFeatures } from './payoff-features.js';
 
 export interface StoppingTerms extends Pick<
   DecisionProblem,
-  'key' | 'process' | 'times' | 'steps' | 'memory' | 'features' | 'names'
+  'key' | 'process' | 'times' | 'steps' | 'memory' | 'features' | 'names' | 'sense' | 'isContinuous' | 'under'
 > {
   readonly values?: DecisionProblem['values'] | undefined;
   /** Paid on stopping, in that date's money. */

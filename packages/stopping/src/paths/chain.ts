@@ -29,7 +29,7 @@ export interface Journey {
 }
 
 /** What paths are for. Each use has random numbers of its own, as has each `round` of it. */
-const USES = ['pilot', 'training', 'design', 'lower', 'outer', 'inner'] as const;
+const USES = ['pilot', 'training', 'design', 'lower', 'outer', 'inner', 'selection'] as const;
 export type Use = (typeof USES)[number];
 
 export const familyOf = (use: Use, round = 0): KernelValues => ({
@@ -61,13 +61,14 @@ export class Chain {
   /** The grid has no other dates than the decision dates. */
   readonly isDirect: boolean;
 
-  constructor(problem: DecisionProblem) {
+  /** `elapsed` brings each date that much nearer, with the steps between them as they were. */
+  constructor(problem: DecisionProblem, elapsed?: (time: number) => number) {
     const { process, regimes, startRegime } = problem;
     if (!(Number.isInteger(startRegime) && startRegime >= 0 && startRegime < regimes)) {
       const message = `startRegime must be a whole number from 0 to ${regimes - 1}, got ${startRegime}.`;
       throw new InputError(message, { field: 'startRegime' });
     }
-    const { grid, values } = datesOf(problem);
+    const { grid, values } = datesOf(problem, elapsed);
     this.problem = problem;
     this.grid = grid;
     this.isDirect = grid.dates.length === problem.times.length;

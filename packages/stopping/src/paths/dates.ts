@@ -30,7 +30,10 @@ function checkTimes(times: readonly number[]): void {
 }
 
 /** The simulation's grid, which also holds the memory's dates and ex-dates, and the tables that index it. */
-export function datesOf({ process, times, memory, steps }: DecisionProblem): {
+export function datesOf(
+  { process, times, memory, steps }: DecisionProblem,
+  elapsed: (time: number) => number = () => 0,
+): {
   grid: TimeGrid;
   values: KernelValues;
 } {
@@ -51,11 +54,12 @@ export function datesOf({ process, times, memory, steps }: DecisionProblem): {
     process.exact ? 1 : (steps ?? defaultSteps(process, horizon)),
   );
   const inGrid = [...grid.dates.keys()].filter((k) => !grid.isAdded?.[k]);
+  const moved = (time: number): number => time - elapsed(time);
   return {
-    grid,
+    grid: { ...grid, dates: grid.dates.map(moved) },
     values: {
       'chain.dates': times.length,
-      'chain.times': Float64Array.from(times),
+      'chain.times': Float64Array.from(times, moved),
       'chain.observed': Float64Array.from(positions),
       // Where each decision date's stretch of the grid starts, and where the last one ends.
       'chain.starts': Float64Array.of(0, ...positions.map((position) => inGrid[position] + 1)),

@@ -1,6 +1,17 @@
 // States of many paths in arrays.
-import { add, column, defineKernel, flatten, intParameter, iota, lookup, mul, run } from '@kolmo/kernel';
-import { seedParameters, shapedLike, toInt, type Expr, type Kernel } from '@kolmo/kernel';
+import {
+  add,
+  column,
+  defineKernel,
+  flatten,
+  InputError,
+  intParameter,
+  iota,
+  lookup,
+  mul,
+  run,
+} from '@kolmo/kernel';
+import { seedParameters, shapedLike, toInt, type Call, type Expr, type Kernel } from '@kolmo/kernel';
 import { structureCache } from '@kolmo/sde/engine';
 import type { Work } from '../work.js';
 import { type Chain, familyOf, type State, type Use } from './chain.js';
@@ -40,7 +51,7 @@ function liveLeaves(chain: Chain): readonly number[] {
   });
 }
 
-function stateFrom(chain: Chain, read: (name: string, length: number) => Expr): State {
+export function stateFrom(chain: Chain, read: (name: string, length: number) => Expr): State {
   const today = chain.today();
   const leaves = flatten(today);
   for (const k of liveLeaves(chain)) leaves[k] = typed(read(nameOf(k), leaves[k].length), leaves[k]);
@@ -86,21 +97,46 @@ export function stepFrom(chain: Chain, before: readonly State[], to: Expr = date
   return journey.advance(before, journey.noise as never, to).states;
 }
 
-/** The states of `count` paths on each of the first `dates` dates. Date k has the noise of round k. */
+interface Paths {
+  readonly count: number;
+  readonly use: Use;
+}
+
+/** The run that takes paths to date k, whose noise is that of round k. */
+export function stepRun(
+  chain: Chain,
+  { count, use, seed }: Paths & { seed: number },
+  k: number,
+  before: States | undefined,
+): [Kernel<string, never>, Call] {
+  const kernel = kernels(`${k === 0} ${chain.key}`, () => {
+    const [state] = stepFrom(chain, [k === 0 ? chain.today() : stateInColumns(chain)]);
+    return defineKernel({ outputs: columnsOf(chain, state) });
+  });
+  const parameters = { ...chain.values, ...seedParameters(seed), ...familyOf(use, k), [DATE]: k };
+  return [kernel, { rows: count, parameters, columns: before?.columns }];
+}
+
+/** The states of `count` paths on each of the first `dates` dates. */
 export async function simulateStates(
   chain: Chain,
-  { count, use, dates = chain.dates }: { count: number; use: Use; dates?: number },
+  { dates = chain.dates, ...paths }: Paths & { dates?: number },
   { seed, options }: Work,
 ): Promise<States[]> {
+  checkStorage(paths.count, dates * widthOf(chain));
   const all: States[] = [];
   for (let k = 0; k < dates; k++) {
-    const kernel = kernels(`${k === 0} ${chain.key}`, () => {
-      const [state] = stepFrom(chain, [k === 0 ? chain.today() : stateInColumns(chain)]);
-      return defineKernel({ outputs: columnsOf(chain, state) });
-    });
-    const parameters = { ...chain.values, ...seedParameters(seed), ...familyOf(use, k), [DATE]: k };
-    const { outputs } = await run(kernel, { rows: count, parameters, columns: all[k - 1]?.columns }, options);
-    all.push({ count, columns: outputs });
+    const { outputs } = await run(...stepRun(chain, { ...paths, seed }, k, all[k - 1]), options);
+    all.push({ count: paths.count, columns: outputs });
   }
   return all;
+}
+
+/** Two gigabytes. */
+const MOST_STORED = 2 ** 28;
+
+export function checkStorage(paths: number, perPath: number): void {
+  if (paths * perPath <= MOST_STORED) return;
+  const message = `At most ${Math.floor(MOST_STORED / perPath)} paths of this problem can be kept, at ${perPath} numbers each, and the settings ask for ${paths}. Lower trainingPaths, outerPaths or design.count.`;
+  throw new InputError(message, { field: 'trainingPaths' });
 }

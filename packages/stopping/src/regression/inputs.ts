@@ -1,7 +1,8 @@
 // What is regressed on.
-import { gather, InputError, type Expr } from '@kolmo/kernel';
-import { parseFormula } from '@kolmo/sde/engine';
+import { gather, InputError, max, min, parameter, type Expr } from '@kolmo/kernel';
+import { type KernelValues, parseFormula } from '@kolmo/sde/engine';
 import type { DecisionProblem, Feature, Named, Scene } from '../problem.js';
+import type { Design } from '../settings.js';
 
 export interface Inputs {
   readonly key: string;
@@ -49,4 +50,30 @@ export const onlyInputs = (inputs: Inputs, kept: readonly number[]): Inputs => (
     const all = inputs.at(scene);
     return kept.map((k) => all[k]);
   },
+});
+
+export type Box = NonNullable<Design['domain']>;
+
+export const boxValues = (box: Box): KernelValues =>
+  Object.fromEntries(Object.entries(box).map(([name, range]) => [`box.${name}`, range]));
+
+/** The scene with new values, given their old ones and the box's ends, for the variables that a box names. */
+export function inBox(scene: Scene, box: Box, place: (value: Expr, low: Expr, high: Expr) => Expr): Scene {
+  const placed = new Map(
+    Object.keys(box).map((name) => {
+      const [value, ends] = [scene.variables[name], parameter(`box.${name}`, 2)];
+      return [value, place(value, gather(ends, 0), gather(ends, 1))];
+    }),
+  );
+  const variables = Object.entries(scene.variables).map(([name, value]) => [
+    name,
+    placed.get(value) ?? value,
+  ]);
+  return { ...scene, variables: Object.fromEntries(variables) };
+}
+
+/** Beyond the box that it was trained on, a fit keeps its value at the edge. */
+export const withinBox = (inputs: Inputs, box: Box): Inputs => ({
+  key: `${inputs.key} within ${Object.keys(box).join()}`,
+  at: (scene) => inputs.at(inBox(scene, box, (value, low, high) => min(max(value, low), high))),
 });

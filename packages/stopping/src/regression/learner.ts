@@ -7,6 +7,7 @@ import type { DecisionProblem, Scene } from '../problem.js';
 import { inRegime } from '../regimes.js';
 import type { Rule } from '../rule.js';
 import type { Work } from '../work.js';
+import { rangeOf } from '../paths/variables.js';
 import { notFinite, type Pilot } from './pilot.js';
 import type { Regression } from './regression.js';
 
@@ -100,7 +101,7 @@ function byDate(
 
 export function learnerRegression(
   problem: DecisionProblem,
-  { inputs, costs }: Pilot,
+  { inputs, costs, values: shared }: Pilot,
   { learner, isEverywhere }: { learner: Learner; isEverywhere: boolean },
   { seed, options }: Work,
 ): Regression {
@@ -121,7 +122,10 @@ export function learnerRegression(
       return level(values.reduce((total, value) => total + value / values.length, 0));
     }
     const { device, threads, executor, signal } = options;
-    const table = { inputs: Object.fromEntries(columns), values };
+    // A learner with a design of its own has had it labelled, and its ends are those of the domain.
+    const domain =
+      learner.design && Object.fromEntries(columns.map(([name, column]) => [name, rangeOf(column)]));
+    const table = { inputs: Object.fromEntries(columns), values, ...(domain && { domain }) };
     return fitOf(
       await learner.fit(table, { seed, heldOutShare: 0, device, threads, executor, signal }),
       costs.length,
@@ -130,7 +134,7 @@ export function learnerRegression(
 
   return {
     key: `learner ${inputs.key}`,
-    values: {},
+    values: shared,
     collect: (scene, labels) => ({
       outputs: {
         features: stack(inputsAt(scene)),
@@ -159,7 +163,7 @@ export function learnerRegression(
       );
       return {
         key: `learner ${inputs.key} ${parts.map(({ key }) => key).join(';')}`,
-        values: Object.assign({}, ...parts.map(({ values }) => values)),
+        values: Object.assign({}, shared, ...parts.map(({ values }) => values)),
         isEverywhere: pieces === 2 || !problem.hasChoice,
         continuation(scene) {
           const x = inputsAt(scene);

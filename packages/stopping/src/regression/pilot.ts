@@ -1,16 +1,18 @@
 // A few paths, to see where the inputs lie on each date and which of them repeat others.
 import { add, broadcast, defineKernel, div, floor, gather, InputError, intParameter } from '@kolmo/kernel';
 import { iota, loop, mul, run, scatter, seedParameters, select, stack, sub, toInt } from '@kolmo/kernel';
-import { constant, type Kernel } from '@kolmo/kernel';
+import { constant, drawNormals, normalCdf, randomStream, type Kernel } from '@kolmo/kernel';
 import { choleskySync } from '@kolmo/math';
-import { NOT_FINITE_ADVICE, structureCache } from '@kolmo/sde/engine';
-import { type Chain, familyOf } from '../paths/chain.js';
+import { type KernelValues, NOT_FINITE_ADVICE, structureCache } from '@kolmo/sde/engine';
+import { type Chain, family, familyOf } from '../paths/chain.js';
 import type { Work } from '../work.js';
-import { type Inputs, onlyInputs } from './inputs.js';
+import { type Box, boxValues, inBox, type Inputs, onlyInputs, withinBox } from './inputs.js';
 
 export interface Pilot {
   /** Without those that are constant, or sums of earlier ones. */
   readonly inputs: Inputs;
+  /** What the inputs' formulas read. */
+  readonly values: KernelValues;
   readonly costs: readonly number[];
   /** By date, piece and input: the mean, and one over the deviation or else 0. Piece 0 has a choice. */
   readonly scales: Float64Array;
@@ -30,7 +32,7 @@ const kernels = /* @__PURE__ */ structureCache<{
   costs: number[];
 }>();
 
-function pilotKernel(chain: Chain, inputs: Inputs, capacity: number): ReturnType<typeof kernels> {
+function pilotKernel(chain: Chain, inputs: Inputs, box: Box, capacity: number): ReturnType<typeof kernels> {
   const costs = inputs.at(chain.sceneOf(chain.today(), toInt(0))).map(({ cost = 1 }) => cost);
   const [size, width] = [costs.length + 1, 2 * (2 * costs.length + 1)];
   const journey = chain.journey(toInt(0));
@@ -44,7 +46,12 @@ function pilotKernel(chain: Chain, inputs: Inputs, capacity: number): ReturnType
     },
     step(before, date) {
       const { states, noise } = journey.advance([before.state], before.noise, date);
-      const scene = chain.sceneOf(states[0], date);
+      let stream = randomStream({ stream: family(), substream: add(date, 2) });
+      const scene = inBox(chain.sceneOf(states[0], date), box, ({ length }, low, high) => {
+        const [normals, next] = drawNormals(stream, length || 1);
+        stream = next;
+        return add(low, mul(sub(high, low), normalCdf(length ? normals : gather(normals, 0))));
+      });
       const values = [constant(1), ...inputs.at(scene).map(({ value }) => value)];
       const powers = [...values, ...values.slice(1).map((value) => mul(value, value))];
       const hasChoice = chain.problem.hasChoice?.(scene);
@@ -76,12 +83,19 @@ function independentInputs(products: Float64Array): number[] {
   return kept.length > 0 ? kept.map((i) => i - 1) : [0];
 }
 
-export async function pilotOf(chain: Chain, inputs: Inputs, { seed, options }: Work): Promise<Pilot> {
+/** The variables that `box` names are spread evenly over it, as a design's will be. */
+export async function pilotOf(
+  chain: Chain,
+  given: Inputs,
+  box: Box,
+  { seed, options }: Work,
+): Promise<Pilot> {
+  const inputs = withinBox(given, box);
   const capacity = 2 ** Math.ceil(Math.log2(Math.max(chain.dates, 16)));
   const { kernel, costs } = kernels(`${capacity} ${inputs.key} ${chain.key}`, () =>
-    pilotKernel(chain, inputs, capacity),
+    pilotKernel(chain, inputs, box, capacity),
   );
-  const parameters = { ...chain.values, ...seedParameters(seed), ...familyOf('pilot') };
+  const parameters = { ...chain.values, ...boxValues(box), ...seedParameters(seed), ...familyOf('pilot') };
   const { sums } = await run(kernel, { rows: PATHS, parameters }, options);
   if (!sums.products.every(Number.isFinite)) throw notFinite('The payoff, a feature or a state of the model');
 
@@ -101,5 +115,10 @@ export async function pilotOf(chain: Chain, inputs: Inputs, { seed, options }: W
       }
     }
   }
-  return { inputs: onlyInputs(inputs, kept), costs: kept.map((k) => costs[k]), scales };
+  return {
+    inputs: onlyInputs(inputs, kept),
+    values: boxValues(box),
+    costs: kept.map((k) => costs[k]),
+    scales,
+  };
 }

@@ -1,6 +1,6 @@
 // Least squares on polynomials, with the normal equations summed inside the simulation's own kernel.
 import { add, div, floor, gather, InputError, iota, lookup, mul, not, select, sqrt } from '@kolmo/kernel';
-import { square, stack, sub, toInt, type Expr } from '@kolmo/kernel';
+import { largest, max, min, neg, square, stack, sub, toInt, type Expr } from '@kolmo/kernel';
 import { choleskySync, solveCholeskySync } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
 import type { DecisionProblem, Scene } from '../problem.js';
@@ -30,6 +30,8 @@ const TERMS_WITHOUT_CHOICE = 16;
 const ROWS_PER_TERM = 10;
 /** In deviations: where an input levels off, so that high powers neither follow outliers nor run away. */
 const REACH = 3;
+/** In multiples of the labels' root mean square. Past it, a polynomial has run away from its rows. */
+const LARGEST_FIT = 30;
 const RIDGE = 1e-11;
 /** Up to this many sums are written out one by one. */
 const MOST_UNROLLED = 32;
@@ -88,7 +90,7 @@ function targetSums(values: readonly Expr[], labels: Expr): Expr {
 
 export function polynomialRegression(
   problem: DecisionProblem,
-  { inputs, costs, scales }: Pilot,
+  { inputs, costs, scales, values: shared }: Pilot,
   options: PolynomialOptions,
 ): Regression {
   const { regimes, times } = problem;
@@ -102,6 +104,7 @@ export function polynomialRegression(
   const offsets = [0, pieces[0].terms.length];
   const size = pieces.reduce((total, { terms }) => total + terms.length, 0);
   const weights = new Float64Array(times.length * size * regimes);
+  const limits = new Float64Array(times.length);
   const key = `polynomial ${shape} ${inputs.key}`;
 
   function standardised(scene: Scene, hasChoice: Expr | undefined): Expr[] {
@@ -122,7 +125,7 @@ export function polynomialRegression(
 
   const rule: Rule = {
     key,
-    values: { 'rule.scales': scales, 'rule.weights': weights },
+    values: { ...shared, 'rule.scales': scales, 'rule.weights': weights, 'rule.limits': limits },
     isEverywhere: isSplit || !problem.hasChoice,
     continuation(scene) {
       const hasChoice = problem.hasChoice?.(scene);
@@ -132,7 +135,11 @@ export function polynomialRegression(
         const [own, other] = pieces.map(({ terms }, piece) =>
           combined(terms, x, (term) => lookup('rule.weights', add(first, (offsets[piece] + term) * regimes))),
         );
-        return add(problem.baseline?.(scene) ?? 0, isSplit ? select(hasChoice!, own, other) : own);
+        const [fitted, limit] = [
+          isSplit ? select(hasChoice!, own, other) : own,
+          lookup('rule.limits', scene.date),
+        ];
+        return add(problem.baseline?.(scene) ?? 0, min(max(fitted, neg(limit)), limit));
       };
       const all = at(regimes > 1 ? iota(regimes) : 0);
       return (regime) => (regimes === 1 || regime.length ? inRegime(all, regime) : at(toInt(regime)));
@@ -142,6 +149,7 @@ export function polynomialRegression(
   return {
     key,
     values: {
+      ...shared,
       'rule.scales': scales,
       ...Object.fromEntries(
         pieces.flatMap(({ products }, piece) => [
@@ -163,9 +171,10 @@ export function polynomialRegression(
           [`targets${k}`, targetSums(own, excess)],
         ];
       });
-      return { sums: Object.fromEntries(sums) };
+      return { sums: { ...Object.fromEntries(sums), sizes: stack([1, largest(square(excess))]) } };
     },
     async fit(date, { sums }) {
+      limits[date] = Math.max(LARGEST_FIT * Math.sqrt(sums.sizes[1] / sums.sizes[0]), limits[date + 1]);
       pieces.forEach((piece, k) => {
         const [gram, targets] = [sums[`gram${k}`], sums[`targets${k}`]];
         if (![gram, targets].every((part) => part.every(Number.isFinite)))

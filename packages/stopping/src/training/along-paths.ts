@@ -1,13 +1,14 @@
 // Labels from one set of paths: Longstaff and Schwartz's realised cash flows, or Tsitsiklis and van Roy's values.
-import { add, column, defineKernel, div, mul, run, seedParameters, select, sub } from '@kolmo/kernel';
-import type { Kernel } from '@kolmo/kernel';
+import { add, column, defineKernel, div, mul, repeatedRun, seedParameters, select, sub } from '@kolmo/kernel';
+import type { Call, Kernel } from '@kolmo/kernel';
 import { structureCache } from '@kolmo/sde/engine';
-import { DATE, date } from '../paths/states.js';
+import { checkStorage, DATE, date } from '../paths/states.js';
 import { everyRegime, inRegime } from '../regimes.js';
+import type { Collected } from '../regression/regression.js';
 import { mirrorControl } from '../rollout.js';
 import { decide, type Rule, unlessEnded } from '../rule.js';
 import type { Lessons, Teacher } from './teacher.js';
-import { checkStorage, isBridged, type Trails, trailsOf } from './trails.js';
+import { isBridged, type Trails, trailsOf } from './trails.js';
 
 const LATER = 'later cash';
 
@@ -54,18 +55,22 @@ export async function alongPaths(lessons: Lessons, paths: number, isRealised: bo
   const shared = { ...chain.values, ...regression.values, ...seedParameters(work.seed) };
   const nothing = new Float64Array(paths * chain.problem.regimes);
   let later: Record<string, Float64Array> | undefined;
+  let runner: { key: string; run: (call: Call) => Promise<Collected> } | undefined;
 
-  async function pass(k: number): Promise<Parameters<typeof regression.fit>[1]> {
+  async function pass(k: number): Promise<Collected> {
     const rule = regression.rule(k + 1, k + 1);
-    const key = `${trails.key} ${isRealised} ${controlled} ${regression.key} ${rule.key} ${chain.key}`;
-    const kernel = kernels(key, () => passKernel(lessons, trails, rule, isRealised));
+    if (runner?.key !== rule.key) {
+      const key = `${trails.key} ${isRealised} ${controlled} ${regression.key} ${rule.key} ${chain.key}`;
+      const kernel = kernels(key, () => passKernel(lessons, trails, rule, isRealised));
+      runner = { key: rule.key, run: repeatedRun(kernel, work.options) };
+    }
     const { parameters, columns } = trails.call(k, later);
     const call = {
       rows: paths,
       parameters: { ...shared, ...rule.values, ...parameters, [DATE]: k },
       columns: { ...columns, [LATER]: later?.[LATER] ?? nothing },
     };
-    const result = await run(kernel, call, work.options);
+    const result = await runner.run(call);
     later = result.outputs;
     return result;
   }

@@ -1,47 +1,142 @@
 // The backward recursion, which stopping, swing, switching and impulse control all share.
-import type { Learner } from '@kolmo/surrogates';
-import type { Chain } from '../paths/chain.js';
+import { InputError } from '@kolmo/kernel/errors';
+import { didYouMean, quote } from '@kolmo/kernel/messages';
+import { chebyshev, type Learner, LEARNERS } from '@kolmo/surrogates';
+import { Chain } from '../paths/chain.js';
+import { widthOf } from '../paths/states.js';
+import { lengthsOf } from '../paths/variables.js';
 import { inputsOf } from '../regression/inputs.js';
 import { learnerRegression } from '../regression/learner.js';
 import { pilotOf } from '../regression/pilot.js';
 import { polynomialRegression } from '../regression/polynomial.js';
 import type { Rule } from '../rule.js';
+import type { LearnerChoice, TrainingSettings } from '../settings.js';
 import type { Work } from '../work.js';
 import { alongPaths } from './along-paths.js';
+import { laterInBundles } from './bundles.js';
+import { checkedBox, onDesign } from './designs.js';
+import type { Teacher } from './teacher.js';
+import { isBridged } from './trails.js';
 
-export interface TrainingSettings {
-  readonly trainingPaths?: number | undefined;
-  /** Formulas of the states to regress on. A vector gives one feature for each element. */
-  readonly features?: readonly string[] | undefined;
-  /** The total degree of a plain polynomial in the features. */
-  readonly degree?: number | undefined;
-  /** In place of `degree`: the most terms that the default polynomial may have. */
-  readonly terms?: number | undefined;
-  /** Any learner of @kolmo/surrogates, in place of the polynomial. */
-  readonly learner?: Learner | undefined;
-  /** How many dates a label follows its path before it takes the fitted value: 1 is Tsitsiklis-van Roy. By default all. */
-  readonly lookAhead?: number | undefined;
-  /** Default true. */
-  readonly controlVariates?: boolean | undefined;
+/** A way to fit each date, and the rule that the fits make. */
+interface Method {
+  readonly teach: Teacher;
+  rule(): Rule;
 }
 
-export const DEFAULT_TRAINING_PATHS = 50_000;
-const DEFAULT_TERMS = 60;
+export const DEFAULT_TERMS = 60;
+const USUAL_PATHS = { polynomial: 100_000, learner: 4000 };
+/** The default number of training paths keeps them within about 250 MB. */
+const USUAL_STORAGE = 2 ** 25;
+const USUAL_DESIGN = { count: 1000, replicates: 32 };
+const CHEBYSHEV = { nodes: [65, 21, 11], paths: 250_000 };
 
-export async function learnRule(chain: Chain, settings: TrainingSettings, work: Work): Promise<Rule> {
+export function defaultTrainingPaths(chain: Chain, { learner }: TrainingSettings): number {
+  const perPath = (isBridged(chain) ? 2 : chain.dates) * widthOf(chain) + 2 * chain.problem.regimes;
+  return Math.min(USUAL_PATHS[learner ? 'learner' : 'polynomial'], Math.ceil(USUAL_STORAGE / perPath));
+}
+
+function learnerOf(choice: LearnerChoice): Learner {
+  if (typeof choice === 'object' && 'fit' in choice) return choice as Learner;
+  const { type, ...settings } = typeof choice === 'string' ? { type: choice } : choice;
+  if (Object.hasOwn(LEARNERS, type)) return LEARNERS[type](settings);
+  const advice =
+    didYouMean(type, Object.keys(LEARNERS)) || `The learners are ${Object.keys(LEARNERS).join(', ')}.`;
+  throw new InputError(`learner ${quote(type)} is unknown. ${advice}`, { field: 'learner' });
+}
+
+function refuseAny(
+  settings: TrainingSettings,
+  names: readonly (keyof TrainingSettings)[],
+  beside: string,
+): void {
+  const field = names.find((name) => settings[name] !== undefined);
+  if (field) throw new InputError(`${field} must be left out ${beside}.`, { field });
+}
+
+async function regressNow(chain: Chain, settings: TrainingSettings, work: Work): Promise<Method> {
   const { problem } = chain;
-  const { trainingPaths = DEFAULT_TRAINING_PATHS, lookAhead = Infinity, controlVariates = true } = settings;
-  const { features, degree, terms = DEFAULT_TERMS, learner } = settings;
-  const pilot = await pilotOf(chain, inputsOf(problem, features), work);
+  const {
+    features,
+    degree,
+    terms = DEFAULT_TERMS,
+    design,
+    lookAhead = Infinity,
+    controlVariates = true,
+  } = settings;
+  const { trainingPaths = defaultTrainingPaths(chain, settings) } = settings;
+  const learner = settings.learner === undefined ? undefined : learnerOf(settings.learner);
+  if (learner) refuseAny(settings, ['degree', 'terms'], 'with a learner, which has settings of its own');
+  if (degree !== undefined) refuseAny(settings, ['terms'], 'with a degree');
+
+  const pilot = await pilotOf(chain, inputsOf(problem, features), checkedBox(chain, design?.domain), work);
   const isEverywhere = controlVariates || lookAhead < chain.dates;
   const regression = learner
     ? learnerRegression(problem, pilot, { learner, isEverywhere }, work)
     : polynomialRegression(problem, pilot, { degree, terms, isEverywhere });
   const lessons = { chain, regression, work, controlled: controlVariates };
-  const teach = await alongPaths(lessons, trainingPaths, lookAhead > 1);
+  const { count, replicates } = design ? USUAL_DESIGN : { count: trainingPaths, replicates: 1 };
+  const teach =
+    design || (lookAhead > 1 && lookAhead < chain.dates)
+      ? await onDesign(lessons, {
+          ...design,
+          count: design?.count ?? count,
+          replicates: design?.replicates ?? replicates,
+          lookAhead,
+          points: learner?.design,
+        })
+      : await alongPaths(lessons, trainingPaths, lookAhead > 1);
+  return { teach, rule: () => regression.rule(0, chain.dates - 1) };
+}
+
+/**
+ * Glau, Mahlstedt and Pötz (2019), with simulated moments: the value of continuing is interpolated between
+ * Chebyshev nodes of all the variables. It is smooth, so nothing is subtracted and no rows are set apart.
+ */
+function dynamicChebyshev({ problem }: Chain, settings: TrainingSettings, work: Work): Promise<Method> {
+  refuseAny(settings, ['features', 'degree', 'terms', 'learner', 'lookAhead'], 'for dynamic-chebyshev');
+  const whole = {
+    ...problem,
+    key: `whole ${problem.key}`,
+    features: undefined,
+    hasChoice: undefined,
+    baseline: undefined,
+  };
+  const chain = new Chain(whole);
+  const dimension = Object.values(lengthsOf(chain)).reduce((total, length) => total + (length || 1), 0);
+  if (dimension > CHEBYSHEV.nodes.length) {
+    const message = `algorithm dynamic-chebyshev takes at most ${CHEBYSHEV.nodes.length} variables, and this problem has ${dimension}.`;
+    throw new InputError(message, { field: 'algorithm' });
+  }
+  const {
+    nodes = CHEBYSHEV.nodes[dimension - 1],
+    trainingPaths = CHEBYSHEV.paths,
+    controlVariates,
+  } = settings;
+  const design = { replicates: Math.ceil(trainingPaths / nodes ** dimension), ...settings.design };
+  return regressNow(chain, { learner: chebyshev({ nodes }), lookAhead: 1, design, controlVariates }, work);
+}
+
+async function methodOf(chain: Chain, settings: TrainingSettings, work: Work): Promise<Method> {
+  const { algorithm = 'longstaff-schwartz', degree } = settings;
+  if (algorithm !== 'bundling') refuseAny(settings, ['bundles'], 'unless the algorithm is bundling');
+  if (algorithm === 'dynamic-chebyshev') return dynamicChebyshev(chain, settings, work);
+  refuseAny(settings, ['nodes'], 'unless the algorithm is dynamic-chebyshev');
+  if (algorithm === 'longstaff-schwartz') return regressNow(chain, settings, work);
+  refuseAny(settings, ['lookAhead'], `for ${algorithm}`);
+  if (algorithm === 'tsitsiklis-van-roy') return regressNow(chain, { ...settings, lookAhead: 1 }, work);
+  refuseAny(settings, ['features', 'terms', 'learner', 'design'], `for ${algorithm}`);
+  const bundles = algorithm === 'bundling' ? settings.bundles : 1;
+  const paths = settings.trainingPaths ?? USUAL_PATHS.polynomial;
+  const { teach, rule } = laterInBundles(chain, { bundles, degree, paths }, work);
+  return { teach, rule: () => rule };
+}
+
+export async function learnRule(chain: Chain, settings: TrainingSettings, work: Work): Promise<Rule> {
+  const method = await methodOf(chain, settings, work);
   for (let date = chain.dates - 2; date >= 0; date--) {
-    await teach(date);
+    await method.teach(date);
     work.report(1 - date / (chain.dates - 1));
   }
-  return regression.rule(0, chain.dates - 1);
+  return method.rule();
 }

@@ -1,9 +1,9 @@
 // Training paths, visited from the last date back.
-import { add, broadcast, column, drawNormals, gather, InputError, lookup, mul } from '@kolmo/kernel';
+import { add, broadcast, column, drawNormals, gather, lookup, mul } from '@kolmo/kernel';
 import { drawNormalPair, parameter, randomStream, sqrt, stack, sub, toInt, type Expr } from '@kolmo/kernel';
 import { type KernelValues, toFormulas } from '@kolmo/sde/engine';
 import { type Chain, family, familyOf, type State } from '../paths/chain.js';
-import { date, simulateStates, stateInColumns, stepFrom, widthOf } from '../paths/states.js';
+import { checkStorage, date, simulateStates, stateInColumns, stepFrom } from '../paths/states.js';
 import type { Work } from '../work.js';
 
 type Arrays = Readonly<Record<string, Float64Array>>;
@@ -16,18 +16,8 @@ export interface Trails {
   call(date: number, later: Arrays | undefined): { parameters: KernelValues; columns: Arrays };
 }
 
-/** Two gigabytes. */
-const MOST_STORED = 2 ** 28;
-
-export function checkStorage(paths: number, perPath: number): void {
-  if (paths * perPath <= MOST_STORED) return;
-  const message = `trainingPaths must be at most ${Math.floor(MOST_STORED / perPath)} for this problem, whose paths take ${perPath} numbers each, got ${paths}.`;
-  throw new InputError(message, { field: 'trainingPaths' });
-}
-
 /** Keeps each date's states, and takes the step to the next date again with the same noise. */
 async function storedTrails(chain: Chain, count: number, work: Work): Promise<Trails> {
-  checkStorage(count, widthOf(chain) * chain.dates);
   const states = await simulateStates(chain, { count, use: 'training', dates: chain.dates - 1 }, work);
   return {
     key: 'stored',

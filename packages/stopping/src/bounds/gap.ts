@@ -1,0 +1,51 @@
+// Sizes the nested simulation of the upper bound.
+import type { Chain } from '../paths/chain.js';
+import type { Rule } from '../rule.js';
+import type { DualSettings } from '../settings.js';
+import { partOf, type Work } from '../work.js';
+import { dualityGap, type DualityGap } from './dual.js';
+import { pathWork } from './lower.js';
+
+const FIRST = { outerPaths: 256, innerPaths: 128 };
+const FEWEST_OUTER_PATHS = 32;
+const MOST_OUTER_PATHS = 4096;
+/** Counted as if no inner path ended early. */
+const MOST_OPERATIONS = 4e11;
+/** A gap that falls by less than this with four times the inner paths is the rule's own. */
+const FALL = 0.75;
+
+/**
+ * Noise in the inner paths only widens the gap. So they are quadrupled while it is above `aim` and still falls, and
+ * then the outer paths are while its own error is large beside the aim. Sizes that the caller gives stay as they are.
+ */
+export async function gapWithin(
+  chain: Chain,
+  rule: Rule,
+  settings: DualSettings,
+  aim: number,
+  work: Work,
+): Promise<DualityGap> {
+  const perPair = (pathWork(chain, rule, settings) * chain.problem.regimes * chain.dates) / 2;
+  const affordable = MOST_OPERATIONS / perPair;
+  const { innerPaths = FIRST.innerPaths } = settings;
+  const fitting = Math.max(Math.floor(affordable / (4 * innerPaths)), FEWEST_OUTER_PATHS);
+  const { outerPaths = Math.min(FIRST.outerPaths, fitting) } = settings;
+  let done = 0;
+  const measure = (sizes: Pick<DualityGap, 'outerPaths' | 'innerPaths'>): Promise<DualityGap> =>
+    dualityGap(chain, rule, { ...settings, ...sizes }, partOf(work, done, (done += (1 - done) / 2)));
+  const canGrow = (gap: DualityGap): boolean => 4 * gap.outerPaths * gap.innerPaths <= affordable;
+
+  let gap = await measure({ outerPaths, innerPaths });
+  for (
+    let before = Infinity;
+    !settings.innerPaths && gap.value > aim && gap.value < FALL * before && canGrow(gap);
+  ) {
+    before = gap.value;
+    gap = await measure({ ...gap, innerPaths: 4 * gap.innerPaths });
+  }
+  const isUnsure = (): boolean => gap.standardError > Math.max(aim, gap.value) / 4;
+  while (!settings.outerPaths && isUnsure() && gap.outerPaths < MOST_OUTER_PATHS && canGrow(gap)) {
+    gap = await measure({ ...gap, outerPaths: 4 * gap.outerPaths });
+  }
+  return gap;
+}

@@ -1,0 +1,178 @@
+// Prices a product with early exercise or other decisions by regression.
+import { InputError } from '@kolmo/kernel/errors';
+import { list, quote } from '@kolmo/kernel/messages';
+import { type MarketInput, validate } from '@kolmo/market';
+import type { GreekChoice, ProductInput } from '@kolmo/pricing';
+import { greekChoiceSchema, joined, marketNotes } from '@kolmo/pricing/engine';
+import type { Model, SchemeName, ShortRateModel } from '@kolmo/sde';
+import { settingFields, stepCount } from '@kolmo/sde/engine';
+import * as z from 'zod';
+import { type PolicyGreeks, policyGreeks } from './greeks.js';
+import { defaultExerciseDates, optionProblem, type Trade } from './options/option.js';
+import { Chain } from './paths/chain.js';
+import { MOST_DATES } from './paths/dates.js';
+import type { DecisionProblem } from './problem.js';
+import { solveFields, type SolveSettings, workFields } from './settings.js';
+import { type Solution, solveDecisions } from './solve.js';
+import type { WorkOptions } from './work.js';
+
+/** Each product's problem, by its type. */
+export const PRODUCTS: Readonly<Record<string, (trade: Trade) => DecisionProblem>> = {
+  american: optionProblem,
+  bermudan: optionProblem,
+};
+
+export interface RegressionMethod extends SolveSettings, Pick<Trade, 'steps' | 'scheme' | 'exerciseDates'> {
+  readonly type?: 'regression' | undefined;
+  readonly seed?: number | undefined;
+}
+
+export interface RegressionRequest extends WorkOptions {
+  readonly model: Model | ShortRateModel;
+  readonly market?: MarketInput | undefined;
+  readonly product: ProductInput | { readonly type: string; readonly [term: string]: unknown };
+  readonly method?: RegressionMethod | undefined;
+  /** `true` for all of them, or a list. None by default. */
+  readonly greeks?: GreekChoice | undefined;
+}
+
+export interface RegressionResult extends Solution, Partial<Omit<PolicyGreeks, 'notes'>> {
+  readonly method: 'regression';
+  readonly exerciseDates: number;
+  readonly steps: number;
+  readonly scheme: SchemeName;
+}
+
+export const regressionSchema = z.strictObject({
+  type: z.literal('regression').optional(),
+  ...solveFields,
+  steps: settingFields.steps,
+  scheme: settingFields.scheme,
+  exerciseDates: z
+    .int()
+    .min(2)
+    .max(MOST_DATES / 2)
+    .optional(),
+});
+
+const schema = z.strictObject({
+  model: z.unknown().optional(),
+  market: z.unknown().optional(),
+  product: z.unknown().optional(),
+  method: regressionSchema.optional(),
+  greeks: greekChoiceSchema.optional(),
+  seed: solveFields.seed,
+  ...workFields,
+});
+
+/** What more dates add falls more slowly than their spacing does, so the upper bound takes this multiple of it. */
+const SAFETY = 1.5;
+
+export function problemOf(trade: Trade): DecisionProblem {
+  const type = (trade.product as { type?: string })?.type ?? '';
+  if (Object.hasOwn(PRODUCTS, type)) return PRODUCTS[type](trade);
+  const types = list(Object.keys(PRODUCTS).map((name) => `"${name}"`));
+  throw new InputError(
+    `product.type must be one of ${types} for the regression method, got ${quote(type)}.`,
+    {
+      field: 'product.type',
+    },
+  );
+}
+
+/** From the values with all the dates and with half of them, to first order in their spacing. */
+function atAnyTime(all: Solution, half: Solution, dates: number): Solution {
+  const gain = Math.max(all.price - half.price, 0);
+  const error = Math.hypot(all.standardError, half.standardError);
+  const room = SAFETY * gain;
+  const note =
+    `The bounds are for exercise on ${dates} dates. Exercise at any time adds about ${Number(gain.toPrecision(2))}, ` +
+    `judged from half as many dates: the price includes that, and the upper bound ${SAFETY} times it.`;
+  const price = all.price + gain;
+  const found = {
+    ...all,
+    price,
+    standardError: Math.hypot(all.standardError, error),
+    notes: [...all.notes, note],
+  };
+  if (all.upper === undefined) return found;
+  const [upper, upperError] = [all.upper + room, Math.hypot(all.upperError!, SAFETY * error)];
+  const reach = (all.interval![1] - all.upper) / all.upperError! || 0;
+  return { ...found, upper, upperError, interval: [all.interval![0], upper + reach * upperError] };
+}
+
+function greeksAtAnyTime([all, half]: readonly PolicyGreeks[]): PolicyGreeks {
+  return {
+    greeks: joined([all.greeks, half.greeks], (fine, coarse) => 2 * fine - coarse),
+    greekErrors: joined([all.greekErrors, half.greekErrors], (fine, coarse) => Math.hypot(2 * fine, coarse)),
+    notes: all.notes,
+  };
+}
+
+export async function priceByRegression(request: RegressionRequest): Promise<RegressionResult> {
+  const {
+    model,
+    market,
+    product,
+    method = {},
+    greeks = false,
+    seed,
+    onProgress,
+    ...options
+  } = validate(schema, request);
+  const { type: _, steps, scheme, exerciseDates, ...given } = method;
+  const settings = { ...given, ...options, seed: seed ?? given.seed };
+  const trade = { model, market, product, steps, scheme, exerciseDates };
+  const problem = problemOf(trade);
+  const { process, times, isContinuous } = problem;
+  if (exerciseDates !== undefined && !isContinuous) {
+    throw new InputError('method.exerciseDates must be left out, since this product has its own.', {
+      field: 'method.exerciseDates',
+    });
+  }
+  const during = (from: number, to: number): WorkOptions => ({
+    onProgress: onProgress && ((fraction) => onProgress(from + fraction * (to - from))),
+  });
+  const priced = greeks === false ? 1 : 0.7;
+  const solved = isContinuous ? 0.8 * priced : priced;
+  let solution = await solveDecisions(problem, { ...settings, ...during(0, solved) });
+
+  const horizon = times[times.length - 1];
+  const policies = [solution.policy];
+  if (isContinuous && horizon > 0) {
+    const dates = exerciseDates ?? defaultExerciseDates(horizon);
+    const coarse = problemOf({ ...trade, exerciseDates: Math.ceil(dates / 2) });
+    const lowerAlone = { ...settings, paths: solution.paths, upperBound: false, ...during(solved, priced) };
+    const half = await solveDecisions(coarse, lowerAlone);
+    solution = atAnyTime(solution, half, dates);
+    policies.push(half.policy);
+  }
+  const paths = given.paths && Math.ceil(given.paths / 4);
+  const greekSettings = {
+    ...options,
+    seed: settings.seed,
+    paths,
+    controlVariates: given.controlVariates,
+    greeks,
+  };
+  const sampled: PolicyGreeks[] = [];
+  for (const policy of greeks === false ? [] : policies) {
+    const from = priced + ((1 - priced) * sampled.length) / policies.length;
+    sampled.push(
+      await policyGreeks(policy, {
+        ...greekSettings,
+        ...during(from, from + (1 - priced) / policies.length),
+      }),
+    );
+  }
+  const derivatives = sampled.length > 1 ? greeksAtAnyTime(sampled) : sampled.at(0);
+  return {
+    method: 'regression',
+    ...solution,
+    ...derivatives,
+    exerciseDates: times.length,
+    steps: stepCount(new Chain(problem).grid),
+    scheme: process.scheme,
+    notes: [...solution.notes, ...(derivatives?.notes ?? []), ...marketNotes(process.market, horizon)],
+  };
+}

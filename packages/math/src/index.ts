@@ -32,3 +32,4 @@ export { anneal } from './global/annealing.js';
 export type { BoxMinimum, BoxOptions, BoxProblem } from './global/budget.js';
 export { differentialEvolution, type EvolutionOptions } from './global/differential-evolution.js';
 export { nelderMead } from './global/nelder-mead.js';
+export { singularValues, type SingularValues } from './svd.js';

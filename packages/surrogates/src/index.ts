@@ -44,6 +44,8 @@ export { sequential, type SequentialOptions } from './sequential.js';
 export type { Surrogate } from './surrogate.js';
 export { designPoints, type Design } from './space-filling.js';
 export { fitTable, splitTable, type TableTraining } from './table-fit.js';
+export { tensorTrain } from './tensor-train/learner.js';
+export type { TensorTrainOptions } from './tensor-train/options.js';
 export { gradientBoosting, type BoostingOptions } from './trees/boosting.js';
 export { randomForest, type ForestOptions } from './trees/forest.js';
 export { withInputs, type TransformOptions } from './transform/learner.js';

@@ -1,6 +1,7 @@
 import { auto } from './auto/learner.js';
 import { gaussianProcess } from './gp/learner.js';
 import type { Learner } from './learner.js';
+import { tensorTrain } from './tensor-train/learner.js';
 import { gradientBoosting } from './trees/boosting.js';
 import { randomForest } from './trees/forest.js';
 import { lasso, leastSquares, ridge } from './linear/polynomial.js';
@@ -19,6 +20,7 @@ export const LEARNERS: Readonly<Record<string, (settings?: object) => Learner>> 
   ridge,
   lasso,
   spline,
+  'tensor-train': tensorTrain,
   'kernel-regression': kernelRegression,
   'nearest-neighbours': nearestNeighbours,
   'piecewise-linear': piecewiseLinear,

@@ -9,12 +9,14 @@ import { openModel, type LoadOptions } from './model.js';
 import { severalOutputsKind, type MultiModel } from './outputs/model.js';
 import { MultiSurrogate } from './outputs/surrogate.js';
 import { Surrogate } from './surrogate.js';
+import { tensorTrainKind } from './tensor-train/graph.js';
 import { boostingKind, forestKind } from './trees/graph.js';
 import { transformedKind } from './transform/formulas.js';
 
 const KINDS = [
   // Each built-in kind with its formula.
   chebyshevKind,
+  tensorTrainKind,
   gaussianProcessKind,
   boostingKind,
   forestKind,

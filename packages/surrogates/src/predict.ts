@@ -10,6 +10,7 @@ import { openModel, type LoadOptions, type ModelKind } from './model.js';
 import { kindOf, severalOutputsKind, unpacked, type MultiModel } from './outputs/model.js';
 import { MultiPredictor } from './outputs/predictor.js';
 import { Predictor } from './predictor.js';
+import { tensorTrainModel } from './tensor-train/evaluator.js';
 import { boostingModel, forestModel } from './trees/evaluator.js';
 import { transformedModel } from './transform/model.js';
 
@@ -27,6 +28,7 @@ export type { Validation } from './validation.js';
 const MODELS = [
   // The prediction half of each built-in kind.
   chebyshevModel,
+  tensorTrainModel,
   gaussianProcessModel,
   boostingModel,
   forestModel,

@@ -7,6 +7,7 @@ import {
   piecewiseLinear,
   ridge,
   spline,
+  tensorTrain,
   withInputs,
 } from '@kolmo/surrogates';
 import { learnerConformance } from '@kolmo/surrogates/conformance';
@@ -47,6 +48,7 @@ describe.each([
     chebyshev({ nodes: { spot: 12, variance: 7 }, warps: { spot: 'log', variance: 'sqrt' } }),
     1e-5,
   ],
+  ['tensor train', tensorTrain({ tolerance: 1e-5 }), 2e-5],
   ['least squares', leastSquares(), 1e-5],
   ['ridge', ridge({ degree: 5 }), 1e-3],
   ['lasso', lasso({ degree: 5 }), 1e-3],

@@ -12,6 +12,8 @@ export interface FourierGridOptions {
   readonly slopes: FourierSlopes;
   /** Relative to each value. */
   readonly tolerance: number;
+  /** A column for each of the model's parameters, if every option has its own. `evaluate` then takes none. */
+  readonly scenarios?: readonly ArrayLike<number>[];
 }
 
 /** Undiscounted and over the forward, for calls where `logStrike` >= 0 and puts elsewhere. */
@@ -38,7 +40,7 @@ interface Layout {
   /** The option in each place of each row, or -1 in a place that only repeats its neighbour. */
   readonly options: Int32Array;
   readonly rows: number;
-  readonly columns: Readonly<Record<'expiry' | 'side' | 'logStrike', Float64Array>>;
+  readonly columns: Readonly<Record<string, Float64Array>>;
 }
 
 type Answer = { readonly outputs: Readonly<Record<string, Float64Array>>; readonly runtime: Runtime };
@@ -59,10 +61,11 @@ export class FourierGrid {
     }
     this.#inputs = model.parameters.map(parameterInput);
     this.#options = options;
-    this.#width = options.expiry.length === 1 ? 1 : WIDTH;
-    this.#kernel = fourierKernel(model, options.slopes, this.#width);
+    const byRow = options.scenarios !== undefined;
+    this.#width = byRow || options.expiry.length === 1 ? 1 : WIDTH;
+    this.#kernel = fourierKernel(model, options.slopes, this.#width, byRow);
     this.#slopeNames = Object.keys(this.#kernel.outputs).filter((name) => name.startsWith('slope'));
-    this.#layout = this.#arrange(neighbours(options, this.#width));
+    this.#layout = this.#arrange(byRow ? Array.from(options.expiry, (_, option) => [option]) : neighbours(options, this.#width));
   }
 
   /** `parameters` are in the model's order. */
@@ -81,7 +84,7 @@ export class FourierGrid {
   }
 
   *#attempts(given: ArrayLike<number>): Generator<Call, FourierValues, Answer> {
-    const { expiry, tolerance } = this.#options;
+    const { expiry, tolerance, scenarios } = this.#options;
     const count = expiry.length;
     const found = {
       values: new Float64Array(count),
@@ -92,7 +95,7 @@ export class FourierGrid {
     let runtime: Runtime | undefined;
     for (let attempt = 0; ; attempt++) {
       const parameters: Record<string, number> = { tolerance, density: DENSITIES[attempt] };
-      this.#inputs.forEach((name, j) => (parameters[name] = given[j]));
+      if (!scenarios) this.#inputs.forEach((name, j) => (parameters[name] = given[j]));
       const answer = yield { rows: layout.rows, columns: layout.columns, parameters };
       const { outputs } = answer;
       runtime ??= answer.runtime;
@@ -104,10 +107,10 @@ export class FourierGrid {
   }
 
   #arrange(groups: readonly (readonly number[])[]): Layout {
-    const { expiry, logStrike } = this.#options;
+    const { expiry, logStrike, scenarios = [] } = this.#options;
     const [rows, width] = [groups.length, this.#width];
     const options = new Int32Array(rows * width).fill(-1);
-    const columns = {
+    const columns: Record<string, Float64Array> = {
       expiry: new Float64Array(rows),
       side: new Float64Array(rows),
       logStrike: new Float64Array(rows * width),
@@ -117,6 +120,9 @@ export class FourierGrid {
       columns.side[row] = logStrike[group[0]] >= 0 ? 1 : -1;
       options.set(group, row * width);
       for (let j = 0; j < width; j++) columns.logStrike[row * width + j] = logStrike[group[j] ?? group[0]];
+    });
+    scenarios.forEach((values, j) => {
+      columns[this.#inputs[j]] = new Float64Array(rows).map((_, row) => values[groups[row][0]]);
     });
     return { options, rows, columns };
   }

@@ -54,9 +54,9 @@ export interface FourierPrice<Greeks = FourierGreeks> {
 export type HestonGreeks = Required<FourierGreeks<HestonParameter>>;
 
 /** A price whose error exceeds this share of the forward, and the tolerance, is refused. */
-const WORST_ERROR = 1e-7;
+export const WORST_ERROR = 1e-7;
 /** Stands for an expiry of 0 in the kernel, whose answer is then not used. */
-const ANY_EXPIRY = 1;
+export const ANY_EXPIRY = 1;
 
 const methodSchema = z.enum(['contour', 'cos', 'carr-madan']);
 export type FourierMethod = z.infer<typeof methodSchema>;
@@ -70,14 +70,14 @@ const either: Inversion = (slice, logStrikes) =>
     : withFallback(carrMadanMethod, cosMethod)(slice, logStrikes);
 
 const INVERSIONS = { cos: cosMethod, 'carr-madan': carrMadanMethod, either };
-const TOLERANCES = { contour: 1e-13, others: 1e-11 };
+export const TOLERANCES = { contour: 1e-13, others: 1e-11 };
 
-const termsSchema = z.strictObject({
+export const termsSchema = z.strictObject({
   right: z.enum(['call', 'put']),
   strike: z.number().positive(),
   expiry: z.number().nonnegative().max(1000),
 });
-const toleranceSchema = z.number().min(1e-15).max(1e-3);
+export const toleranceSchema = z.number().min(1e-15).max(1e-3);
 const settingsShape = {
   market: marketSchema.refine((market) => assetCount(market) === 1, 'must have one spot'),
   greeks: z.boolean().optional(),

@@ -9,6 +9,7 @@ export type { EuropeanTerms, FourierGreeks, FourierMethod, FourierPrice, Fourier
 export type { FourierSettings, HestonGreeks } from './fourier.js';
 export type { FourierModel, NamedFourierModel } from './fourier-models.js';
 export { hestonCharacteristic, type HestonParameter } from './heston-moments.js';
+export { hestonPrices, type HestonOption, type HestonPrices } from './heston-prices.js';
 export { impliedVolatilities, impliedVolatility } from './implied-volatility.js';
 export type { ImpliedVolatilities, ImpliedVolatility, OptionQuote } from './implied-volatility.js';
 export { bachelierDeviation, blackDeviation } from './inversion.js';

@@ -20,7 +20,7 @@ export interface RejectedRow {
 }
 
 /** Anything but a number or a right becomes NaN, which the kernel refuses. */
-export function toNumber(shape: Shape, field: string, value: unknown): number {
+export function toNumber(shape: Pick<Shape, 'model'>, field: string, value: unknown): number {
   if (field === 'right' && typeof value === 'string')
     return value === 'call' ? 1 : value === 'put' ? -1 : NaN;
   if (value !== undefined) return typeof value === 'number' ? value : NaN;
@@ -51,7 +51,7 @@ export interface BatchCall {
   readonly columns: Record<string, number | ArrayLike<number>>;
 }
 
-export function batchCall(batch: Fields, shape: Shape): BatchCall {
+export function batchCall(batch: Fields, shape: Pick<Shape, 'model' | 'fields' | 'isDigital'>): BatchCall {
   const lists = shape.fields.filter((field) => isList(batch[field]));
   const lengthOf = (field: string): number => (batch[field] as ArrayLike<unknown>).length;
   const rows = lists.length > 0 ? lengthOf(lists[0]) : 1;

@@ -7,7 +7,6 @@ import {
   byName,
   describePoint,
   domainOf,
-  unknownName,
   type Columns,
   type Domain,
 } from '../domain.js';
@@ -16,6 +15,7 @@ import { fitWith, type Learner } from '../learner.js';
 import { coefficientsOf, truncationErrors } from './coefficients.js';
 import { chebyshevKind } from './graph.js';
 import { AxisScale, type Warp } from './scale.js';
+import { defaultTolerance, perInput } from './settings.js';
 
 export interface ChebyshevOptions {
   /** Nodes on every axis, or on each by name. Default 9. */
@@ -71,13 +71,6 @@ export function chebyshev(options: ChebyshevOptions = {}): ChebyshevLearner {
   };
 }
 
-function defaultTolerance(values: Float64Array): number {
-  const low = values.reduce((a, b) => Math.min(a, b));
-  const high = values.reduce((a, b) => Math.max(a, b));
-  // The second term is rounding, which is all that a constant leaves.
-  return 1e-3 * (high - low) + 1e-10 * Math.abs(high);
-}
-
 function checkedOptions({ nodes, warps, tolerance, ...rest }: ChebyshevOptions): ChebyshevOptions {
   const [field] = Object.keys(rest);
   if (field)
@@ -94,21 +87,10 @@ function gridOf(
 ): { nodes: Columns; shape: number[]; warps: Warp[] } {
   const axes = axesOf(domain);
   const names = Object.keys(domain);
-  const perInput = <Value>(
-    field: string,
-    given: Readonly<Record<string, Value>> | undefined,
-    usual: Value,
-  ): Value[] => {
-    if (given === undefined) return names.map(() => usual);
-    const isNamed = typeof given === 'object' && given !== null && !Array.isArray(given);
-    const fault = isNamed ? unknownName(given, names) : `give them by input name, not as ${quote(given)}.`;
-    if (fault) throw new InputError(`${field}: ${fault}`, { field });
-    return names.map((name) => (Object.hasOwn(given, name) ? given[name] : usual));
-  };
   const { nodes: counts } = options;
   const shape =
-    typeof counts === 'number' ? names.map(() => counts) : perInput('nodes', counts, DEFAULT_NODES);
-  const warps = perInput<Warp>('warps', options.warps, 'linear');
+    typeof counts === 'number' ? names.map(() => counts) : perInput(names, 'nodes', counts, DEFAULT_NODES);
+  const warps = perInput<Warp>(names, 'warps', options.warps, 'linear');
 
   shape.forEach((count, i) => {
     if (Number.isInteger(count) && count >= 2 && count <= MOST_NODES) return;

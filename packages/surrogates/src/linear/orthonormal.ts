@@ -26,7 +26,7 @@ export function orthonormalPolynomials(
 }
 
 /** Fills in the recurrence, and returns the degree reached: a column with m distinct values has none beyond m - 1. */
-function stieltjes(column: Float64Array, recurrence: Float64Array): number {
+export function stieltjes(column: Float64Array, recurrence: Float64Array): number {
   const levels = new Set<number>();
   column.some((x) => levels.add(x).size > recurrence.length / 2);
   const centre = mean(column);

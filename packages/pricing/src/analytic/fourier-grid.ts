@@ -65,7 +65,9 @@ export class FourierGrid {
     this.#width = byRow || options.expiry.length === 1 ? 1 : WIDTH;
     this.#kernel = fourierKernel(model, options.slopes, this.#width, byRow);
     this.#slopeNames = Object.keys(this.#kernel.outputs).filter((name) => name.startsWith('slope'));
-    this.#layout = this.#arrange(byRow ? Array.from(options.expiry, (_, option) => [option]) : neighbours(options, this.#width));
+    this.#layout = this.#arrange(
+      byRow ? Array.from(options.expiry, (_, option) => [option]) : neighbours(options, this.#width),
+    );
   }
 
   /** `parameters` are in the model's order. */

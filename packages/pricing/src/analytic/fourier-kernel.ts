@@ -48,7 +48,12 @@ export const parameterInput = (name: string): string => `model.${name}`;
  * divides the step. The model's parameters are columns too if they are `byRow`. Outputs, over the forward:
  * `value`, its two errors, and `slope0`, `slope1` and so on.
  */
-function integralKernel(model: CharacteristicFunction, slopes: FourierSlopes, width: number, byRow: boolean): Kernel {
+function integralKernel(
+  model: CharacteristicFunction,
+  slopes: FourierSlopes,
+  width: number,
+  byRow: boolean,
+): Kernel {
   const [expiry, side, k] = [column('expiry'), column('side'), column('logStrike', width)];
   const tolerance = parameter('tolerance');
   const inputs = model.parameters.map((name) => (byRow ? column : parameter)(parameterInput(name)));
@@ -144,7 +149,12 @@ function integralKernel(model: CharacteristicFunction, slopes: FourierSlopes, wi
 
 const kernels = /* @__PURE__ */ new WeakMap<CharacteristicFunction, Map<string, Kernel>>();
 
-export function fourierKernel(model: CharacteristicFunction, slopes: FourierSlopes, width: number, byRow: boolean): Kernel {
+export function fourierKernel(
+  model: CharacteristicFunction,
+  slopes: FourierSlopes,
+  width: number,
+  byRow: boolean,
+): Kernel {
   const known = kernels.get(model) ?? kernels.set(model, new Map()).get(model)!;
   const key = `${slopes} ${width} ${byRow}`;
   return known.get(key) ?? known.set(key, integralKernel(model, slopes, width, byRow)).get(key)!;

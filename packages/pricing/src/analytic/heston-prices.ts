@@ -40,16 +40,25 @@ export async function hestonPrices(
     const hint = didYouMean(field, fields) || `Its fields are ${fields.join(', ')}.`;
     throw new InputError(`${quote(field)} is not a field of a Heston option. ${hint}`, { field });
   }
-  const { rows, columns } = batchCall(options as Fields, { model: 'black-scholes', isDigital: false, fields });
+  const { rows, columns } = batchCall(options as Fields, {
+    model: 'black-scholes',
+    isDigital: false,
+    fields,
+  });
 
   const rejected: RejectedRow[] = [];
   const good: { row: number; option: Row; forward: number }[] = [];
   for (let row = 0; row < rows; row++) {
     const given: Record<string, number> = {};
-    for (const name of fields) given[name] = typeof columns[name] === 'number' ? columns[name] : columns[name][row];
+    for (const name of fields)
+      given[name] = typeof columns[name] === 'number' ? columns[name] : columns[name][row];
     try {
       const option = validate(rowSchema, given);
-      good.push({ row, option, forward: option.spot * Math.exp((option.rate - option.dividendYield) * option.expiry) });
+      good.push({
+        row,
+        option,
+        forward: option.spot * Math.exp((option.rate - option.dividendYield) * option.expiry),
+      });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       rejected.push({ row, kind: 'invalid', field: error.place.field!, reason: error.message });
@@ -67,7 +76,12 @@ export async function hestonPrices(
   const price = new Float64Array(rows).fill(NaN);
   good.forEach(({ row, option: { right, strike, expiry, rate }, forward }, at) => {
     if (expiry > 0 && !(errors[at] <= Math.max(WORST_ERROR, 100 * tolerance))) {
-      rejected.push({ row, kind: 'undetermined', field: 'volOfVol', reason: 'The Fourier integral does not converge.' });
+      rejected.push({
+        row,
+        kind: 'undetermined',
+        field: 'volOfVol',
+        reason: 'The Fourier integral does not converge.',
+      });
       return;
     }
     const timeValue = expiry > 0 ? forward * values[at] : 0;

@@ -2,14 +2,7 @@ import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { chebyshevPoints } from '@kolmo/math';
 import { tensorDesign } from '../designs.js';
-import {
-  axesOf,
-  byName,
-  describePoint,
-  domainOf,
-  type Columns,
-  type Domain,
-} from '../domain.js';
+import { axesOf, byName, describePoint, domainOf, type Columns, type Domain } from '../domain.js';
 import { rowOf, type Sample } from '../labels.js';
 import { fitWith, type Learner } from '../learner.js';
 import { coefficientsOf, truncationErrors } from './coefficients.js';

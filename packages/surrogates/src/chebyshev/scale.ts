@@ -28,15 +28,21 @@ export class AxisScale {
     const field = `warps.${name}`;
     if (!isWarp(warp)) {
       const fix = typeof warp === 'string' ? didYouMean(warp, WARPS) : '';
-      throw new InputError(`${field} must be one of ${WARPS.join(', ')} or { around, width }, got ${quote(warp)}. ${fix}`.trim(), {
-        field,
-      });
+      throw new InputError(
+        `${field} must be one of ${WARPS.join(', ')} or { around, width }, got ${quote(warp)}. ${fix}`.trim(),
+        {
+          field,
+        },
+      );
     }
     const [low, high] = [this.warped(min), this.warped(max)];
     if (!Number.isFinite(low)) {
-      throw new InputError(`${field} is ${typeof warp === 'string' ? warp : 'a bend'}, which is undefined at ${min}, the lower end of ${name}.`, {
-        field,
-      });
+      throw new InputError(
+        `${field} is ${typeof warp === 'string' ? warp : 'a bend'}, which is undefined at ${min}, the lower end of ${name}.`,
+        {
+          field,
+        },
+      );
     }
     this.centre = low / 2 + high / 2;
     this.gain = 2 / (high - low);

@@ -32,14 +32,21 @@ interface Attempt {
   readonly errors: number[];
 }
 
-export async function completion(table: TableTraining, settings: Settings, { onProgress }: RunOptions): Promise<Found> {
+export async function completion(
+  table: TableTraining,
+  settings: Settings,
+  { onProgress }: RunOptions,
+): Promise<Found> {
   const { axes, columns, values, dates, seed, pause } = table;
   const { tolerance } = settings;
   const deadline = performance.now() + 1000 * settings.seconds;
   const keys = rowKeys(columns, seed + 0.5);
   const points = distinct(keys).length;
   if (points < FEWEST_ROWS) {
-    throw new InputError(`tensor-train needs at least ${FEWEST_ROWS} distinct rows to train on, got ${points}.`, { field: 'inputs' });
+    throw new InputError(
+      `tensor-train needs at least ${FEWEST_ROWS} distinct rows to train on, got ${points}.`,
+      { field: 'inputs' },
+    );
   }
   const weights = weightsOf(table);
   const partOf = (rows: Uint32Array): Part => {
@@ -51,7 +58,10 @@ export async function completion(table: TableTraining, settings: Settings, { onP
   const cut = byDate ? dateCut(dates, ASIDE_SHARE) : randomCut(keys, ASIDE_SHARE);
   const every = indices(values.length);
   const asideRows = every.filter((row) => (byDate ? dates : keys)[row] >= cut);
-  const [fitted, aside] = [partOf(every.filter((row) => (byDate ? dates : keys)[row] < cut)), partOf(asideRows)];
+  const [fitted, aside] = [
+    partOf(every.filter((row) => (byDate ? dates : keys)[row] < cut)),
+    partOf(asideRows),
+  ];
   const asideValues = Float64Array.from(asideRows, (row) => values[row]);
 
   const draw = seededIntegers(seed);
@@ -61,18 +71,28 @@ export async function completion(table: TableTraining, settings: Settings, { onP
     return { layout, growth, cores: [...growth.cores], errors: [Math.sqrt(growth.variance)] };
   };
   const link = ({ layout, growth }: Attempt, cores: readonly Core[]): Link[] =>
-    linked(layout, cores.map((core, place) => growth.bases[place].toChebyshev(core)));
-  const largestError = (attempt: Attempt): number => largestOf(errorsOf(link(attempt, attempt.cores), aside.columns, asideValues));
+    linked(
+      layout,
+      cores.map((core, place) => growth.bases[place].toChebyshev(core)),
+    );
+  const largestError = (attempt: Attempt): number =>
+    largestOf(errorsOf(link(attempt, attempt.cores), aside.columns, asideValues));
   const rounding = 1e-13 * largestOf(values);
   const hasSettled = (attempt: Attempt): boolean => {
     const { errors } = attempt;
     const [now, earlier = Infinity] = [errors.at(-1)!, errors.at(-1 - PATIENCE)];
     // Few rows are set aside, so their largest error understates the domain's.
-    return now <= rounding || now > (1 - LEAST_GAIN) * earlier || largestError(attempt) <= (tolerance ?? 0) / 4;
+    return (
+      now <= rounding || now > (1 - LEAST_GAIN) * earlier || largestError(attempt) <= (tolerance ?? 0) / 4
+    );
   };
   const advance = async (attempt: Attempt, rounds: number): Promise<void> => {
     const { growth, errors } = attempt;
-    while (errors.length <= rounds && !hasSettled(attempt) && (errors.length === 1 || performance.now() < deadline)) {
+    while (
+      errors.length <= rounds &&
+      !hasSettled(attempt) &&
+      (errors.length === 1 || performance.now() < deadline)
+    ) {
       await growth.grow(settings.maxRank);
       const error = Math.sqrt(growth.variance);
       if (error < errors.at(-1)!) attempt.cores = [...growth.cores];
@@ -103,10 +123,14 @@ export async function completion(table: TableTraining, settings: Settings, { onP
   // A tenth of the part of the labels' noise that so many coefficients soak up.
   const size = full.reduce((sum, { core }) => sum + core.data.length, 0);
   const allowed = rounding + 0.1 * error * Math.sqrt(Math.min(1, size / values.length));
-  const cores = await rounded(full.map(({ core }) => core), allowed, async (candidate) => {
-    await pause();
-    return rootMeanSquare(errorsOf(linked(best.layout, candidate), columns, unrounded)) <= allowed;
-  });
+  const cores = await rounded(
+    full.map(({ core }) => core),
+    allowed,
+    async (candidate) => {
+      await pause();
+      return rootMeanSquare(errorsOf(linked(best.layout, candidate), columns, unrounded)) <= allowed;
+    },
+  );
   const isSettled = hasSettled(best);
   return {
     method: 'completion',
@@ -115,7 +139,9 @@ export async function completion(table: TableTraining, settings: Settings, { onP
     errorEstimate,
     tolerance,
     converged: tolerance === undefined ? isSettled : errorEstimate <= tolerance,
-    stop: isSettled ? 'The rows support no closer fit.' : 'It was still improving when it reached its time or its last round.',
+    stop: isSettled
+      ? 'The rows support no closer fit.'
+      : 'It was still improving when it reached its time or its last round.',
   };
 }
 

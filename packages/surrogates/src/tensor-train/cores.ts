@@ -9,11 +9,22 @@ export const emptyCore = (left: number, count: number, right: number): Core => (
   data: new Float64Array(left * count * right),
 });
 
-const tall = ({ left, count, right, data }: Core): Matrix => ({ values: data, rows: left * count, columns: right });
-const wide = ({ left, count, right, data }: Core): Matrix => ({ values: data, rows: left, columns: count * right });
+const tall = ({ left, count, right, data }: Core): Matrix => ({
+  values: data,
+  rows: left * count,
+  columns: right,
+});
+const wide = ({ left, count, right, data }: Core): Matrix => ({
+  values: data,
+  rows: left,
+  columns: count * right,
+});
 
 /** Cuts a core, or pads it with zeros. */
-export function resized(core: Core, { left = core.left, count = core.count, right = core.right }: Partial<Core>): Core {
+export function resized(
+  core: Core,
+  { left = core.left, count = core.count, right = core.right }: Partial<Core>,
+): Core {
   const out = emptyCore(left, count, right);
   for (let a = 0; a < Math.min(left, core.left); a++) {
     for (let k = 0; k < Math.min(count, core.count); k++) {
@@ -63,7 +74,12 @@ function scaledColumns({ values, rows, columns }: Matrix, scales: Float64Array):
  * Makes the columns of `cores[place]` orthonormal and hands its weight to the next core, in place. If the earlier and
  * later cores are orthonormal, the result is the train's singular values there. Those up to `floor` are dropped.
  */
-export function passRight(cores: Core[], place: number, floor: number = 0, mostRank: number = Infinity): Float64Array {
+export function passRight(
+  cores: Core[],
+  place: number,
+  floor: number = 0,
+  mostRank: number = Infinity,
+): Float64Array {
   const { left, values, right } = singularValues(tall(cores[place]));
   const rank = Math.min(Math.max(1, values.filter((value) => value > floor).length), mostRank);
   const next = multiplySync(transpose(scaledColumns(right, values)), wide(cores[place + 1]));

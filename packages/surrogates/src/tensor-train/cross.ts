@@ -63,10 +63,16 @@ export class Cross {
   async #addPivot(place: number, threshold: number, hints: readonly Key[]): Promise<boolean> {
     const bond = this.#bonds[place];
     if (bond.rank >= this.mostRank) return false;
-    const [heads, tails] = [hints.map((key) => key.slice(0, place + 1)), hints.map((key) => key.slice(place + 1))];
+    const [heads, tails] = [
+      hints.map((key) => key.slice(0, place + 1)),
+      hints.map((key) => key.slice(place + 1)),
+    ];
     const rows = [...new Set([...heads, ...this.#rows(place)])];
     const columns = [...new Set([...tails, ...this.#columns(place + 1)])];
-    const starts = hints.map((_, at): [number, number] => [rows.indexOf(heads[at]), columns.indexOf(tails[at])]);
+    const starts = hints.map((_, at): [number, number] => [
+      rows.indexOf(heads[at]),
+      columns.indexOf(tails[at]),
+    ]);
     for (let left = (rows.length + columns.length) / 8 + 4; left > 0; left--)
       starts.push([this.draw(rows.length), this.draw(columns.length)]);
     return bond.grow(rows, columns, starts, threshold);
@@ -74,7 +80,8 @@ export class Cross {
 
   async #addNodes(place: number, threshold: number, hints: readonly Key[]): Promise<void> {
     for (let count = this.#counts[place]; count < MOST_NODES; count = this.#counts[place]) {
-      if ((await this.#followsHints(place, threshold, hints)) && (await this.#hasSmallTail(place, threshold))) return;
+      if ((await this.#followsHints(place, threshold, hints)) && (await this.#hasSmallTail(place, threshold)))
+        return;
       this.#counts[place] = Math.min(count + Math.ceil(count / 12), MOST_NODES);
     }
   }
@@ -94,7 +101,9 @@ export class Cross {
     const [nodes, count] = [this.#nodes(place), this.#counts[place]];
     const between = hints.filter((hint) => hint.charCodeAt(place) >= count);
     const values = await this.lookup(
-      between.flatMap((hint) => [...nodes, hint[place]].map((node) => hint.slice(0, place) + node + hint.slice(place + 1))),
+      between.flatMap((hint) =>
+        [...nodes, hint[place]].map((node) => hint.slice(0, place) + node + hint.slice(place + 1)),
+      ),
     );
     return between.every((hint, at) => {
       const data = values.subarray(at * (count + 1), (at + 1) * (count + 1));
@@ -120,6 +129,8 @@ export class Cross {
 
   #cardinal(count: number): Float64Array[] {
     const known = this.#cardinals;
-    return known.get(count) ?? known.set(count, cardinalPolynomials(this.grid.subarray(0, count))).get(count)!;
+    return (
+      known.get(count) ?? known.set(count, cardinalPolynomials(this.grid.subarray(0, count))).get(count)!
+    );
   }
 }

@@ -18,7 +18,11 @@ const [PILOT_LABELS, PILOT_SHARE] = [1500, 0.1];
 const NEARLY_THERE = 2;
 const UNLABELLED_CHECKS = 4000;
 
-export async function crossApproximation(labeller: Labeller, settings: Settings, seed: number): Promise<Found> {
+export async function crossApproximation(
+  labeller: Labeller,
+  settings: Settings,
+  seed: number,
+): Promise<Found> {
   const { axes } = labeller;
   const deadline = performance.now() + 1000 * settings.seconds;
   const draw = seededIntegers(seed);
@@ -44,7 +48,9 @@ export async function crossApproximation(labeller: Labeller, settings: Settings,
           links: linked(pilot.layout, cores),
           rmse,
           typical,
-          through: pilot.hardest.map((column, i) => Float64Array.of(...column.subarray(0, 4), ...typical[i].subarray(0, 2))),
+          through: pilot.hardest.map((column, i) =>
+            Float64Array.of(...column.subarray(0, 4), ...typical[i].subarray(0, 2)),
+          ),
           sample: (columns) => labeller.label(columns),
           resolution: Math.max(goal, LEAST_PIVOT * largestOf(pilot.checks.labels)),
         },
@@ -83,7 +89,10 @@ async function roundedTo(tolerance: number, search: Search, pause: () => Promise
   const smaller = await rounded(cores, allowed, async (candidate) => {
     await pause();
     const links = linked(layout, candidate);
-    return isWithin(ROUNDING_GOAL * tolerance + (error > tolerance ? error / 10 : 0), links, others, unrounded) && isWithin(allowed, links, checks.columns, checks.labels);
+    return (
+      isWithin(ROUNDING_GOAL * tolerance + (error > tolerance ? error / 10 : 0), links, others, unrounded) &&
+      isWithin(allowed, links, checks.columns, checks.labels)
+    );
   });
   return linked(layout, smaller);
 }

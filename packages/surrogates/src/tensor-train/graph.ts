@@ -33,7 +33,9 @@ function factorFormula(
   return (vector, x) => {
     const terms = mul(gather(vector, rows), gather(basis(x), degrees));
     if (width === 1) return stack([dot(bands[0], terms)]);
-    const sums = bands.map((band) => matVec(band, slice(terms, 0, band.length / width), { transposed: true }));
+    const sums = bands.map((band) =>
+      matVec(band, slice(terms, 0, band.length / width), { transposed: true }),
+    );
     if (sums.length === 1) return sums[0];
     return sums.reduce(
       (all, part, band) => scatter(all, add(band * width, iota(width)), part),

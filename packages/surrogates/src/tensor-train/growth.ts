@@ -41,7 +41,9 @@ export class Growth {
     const term = this.cores.map(({ count }) => {
       const core = emptyCore(1, count, 1);
       const size = Math.min(1, 2 / Math.sqrt(this.cores.length));
-      core.data.set(core.data.map((_, k) => (k === 0 ? 1 : (size * (this.draw(2001) - 1000)) / 1000 / k ** 2)));
+      core.data.set(
+        core.data.map((_, k) => (k === 0 ? 1 : (size * (this.draw(2001) - 1000)) / 1000 / k ** 2)),
+      );
       return core;
     });
     term[0].data.set(term[0].data.map((value) => value * 1e-3 * Math.sqrt(this.variance)));
@@ -52,9 +54,13 @@ export class Growth {
     for (let turn = 0; turn < SWEEPS_PER_ROUND; turn++) {
       const noise = this.variance / length;
       await sweep(this.cores, this.#rowsOf(this.fitted), this.variance, this.pause, (core, place) => {
-        const lastTwo = energiesOf(core)[1].slice(-2).reduce((a, b) => a + b);
+        const lastTwo = energiesOf(core)[1]
+          .slice(-2)
+          .reduce((a, b) => a + b);
         const isUsed = lastTwo > noise * (6 + 2 * core.left * core.right);
-        return isUsed && core.count < this.bases[place].most ? resized(core, { count: core.count + 1 }) : core;
+        return isUsed && core.count < this.bases[place].most
+          ? resized(core, { count: core.count + 1 })
+          : core;
       });
       this.variance = this.#measure();
     }
@@ -71,7 +77,8 @@ export class Growth {
   /** The train after more sweeps on `all` the rows. */
   async polished(cores: readonly Core[], all: Part, variance: number): Promise<Core[]> {
     this.cores = [...cores];
-    for (let turn = 0; turn < SWEEPS_PER_ROUND; turn++) await sweep(this.cores, this.#rowsOf(all), variance, this.pause);
+    for (let turn = 0; turn < SWEEPS_PER_ROUND; turn++)
+      await sweep(this.cores, this.#rowsOf(all), variance, this.pause);
     return this.cores;
   }
 

@@ -46,7 +46,8 @@ export async function betterLayout(
   const scales: AxisScale[] = [];
   for (const [input, axis] of axes.entries()) {
     const warp: Warp =
-      settings.warps[input] ?? bestWarp(axis, await linesAlong(axis, input, through, sample, resolution), resolution);
+      settings.warps[input] ??
+      bestWarp(axis, await linesAlong(axis, input, through, sample, resolution), resolution);
     scales.push(new AxisScale(axis, warp));
   }
   const order = settings.order ?? (await bestOrder(pilot.links, pilot.typical, pilot.rmse, pause));

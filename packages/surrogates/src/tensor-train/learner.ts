@@ -22,7 +22,10 @@ export function tensorTrain(options: TensorTrainOptions = {}): Learner {
   const checked = checkedOptions(options);
   return {
     kind: tensorTrainKind,
-    async fit<Name extends string>(data: TrainingData<Name>, fitOptions: FitOptions = {}): Promise<Surrogate<Name>> {
+    async fit<Name extends string>(
+      data: TrainingData<Name>,
+      fitOptions: FitOptions = {},
+    ): Promise<Surrogate<Name>> {
       let points = checked.maxSamples;
       if (typeof data === 'object' && data !== null && isSource(data)) {
         const axes = axesOf(data.domain as Domain);
@@ -62,7 +65,10 @@ function trained(axes: readonly Axis[], found: Found): Trained {
       : `Its largest error is about ${errorEstimate.toPrecision(2)}, above the tolerance of ${Number(tolerance.toPrecision(3))}. `;
   return {
     tensors: Object.fromEntries(
-      links.map(({ core: { left, count, right, data } }, place) => [`core${place}`, { shape: [left, count, right], data }]),
+      links.map(({ core: { left, count, right, data } }, place) => [
+        `core${place}`,
+        { shape: [left, count, right], data },
+      ]),
     ),
     scaling: { order: links.map(({ input }) => input), warps: byInput.map(({ scale }) => scale.warp) },
     diagnostics: {

@@ -32,7 +32,9 @@ export async function linesAlong(
     );
     values = Array.from({ length: lines }, (_, line) => {
       const part = fresh.slice(line * nodes.length, (line + 1) * nodes.length);
-      return known[line] ? new Float64Array(count).map((__, k) => (k % 2 ? part : known[line])[k >> 1]) : part;
+      return known[line]
+        ? new Float64Array(count).map((__, k) => (k % 2 ? part : known[line])[k >> 1])
+        : part;
     });
     const transform = chebyshevTransform(count);
     series = values.map((line) => line.slice());

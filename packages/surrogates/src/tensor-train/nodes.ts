@@ -32,7 +32,10 @@ export function expansions(functions: readonly ((u: number) => number)[], count:
 /** Row k holds the Chebyshev coefficients of the polynomial that is 1 at node k and 0 at the others. */
 export function cardinalPolynomials(nodes: Float64Array): Float64Array[] {
   const cardinal = (node: number) => (u: number) =>
-    nodes.reduce((product, other) => (other === node ? product : (product * (u - other)) / (node - other)), 1);
+    nodes.reduce(
+      (product, other) => (other === node ? product : (product * (u - other)) / (node - other)),
+      1,
+    );
   return expansions(Array.from(nodes, cardinal), nodes.length);
 }
 

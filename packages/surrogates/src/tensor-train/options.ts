@@ -59,12 +59,17 @@ export function checkedOptions(options: TensorTrainOptions): TensorTrainOptions 
 export function settingsFor(axes: readonly Axis[], options: TensorTrainOptions & Limits): Settings {
   const names = axes.map(({ name }) => name);
   if (names.length > MOST_INPUTS) {
-    throw new InputError(`tensor-train takes up to ${MOST_INPUTS} inputs, got ${names.length}.`, { field: 'domain' });
+    throw new InputError(`tensor-train takes up to ${MOST_INPUTS} inputs, got ${names.length}.`, {
+      field: 'domain',
+    });
   }
   const { order, tolerance } = options;
-  const isOrder = Array.isArray(order) && order.length === names.length && names.every((name) => order.includes(name));
+  const isOrder =
+    Array.isArray(order) && order.length === names.length && names.every((name) => order.includes(name));
   if (order !== undefined && !isOrder) {
-    throw new InputError(`order must list each of ${names.join(', ')} once, got ${quote(order)}.`, { field: 'order' });
+    throw new InputError(`order must list each of ${names.join(', ')} once, got ${quote(order)}.`, {
+      field: 'order',
+    });
   }
   // A scale refuses a warp that does not suit its axis.
   const warps = perInput<Warp | undefined>(names, 'warps', options.warps, undefined).map((warp, i) =>

@@ -34,7 +34,9 @@ export async function bestOrder(
   const measure = (before: readonly number[]): number => {
     const columns = points.map((column, input) => {
       const isRow = before.includes(input) === before.includes(0);
-      return new Float64Array(size * size).map((_, at) => column[isRow ? Math.floor(at / size) : size + (at % size)]);
+      return new Float64Array(size * size).map(
+        (_, at) => column[isRow ? Math.floor(at / size) : size + (at % size)],
+      );
     });
     const { values } = singularValues({ values: valuesOf(links, columns), rows: size, columns: size });
     return values.reduce((rank, value) => rank + 1 / (1 + ((size * noise) / (4 * value)) ** 2), 0);

@@ -6,10 +6,17 @@ import type { Link } from './train.js';
 const END_SHARES = [0, 0.9, 0, 0.6];
 
 /** Random points of a grid of `size` nodes whose first two are the ends. */
-export function randomPoints(count: number, inputs: number, size: number, draw: (bound: number) => number): Key[] {
+export function randomPoints(
+  count: number,
+  inputs: number,
+  size: number,
+  draw: (bound: number) => number,
+): Key[] {
   return Array.from({ length: count }, (_, row) => {
     const share = END_SHARES[row % END_SHARES.length];
-    return String.fromCharCode(...Array.from({ length: inputs }, () => draw(draw(100) < 100 * share ? 2 : size)));
+    return String.fromCharCode(
+      ...Array.from({ length: inputs }, () => draw(draw(100) < 100 * share ? 2 : size)),
+    );
   });
 }
 
@@ -28,12 +35,21 @@ export function valuesOf(links: readonly Link[], columns: readonly Float64Array[
   return columns[0].map((_, row) => valueAt(row));
 }
 
-export function isWithin(error: number, links: readonly Link[], columns: readonly Float64Array[], labels: Float64Array): boolean {
+export function isWithin(
+  error: number,
+  links: readonly Link[],
+  columns: readonly Float64Array[],
+  labels: Float64Array,
+): boolean {
   const valueAt = readerOf(links, columns);
   return labels.every((label, row) => Math.abs(valueAt(row) - label) <= error);
 }
 
-export const errorsOf = (links: readonly Link[], columns: readonly Float64Array[], labels: Float64Array): Float64Array =>
-  valuesOf(links, columns).map((value, row) => Math.abs(value - labels[row]));
+export const errorsOf = (
+  links: readonly Link[],
+  columns: readonly Float64Array[],
+  labels: Float64Array,
+): Float64Array => valuesOf(links, columns).map((value, row) => Math.abs(value - labels[row]));
 
-export const largestOf = (values: Float64Array): number => values.reduce((a, b) => Math.max(a, Math.abs(b)), 0);
+export const largestOf = (values: Float64Array): number =>
+  values.reduce((a, b) => Math.max(a, Math.abs(b)), 0);

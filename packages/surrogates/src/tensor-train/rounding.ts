@@ -16,7 +16,9 @@ export async function rounded(
 ): Promise<readonly Core[]> {
   const cores = [...given];
   passAllLeft(cores);
-  const weights = cores.map((_, place) => (place < cores.length - 1 ? passRight(cores, place) : Float64Array.of(1)));
+  const weights = cores.map((_, place) =>
+    place < cores.length - 1 ? passRight(cores, place) : Float64Array.of(1),
+  );
 
   let best = given;
   let [low, high] = [LEAST_THRESHOLD, 1];

@@ -78,7 +78,8 @@ export class Search {
     const isFull = cores.some(({ right }, place) => place < cores.length - 1 && right >= this.maxRank);
     if (isFull && this.#idle > 0) this.stop = `It reached maxRank (${this.maxRank}).`;
     else if (threshold < LEAST_PIVOT * size) this.stop = 'What is left is rounding error.';
-    else if (this.#idle >= PATIENCE) this.stop = 'More labels stopped helping, as they do at a kink or a jump.';
+    else if (this.#idle >= PATIENCE)
+      this.stop = 'More labels stopped helping, as they do at a kink or a jump.';
   }
 
   async #check(): Promise<void> {

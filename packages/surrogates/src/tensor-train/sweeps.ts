@@ -21,7 +21,11 @@ const GRADIENT_STEPS = 3;
 const LEAST_PRIOR = 0.1;
 
 /** Each row's vector in `earlier` times the core's matrix at that row. */
-function forward(earlier: Float64Array, { values, stride }: Basis, { left, count, right, data }: Core): Float64Array {
+function forward(
+  earlier: Float64Array,
+  { values, stride }: Basis,
+  { left, count, right, data }: Core,
+): Float64Array {
   const rows = earlier.length / left;
   const out = new Float64Array(rows * right);
   for (let row = 0; row < rows; row++) {
@@ -36,7 +40,11 @@ function forward(earlier: Float64Array, { values, stride }: Basis, { left, count
 }
 
 /** The core's matrix at each row times that row's vector in `later`. */
-function backward({ left, count, right, data }: Core, { values, stride }: Basis, later: Float64Array): Float64Array {
+function backward(
+  { left, count, right, data }: Core,
+  { values, stride }: Basis,
+  later: Float64Array,
+): Float64Array {
   const rows = later.length / right;
   const out = new Float64Array(rows * left);
   for (let row = 0; row < rows; row++) {
@@ -78,7 +86,9 @@ function penalties(core: Core, noiseVariance: number, rows: number): Float64Arra
   const total = byRow.reduce((a, b) => a + b) || 1;
   return core.data.map((value, at) => {
     const prior =
-      (byRow[Math.floor(at / (count * right))] / total) * (byDegree[Math.floor(at / right) % count] / total) * byColumn[at % right];
+      (byRow[Math.floor(at / (count * right))] / total) *
+      (byDegree[Math.floor(at / right) % count] / total) *
+      byColumn[at % right];
     return noiseVariance / (Math.max(prior, value * value, (LEAST_PRIOR * noiseVariance) / rows) || 1);
   });
 }
@@ -112,7 +122,14 @@ function normalProduct(
   return out;
 }
 
-function improved(core: Core, earlier: Float64Array, basis: Basis, later: Float64Array, labels: Float64Array, noiseVariance: number): Core {
+function improved(
+  core: Core,
+  earlier: Float64Array,
+  basis: Basis,
+  later: Float64Array,
+  labels: Float64Array,
+  noiseVariance: number,
+): Core {
   const ridge = penalties(core, noiseVariance, labels.length);
   const x = core.data.slice();
   const apply = (v: Float64Array, target?: Float64Array): Float64Array =>
@@ -145,10 +162,14 @@ export async function sweep(
 ): Promise<void> {
   passAllLeft(cores);
   const later: Float64Array[] = [labels.map(() => 1)];
-  for (let place = cores.length - 1; place > 0; place--) later.unshift(backward(cores[place], bases[place], later[0]));
+  for (let place = cores.length - 1; place > 0; place--)
+    later.unshift(backward(cores[place], bases[place], later[0]));
   let earlier = weights;
   for (const place of cores.keys()) {
-    cores[place] = revise(improved(cores[place], earlier, bases[place], later[place], labels, noiseVariance), place);
+    cores[place] = revise(
+      improved(cores[place], earlier, bases[place], later[place], labels, noiseVariance),
+      place,
+    );
     await pause();
     if (place === cores.length - 1) return;
     passRight(cores, place);

@@ -25,7 +25,9 @@ export class TableBasis {
       this.#recurrence,
     );
     const { values, stride } = this.#atUnits(Float64Array.of(-1, 1), reached + 1);
-    const wild = values.subarray(0, stride).findIndex((value, k) => Math.hypot(value, values[stride + k]) > MOST_GROWTH);
+    const wild = values
+      .subarray(0, stride)
+      .findIndex((value, k) => Math.hypot(value, values[stride + k]) > MOST_GROWTH);
     this.most = wild < 0 ? stride : wild;
   }
 
@@ -38,7 +40,13 @@ export class TableBasis {
 
   toChebyshev(core: Core): Core {
     const polynomial = (k: number) => (u: number) => this.#atUnits(Float64Array.of(u), k + 1).values[k];
-    return rebased(core, expansions(Array.from({ length: core.count }, (_, k) => polynomial(k)), core.count));
+    return rebased(
+      core,
+      expansions(
+        Array.from({ length: core.count }, (_, k) => polynomial(k)),
+        core.count,
+      ),
+    );
   }
 
   #atUnits(units: Float64Array, stride: number): Rows['bases'][number] {

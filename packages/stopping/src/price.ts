@@ -2,24 +2,30 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { list, quote } from '@kolmo/kernel/messages';
 import { type MarketInput, validate } from '@kolmo/market';
-import type { GreekChoice, ProductInput } from '@kolmo/pricing';
+import type { GreekChoice, ProductInput, RateDetails } from '@kolmo/pricing';
 import { greekChoiceSchema, joined, marketNotes } from '@kolmo/pricing/engine';
 import type { Model, SchemeName, ShortRateModel } from '@kolmo/sde';
 import { settingFields, stepCount } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { type PolicyGreeks, policyGreeks } from './greeks.js';
+import { callableNoteProblem } from './notes/callable-note.js';
 import { defaultExerciseDates, optionProblem, type Trade } from './options/option.js';
 import { Chain } from './paths/chain.js';
 import { MOST_DATES } from './paths/dates.js';
 import type { DecisionProblem } from './problem.js';
+import { bermudanSwaptionProblem } from './rates/bermudan-swaption.js';
 import { solveFields, type SolveSettings, workFields } from './settings.js';
 import { type Solution, solveDecisions } from './solve.js';
+import { swingProblem } from './swing/swing.js';
 import type { WorkOptions } from './work.js';
 
 /** Each product's problem, by its type. */
 export const PRODUCTS: Readonly<Record<string, (trade: Trade) => DecisionProblem>> = {
   american: optionProblem,
   bermudan: optionProblem,
+  swing: swingProblem,
+  'bermudan-swaption': bermudanSwaptionProblem,
+  'callable-note': callableNoteProblem,
 };
 
 export interface RegressionMethod extends SolveSettings, Pick<Trade, 'steps' | 'scheme' | 'exerciseDates'> {
@@ -36,7 +42,7 @@ export interface RegressionRequest extends WorkOptions {
   readonly greeks?: GreekChoice | undefined;
 }
 
-export interface RegressionResult extends Solution, Partial<Omit<PolicyGreeks, 'notes'>> {
+export interface RegressionResult extends Solution, RateDetails, Partial<Omit<PolicyGreeks, 'notes'>> {
   readonly method: 'regression';
   readonly exerciseDates: number;
   readonly steps: number;
@@ -170,9 +176,12 @@ export async function priceByRegression(request: RegressionRequest): Promise<Reg
     method: 'regression',
     ...solution,
     ...derivatives,
+    ...problem.details,
     exerciseDates: times.length,
     steps: stepCount(new Chain(problem).grid),
     scheme: process.scheme,
-    notes: [...solution.notes, ...(derivatives?.notes ?? []), ...marketNotes(process.market, horizon)],
+    notes: [
+      ...new Set([...solution.notes, ...(derivatives?.notes ?? []), ...marketNotes(process.market, horizon)]),
+    ],
   };
 }

@@ -1,5 +1,6 @@
 // What every solver here works on: a process, dates on which to decide, and actions that lead between regimes.
 import type { Expr, Value } from '@kolmo/kernel';
+import type { RateDetails } from '@kolmo/pricing';
 import type { KernelValues, ObservationDate, Process } from '@kolmo/sde/engine';
 
 export type Named = Readonly<Record<string, Expr>>;
@@ -16,6 +17,8 @@ export interface Scene {
 
 /** The regime of a problem that is over. Nothing is paid in it. */
 export const ENDED = -1;
+
+export type Position = Readonly<Record<string, number | string>>;
 
 export interface Action {
   readonly name: string;
@@ -63,6 +66,12 @@ export interface DecisionProblem {
   readonly sense?: 'max' | 'min' | undefined;
   /** The dates stand for all times up to the last, so a policy answers for a time between them too. */
   readonly isContinuous?: boolean | undefined;
+  /** What each regime means to a user, such as `{ inventory: 20 }`. */
+  readonly positions?: readonly Position[] | undefined;
+  /** What a user should know about how the problem was posed. */
+  readonly notes?: readonly string[] | undefined;
+  /** What a price should come with, such as a swap's par rate. */
+  readonly details?: RateDetails | undefined;
   readonly memory?: Memory | undefined;
   /**
    * `regime` is a whole number held as a real: one, or a vector of them, so use element-wise operations on it.

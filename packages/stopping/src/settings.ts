@@ -64,6 +64,11 @@ export interface DualSettings extends Pick<LowerSettings, 'controlVariates'> {
   readonly outerPaths?: number | undefined;
   /** From each date of an outer path on which there is a choice. Rounded up to a power of two from 64. */
   readonly innerPaths?: number | undefined;
+  /**
+   * `nested` inner paths follow the policy to the last date. `one-step` ones take its fitted value on the next date,
+   * which is far cheaper and needs a good fit. By default `one-step` where there are several regimes.
+   */
+  readonly dual?: 'nested' | 'one-step' | undefined;
 }
 
 export interface SolveSettings extends TrainingSettings, LowerSettings, DualSettings {
@@ -111,6 +116,7 @@ export const solveFields = {
   paths: whole(2, LIMITS.paths),
   outerPaths: whole(2, 2 ** 20),
   innerPaths: whole(1, 2 ** 20),
+  dual: z.enum(['nested', 'one-step']).optional(),
   upperBound: z.boolean().optional(),
   seed: z.int().optional(),
 };

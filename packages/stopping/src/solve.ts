@@ -75,7 +75,8 @@ function solutionOf(policy: Policy, bounds: Bounds, seed: number, advice: string
   const price = sign * value;
   const found = { price, standardError, [near]: price, [`${near}Error`]: standardError };
   const record = { paths, seed, policy, runtime };
-  if (!gap) return { ...found, ...record, notes: [] };
+  const { notes = [] } = policy.problem;
+  if (!gap) return { ...found, ...record, notes };
 
   const [bound, error] = [value + gap.value, Math.hypot(standardError, gap.standardError)];
   const ends = [value - NORMAL_QUANTILE * standardError, bound + NORMAL_QUANTILE * error].map(
@@ -95,7 +96,7 @@ function solutionOf(policy: Policy, bounds: Bounds, seed: number, advice: string
     outerPaths: gap.outerPaths,
     innerPaths: gap.innerPaths,
     ...record,
-    notes: converged ? [] : [warning],
+    notes: converged ? notes : [warning, ...notes],
   };
 }
 

@@ -5,6 +5,10 @@
 // path but is charged that martingale does at least as well as the best rule, and beats this one by
 //   G(k, r) = max over actions of [reward + Q(next) + G(k + 1, next)] - V(k, r).
 // The mean of G today is the gap between the bounds. Where only one action is allowed Q cancels, and is not simulated.
+//
+// Paths to the last date cost too much when there are many regimes. Q is then the mean, one date on, of the rule's
+// fitted value, which makes a martingale too. The same programme runs for the best actions and for the rule's own,
+// and the gap is their difference. With nested paths the second is always 0.
 import { broadcast, concat, defineKernel, InputError, run, seedParameters, toReal } from '@kolmo/kernel';
 import type { Kernel, Value } from '@kolmo/kernel';
 import type { Estimate } from '@kolmo/pricing/engine';
@@ -19,6 +23,7 @@ import type { DualSettings } from '../settings.js';
 import type { Work } from '../work.js';
 import { sampleEstimate } from './estimate.js';
 import { isControlled } from './lower.js';
+import { isOneStep, oneStepKernel } from './one-step.js';
 
 export interface DualityGap extends Estimate {
   readonly outerPaths: number;
@@ -27,7 +32,7 @@ export interface DualityGap extends Estimate {
 
 const MOST_ROWS_A_RUN = 2 ** 30;
 
-type Choices = Record<'rewards' | 'next' | 'allowed' | 'chosen' | 'discount', Float64Array>;
+type Choices = Record<'rewards' | 'next' | 'allowed' | 'chosen' | 'fitted' | 'discount', Float64Array>;
 
 const kernels = /* @__PURE__ */ structureCache<Kernel<keyof Choices, never>>();
 
@@ -40,7 +45,7 @@ export const hasImpulses = (chain: Chain): boolean =>
 function choicesKernel(chain: Chain, rule: Rule): Kernel<keyof Choices, never> {
   const scene = chain.sceneOf(stateInColumns(chain), date());
   const regimes = everyRegime(chain.problem);
-  const { actions, pick } = decide(chain.problem, rule, scene, regimes);
+  const { actions, pick, value } = decide(chain.problem, rule, scene, regimes);
   const all = (values: readonly Value[]): Value =>
     concat(...values.map((x) => broadcast(toReal(x), regimes.length)));
   return defineKernel({
@@ -49,6 +54,7 @@ function choicesKernel(chain: Chain, rule: Rule): Kernel<keyof Choices, never> {
       next: all(actions.map(({ next }) => next)),
       allowed: all(actions.map(({ allowed = 1 }) => allowed)),
       chosen: pick([...actions.keys()]),
+      fitted: value,
       discount: scene.discount,
     },
   });
@@ -66,23 +72,32 @@ function pathsWithChoice({ allowed, discount }: Choices, regimes: number): numbe
   });
 }
 
-/** G on one date from G on the next, both in today's money, by path and regime. */
-function regrets(choices: Choices, continuation: Float64Array, later: Float64Array): Float64Array {
-  const { rewards, next, allowed, chosen, discount } = choices;
-  const [regimes, width] = [later.length / discount.length, rewards.length / discount.length];
-  return later.map((_, position) => {
-    const [path, regime] = [Math.floor(position / regimes), position % regimes];
+/** By path and regime, in today's money: what the best actions and the rule's own make, less V. */
+type Surplus = Record<'best' | 'own', Float64Array>;
+
+function surplusOn(choices: Choices, continuation: Float64Array, later: Surplus, isFitted: boolean): Surplus {
+  const { rewards, next, allowed, chosen, fitted, discount } = choices;
+  const [regimes, width] = [chosen.length / discount.length, rewards.length / discount.length];
+  const [best, own] = [new Float64Array(chosen.length), new Float64Array(chosen.length)];
+  for (let path = 0; path < discount.length; path++) {
     const after = (values: Float64Array, at: number): number =>
       next[at] < 0 ? 0 : values[path * regimes + next[at]];
     const worth = (at: number): number => discount[path] * (rewards[at] + after(continuation, at));
-    const first = path * width + regime;
-    let best = -Infinity;
-    for (let at = first; at < (path + 1) * width; at += regimes) {
-      if (allowed[at]) best = Math.max(best, worth(at) + after(later, at));
+    for (let regime = 0; regime < regimes; regime++) {
+      const [position, first] = [path * regimes + regime, path * width + regime];
+      let most = -Infinity;
+      for (let at = first; at < (path + 1) * width; at += regimes) {
+        if (allowed[at]) most = Math.max(most, worth(at) + after(later.best, at));
+      }
+      // No path reaches a regime in which nothing is allowed.
+      if (most === -Infinity) continue;
+      const taken = first + chosen[position] * regimes;
+      const value = isFitted ? discount[path] * fitted[position] : worth(taken);
+      best[position] = most - value;
+      own[position] = worth(taken) + after(later.own, taken) - value;
     }
-    // No path reaches a regime in which nothing is allowed.
-    return best === -Infinity ? 0 : best - worth(first + chosen[position] * regimes);
-  });
+  }
+  return { best, own };
 }
 
 export async function dualityGap(
@@ -94,6 +109,7 @@ export async function dualityGap(
   const { regimes, startRegime } = chain.problem;
   const { outerPaths } = settings;
   const innerPaths = Math.max(2 ** Math.ceil(Math.log2(settings.innerPaths)), 64);
+  const isFitted = isOneStep(chain, rule, settings);
   if (hasImpulses(chain)) throw new InputError('There is no upper bound for actions that move the state.');
   if (outerPaths * innerPaths > MOST_ROWS_A_RUN) {
     const message = `outerPaths times innerPaths must be at most ${MOST_ROWS_A_RUN}, got ${outerPaths * innerPaths}.`;
@@ -101,7 +117,9 @@ export async function dualityGap(
   }
   const shared = { ...chain.values, ...rule.values, ...seedParameters(work.seed) };
   const table = kernels(`${rule.key} ${chain.key}`, () => choicesKernel(chain, rule));
-  const nested = rolloutKernel(chain, rule, { from: 'states', controlled: isControlled(rule, settings) });
+  const nested = isFitted
+    ? oneStepKernel(chain, rule)
+    : rolloutKernel(chain, rule, { from: 'states', controlled: isControlled(rule, settings) });
 
   async function continuations(k: number, states: States, paths: readonly number[]): Promise<Float64Array> {
     const values = new Float64Array(outerPaths * regimes);
@@ -117,13 +135,16 @@ export async function dualityGap(
   }
 
   const outer = await simulateStates(chain, { count: outerPaths, use: 'outer' }, work);
-  let gaps: Float64Array = new Float64Array(outerPaths * regimes);
+  const nothing = new Float64Array(outerPaths * regimes);
+  let surplus: Surplus = { best: nothing, own: nothing };
   for (let k = chain.dates - 1; k >= 0; k--) {
     const call = { rows: outerPaths, parameters: { ...shared, [DATE]: k }, columns: outer[k].columns };
     const { outputs: choices } = await run(table, call, work.options);
-    gaps = regrets(choices, await continuations(k, outer[k], pathsWithChoice(choices, regimes)), gaps);
-    work.report((1 - k / chain.dates) ** 2);
+    const paths = isFitted ? [...choices.discount.keys()] : pathsWithChoice(choices, regimes);
+    surplus = surplusOn(choices, await continuations(k, outer[k], paths), surplus, isFitted);
+    work.report((1 - k / chain.dates) ** (isFitted ? 1 : 2));
   }
+  const gaps = surplus.best.map((best, position) => best - surplus.own[position]);
   const gap = sampleEstimate(gaps.filter((_, position) => position % regimes === startRegime));
   if (!Number.isFinite(gap.value)) throw notFinite('A reward');
   return { ...gap, outerPaths, innerPaths };

@@ -5,6 +5,7 @@ import type { DualSettings } from '../settings.js';
 import { partOf, type Work } from '../work.js';
 import { dualityGap, type DualityGap } from './dual.js';
 import { pathWork } from './lower.js';
+import { isOneStep } from './one-step.js';
 
 const FIRST = { outerPaths: 256, innerPaths: 128 };
 const FEWEST_OUTER_PATHS = 32;
@@ -25,9 +26,11 @@ export async function gapWithin(
   aim: number,
   work: Work,
 ): Promise<DualityGap> {
-  const perPair = (pathWork(chain, rule, settings) * chain.problem.regimes * chain.dates) / 2;
+  const isShort = isOneStep(chain, rule, settings);
+  const innerDates = isShort ? 1 : chain.dates / 2;
+  const perPair = pathWork(chain, rule, settings) * chain.problem.regimes * innerDates;
   const affordable = MOST_OPERATIONS / perPair;
-  const { innerPaths = FIRST.innerPaths } = settings;
+  const { innerPaths = isShort ? FIRST.innerPaths / 2 : FIRST.innerPaths } = settings;
   const fitting = Math.max(Math.floor(affordable / (4 * innerPaths)), FEWEST_OUTER_PATHS);
   const { outerPaths = Math.min(FIRST.outerPaths, fitting) } = settings;
   let done = 0;

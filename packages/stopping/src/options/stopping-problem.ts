@@ -16,7 +16,7 @@ export interface StoppingTerms extends Pick<
 }
 
 /** The kernel parameters that differ from one asset to another. */
-function traitsOf({ equations, market }: Process): Expr[] {
+export function traitsOf({ equations, market }: Process): Expr[] {
   const lists = Object.entries(equations.parameters ?? {}).map(
     ([name, value]) => [`model.${name}`, value] as const,
   );

@@ -6,6 +6,8 @@ import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
 import { DATE } from '../paths/states.js';
+import type { Position } from '../problem.js';
+import { regimeOf } from './positions.js';
 
 export interface PolicyData {
   readonly times: readonly number[];
@@ -15,8 +17,12 @@ export interface PolicyData {
   readonly actions: readonly string[];
   readonly regimes: number;
   readonly startRegime: number;
-  /** Its columns are `regime` and `is.NAME`. Its outputs are `chosen`, and `worths` and `allowed` by action. */
-  readonly kernel: Kernel<'chosen' | 'worths' | 'allowed', never>;
+  readonly positions?: readonly Position[] | undefined;
+  /**
+   * Its columns are `regime` and `is.NAME`. Its outputs are `worths` and `allowed` by action, and of the `chosen` one
+   * its `reward`, its `next` regime and, as `to.NAME`, each variable that an action can move.
+   */
+  readonly kernel: Kernel<string, never>;
   readonly values: Readonly<Record<string, Float64Array>>;
   /** For each variable by date and element, the lowest and highest value at which the policy is known. */
   readonly ranges: Readonly<Record<string, Float64Array>>;
@@ -27,13 +33,20 @@ export interface Question {
   readonly time: number;
   /** A number for each variable, or a list for one such as several spots. */
   readonly state: Readonly<Record<string, number | ArrayLike<number>>>;
-  readonly regime?: number | undefined;
+  /** By default the one that the problem starts in. A position such as `{ inventory: 20 }`, or a number. */
+  readonly regime?: number | Position | undefined;
   /** Answers for a state that training never came near, too. */
   readonly extrapolate?: boolean | undefined;
 }
 
 export interface Answer {
   readonly action: string;
+  /** What the action pays now. */
+  readonly reward: number;
+  /** The position on the next date, if the problem has positions and goes on. */
+  readonly next?: Position;
+  /** The variables that actions can move, as this one leaves them. */
+  readonly moved?: Readonly<Record<string, number | number[]>>;
   /** What each allowed action is thought to be worth, in that date's money. */
   readonly values: Readonly<Record<string, number>>;
 }
@@ -44,6 +57,9 @@ export interface Answers {
   readonly values: Readonly<Record<string, Float64Array>>;
 }
 
+type Outputs = Readonly<Record<string, Float64Array>>;
+
+export const MOVED = 'to.';
 const KIND = 'policy';
 const VERSION = 1;
 /** In years: about half a minute. */
@@ -61,28 +77,41 @@ export abstract class Decider {
     return this.data.variables;
   }
 
+  /** What each regime means, for a problem with several. */
+  get positions(): PolicyData['positions'] {
+    return this.data.positions;
+  }
+
   decide(question: Question): Answer {
-    const { actions, values } = this.decideAll(question);
+    const outputs = this.#run(question);
+    const { actions, values } = this.#answers(outputs);
     if (actions.length > 1)
       throw new InputError('state has several rows. Use decideAll.', { field: 'state' });
     const allowed = Object.entries(values).filter(([, [value]]) => !Number.isNaN(value));
+    const next = this.positions?.[outputs.next[0]];
+    const moved = Object.keys(outputs)
+      .filter((name) => name.startsWith(MOVED))
+      .map((name) => [
+        name.slice(MOVED.length),
+        outputs[name].length > 1 ? [...outputs[name]] : outputs[name][0],
+      ]);
     return {
       action: actions[0],
+      reward: outputs.reward[0],
+      ...(next && { next }),
+      ...(moved.length > 0 && { moved: Object.fromEntries(moved) }),
       values: Object.fromEntries(allowed.map(([name, [value]]) => [name, value])),
     };
   }
 
   /** Many states on one date: each variable has its values row by row. */
-  decideAll({ time, state, regime = this.data.startRegime, extrapolate = false }: Question): Answers {
-    const { kernel, values, actions, regimes } = this.data;
-    validate(
-      z
-        .int()
-        .min(0)
-        .max(regimes - 1),
-      regime,
-      'regime',
-    );
+  decideAll(question: Question): Answers {
+    return this.#answers(this.#run(question));
+  }
+
+  #run({ time, state, extrapolate = false, ...question }: Question): Outputs {
+    const { kernel, values, actions } = this.data;
+    const regime = regimeOf(question.regime ?? this.data.startRegime, this.data);
     const date = this.#dateOf(time);
     const { rows, columns } = this.#read(state);
     const given = Object.fromEntries(Object.entries(columns).map(([name, column]) => [`is.${name}`, column]));
@@ -91,12 +120,18 @@ export abstract class Decider {
       parameters: { ...values, [DATE]: date },
       columns: { ...given, regime: new Float64Array(rows).fill(regime) },
     };
-    const { chosen, worths, allowed } = runSync(kernel, call).outputs;
+    const { outputs } = runSync(kernel, call);
     const count = actions.length;
     for (let row = 0; row < rows && !extrapolate && date < this.times.length - 1; row++) {
-      const choices = allowed.subarray(row * count, (row + 1) * count).reduce((a, b) => a + b);
+      const choices = outputs.allowed.subarray(row * count, (row + 1) * count).reduce((a, b) => a + b);
       if (choices > 1) this.#checkKnown(columns, date, row);
     }
+    return outputs;
+  }
+
+  #answers({ chosen, worths, allowed }: Outputs): Answers {
+    const { actions } = this.data;
+    const count = actions.length;
     const worthOf = (k: number): Float64Array =>
       chosen.map((_, row) => (allowed[row * count + k] ? worths[row * count + k] : NaN));
     return {
@@ -197,6 +232,7 @@ const detailsSchema = /* @__PURE__ */ z.object({
   actions: z.array(z.string()).min(1),
   regimes: z.int().min(1),
   startRegime: z.int().min(0),
+  positions: z.array(z.record(z.string(), z.union([z.number(), z.string()]))).optional(),
   kernel: z.custom<PolicyData['kernel']>((kernel) => Array.isArray((kernel as Kernel)?.nodes)),
 });
 

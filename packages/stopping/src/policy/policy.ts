@@ -1,4 +1,4 @@
-import { column, constant, defineKernel, runSync, stack, toReal } from '@kolmo/kernel';
+import { column, constant, defineKernel, eq, runSync, select, stack, toReal, type Expr } from '@kolmo/kernel';
 import { DEFAULT_SEED } from '@kolmo/sde/engine';
 import { Chain, sceneOn } from '../paths/chain.js';
 import { DATE, date, type States, stepRun } from '../paths/states.js';
@@ -6,7 +6,7 @@ import { elementOf, lengthsOf, rangeOf, type Variables, variablesRun } from '../
 import type { DecisionProblem } from '../problem.js';
 import { decide, type Rule } from '../rule.js';
 import type { Design } from '../settings.js';
-import { Decider, type PolicyData } from './decider.js';
+import { Decider, MOVED, type PolicyData } from './decider.js';
 
 const RANGE_PATHS = 4096;
 /** A policy answers this share of the paths' range beyond its ends. */
@@ -49,7 +49,7 @@ export class Policy extends Decider {
 
   #compiled(): PolicyData {
     const { problem, rule } = this;
-    const { times, regimes, startRegime, isContinuous = false } = problem;
+    const { times, regimes, startRegime, positions, isContinuous = false } = problem;
     const chain = new Chain(problem);
     const lengths = lengthsOf(chain);
     // One variable may have two names, as the asset has.
@@ -59,15 +59,28 @@ export class Policy extends Decider {
       return [name, column(`is.${first}`, value.length || undefined)];
     });
     const scene = sceneOn(date(), Object.fromEntries(inputs));
-    const { actions, worths, pick } = decide(
+    const { actions, worths, pick, reward, next } = decide(
       problem,
       rule,
       scene,
       regimes > 1 ? column('regime') : constant(0),
     );
-    const kernel = defineKernel({
+    const chosen = pick([...actions.keys()]);
+    const moved: Record<string, Expr> = {};
+    for (const [k, { moveTo = {} }] of actions.entries()) {
+      for (const name of Object.keys(moveTo).filter((each) => Object.hasOwn(lengths, each)))
+        moved[MOVED + name] = select(
+          eq(chosen, k),
+          moveTo[name],
+          moved[MOVED + name] ?? scene.variables[name],
+        );
+    }
+    const kernel = defineKernel<string, never>({
       outputs: {
-        chosen: pick([...actions.keys()]),
+        ...moved,
+        reward,
+        next,
+        chosen,
         worths: stack(worths),
         allowed: stack(actions.map(({ allowed = 1 }) => toReal(allowed))),
       },
@@ -84,6 +97,7 @@ export class Policy extends Decider {
       actions: actions.map(({ name }) => name),
       regimes,
       startRegime,
+      positions,
       kernel,
       values: Object.fromEntries(values),
       ranges: this.#ranges(variables),

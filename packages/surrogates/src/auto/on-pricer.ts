@@ -7,7 +7,7 @@ import { checkPoints, Judge } from './judge.js';
 import { Labeller } from './labeller.js';
 import { Pool } from './pool.js';
 import { probeNoise, probeShape, shapeLabels, type Shape } from './probes.js';
-import { Race } from './race.js';
+import { MARGIN, Race } from './race.js';
 import { deadlineAfter, type AutoOptions } from './search.js';
 import { tracksFor } from './tracks.js';
 import type { Outcome } from './verdict.js';
@@ -74,7 +74,10 @@ export async function searchPricer(
   const replicatesNeeded = isExact ? 1 : Math.max(2, Math.ceil((noise.independent / quiet) ** 2));
   const confirmingPoints = 2 * validationPoints;
   const race = new Race(
-    tracksFor({ ...shape, labeller, pool, isExact, tolerance: target / 2 }, settings),
+    tracksFor(
+      { ...shape, labeller, pool, isExact, tolerance: MARGIN * target, deadline, seed: stream(5) },
+      settings,
+    ),
     { labeller, pool, judge, metric, target, isExact, replicatesNeeded, confirmingPoints, deadline },
     options,
   );

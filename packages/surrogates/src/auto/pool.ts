@@ -8,6 +8,8 @@ import type { Labeller } from './labeller.js';
 
 /** Picking points one by one takes time in proportion to their square. */
 const MOST_PICKED = 3000;
+/** These are labelled even if the time is up, so that there is some fit to return. */
+const FEWEST_ROWS = 12;
 
 /** The labelled points that all the table learners share. It grows only when one of them asks. */
 export class Pool {
@@ -26,7 +28,7 @@ export class Pool {
 
   /** The first `count` rows, or as many as the budget allows. */
   async rows(count: number): Promise<Sample | undefined> {
-    const wanted = Math.min(count - this.size, this.labeller.left);
+    const wanted = Math.min(count - this.size, Math.max(this.labeller.left, FEWEST_ROWS - this.size));
     // A few more rows would not be worth another fit.
     if (wanted > this.size / 4) await this.#grow(wanted);
     return this.#sample && pickSample(this.#sample, indices(Math.min(count, this.size)));

@@ -33,7 +33,7 @@ interface Runner {
 
 const [FIRST_ROWS, GROWTH, ROWS_FOR_LATE_STARTERS] = [125, 4, 2000];
 /** Fresh points find somewhat larger errors than those that picked the fit. */
-const MARGIN = 0.8;
+export const MARGIN = 0.8;
 /** A round makes progress if it leaves less than this share of the error. */
 const PROGRESS = 0.8;
 /** The rate assumed of a learner with one fit, for each growth of the rows. */

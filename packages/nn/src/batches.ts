@@ -6,8 +6,9 @@ import { checkRows, type Rows } from './engine.js';
 type Columns = NonNullable<Rows['columns']>;
 
 /** The columns as checked arrays. A single number serves all rows, and stays as it is. */
-function checked(columns: Columns, rows: number): [string, number | Float64Array][] {
-  return Object.entries(columns).map(([name, values]) => {
+export function checkedColumns(columns: Columns, rows: number): Record<string, number | Float64Array> {
+  checkRows('rows', rows);
+  const entries = Object.entries(columns).map(([name, values]) => {
     if (typeof values === 'number') return [name, values];
     if (!values?.length || values.length % rows !== 0)
       refuse(
@@ -23,6 +24,7 @@ function checked(columns: Columns, rows: number): [string, number | Float64Array
     }
     return [name, values instanceof Float64Array ? values : Float64Array.from(values)];
   });
+  return Object.fromEntries(entries);
 }
 
 /**
@@ -35,13 +37,12 @@ export function batchesOf(
   batch: number,
   seed: number,
 ): (step: number) => Rows {
-  checkRows('rows', rows);
-  const table = checked(columns, rows);
+  const table = checkedColumns(columns, rows);
   if (batch >= rows) {
-    const whole = { rows, columns: Object.fromEntries(table) };
+    const whole = { rows, columns: table };
     return () => whole;
   }
-  const copies = table.flatMap(([name, from]) =>
+  const copies = Object.entries(table).flatMap(([name, from]) =>
     typeof from === 'number' ? [] : [{ name, from, to: new Float64Array((from.length / rows) * batch) }],
   );
   const result = {

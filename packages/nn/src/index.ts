@@ -15,3 +15,5 @@ export type { Input } from './tensor.js';
 export { train, trainEnsemble, type Fit, type TrainOptions, type TrainProgress } from './train.js';
 export { Trainer, type TrainerOptions } from './trainer.js';
 export { initialWeights, layoutOf, parametersOf, tensorsOf, type Layout } from './weights.js';
+export { trainGaussNewton, type GaussNewtonFit, type GaussNewtonOptions } from './gauss-newton.js';
+export { defineResiduals, type Residuals } from './least-squares.js';

@@ -444,6 +444,9 @@ importers:
       '@kolmo/math':
         specifier: workspace:^
         version: link:../math
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../nn
     devDependencies:
       rolldown:
         specifier: ^1.6.0

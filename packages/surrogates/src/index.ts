@@ -35,6 +35,7 @@ export {
   type NeighboursOptions,
 } from './local/averages.js';
 export { piecewiseLinear, type PiecewiseLinearOptions } from './local/cells.js';
+export { neuralNetwork, type NetworkOptions } from './network/learner.js';
 export type { OutputsData } from './outputs/data.js';
 export { fitOutputs, type OutputsOptions } from './outputs/fit.js';
 export type { MultiSurrogate } from './outputs/surrogate.js';

@@ -2,6 +2,7 @@ import { auto } from './auto/learner.js';
 import { gaussianProcess } from './gp/learner.js';
 import type { Learner } from './learner.js';
 import { tensorTrain } from './tensor-train/learner.js';
+import { neuralNetwork } from './network/learner.js';
 import { gradientBoosting } from './trees/boosting.js';
 import { randomForest } from './trees/forest.js';
 import { lasso, leastSquares, ridge } from './linear/polynomial.js';
@@ -14,6 +15,7 @@ export const LEARNERS: Readonly<Record<string, (settings?: object) => Learner>> 
   // In the order that help lists them.
   auto,
   'gaussian-process': gaussianProcess,
+  network: neuralNetwork,
   boosting: gradientBoosting,
   forest: randomForest,
   'least-squares': leastSquares,

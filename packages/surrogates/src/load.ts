@@ -5,6 +5,7 @@ import { gaussianProcessKind } from './gp/graph.js';
 import type { SurrogateKind } from './graph.js';
 import { polynomialKind, splineKind } from './linear/graphs.js';
 import { cellsKind, kernelKind, neighboursKind } from './local/graphs.js';
+import { networkKind } from './network/graph.js';
 import { openModel, type LoadOptions } from './model.js';
 import { severalOutputsKind, type MultiModel } from './outputs/model.js';
 import { MultiSurrogate } from './outputs/surrogate.js';
@@ -20,6 +21,7 @@ const KINDS = [
   gaussianProcessKind,
   boostingKind,
   forestKind,
+  networkKind,
   polynomialKind,
   splineKind,
   kernelKind,

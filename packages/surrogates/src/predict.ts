@@ -6,6 +6,7 @@ import { splineModel } from './linear/spline-model.js';
 import { cellsModel } from './local/cells-model.js';
 import { kernelModel } from './local/kernel-model.js';
 import { neighboursModel } from './local/neighbours-model.js';
+import { networkModel } from './network/evaluator.js';
 import { openModel, type LoadOptions, type ModelKind } from './model.js';
 import { kindOf, severalOutputsKind, unpacked, type MultiModel } from './outputs/model.js';
 import { MultiPredictor } from './outputs/predictor.js';
@@ -32,6 +33,7 @@ const MODELS = [
   gaussianProcessModel,
   boostingModel,
   forestModel,
+  networkModel,
   polynomialModel,
   splineModel,
   kernelModel,

@@ -1,10 +1,26 @@
 // Kingma and Ba's Adam, with Loshchilov and Hutter's decoupled weight decay.
+import {
+  add,
+  column,
+  defineKernel,
+  div,
+  max,
+  min,
+  mul,
+  parameter,
+  repeatedRun,
+  sqrt,
+  square,
+  sub,
+} from '@kolmo/kernel';
+import type { Kernel, RunOptions } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { positiveNumber } from '@kolmo/kernel/settings';
-import { DEFAULT_PREFIX } from './bind.js';
+import { dot } from '@kolmo/math';
+import { DEFAULT_PREFIX, type Slot } from './bind.js';
 import { isTrained } from './objective.js';
-import { boundsOf, type Layout } from './weights.js';
+import { boundsOf, byWeight, type Layout } from './weights.js';
 
 export interface AdamOptions {
   /** Default 0.9. */
@@ -25,72 +41,83 @@ export interface AdamState {
   /** Steps taken. */
   step: number;
   readonly weights: Float64Array;
-  /** Running means of the gradient and of its square. */
-  readonly mean: Float64Array;
-  readonly square: Float64Array;
+  /** Running means of the gradient and of its square. Each step replaces them, and a later one reuses the arrays. */
+  mean: Float64Array;
+  square: Float64Array;
 }
 
 type Sums = Readonly<Record<string, Float64Array>>;
 
 /** Moves the state by gradients summed over `rows`. It returns false, and moves nothing, if they are not finite. */
-export type AdamUpdate = (sums: Sums, rows: number, rate: number) => boolean;
+export type AdamUpdate = (sums: Sums, rows: number, rate: number) => Promise<boolean>;
 
-function sumOfSquares(values: Float64Array): number {
-  let [even, odd] = [0, 0];
-  for (let i = 1; i < values.length; i += 2) {
-    even += values[i - 1] * values[i - 1];
-    odd += values[i] * values[i];
-  }
-  return even + odd + (values.length % 2) * values[values.length - 1] ** 2;
+/** A row is one weight. */
+function defineUpdate(): Kernel<'weights' | 'mean' | 'square', 'check'> {
+  const [beta1, beta2, own] = [parameter('beta1'), parameter('beta2'), column('own')];
+  const slope = mul(column('gradient'), parameter('scale'));
+  const mean = add(mul(beta1, column('mean')), mul(sub(1, beta1), slope));
+  const squares = add(mul(beta2, column('square')), mul(sub(1, beta2), square(slope)));
+  const kept = mul(column('weights'), sub(1, mul(parameter('rate'), column('decay'))));
+  const moved = sub(kept, div(mul(parameter('size'), own, mean), add(sqrt(squares), parameter('epsilon'))));
+  const weights = min(max(moved, column('lower')), column('upper'));
+  return defineKernel({ outputs: { weights, mean, square: squares }, sums: { check: squares } });
 }
 
-export function adam(layout: Layout, state: AdamState, options: AdamOptions): AdamUpdate {
+let updateKernel: ReturnType<typeof defineUpdate> | undefined;
+
+/** One number where all are the same, which the kernel then need not read for each weight. */
+const compact = (values: Float64Array): number | Float64Array =>
+  values.every((value) => value === values[0]) ? values[0] : values;
+
+/** `where` is asked at the first step. The weights are kept in float64, whatever precision the gradient has. */
+export function adam(
+  layout: Layout,
+  state: AdamState,
+  options: AdamOptions,
+  where: () => RunOptions,
+): AdamUpdate {
   const { beta1 = 0.9, beta2 = 0.999, epsilon = 1e-8, weightDecay = 0, clip } = options;
   for (const [field, value] of Object.entries({ beta1, beta2 })) {
     if (!(value >= 0 && value < 1)) refuse(field, `must be at least 0 and below 1, got ${quote(value)}`);
   }
   positiveNumber('epsilon', epsilon);
   if (weightDecay !== 0) positiveNumber('weightDecay', weightDecay);
-  const longest = clip === undefined ? Infinity : positiveNumber('clip', clip);
-  const { weights, mean, square } = state;
-  const slots = layout.slots.filter(isTrained);
-  const names = slots.map(({ name }) => `${DEFAULT_PREFIX}.${name}`);
-  const bounded = slots.filter((slot) => slot.lower || slot.upper);
-  const { lower, upper } = boundsOf(bounded.length > 0 ? layout : { slots: [], size: 0 });
-
-  const move = (
-    gradient: Float64Array,
-    offset: number,
-    scale: number,
-    size: number,
-    floor: number,
-    kept: number,
-  ): void => {
-    const [b1, b2, toMean, toSquare] = [beta1, beta2, (1 - beta1) * scale, (1 - beta2) * scale * scale];
-    for (let k = 0, i = offset; k < gradient.length; k++, i++) {
-      const g = gradient[k];
-      const m = (mean[i] = b1 * mean[i] + toMean * g);
-      const v = (square[i] = b2 * square[i] + toSquare * g * g);
-      weights[i] = kept * weights[i] - (size * m) / (Math.sqrt(v) + floor);
-    }
+  if (clip !== undefined) positiveNumber('clip', clip);
+  const trained = layout.slots
+    .filter(isTrained)
+    .map(({ name, offset }) => [`${DEFAULT_PREFIX}.${name}`, offset] as const);
+  const bySlot = (valueOf: (slot: Slot) => number): number | Float64Array =>
+    compact(byWeight(layout, valueOf));
+  const { lower, upper } = boundsOf(layout);
+  const gradient = new Float64Array(layout.size);
+  const fixed = {
+    gradient,
+    weights: state.weights,
+    own: bySlot(({ rate }) => rate),
+    decay: bySlot(({ role, rate }) => (role === 'matrix' ? rate * weightDecay : 0)),
+    lower: compact(lower),
+    upper: compact(upper),
   };
+  let update: ReturnType<typeof repeatedRun<'weights' | 'mean' | 'square', 'check'>> | undefined;
 
-  return (sums, rows, rate) => {
-    const length = Math.sqrt(names.reduce((total, name) => total + sumOfSquares(sums[name]), 0)) / rows;
-    if (!Number.isFinite(length)) return false;
-    const scale = Math.min(1, longest / length) / rows;
-    const count = ++state.step;
+  return async (sums, rows, rate) => {
+    update ??= repeatedRun((updateKernel ??= defineUpdate()), where());
+    for (const [name, offset] of trained) gradient.set(sums[name], offset);
+    const scale = Math.min(1 / rows, clip === undefined ? 1 : clip / Math.sqrt(dot(gradient, gradient)));
     // Both bias corrections are folded into the step's size and epsilon.
-    const root = Math.sqrt(1 - beta2 ** count);
-    slots.forEach((slot, k) => {
-      const own = rate * slot.rate;
-      const kept = slot.role === 'matrix' ? 1 - own * weightDecay : 1;
-      move(sums[names[k]], slot.offset, scale, (own * root) / (1 - beta1 ** count), epsilon * root, kept);
+    const root = Math.sqrt(1 - beta2 ** (state.step + 1));
+    const size = (rate * root) / (1 - beta1 ** (state.step + 1));
+    const result = await update({
+      rows: layout.size,
+      parameters: { beta1, beta2, epsilon: epsilon * root, rate, size, scale },
+      columns: { mean: state.mean, square: state.square, ...fixed },
     });
-    for (const { offset, length: size } of bounded) {
-      for (let i = offset; i < offset + size; i++)
-        weights[i] = Math.min(Math.max(weights[i], lower[i]), upper[i]);
-    }
+    const isFinite = Number.isFinite(result.sums.check[0]);
+    state.mean = isFinite ? result.outputs.mean : state.mean.slice();
+    state.square = isFinite ? result.outputs.square : state.square.slice();
+    if (!isFinite) return false;
+    state.weights.set(result.outputs.weights);
+    state.step++;
     return true;
   };
 }

@@ -1,5 +1,5 @@
-import { chooseDevice, estimateWork, run } from '@kolmo/kernel';
-import type { Call, Kernel, RunOptions, RunResult } from '@kolmo/kernel';
+import { chooseDevice, estimateWork, repeatedRun } from '@kolmo/kernel';
+import type { Call, Device, Kernel, RunOptions, RunResult } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { DEFAULT_PREFIX } from './bind.js';
@@ -10,7 +10,7 @@ import { checkWeights, viewsOf } from './weights.js';
 export type Engine = (kernel: Kernel, call: Call, options: RunOptions) => Promise<RunResult<string, string>>;
 
 export interface EngineOptions extends Omit<RunOptions, 'onProgress'> {
-  /** Default: `run`, on `device`. */
+  /** Default: the kernels run on `device`. */
   readonly engine?: Engine;
   /** Fixes the initial weights, the order of the rows and every random stream. Default 1. */
   readonly seed?: number;
@@ -27,36 +27,49 @@ export interface Measured {
   readonly metrics: Readonly<Record<string, number>>;
 }
 
-export type Runner = (kernel: Kernel, rows: Rows, step: number) => Promise<RunResult<string, string>>;
-
 export function checkRows(field: string, rows: number): void {
   if (!(Number.isInteger(rows) && rows > 0))
     refuse(field, `must be a positive whole number, got ${quote(rows)}`);
 }
 
 /** Runs an objective's kernels on whatever `weights` holds. The device is chosen once, for about `calls` like the first. */
-export function runnerOf(
-  objective: Objective,
-  weights: Float64Array,
-  options: EngineOptions,
-  calls: number,
-): Runner {
-  const { engine = run, seed = 1, precision = 'float32', threads, executor, signal } = options;
-  checkWeights(objective, weights, 'weights');
-  const tensors = viewsOf(objective, weights, `${DEFAULT_PREFIX}.`);
-  let chosen: RunOptions | undefined;
-  return (kernel, { rows, columns, parameters }, step) => {
+export class Runner {
+  readonly #tensors: Record<string, Float64Array>;
+  readonly #runs = new Map<Kernel, (call: Call) => Promise<RunResult<string, string>>>();
+  #device: Device | undefined;
+
+  constructor(
+    objective: Objective,
+    weights: Float64Array,
+    private readonly options: EngineOptions,
+    private readonly calls: number,
+  ) {
+    checkWeights(objective, weights, 'weights');
+    this.#tensors = viewsOf(objective, weights, `${DEFAULT_PREFIX}.`);
+  }
+
+  /** The result lasts until the kernel's call after next. */
+  run(kernel: Kernel, { rows, columns, parameters }: Rows, step: number): Promise<RunResult<string, string>> {
     checkRows('rows', rows);
-    const call = { rows, columns, parameters: { ...parameters, ...tensors, ...stepParameters(seed, step) } };
-    chosen ??= {
-      device: chooseDevice(options, calls * estimateWork(kernel, call), kernel),
-      precision,
-      threads,
-      executor,
-      signal,
-    };
-    return engine(kernel, call, chosen);
-  };
+    const all = Object.assign({}, parameters, this.#tensors, stepParameters(this.options.seed ?? 1, step));
+    const call = { rows, columns, parameters: all };
+    if (!this.#runs.has(kernel)) {
+      const { engine, precision = 'float32', threads, executor, signal } = this.options;
+      this.#device ??= chooseDevice(this.options, this.calls * estimateWork(kernel, call), kernel);
+      const settings = { device: this.#device, precision, threads, executor, signal };
+      this.#runs.set(
+        kernel,
+        engine ? (each) => engine(kernel, each, settings) : repeatedRun(kernel, settings),
+      );
+    }
+    return this.#runs.get(kernel)!(call);
+  }
+
+  /** Where to do arithmetic on the weights: on this machine's processor, since they live in its memory. */
+  get host(): RunOptions {
+    const isHost = ['js', 'wasm', 'native'].includes(this.#device?.name ?? '');
+    return { device: isHost ? this.#device : 'auto', threads: this.options.threads };
+  }
 }
 
 export function meansOf({ metrics }: Objective, sums: Record<string, Float64Array>, rows: number): Measured {
@@ -72,11 +85,7 @@ export async function measure(
   weights: Float64Array,
   options: Rows & EngineOptions,
 ): Promise<Measured> {
-  const { sums } = await runnerOf(
-    objective,
-    weights,
-    options,
-    1,
-  )(objective.lossKernel, options, VALIDATION_STEP);
+  const runner = new Runner(objective, weights, options, 1);
+  const { sums } = await runner.run(objective.lossKernel, options, VALIDATION_STEP);
   return meansOf(objective, sums, options.rows);
 }

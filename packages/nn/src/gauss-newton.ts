@@ -4,7 +4,14 @@ import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { pauser } from '@kolmo/kernel/pause';
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
-import { cholesky, dot, invertCholesky, NotPositiveDefiniteError, solveCholesky } from '@kolmo/math';
+import {
+  cholesky,
+  dot,
+  invertCholesky,
+  NotPositiveDefiniteError,
+  rootMeanSquare,
+  solveCholesky,
+} from '@kolmo/math';
 import type { DenseOptions, Matrix } from '@kolmo/math';
 import { checkedColumns } from './batches.js';
 import type { EngineOptions, Rows } from './engine.js';
@@ -22,16 +29,23 @@ export interface GaussNewtonOptions extends Rows, Omit<EngineOptions, 'engine' |
   readonly tolerance?: number;
   /** On the sum of the squared weights, beside that of the residuals. By default the data set it. */
   readonly penalty?: number;
+  /** Rows to check on after every step. The weights that do best on them, `start` included, are returned. */
+  readonly validation?: Rows;
+  /** Stops after this many steps with no new best. Default 12. */
+  readonly patience?: number;
   readonly onProgress?: (progress: { step: number; steps: number; loss: number }) => void;
 }
 
 export interface GaussNewtonFit<P extends Parts = Parts> extends Model<P> {
   /** The mean squared residual. */
   readonly loss: number;
+  /** The same on the validation rows, for these weights and for `start`. */
+  readonly validationLoss?: number;
+  readonly startLoss?: number;
   readonly penalty: number;
   readonly iterations: number;
   /** `settled`: further steps change the fit by less than the residuals' noise does. */
-  readonly reason: 'tolerance' | 'settled' | 'iterations';
+  readonly reason: 'tolerance' | 'settled' | 'patience' | 'iterations';
 }
 
 /** Steps between updates of the penalty, and between checks on progress. */
@@ -51,7 +65,11 @@ const moved = (from: Float64Array, by: number, step: Float64Array): Float64Array
   from.map((value, i) => value + by * step[i]);
 
 /** Undefined if rounding has left the matrix indefinite. */
-async function factorOf(normal: Float64Array, shift: number, options: DenseOptions): Promise<Matrix | undefined> {
+async function factorOf(
+  normal: Float64Array,
+  shift: number,
+  options: DenseOptions,
+): Promise<Matrix | undefined> {
   const [values, size] = [normal.slice(), Math.sqrt(normal.length)];
   for (let k = 0; k < values.length; k += size + 1) values[k] += shift;
   return cholesky({ values, rows: size, columns: size }, options).catch((error: unknown) => {
@@ -61,7 +79,12 @@ async function factorOf(normal: Float64Array, shift: number, options: DenseOptio
 }
 
 /** The residuals' variance over the weights' variance, each counting only the weights that the data determine. */
-async function evidencePenalty(here: Point, normal: Float64Array, penalty: number, options: DenseOptions): Promise<number> {
+async function evidencePenalty(
+  here: Point,
+  normal: Float64Array,
+  penalty: number,
+  options: DenseOptions,
+): Promise<number> {
   const factor = await factorOf(normal, penalty, options);
   if (!factor) return penalty;
   const { values, rows: size } = await invertCholesky(factor, options);
@@ -77,10 +100,32 @@ export async function trainGaussNewton<P extends Parts>(
   residuals: Residuals<P>,
   options: GaussNewtonOptions,
 ): Promise<GaussNewtonFit<P>> {
-  const own = ['rows', 'columns', 'parameters', 'start', 'iterations', 'tolerance', 'penalty', 'onProgress'];
+  const own = [
+    'rows',
+    'columns',
+    'parameters',
+    'start',
+    'iterations',
+    'tolerance',
+    'penalty',
+    'validation',
+    'patience',
+    'onProgress',
+  ];
   checkSettings('trainGaussNewton', options, [...own, 'seed', 'device', 'threads', 'executor', 'signal']);
-  const { rows, parameters, iterations = 100, tolerance = 0, seed = 1, onProgress, ...rest } = options;
+  const {
+    rows,
+    parameters,
+    iterations = 100,
+    tolerance = 0,
+    seed = 1,
+    validation,
+    patience = 12,
+    onProgress,
+    ...rest
+  } = options;
   wholeNumber('iterations', iterations, 1, MAX_STEPS);
+  wholeNumber('patience', patience, 1, MAX_STEPS);
   for (const [field, value] of Object.entries({ tolerance, penalty: options.penalty ?? 0 }))
     if (!(value >= 0 && value < Infinity)) refuse(field, `must be 0 or more, got ${quote(value)}`);
   const columns = checkedColumns(options.columns ?? {}, rows);
@@ -91,7 +136,8 @@ export async function trainGaussNewton<P extends Parts>(
     return { weights, residuals: values, squares: dot(values, values) };
   };
   let here = await visit(startingWeights(residuals.parts, options.start, seed));
-  if (!Number.isFinite(here.squares)) throw new RangeError('A residual is not finite. Check the data and the formula.');
+  if (!Number.isFinite(here.squares))
+    throw new RangeError('A residual is not finite. Check the data and the formula.');
   let penalty = options.penalty ?? here.squares / rows + Number.MIN_VALUE;
   let damping = here.squares;
   const costOf = ({ weights, squares }: Point): number => squares + penalty * dot(weights, weights);
@@ -113,12 +159,38 @@ export async function trainGaussNewton<P extends Parts>(
     return costOf(next) < costOf(here) ? next : undefined;
   };
 
+  // Another seed, so that a residual that simulates is checked on other paths.
+  const checked =
+    validation &&
+    new Linearisation(
+      residuals,
+      { ...validation, parameters: { ...parameters, ...validation.parameters } },
+      { ...dense, seed: -1 - seed },
+      1,
+    );
+  const validate = async (): Promise<number | undefined> =>
+    checked && rootMeanSquare(await checked.values(here.weights)) ** 2;
+
   const pause = pauser(options.signal);
   let [done, before] = [0, here];
+  const startLoss = await validate();
+  let best = { point: here, step: 0, validationLoss: startLoss };
   const stop = (reason: GaussNewtonFit['reason']): GaussNewtonFit<P> => {
-    return { parts: residuals.parts, weights: here.weights, loss: here.squares / rows, penalty, iterations: done, reason };
+    const { point, validationLoss } = best;
+    const loss = point.squares / rows;
+    return {
+      parts: residuals.parts,
+      weights: point.weights,
+      loss,
+      validationLoss,
+      startLoss,
+      penalty,
+      iterations: done,
+      reason,
+    };
   };
   while (here.squares > rows * tolerance ** 2) {
+    if (done - best.step >= patience) return stop('patience');
     if (done === iterations) return stop('iterations');
     const normal = await problem.normal(here.weights);
     if (done % ROUND === 0) {
@@ -137,6 +209,9 @@ export async function trainGaussNewton<P extends Parts>(
     }
     [here, damping] = [next, damping / 2.5];
     done++;
+    const validationLoss = await validate();
+    if (!checked || validationLoss! < best.validationLoss!)
+      best = { point: here, step: done, validationLoss };
     onProgress?.({ step: done, steps: iterations, loss: here.squares / rows });
     await pause();
   }

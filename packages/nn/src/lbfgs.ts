@@ -3,7 +3,7 @@ import { pauser } from '@kolmo/kernel/pause';
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
 import { lbfgsb, type Minimum } from '@kolmo/math';
 import { DEFAULT_PREFIX } from './bind.js';
-import { ENGINE_SETTINGS, runnerOf, type EngineOptions, type Rows } from './engine.js';
+import { ENGINE_SETTINGS, Runner, type EngineOptions, type Rows } from './engine.js';
 import { isTrained, MAX_STEPS, type Objective } from './objective.js';
 import type { Model, Parts } from './parts.js';
 import { boundsOf, startingWeights } from './weights.js';
@@ -37,7 +37,7 @@ export async function trainLbfgs<P extends Parts>(
   if (objective.norms.length > 0)
     refuse('objective', 'has batchNorm, whose statistics only train can follow');
   const weights = startingWeights(parts, options.start, seed);
-  const run = runnerOf(objective, weights, { ...options, precision }, iterations);
+  const runner = new Runner(objective, weights, { ...options, precision }, iterations);
   const { lower, upper } = boundsOf(objective);
   for (const { offset, length } of slots.filter((slot) => !isTrained(slot))) {
     for (const bound of [lower, upper]) bound.set(weights.subarray(offset, offset + length), offset);
@@ -49,7 +49,7 @@ export async function trainLbfgs<P extends Parts>(
   const evaluate = async (x: Float64Array, gradient: Float64Array): Promise<number> => {
     await pause();
     weights.set(x);
-    const { sums } = await run(stepKernel, options, 0);
+    const { sums } = await runner.run(stepKernel, options, 0);
     unit ??= Math.abs(sums.loss[0]) || rows;
     for (const { name, offset } of slots.filter(isTrained)) {
       const slopes = sums[`${DEFAULT_PREFIX}.${name}`];

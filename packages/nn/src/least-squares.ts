@@ -1,5 +1,15 @@
 // A small network's residuals and their derivatives by its weights, as the Gauss-Newton method needs them.
-import { chooseDevice, column, concat, defineKernel, gradient, mul, run, SCALAR, toReal } from '@kolmo/kernel';
+import {
+  chooseDevice,
+  column,
+  concat,
+  defineKernel,
+  gradient,
+  mul,
+  run,
+  SCALAR,
+  toReal,
+} from '@kolmo/kernel';
 import type { Kernel, RunOptions, Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { gram, type DenseOptions } from '@kolmo/math';
@@ -29,13 +39,19 @@ export function defineResiduals<P extends Parts>(options: {
 }): Residuals<P> {
   const { parts } = options;
   const { bound, slots, size } = bindParts(parts, DEFAULT_PREFIX);
-  if (size > MAX_WEIGHTS) refuse('parts', `may have ${MAX_WEIGHTS} weights for least squares, got ${size}; use train`);
+  if (size > MAX_WEIGHTS)
+    refuse('parts', `may have ${MAX_WEIGHTS} weights for least squares, got ${size}; use train`);
   const isBounded = ({ lower, upper, length }: Layout['slots'][number]): boolean =>
     Array.from({ length }).some((_, k) => Number.isFinite(lower?.(k)) || Number.isFinite(upper?.(k)));
   const held = slots.find((slot) => !isTrained(slot) || isBounded(slot));
-  if (held) refuse(held.name, 'is frozen, bounded or a running statistic, which least squares cannot respect; use train');
+  if (held)
+    refuse(
+      held.name,
+      'is frozen, bounded or a running statistic, which least squares cannot respect; use train',
+    );
   const residual = toReal(options.residual(bound));
-  if (residual.length !== SCALAR) refuse('residual', `must be one number for a row, got a vector of ${residual.length}`);
+  if (residual.length !== SCALAR)
+    refuse('residual', `must be one number for a row, got a vector of ${residual.length}`);
   const tensors = slots.map((slot) => parameterOf(slot));
   const products = gradient(mul(residual, column(FACTOR)), tensors).gradient;
   return {
@@ -44,7 +60,9 @@ export function defineResiduals<P extends Parts>(options: {
     size,
     valueKernel: defineKernel({ outputs: { residual } }),
     jacobianKernel: defineKernel({ outputs: { slopes: concat(...gradient(residual, tensors).gradient) } }),
-    productKernel: defineKernel({ sums: Object.fromEntries(slots.map(({ name }, k) => [name, products[k]])) }),
+    productKernel: defineKernel({
+      sums: Object.fromEntries(slots.map(({ name }, k) => [name, products[k]])),
+    }),
   };
 }
 
@@ -66,7 +84,11 @@ export class Linearisation {
 
   #at(weights: Float64Array): Rows {
     const { rows, columns, parameters } = this.table;
-    return { rows, columns, parameters: { ...parameters, ...viewsOf(this.residuals, weights, `${DEFAULT_PREFIX}.`) } };
+    return {
+      rows,
+      columns,
+      parameters: { ...parameters, ...viewsOf(this.residuals, weights, `${DEFAULT_PREFIX}.`) },
+    };
   }
 
   async values(weights: Float64Array): Promise<Float64Array> {

@@ -5,7 +5,7 @@ import { wholeNumber } from '@kolmo/kernel/settings';
 import { adam, type AdamOptions, type AdamState, type AdamUpdate } from './adam.js';
 import { updateStatistics } from './batch-norm.js';
 import { DEFAULT_PREFIX } from './bind.js';
-import { meansOf, runnerOf, type EngineOptions, type Measured, type Rows, type Runner } from './engine.js';
+import { meansOf, Runner, type EngineOptions, type Measured, type Rows } from './engine.js';
 import { MAX_STEPS, VALIDATION_STEP, type Objective } from './objective.js';
 import type { Model, Parts } from './parts.js';
 import { cosine, type Schedule } from './schedules.js';
@@ -33,7 +33,7 @@ export class Trainer<P extends Parts = Parts> implements Model<P> {
   runtime: Runtime | undefined;
   readonly #objective: Objective<P>;
   readonly #schedule: Schedule;
-  readonly #run: Runner;
+  readonly #runner: Runner;
   readonly #update: AdamUpdate;
   readonly #tensors: Record<string, Float64Array>;
 
@@ -51,8 +51,8 @@ export class Trainer<P extends Parts = Parts> implements Model<P> {
     };
     this.#objective = objective;
     this.#schedule = typeof rate === 'function' ? rate : () => rate;
-    this.#run = runnerOf(objective, this.weights, options, steps);
-    this.#update = adam(objective, this.state, options);
+    this.#runner = new Runner(objective, this.weights, options, steps);
+    this.#update = adam(objective, this.state, options, () => this.#runner.host);
     this.#tensors = viewsOf(objective, this.weights, `${DEFAULT_PREFIX}.`);
   }
 
@@ -65,13 +65,13 @@ export class Trainer<P extends Parts = Parts> implements Model<P> {
       refuse('rate', `must be 0 or more, got ${quote(rate)} at step ${step}`);
     // Each pass settles the statistics of one more layer.
     for (let pass = 0; step === 0 && norms.length > 0 && pass <= norms.length; pass++) {
-      const { sums } = await this.#run(stepKernel, batch, step);
+      const { sums } = await this.#runner.run(stepKernel, batch, step);
       for (const scope of norms) updateStatistics(scope, this.#tensors, sums, batch.rows, 1);
     }
-    const { sums, runtime } = await this.#run(stepKernel, batch, step);
+    const { sums, runtime } = await this.#runner.run(stepKernel, batch, step);
     this.runtime = runtime;
     const measured = meansOf(this.#objective, sums, batch.rows);
-    if (!Number.isFinite(measured.loss) || !this.#update(sums, batch.rows, rate)) {
+    if (!Number.isFinite(measured.loss) || !(await this.#update(sums, batch.rows, rate))) {
       const what = Number.isFinite(measured.loss)
         ? "The loss's gradient is not finite"
         : `The loss is ${measured.loss}`;
@@ -85,7 +85,7 @@ export class Trainer<P extends Parts = Parts> implements Model<P> {
 
   /** The loss of the present weights, with dropout off. Every call has the same random draws, which no step has. */
   async measure(rows: Rows): Promise<Measured> {
-    const { sums } = await this.#run(this.#objective.lossKernel, rows, VALIDATION_STEP);
+    const { sums } = await this.#runner.run(this.#objective.lossKernel, rows, VALIDATION_STEP);
     return meansOf(this.#objective, sums, rows.rows);
   }
 }

@@ -16,7 +16,10 @@ export function layoutOf(parts: Parts): Layout {
   return { slots, size };
 }
 
-function fill({ slots, size }: Layout, valueOf: (slot: Slot, position: number) => number): Float64Array {
+export function byWeight(
+  { slots, size }: Layout,
+  valueOf: (slot: Slot, position: number) => number,
+): Float64Array {
   const values = new Float64Array(size);
   for (const slot of slots) {
     const each = slot.length / slot.copies;
@@ -28,13 +31,13 @@ function fill({ slots, size }: Layout, valueOf: (slot: Slot, position: number) =
 export function initialWeights(parts: Parts, seed: number = 1): Float64Array {
   if (!Number.isSafeInteger(seed)) refuse('seed', `must be a whole number, got ${quote(seed)}`);
   const uniform = seededUniform(seed);
-  return fill(layoutOf(parts), (slot, k) => slot.start(uniform, k));
+  return byWeight(layoutOf(parts), (slot, k) => slot.start(uniform, k));
 }
 
 export function boundsOf(layout: Layout): { lower: Float64Array; upper: Float64Array } {
   return {
-    lower: fill(layout, (slot, k) => slot.lower?.(k) ?? -Infinity),
-    upper: fill(layout, (slot, k) => slot.upper?.(k) ?? Infinity),
+    lower: byWeight(layout, (slot, k) => slot.lower?.(k) ?? -Infinity),
+    upper: byWeight(layout, (slot, k) => slot.upper?.(k) ?? Infinity),
   };
 }
 

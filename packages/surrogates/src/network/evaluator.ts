@@ -69,7 +69,9 @@ class Member {
       const { inputs, outputs, matrix } = this.#layers[k];
       const [adjoint, above] = [this.#adjoints[k].fill(0), this.#adjoints.at(k + 1)];
       for (let i = 0; i < outputs; i++) {
-        const factor = above ? above[i] * this.#unit.slope(this.#sums[k][i], this.#inputs[k + 1][i]) : this.network.spread;
+        const factor = above
+          ? above[i] * this.#unit.slope(this.#sums[k][i], this.#inputs[k + 1][i])
+          : this.network.spread;
         for (let j = 0; j < inputs; j++) adjoint[j] += factor * matrix[i * inputs + j];
       }
     }
@@ -86,10 +88,12 @@ class Member {
       const { inputs, matrix } = this.#layers[k];
       below = Array.from(this.#sums[k], (z, unit) => {
         const g = new Float64Array(size);
-        for (let j = 0; j < inputs; j++) for (let i = 0; i < size; i++) g[i] += matrix[unit * inputs + j] * below[j][i];
+        for (let j = 0; j < inputs; j++)
+          for (let i = 0; i < size; i++) g[i] += matrix[unit * inputs + j] * below[j][i];
         const a = this.#inputs[k + 1][unit];
         const bend = this.#adjoints[k + 1][unit] * this.#unit.curvature(z, a);
-        for (let i = 0; i < size; i++) for (let j = 0; j < size; j++) out[i * size + j] += bend * (g[i] * g[j]);
+        for (let i = 0; i < size; i++)
+          for (let j = 0; j < size; j++) out[i * size + j] += bend * (g[i] * g[j]);
         const slope = this.#unit.slope(z, a);
         return g.map((entry) => entry * slope);
       });
@@ -127,14 +131,25 @@ function across(fills: readonly Fill[], size: number): { mean: Fill; deviation: 
 }
 
 function ensemble(members: readonly Member[], inputs: number): Evaluator {
-  const values = across(members.map((member) => (x, out) => void (out[0] = member.value(x))), 1);
-  const gradients = across(members.map((member) => member.gradient.bind(member)), inputs);
-  const hessians = across(members.map((member) => member.hessian.bind(member)), inputs ** 2);
+  const values = across(
+    members.map((member) => (x, out) => void (out[0] = member.value(x))),
+    1,
+  );
+  const gradients = across(
+    members.map((member) => member.gradient.bind(member)),
+    inputs,
+  );
+  const hessians = across(
+    members.map((member) => member.hessian.bind(member)),
+    inputs ** 2,
+  );
   const result = new Float64Array(1);
-  const single = (fill: Fill) => (x: Float64Array): number => {
-    fill(x, result);
-    return result[0];
-  };
+  const single =
+    (fill: Fill) =>
+    (x: Float64Array): number => {
+      fill(x, result);
+      return result[0];
+    };
   return {
     value: single(values.mean),
     standardDeviation: single(values.deviation),

@@ -9,7 +9,10 @@ export const networkKind: SurrogateKind = {
   formula(model, weight) {
     const { hidden, activation, members, ...scaling } = networkOf(model);
     const [centres, scales] = [weight('centres', scaling.centres), weight('scales', scaling.scales)];
-    const [level, spread] = [weight('level', scaling.level), weight('spread', scaling.spread / members.length)];
+    const [level, spread] = [
+      weight('level', scaling.level),
+      weight('spread', scaling.spread / members.length),
+    ];
     const networks = members.map((weights, m) =>
       layersOf(weights, model.domain.length, hidden).map(({ matrix, bias }, k) => ({
         matrix: weight(`matrix${m}_${k}`, matrix),
@@ -24,7 +27,16 @@ export const networkKind: SurrogateKind = {
           standardised,
         ),
       );
-      return add(level, mul(spread, gather(outputs.reduce((a, b) => add(a, b)), 0)));
+      return add(
+        level,
+        mul(
+          spread,
+          gather(
+            outputs.reduce((a, b) => add(a, b)),
+            0,
+          ),
+        ),
+      );
     };
   },
 };

@@ -19,7 +19,7 @@ const METHODS = { 'gauss-newton': byGaussNewton, adam: byAdam } as const;
 export interface NetworkOptions extends AdamSettings {
   /** The width of each hidden layer. By default it follows the number of inputs. */
   readonly hidden?: readonly number[];
-  /** Default `tanh` for Gauss-Newton and `silu` for Adam. */
+  /** Default `softplus`, which is smooth and, like most prices, linear far out. */
   readonly activation?: NetworkActivation;
   /** Networks to train and average. From 2 on, their spread is the `uncertainty`. Default 1. */
   readonly members?: number;
@@ -48,8 +48,10 @@ function checkOptions(settings: NetworkOptions): void {
   const others = ['hidden', 'activation', 'method', 'tolerance', 'rate', 'gradientWeight', 'start'];
   checkSettings('neuralNetwork', settings, [...counts, ...others]);
   const { hidden = [], activation, method, tolerance = 1, rate = 1, gradientWeight = 0, start } = settings;
-  for (const field of counts) wholeNumber(field, settings[field] ?? 1, 1, field === 'members' ? 100 : MOST_STEPS);
-  if (!Array.isArray(hidden)) refuse('hidden', `must be a list of widths, like [16, 16], got ${quote(hidden)}`);
+  for (const field of counts)
+    wholeNumber(field, settings[field] ?? 1, 1, field === 'members' ? 100 : MOST_STEPS);
+  if (!Array.isArray(hidden))
+    refuse('hidden', `must be a list of widths, like [16, 16], got ${quote(hidden)}`);
   for (const units of hidden) wholeNumber('hidden', units, 1, MOST_UNITS);
   if (activation !== undefined) oneOf('activation', activation, Object.keys(UNITS));
   if (method !== undefined) oneOf('method', method, Object.keys(METHODS));
@@ -65,14 +67,23 @@ function checkOptions(settings: NetworkOptions): void {
 
 function checkStart({ start }: NetworkOptions, names: readonly string[]): void {
   if (!start || JSON.stringify(start.inputs) === JSON.stringify(names)) return;
-  refuse('start', `has the inputs ${list(start.inputs)}, and the data must too, in that order; got ${list(names)}`);
+  refuse(
+    'start',
+    `has the inputs ${list(start.inputs)}, and the data must too, in that order; got ${list(names)}`,
+  );
 }
 
-const smallLayers = (inputs: number): number[] => (inputs <= 2 ? [12, 12] : inputs <= 4 ? [12, 12, 12] : [16, 16, 12]);
+const smallLayers = (inputs: number): number[] =>
+  inputs <= 2 ? [12, 12] : inputs <= 4 ? [12, 12, 12] : [16, 16, 12];
 
 type Plan = Required<Pick<NetworkOptions, 'method' | 'hidden' | 'activation' | 'members'>>;
 
-function planOf(settings: NetworkOptions, earlier: SavedNetwork | undefined, inputs: number, labels: number): Plan {
+function planOf(
+  settings: NetworkOptions,
+  earlier: SavedNetwork | undefined,
+  inputs: number,
+  labels: number,
+): Plan {
   const given = earlier?.hidden ?? settings.hidden;
   const size = weightCount(inputs, given ?? smallLayers(inputs));
   const isSmall = size <= GAUSS_NEWTON.weights && labels * size ** 2 <= GAUSS_NEWTON.work;
@@ -80,7 +91,7 @@ function planOf(settings: NetworkOptions, earlier: SavedNetwork | undefined, inp
   return {
     method,
     hidden: [...(given ?? (method === 'adam' ? [64, 64, 64] : smallLayers(inputs)))],
-    activation: earlier?.activation ?? settings.activation ?? (method === 'adam' ? 'silu' : 'tanh'),
+    activation: earlier?.activation ?? settings.activation ?? 'softplus',
     members: earlier?.members.length ?? settings.members ?? 1,
   };
 }
@@ -91,7 +102,10 @@ async function trainNetwork(
   training: TableTraining,
   { device, threads, executor, signal, onProgress }: FitOptions,
 ): Promise<Trained> {
-  checkStart(settings, training.axes.map(({ name }) => name));
+  checkStart(
+    settings,
+    training.axes.map(({ name }) => name),
+  );
   const { iterations = 150, gradientWeight = 1, steps, batch, rate } = settings;
   const earlier = settings.start && networkOf(decodeModel(settings.start.toBytes()) as FittedModel);
   const scaling = scalingOf(training);
@@ -108,7 +122,8 @@ async function trainNetwork(
   for (let member = 0; member < members && spread > 0; member++) {
     const report = (share: number): void => {
       const done = Math.floor((100 * (member + share)) / members);
-      if (done > reported) onProgress?.({ stage: 'fitting', done: (reported = done), total: 100 });
+      if (done > reported && done <= 100)
+        onProgress?.({ stage: 'fitting', done: (reported = done), total: 100 });
     };
     outcomes.push(
       await METHODS[method]({
@@ -132,7 +147,8 @@ async function trainNetwork(
   outcomes.forEach((outcome, member) => weights.set(outcome.weights, member * size));
   const isDone = ({ residual, isSettled }: Outcome): boolean =>
     settings.tolerance === undefined ? isSettled || residual <= CLOSE_ENOUGH : residual <= tolerance;
-  const average = (field: 'residual' | 'steps'): number => (spread > 0 ? mean(Float64Array.from(outcomes, (outcome) => outcome[field])) : 0);
+  const average = (field: 'residual' | 'steps'): number =>
+    spread > 0 ? mean(Float64Array.from(outcomes, (outcome) => outcome[field])) : 0;
   return {
     tensors: {
       weights: { shape: [members, size], data: weights },
@@ -167,7 +183,9 @@ export function neuralNetwork(settings: NetworkOptions = {}): Learner {
       // Before any label is spent.
       if (names.length > 0) checkStart(settings, names);
       const design = { points: names.length <= 2 ? 1024 : 4096, density: 'edges' } as const;
-      return fitTable(networkKind, data, options, design, (training) => trainNetwork(settings, losses, training, options));
+      return fitTable(networkKind, data, options, design, (training) =>
+        trainNetwork(settings, losses, training, options),
+      );
     },
   };
 }

@@ -1,4 +1,18 @@
-import { add, column, dot, eq, gradient, iota, lt, mul, parameter, select, square, sub, sum } from '@kolmo/kernel';
+import {
+  add,
+  column,
+  dot,
+  eq,
+  gradient,
+  iota,
+  lt,
+  mul,
+  parameter,
+  select,
+  square,
+  sub,
+  sum,
+} from '@kolmo/kernel';
 import { defineObjective, defineResiduals, mlp, type Objective, type Residuals } from '@kolmo/nn';
 import type { NetworkActivation } from './units.js';
 

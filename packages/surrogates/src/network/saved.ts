@@ -48,7 +48,9 @@ export function networkOf(model: FittedModel): SavedNetwork {
   const size = weightCount(inputs, hidden);
   const weights = floatTensor(model, 'weights', [-1, size]);
   if (weights.length === 0) throw new InputError('it has no network.');
-  const members = Array.from({ length: weights.length / size }, (_, k) => weights.subarray(k * size, (k + 1) * size));
+  const members = Array.from({ length: weights.length / size }, (_, k) =>
+    weights.subarray(k * size, (k + 1) * size),
+  );
   const [centres, scales] = ['centres', 'scales'].map((name) => floatTensor(model, name, [inputs]));
   return { hidden, activation, level, spread, centres, scales, members };
 }

@@ -1,14 +1,16 @@
 // The training rows as the network sees them: standardised, and each label with its weight.
 import { dot, mean, rootMeanSquare } from '@kolmo/math';
 import type { Rows } from '@kolmo/nn';
-import { spreadOf } from '../statistics.js';
+import { spreadIndices, spreadOf } from '../statistics.js';
 import type { TableTraining } from '../table-fit.js';
 import { layersOf, type SavedNetwork, type Scaling } from './saved.js';
 
 export function scalingOf({ axes, columns, values, gradients = {} }: TableTraining): Scaling {
   const inputs = columns.map(spreadOf);
   const labels = spreadOf(values);
-  const slopes = axes.map(({ name }, i) => (gradients[name] ? rootMeanSquare(gradients[name]) * inputs[i].deviation : 0));
+  const slopes = axes.map(({ name }, i) =>
+    gradients[name] ? rootMeanSquare(gradients[name]) * inputs[i].deviation : 0,
+  );
   return {
     centres: Float64Array.from(inputs, (input) => input.mean),
     // An input that never varies is ignored.
@@ -40,7 +42,9 @@ export function rescaled(weights: Float64Array, from: SavedNetwork, to: Scaling)
  */
 function trustIn({ values, standardErrors }: TableTraining): Float64Array {
   const variances = standardErrors?.map((error) => error ** 2);
-  const floor = variances ? 0.25 * Math.max(variances.toSorted()[values.length >> 1], 0.1 * mean(variances)) : 0;
+  const floor = variances
+    ? 0.25 * Math.max(variances.toSorted()[values.length >> 1], 0.1 * mean(variances))
+    : 0;
   if (!variances || !(floor > 0)) return new Float64Array(values.length).fill(1);
   const trust = variances.map((variance) => Math.sqrt(floor / (variance + floor)));
   const size = rootMeanSquare(trust);
@@ -63,12 +67,18 @@ export class NetworkTable {
     const { axes, columns, values, gradients = {} } = training;
     const [rows, inputs] = [values.length, columns.length];
     [this.rows, this.inputs] = [rows, inputs];
-    this.sloped = axes.flatMap(({ name }, i) => (gradients[name] && scales[i] > 0 && gradientWeight > 0 ? [i] : []));
+    this.sloped = axes.flatMap(({ name }, i) =>
+      gradients[name] && scales[i] > 0 && gradientWeight > 0 ? [i] : [],
+    );
     this.#x = new Float64Array(rows * inputs);
     this.#slopes = new Float64Array(this.sloped.length > 0 ? rows * inputs : 0);
-    columns.forEach((column, i) => column.forEach((x, row) => (this.#x[row * inputs + i] = (x - centres[i]) * scales[i])));
+    columns.forEach((column, i) =>
+      column.forEach((x, row) => (this.#x[row * inputs + i] = (x - centres[i]) * scales[i])),
+    );
     for (const i of this.sloped)
-      gradients[axes[i].name].forEach((slope, row) => (this.#slopes[row * inputs + i] = slope / scales[i] / spread));
+      gradients[axes[i].name].forEach(
+        (slope, row) => (this.#slopes[row * inputs + i] = slope / scales[i] / spread),
+      );
     this.#y = values.map((value) => (value - level) / spread);
     this.#trust = trustIn(training);
     // Derivatives are measured against their own size, as values are (Huge and Savine, 2020).
@@ -87,7 +97,9 @@ export class NetworkTable {
 
   /** These rows, each with all of its labels. */
   points(rows: Uint32Array): Rows {
-    const [x, y, slopes, trust] = [this.#x, this.#y, this.#slopes, this.#trust].map((from) => this.#pick(from, rows));
+    const [x, y, slopes, trust] = [this.#x, this.#y, this.#slopes, this.#trust].map((from) =>
+      this.#pick(from, rows),
+    );
     if (this.sloped.length === 0) return { rows: rows.length, columns: { x, y, trust } };
     const factors = new Float64Array(this.inputs);
     for (const i of this.sloped) factors[i] = this.slopeFactor;
@@ -98,10 +110,11 @@ export class NetworkTable {
     return this.rows * (1 + this.sloped.length);
   }
 
-  /** A row for each of these labels, which are numbered values first. `along` is a derivative's input, or -1. */
-  labels(picked: Uint32Array): Rows {
-    const rows = picked.map((label) => label % this.rows);
-    const along = Float64Array.from(picked, (label) => this.sloped[Math.floor(label / this.rows) - 1] ?? -1);
+  /** A row for each label of these rows, or for `most` of those labels. `along` is a derivative's input, or -1. */
+  labels(of: Uint32Array, most: number = Infinity): Rows {
+    const picked = spreadIndices(of.length * (1 + this.sloped.length), most);
+    const rows = picked.map((label) => of[label % of.length]);
+    const along = Float64Array.from(picked, (label) => this.sloped[Math.floor(label / of.length) - 1] ?? -1);
     const y = along.map((i, k) => (i < 0 ? this.#y[rows[k]] : this.#slopes[rows[k] * this.inputs + i]));
     const trust = along.map((i, k) => this.#trust[rows[k]] * (i < 0 ? 1 : this.slopeFactor));
     return { rows: picked.length, columns: { x: this.#pick(this.#x, rows), y, trust, along } };

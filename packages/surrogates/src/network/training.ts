@@ -1,5 +1,13 @@
 import { mean } from '@kolmo/math';
-import { cosine, train, trainGaussNewton, type TrainOptions } from '@kolmo/nn';
+import {
+  cosine,
+  train,
+  trainGaussNewton,
+  type Fit,
+  type GaussNewtonFit,
+  type Rows,
+  type TrainOptions,
+} from '@kolmo/nn';
 import { foldsOf } from '../split.js';
 import { indices, spreadIndices } from '../statistics.js';
 import type { TableTraining } from '../table-fit.js';
@@ -7,7 +15,7 @@ import type { Losses, Shape } from './losses.js';
 import type { NetworkTable } from './table.js';
 
 export interface AdamSettings {
-  /** Adam's steps. By default 500 before Gauss-Newton, and otherwise 100 passes over the rows, from 2,000 to 20,000. */
+  /** Adam's steps. By default 100 passes over the rows, but from 1,000 to 20,000 steps. */
   readonly steps?: number;
   /** Rows in one of Adam's steps. Default 256. */
   readonly batch?: number;
@@ -38,60 +46,105 @@ export interface Outcome {
   readonly steps: number;
 }
 
-const FEWEST_ROWS_TO_STOP = 50;
-const MOST_ROWS_TO_CHECK = 8192;
+const FEWEST_ROWS_TO_CHECK = 50;
+const MOST_CHECKED = 8192;
 const PASSES = 100;
+const FEWEST_STEPS = 100;
 /** Gauss-Newton takes most of its steps on this many labels, or on 8 a weight if that is more. */
 const FIRST_LABELS = 6144;
-const ITERATIONS_ON_ALL = 10;
+const LATER_ITERATIONS = 10;
+/** If Gauss-Newton cuts Adam's checked loss to this share, noise is not what limits the fit. */
+const CLEAR_GAIN = 0.25;
 
-const scheduleOf = ({ rate, start }: Task): TrainOptions['rate'] => cosine(rate ?? (start ? 0.002 : 0.01));
+interface Split {
+  readonly fitted: Uint32Array;
+  readonly checked: Uint32Array;
+}
 
-/** Adam alone. It keeps the weights that do best on a fifth of the rows, the latest if they have dates. */
-export async function byAdam(task: Task): Promise<Outcome> {
-  const { table, batch = 256, start } = task;
-  const folds = table.rows >= FEWEST_ROWS_TO_STOP ? foldsOf(task.training).rows : [];
+/** A fifth of the rows, the latest if they have dates, tell when to stop. */
+function splitOf({ table, training }: Task): Split {
+  const folds = table.rows >= FEWEST_ROWS_TO_CHECK ? foldsOf(training).rows : [];
   const last = folds.length > 2 ? folds.at(-1)! : new Uint32Array(0);
-  const checked = spreadIndices(last.length, MOST_ROWS_TO_CHECK).map((k) => last[k]);
+  const checked = spreadIndices(last.length, MOST_CHECKED).map((k) => last[k]);
   const skipped = new Set(checked);
-  const fit = await train(task.losses.objective(task.shape), {
-    ...table.points(indices(table.rows).filter((row) => !skipped.has(row))),
-    ...task.options,
-    ...(checked.length > 0 && { validation: table.points(checked), patience: 20 }),
-    steps: task.steps ?? Math.min(Math.max(Math.ceil((PASSES * table.rows) / batch), 2000), 20_000),
-    rate: scheduleOf(task),
-    batch,
-    start,
-    onProgress: ({ step, steps }) => task.report(step / steps),
-  });
-  const { weights, losses, loss, validation, stoppedEarly } = fit;
+  return { checked, fitted: indices(table.rows).filter((row) => !skipped.has(row)) };
+}
+
+async function adam(task: Task, { fitted, checked }: Split, share: number): Promise<Fit> {
+  const { table, batch = 256, start, rate = start ? 0.002 : 0.01 } = task;
+  const data = {
+    ...table.points(fitted),
+    validation: checked.length > 0 ? table.points(checked) : undefined,
+  };
+  const run = (steps: number): Promise<Fit> =>
+    train(task.losses.objective(task.shape), {
+      ...data,
+      ...task.options,
+      steps,
+      batch,
+      start,
+      rate: cosine(rate),
+      onProgress: ({ step }) => task.report((share * step) / steps),
+    });
+  let fit = await run(
+    task.steps ?? Math.min(Math.max(Math.ceil((PASSES * table.rows) / batch), 1000), 20_000),
+  );
+  // An early best means that noise was fitted later. A shorter schedule reaches that point with its rate run down.
+  while (
+    fit.validation &&
+    fit.validation.step < 0.6 * fit.losses.length &&
+    fit.losses.length > FEWEST_STEPS
+  ) {
+    const shorter = await run(Math.ceil(Math.max(1.3 * fit.validation.step, fit.losses.length / 8)));
+    if (shorter.validation!.loss >= fit.validation.loss) break;
+    fit = shorter;
+  }
+  return fit;
+}
+
+export async function byAdam(task: Task): Promise<Outcome> {
+  const { weights, losses, loss, validation } = await adam(task, splitOf(task), 1);
   const midway = mean(losses.subarray(losses.length >> 1, Math.ceil(0.6 * losses.length) + 1));
-  const isSettled = stoppedEarly || midway < 1.1 * loss || (validation?.step ?? Infinity) < 0.8 * losses.length;
-  const residual = Math.sqrt(((validation?.loss ?? loss) * table.rows) / table.labelCount);
+  const isSettled = midway < 1.1 * loss || (validation?.step ?? Infinity) < 0.8 * losses.length;
+  const residual = Math.sqrt(((validation?.loss ?? loss) * task.table.rows) / task.table.labelCount);
   return { weights, residual, isSettled, steps: losses.length };
 }
 
-/** A little Adam to leave the random start, then Gauss-Newton steps. */
+/** Adam, unless there is a start, then Gauss-Newton steps for as long as they help on the checked rows. */
 export async function byGaussNewton(task: Task): Promise<Outcome> {
-  const { table, shape, losses, options, iterations, tolerance, steps = 500, batch } = task;
-  const warmUp = { ...options, steps, batch, rate: scheduleOf(task) };
-  const start =
-    task.start ?? (await train(losses.objective(shape), { ...table.points(indices(table.rows)), ...warmUp })).weights;
-  const residuals = losses.residuals(shape);
-  const few = Math.max(FIRST_LABELS, 8 * residuals.size);
-  const counts = table.labelCount > 2 * few ? [few, table.labelCount] : [table.labelCount];
-  let outcome: Outcome = { weights: start, residual: NaN, isSettled: false, steps: 0 };
-  for (const [stage, count] of counts.entries()) {
+  const { table, options, iterations, tolerance } = task;
+  const split = splitOf(task);
+  const residuals = task.losses.residuals(task.shape);
+  const validation = split.checked.length > 0 ? table.labels(split.checked, 4 * MOST_CHECKED) : undefined;
+  const first = task.start ? undefined : await adam(task, split, 0.1);
+  let outcome: Outcome = { weights: task.start ?? first!.weights, residual: NaN, isSettled: false, steps: 0 };
+
+  const refine = async (rows: Rows, most: number, checks: Rows | undefined): Promise<GaussNewtonFit> => {
     const fit = await trainGaussNewton(residuals, {
-      ...table.labels(spreadIndices(table.labelCount, count)),
+      ...rows,
       ...options,
       start: outcome.weights,
-      iterations: stage === 0 ? iterations : Math.min(iterations, ITERATIONS_ON_ALL),
+      iterations: Math.min(iterations, most),
+      validation: checks,
       tolerance,
-      onProgress: (progress) => task.report((stage + progress.step / progress.steps) / counts.length),
+      onProgress: ({ step }) =>
+        task.report(0.1 + (0.9 * (outcome.steps + step)) / (iterations + LATER_ITERATIONS)),
     });
     const isSettled = fit.reason !== 'iterations' || outcome.isSettled;
-    outcome = { weights: fit.weights, residual: Math.sqrt(fit.loss), isSettled, steps: outcome.steps + fit.iterations };
-  }
+    outcome = {
+      weights: fit.weights,
+      residual: Math.sqrt(fit.loss),
+      isSettled,
+      steps: outcome.steps + fit.iterations,
+    };
+    return fit;
+  };
+  const few = Math.max(FIRST_LABELS, 8 * residuals.size);
+  const isLarge = table.labelCount > 2 * few;
+  const fit = await refine(table.labels(split.fitted, isLarge ? few : Infinity), iterations, validation);
+  const isClean = fit.validationLoss! < CLEAR_GAIN * fit.startLoss!;
+  if (isLarge && (isClean || task.start || fit.validationLoss! < fit.startLoss!))
+    await refine(table.labels(split.fitted), LATER_ITERATIONS, validation);
+  else if (isClean) await refine(table.labels(indices(table.rows)), LATER_ITERATIONS, undefined);
   return outcome;
 }

@@ -1,17 +1,17 @@
 import type { Expr } from './node.js';
+import { postorder } from './walk.js';
 
 export type Range = readonly [low: number, high: number];
 
 export const ANY_INT: Range = [-(2 ** 31), 2 ** 31 - 1];
-/** Index arithmetic is shallow; past this depth the answer is simply "unknown". */
-const MAX_DEPTH = 12;
+const known = /* @__PURE__ */ new WeakMap<Expr, Range>();
 
 export const isWithin = (vector: Expr, [low, high]: Range): boolean => low >= 0 && high < vector.length;
 
 const hull = (...values: number[]): Range => [Math.min(...values), Math.max(...values)];
 
-function bounds(node: Expr, depth: number): Range {
-  const of = (k: number): Range => rangeOf(node.args[k], depth + 1);
+function bounds(node: Expr): Range {
+  const of = (k: number): Range => known.get(node.args[k])!;
   switch (node.op) {
     case 'constant':
       return [node.value!, node.value!];
@@ -48,7 +48,13 @@ function bounds(node: Expr, depth: number): Range {
 }
 
 /** Bounds on an integer that hold on every row and step: they size tapes and remove index checks. */
-export function rangeOf(node: Expr, depth = 0): Range {
-  const range = depth > MAX_DEPTH ? ANY_INT : bounds(node, depth);
-  return range[0] < ANY_INT[0] || range[1] > ANY_INT[1] ? ANY_INT : range;
+export function rangeOf(root: Expr): Range {
+  const unknownArgs = (node: Expr): readonly Expr[] =>
+    node.type !== 'int' || known.has(node) ? [] : node.args.filter(({ type }) => type === 'int');
+  for (const node of postorder([root], unknownArgs)) {
+    if (known.has(node)) continue;
+    const range = node.type === 'int' ? bounds(node) : ANY_INT;
+    known.set(node, range[0] < ANY_INT[0] || range[1] > ANY_INT[1] ? ANY_INT : range);
+  }
+  return known.get(root)!;
 }

@@ -1,4 +1,5 @@
 import * as k from '@kolmo/kernel';
+import { lower } from '@kolmo/kernel/target';
 import { describe, expect, test } from 'vitest';
 
 const x = k.column('x');
@@ -21,6 +22,21 @@ describe('large graphs', { timeout: 120_000 }, () => {
       .map((i) => `x^.${i}`)
       .join('+');
     expect(() => valueOf(k.formula(text, { x }))).toThrow('too large');
+  });
+
+  test('no row holds a copy of the gradient by per-step weights, even when the loop runs in blocks', () => {
+    const [steps, width] = [500, 16];
+    const weights = k.parameter('weights', steps * width ** 2);
+    const last = k.loop({
+      count: k.intParameter('steps', { max: steps }),
+      state: k.column('start', width),
+      step: (h, i) => k.tanh(k.matVec(k.slice(weights, k.mul(i, width ** 2), width ** 2), h)),
+    });
+    const { gradient } = k.gradient(k.sum(last), weights, { tapeLimit: 2000 });
+    const machine = { vectorRegisters: 16, outerSums: true };
+    const { scratch } = lower(k.defineKernel({ sums: { gradient } }), 'float32', machine);
+    const perRow = scratch.reduce((total, { length, varying }) => total + (varying ? length : 0), 0);
+    expect(perRow).toBeLessThan(2000);
   });
 
   test('a long chain of integer vectors', () => {

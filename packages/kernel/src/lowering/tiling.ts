@@ -133,7 +133,8 @@ export function tileProgram(program: Program, options: TilingOptions): TiledProg
   );
   // Every tile reads and writes all the sums of an outer product, so a short one saves no traffic.
   const sharesSums = flatten(body).some(({ kind }) => kind === 'outerSum');
-  const room = (tile: number): number => (tile > SHORT_TILE && !sharesSums ? CACHE_BYTES : STREAMED_BYTES);
+  const room = (tile: number): number =>
+    sharesSums ? STREAMED_BYTES + 8 * program.sums : tile > SHORT_TILE ? CACHE_BYTES : STREAMED_BYTES;
   let { tile } = options;
   while (tile > options.group && tile * rowBytes > room(tile)) tile /= 2;
   const sumLanes = sharesSums ? 1 : tile;

@@ -14,7 +14,7 @@ export interface Batch {
 /** A compiled kernel. It fills `outputs` and returns the sums of each block, one block after another. */
 export interface Executable {
   run(batch: Batch, outputs: readonly Float64Array[]): Float64Array;
-  /** For short batches that come in quick succession. It blocks, and adds the blocks' sums to `totals` in order. */
+  /** For batches that come in quick succession. It blocks, and adds the blocks' sums to `totals` in order. */
   readonly runNow?: (
     batch: Batch,
     outputs: readonly Float64Array[],

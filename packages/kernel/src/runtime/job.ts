@@ -17,7 +17,7 @@ export interface Finished extends TaskResult {
 }
 
 /** Batches are short, so that progress shows and cancelling is quick. */
-export const BATCH_SECONDS = 0.025;
+const BATCH_SECONDS = 0.025;
 const BATCH_VALUES = 2 ** 23;
 
 /** The state of one call: its device, and the results so far. */

@@ -7,7 +7,7 @@ import type { Kernel } from '../kernel.js';
 import { builtInDevice, isBuiltIn, simdSupport, type BuiltInName } from '../targets/built-in.js';
 import { batchOf, planCall, shapeOf, type Call } from './call.js';
 import type { Device, DeviceChooser } from './device.js';
-import { BATCH_SECONDS, Job, type Finished, type RunResult } from './job.js';
+import { Job, type Finished, type RunResult } from './job.js';
 import { codeSizeOf } from './work.js';
 
 export interface DeviceOptions {
@@ -32,6 +32,8 @@ const WORKER_SECONDS = 0.01;
 const WARM_SECONDS = 2e-5;
 /** A warm worker repays its messages from this share on, if each number sent takes this many operations. */
 const [WARM_WORKER_SECONDS, WORK_FOR_EACH_VALUE] = [5e-4, 100];
+/** The calling thread takes no longer share than this. */
+const SHARE_SECONDS = 0.1;
 /** A loop starts its workers once it has run this long without them. */
 const WORKER_START_SECONDS = 0.2;
 
@@ -126,14 +128,22 @@ async function completeStep(
 ): Promise<void> {
   const { threads, executor } = options;
   const { plan, device, precision, seconds } = job;
-  if (executor || plan.rows === 0 || seconds > threads * BATCH_SECONDS) return complete(job, options);
+  if (executor || plan.rows === 0) return complete(job, options);
   const { runNow } = device.compile(plan.kernel, precision);
+  if (runNow && job.groups === 1) {
+    const sharers = seconds > WARM_SECONDS ? threads : 1;
+    for (const [start, end] of job.ranges(sharers, 1)) {
+      if (start > 0) await pause();
+      runNow(batchOf(plan, start, end), job.outputsOf(start, end), job.totals, sharers);
+      report(options, end / plan.rows);
+    }
+    return;
+  }
   const sharers = Math.min(threads, Math.floor(seconds / WARM_WORKER_SECONDS));
   const repaysWorkers = spent > WORKER_START_SECONDS && plan.rowWork > WORK_FOR_EACH_VALUE * plan.rowValues;
-  if (runNow && job.groups === 1) runNow(plan, job.outputs, job.totals, seconds > WARM_SECONDS ? threads : 1);
-  else if (isBuiltIn(device) && sharers > 1 && repaysWorkers)
-    await job.shareWith(threadExecutor(sharers - 1));
-  else return complete(job, options);
+  if (!isBuiltIn(device) || sharers < 2 || !repaysWorkers || seconds > sharers * SHARE_SECONDS)
+    return complete(job, options);
+  await job.shareWith(threadExecutor(sharers - 1));
   report(options, 1);
 }
 

@@ -43,14 +43,15 @@ static void endBlock(Batch *batch, int64_t start, double *totals) {
 
 /** The entry points. They need `runBlocks` and `SCRATCH_BYTES`, and return whether all the work was done. */
 export const dispatcher = `
-static char *allocate(void) {
-  void *memory;
-  return posix_memalign(&memory, 64, SCRATCH_BYTES + 8L * SUMS * SUM_LANES + 64) ? 0 : memory;
+/* Allocates the scratch memory if there is none yet. */
+static __attribute__((noinline)) void workIn(char **scratch, Batch *batch) {
+  if (!*scratch && posix_memalign((void **)scratch, 64, SCRATCH_BYTES + 8L * SUMS * SUM_LANES + 64)) *scratch = 0;
+  if (*scratch) runBlocks(batch, *scratch, (double *)(*scratch + SCRATCH_BYTES));
 }
 
 static void *work(void *batch) {
-  char *scratch = allocate();
-  if (scratch) runBlocks(batch, scratch, (double *)(scratch + SCRATCH_BYTES));
+  char *scratch = 0;
+  workIn(&scratch, batch);
   free(scratch);
   return 0;
 }
@@ -78,8 +79,8 @@ int run(int32_t firstRow, int32_t rows, int32_t blockRows, const double *paramet
 
 /* Waking a thread takes as long as a short batch, so helpers look out for the next one a while before they end. */
 enum { LINGER_NANOSECONDS = 500000, MAX_HELPERS = 1024 };
-typedef struct { pthread_t thread; int started, ended; } Helper;
-static struct { Batch *batch; int callers, seats, busy; Helper helpers[MAX_HELPERS]; } team;
+typedef struct { pthread_t thread; int started, ended; char *scratch; } Helper;
+static struct { Batch *batch; int callers, seats, busy; char *scratch; Helper helpers[MAX_HELPERS]; } team;
 
 static int64_t now(void) {
   struct timespec time;
@@ -87,19 +88,18 @@ static int64_t now(void) {
   return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
-static void *help(void *self) {
-  char *scratch = allocate();
-  for (int64_t idleSince = now(); scratch && now() - idleSince < LINGER_NANOSECONDS; sched_yield()) {
+static void *help(void *argument) {
+  Helper *self = argument;
+  for (int64_t idleSince = now(); now() - idleSince < LINGER_NANOSECONDS; sched_yield()) {
     if (READ(team.seats) <= 0) continue;
     /* While a helper is busy, the caller keeps the batch that it may have seen. */
     ADD(team.busy, 1);
     Batch *batch = READ(team.batch);
-    if (batch && ADD(team.seats, -1) > 0) runBlocks(batch, scratch, (double *)(scratch + SCRATCH_BYTES));
+    if (batch && ADD(team.seats, -1) > 0) workIn(&self->scratch, batch);
     ADD(team.busy, -1);
     idleSince = now();
   }
-  free(scratch);
-  WRITE(((Helper *)self)->ended, 1);
+  WRITE(self->ended, 1);
   return 0;
 }
 
@@ -112,21 +112,23 @@ static void enlist(Helper *helper) {
 
 /* Helpers run this library's code, so they must be gone before it is unloaded. */
 __attribute__((destructor)) static void dismiss(void) {
-  EACH(MAX_HELPERS) if (team.helpers[i].started) pthread_join(team.helpers[i].thread, 0);
+  EACH(MAX_HELPERS) {
+    if (team.helpers[i].started) pthread_join(team.helpers[i].thread, 0);
+    free(team.helpers[i].scratch);
+  }
+  free(team.scratch);
 }
 
-/* The caller works too, and never waits for a helper to start. */
+/* The caller works too, and never waits for a helper to start. A second caller at the same time works alone. */
 int runNow(int32_t firstRow, int32_t rows, int32_t blockRows, const double *parameters,
            double *const *columns, double *const *outputs, double *sums, int threads) {
   Batch batch = {firstRow, rows, blockRows, parameters, columns, outputs, sums, 1};
-  const int leads = ADD(team.callers, 1) == 0 && threads > 1;
-  if (leads) {
+  if (ADD(team.callers, 1) > 0) work(&batch);
+  else {
     WRITE(team.batch, &batch);
     WRITE(team.seats, threads - 1);
     EACH(threads - 1) enlist(&team.helpers[i]);
-  }
-  work(&batch);
-  if (leads) {
+    workIn(&team.scratch, &batch);
     WRITE(team.seats, 0);
     WRITE(team.batch, 0);
     while (READ(team.busy) > 0) sched_yield();

@@ -75,14 +75,16 @@ export interface ModelOf<
 > extends Valuation<Instruments> {
   /** The default bounds, in the order in which `pricer` takes the parameters. */
   readonly parameters: Readonly<Record<Name, ParameterRange>>;
-  /** The best guess first. By default, the middle of the usual ranges. */
-  starts?(instruments: Instruments): Values<Name>[];
+  /** The best guess first. By default, the middle of the usual ranges. `known` has the fixed and given values. */
+  starts?(instruments: Instruments, known: Partial<Values<Name>>): Values<Name>[];
   /** Every start is tried. Otherwise a later one is tried only if the search from the earlier ones does not converge. */
   readonly hasLocalMinima?: boolean | undefined;
   /** Held at these values, unless the caller fixes them elsewhere or gives them bounds. */
   readonly fixed?: Partial<Values<Name>> | undefined;
   /** Of the first Levenberg-Marquardt step. The default of 0.01 suits a model that is far from linear. */
   readonly damping?: number | undefined;
+  /** A search stops when the cost can fall by no more than this share of itself. Default 1e-9. */
+  readonly tolerance?: number | undefined;
   readonly check?: Check<Instruments> | undefined;
   /** Of several parameter sets that are the same model, the one to report. */
   canonical?(parameters: Values<Name>): Values<Name>;

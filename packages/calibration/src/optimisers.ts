@@ -59,18 +59,14 @@ export function unitProblem(objective: Objective, start: Float64Array): UnitProb
 }
 
 export async function optimise(objective: Objective, plan: Plan): Promise<Found> {
-  const { optimiser, starts, damping, signal, seed } = plan;
+  const { optimiser, starts, signal, seed } = plan;
   const { space } = objective.parts;
   const dimension = space.free.length;
   const local = (
     start: Float64Array,
     maxEvaluations = plan.maxEvaluations ?? LOCAL_EVALUATIONS,
   ): Promise<Found> =>
-    (optimiser === 'l-bfgs-b' ? byLbfgsb : byLevenbergMarquardt)(objective, start, {
-      maxEvaluations,
-      damping,
-      signal,
-    });
+    (optimiser === 'l-bfgs-b' ? byLbfgsb : byLevenbergMarquardt)(objective, start, { ...plan, maxEvaluations });
 
   if (optimiser === 'auto') return searchFrom(starts, plan.hasLocalMinima, local, objective);
   if (optimiser === 'levenberg-marquardt' || optimiser === 'l-bfgs-b' || dimension === 0)

@@ -84,7 +84,7 @@ export class CalibrationProblem<Given = ModelChoice> {
     validate(solveSchema, options);
     const { start = {}, optimiser = 'auto', maxEvaluations, polish = true, onProgress } = options;
     const { signal, seed = 1 } = this.#options;
-    const { hasLocalMinima = false, damping = 1e-2 } = this.#subject.model;
+    const { hasLocalMinima = false, damping = 1e-2, tolerance = 1e-9 } = this.#subject.model;
     let evaluations = 0;
     let isSearching = true;
     const onEvaluation = (): void => {
@@ -94,14 +94,10 @@ export class CalibrationProblem<Given = ModelChoice> {
     };
     const objective = new Objective({ ...this.#parts, onEvaluation });
     const starts = this.#starts(start);
-    const plan = { optimiser, starts, hasLocalMinima, maxEvaluations, polish, damping, seed, signal };
+    const plan = { optimiser, starts, hasLocalMinima, maxEvaluations, polish, damping, tolerance, seed, signal };
     const found = this.#canonical(await optimise(objective, plan));
     const refit = (corrected: Objective, from: Float64Array): Promise<Found> =>
-      byLevenbergMarquardt(corrected, from, {
-        maxEvaluations: maxEvaluations ?? LOCAL_EVALUATIONS,
-        damping,
-        signal,
-      });
+      byLevenbergMarquardt(corrected, from, { ...plan, maxEvaluations: maxEvaluations ?? LOCAL_EVALUATIONS });
     const checked = await this.#checked({ found, objective }, options.check, polish ? refit : undefined);
     isSearching = false;
     const result = await resultOf(this.#subject, checked, evaluations, options.sensitivities ?? false);
@@ -126,10 +122,11 @@ export class CalibrationProblem<Given = ModelChoice> {
     const { space } = this.#parts;
     const { model, quotes } = this.#subject;
     space.checkStart(start);
-    const guesses = model.starts?.(quotes.instruments) ?? [
+    const known = { ...this.#settings.prior?.parameters, ...start, ...this.#settings.fixed };
+    const guesses = model.starts?.(quotes.instruments, known) ?? [
       space.named(space.fromUnit(space.free.map(() => 0.5))),
     ];
-    const first = { ...guesses[0], ...this.#settings.prior?.parameters, ...start } as Record<string, number>;
+    const first = { ...guesses[0], ...known } as Record<string, number>;
     const starts = [first, ...guesses].map((guess) => space.within(guess));
     return starts.filter((x, k) => k === 0 || x.some((value, j) => value !== starts[0][j]));
   }

@@ -12,6 +12,7 @@ export interface Found {
 export interface SearchSettings {
   readonly maxEvaluations: number;
   readonly damping: number;
+  readonly tolerance: number;
   readonly signal: AbortSignal | undefined;
 }
 
@@ -24,7 +25,7 @@ export type LocalSearch = (
 export const byLevenbergMarquardt: LocalSearch = async (
   objective,
   start,
-  { maxEvaluations, damping, signal },
+  { maxEvaluations, damping, tolerance, signal },
 ) => {
   const { space } = objective.parts;
   const problem = {
@@ -39,7 +40,7 @@ export const byLevenbergMarquardt: LocalSearch = async (
   };
   // The tolerances are as fine as the prices warrant.
   const options = {
-    costTolerance: 1e-9,
+    costTolerance: tolerance,
     stepTolerance: 1e-7,
     initialDamping: damping,
     maxEvaluations,

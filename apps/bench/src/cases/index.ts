@@ -11,6 +11,7 @@ import { mlpCases } from './mlp.js';
 import { modelCases } from './models.js';
 import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
 import { sobolBasket } from './sobol.js';
+import { swaptionCases } from './swaption-calibration.js';
 
 export const cases: Readonly<Record<string, Case>> = {
   'heston-mc': hestonBuiltIn,
@@ -22,6 +23,7 @@ export const cases: Readonly<Record<string, Case>> = {
   'basket-500-greeks': asianBasket(500, 2000, ['delta', 'vega']),
   'implied-vol': impliedVol,
   'heston-calibration': hestonCalibration,
+  ...swaptionCases,
   'american-put': americanPut,
   'american-chain': americanChain,
   gp,

@@ -20,14 +20,20 @@ export interface CharacteristicFunction<Name extends string = string> {
   readonly isAnalytic?: boolean;
   /**
    * For a function that can die away and rise again: the frequency of its first new peak, or 0 if none matters.
-   * The contour method can miss such peaks, and refuses a function that has this field.
+   * COS and Carr-Madan sum past it. The contour method refuses a function with this field and no `envelope`.
    */
   revival?(expiry: number, parameters: Readonly<Record<Name, number>>): number;
+  /**
+   * A bound on the real part of `logMoment` that does not oscillate. With it a vertical contour is as sound as a
+   * bent one: its steps follow how fast the function grows to either side, and it ends after the last peak.
+   */
+  envelope?(z: Complex, expiry: Expr, parameters: Readonly<Record<Name, Expr>>): Expr;
 }
 
 /** A characteristic function with its expiry and parameters filled in. */
 export interface Law {
   readonly logMoment: (z: Complex) => Complex;
   readonly hasMoment?: ((order: Expr) => Expr) | undefined;
+  readonly envelope?: ((z: Complex) => Expr) | undefined;
   readonly isAnalytic: boolean;
 }

@@ -5,7 +5,7 @@
 // Crossing near the saddle point avoids cancellation. The path is the hyperbola z = centre + radius sin(tilt + i y),
 // on which the trapezoid rule in y converges as exp(-2 pi d / step), if the tilt may vary by d either way.
 import { abs, add, and, atan2, complex, constant, cos, div, exp, formula, gather } from '@kolmo/kernel';
-import { loop, lt, max, min, mul, neg, not, or, select, sin, stack, sub } from '@kolmo/kernel';
+import { largest, loop, lt, max, min, mul, neg, not, or, select, sin, stack, sub } from '@kolmo/kernel';
 import type { Complex, Expr, Value } from '@kolmo/kernel';
 import type { Law } from './characteristic.js';
 
@@ -53,7 +53,9 @@ function crossingRange(law: Law, side: Expr, k: Expr, isBetweenPoles: Expr): Cro
     const p = orderAt(distance);
     // A small step off the axis gives the slope along with the value.
     const offset = mul(1e-4, distance);
-    const { re, im } = law.logMoment(complex.of(p, offset));
+    const z = complex.of(p, offset);
+    const { re: exact, im } = law.logMoment(z);
+    const re = law.envelope?.(z) ?? exact;
     const isOutside = and(not(isBetweenPoles), law.hasMoment?.(p) ?? constant(false));
     return {
       isAllowed: or(and(isBetweenPoles, lt(distance, 1)), isOutside),
@@ -67,7 +69,9 @@ function crossingRange(law: Law, side: Expr, k: Expr, isBetweenPoles: Expr): Cro
     step: ({ distance, height, stride }) => {
       const next = mul(distance, exp(stride));
       const there = probe(next);
-      const moves = and(there.isAllowed, lt(there.slope, 0));
+      // Where a function oscillates, that step can span a whole turn and give the slope the wrong sign.
+      const isLower = law.envelope ? lt(there.height, height) : constant(true);
+      const moves = and(there.isAllowed, lt(there.slope, 0), isLower);
       return {
         distance: select(moves, next, distance),
         height: select(moves, there.height, height),
@@ -105,6 +109,33 @@ function tiltRange(
   return law.isAnalytic ? [neg(leftward), rightward] : [neg(narrower), narrower];
 }
 
+/** Points on the edge of the range of tilts, by their distance from the path over that on the real axis. */
+const PROBES = [1, 1.1, 1.4, 2, 3, 5, 8, 14, 25, 50, 120, 400];
+const [MOST_NARROWINGS, NARROWING] = [12, 0.6];
+
+/**
+ * Narrows the range of tilts around a vertical path until the integrand stays low along both of its edges. In the
+ * limit the edges are vertical too, where it cannot exceed its value on the real axis.
+ */
+function probedOpening(law: Law, { lowest, highest }: Strikes, [low, high]: Crossings, widest: Expr): Expr {
+  const [middle, half] = [mul(0.5, add(low, high)), mul(0.5, sub(high, low))];
+  const [cosh, sinh] = [stack(PROBES), stack(PROBES.map((x) => Math.sqrt(x * x - 1)))];
+  const isLow = (opening: Expr, side: number, k: Expr): Expr => {
+    const z = complex.of(add(middle, mul(side, half, cosh)), mul(div(mul(half, cos(opening)), sin(opening)), sinh));
+    const heights = sub(law.envelope!(z), mul(k, z.re));
+    return lt(largest(select(lt(heights, add(gather(heights, 0), 1)), 0, 1)), 0.5);
+  };
+  return loop({
+    count: MOST_NARROWINGS,
+    state: { opening: widest, isOpen: 1 },
+    while: ({ isOpen }) => lt(0, isOpen),
+    step({ opening }) {
+      const holds = and(isLow(opening, 1, lowest), isLow(opening, -1, highest));
+      return { opening: select(holds, opening, mul(NARROWING, opening)), isOpen: select(holds, 0, 1) };
+    },
+  }).opening;
+}
+
 export function chooseContour(law: Law, strikes: Strikes): Contour {
   const { side, lowest, highest } = strikes;
   const beyondPole = add(max(side, 0), mul(side, LEAST_ROOM));
@@ -117,8 +148,10 @@ export function chooseContour(law: Law, strikes: Strikes): Contour {
   const [low, high] = crossingRange(law, side, middle, isBetweenPoles);
   const tilts = tiltRange(law, strikes, complex.of(gather(midway.re, 1), gather(midway.im, 1)));
   const tilt = mul(0.5, add(...tilts));
-  const provenOpening = mul(0.5, sub(tilts[1], tilts[0]));
-  const opening = max(provenOpening, LEAST_OPENING);
+  const decaying = mul(0.5, sub(tilts[1], tilts[0]));
+  const hoped = max(decaying, LEAST_OPENING);
+  const opening = law.envelope ? probedOpening(law, strikes, [low, high], hoped) : hoped;
+  const provenOpening = law.envelope ? opening : decaying;
   const [least, greatest] = [sub(tilt, opening), add(tilt, opening)];
   const radius = div(sub(high, low), sub(sin(greatest), sin(least)));
   // The outer strikes have their saddles elsewhere. This is what that costs them if the integrand is Gaussian.

@@ -55,8 +55,8 @@ export class FourierGrid {
   readonly #layout: Layout;
 
   constructor(model: CharacteristicFunction, options: FourierGridOptions) {
-    if (model.revival) {
-      const message = 'method must be "cos" or "carr-madan" for a model with lognormal jumps, got "contour".';
+    if (model.revival && !model.envelope) {
+      const message = 'method must be "cos" or "carr-madan" for a function with a revival and no envelope, got "contour".';
       throw new InputError(message, { field: 'method' });
     }
     this.#inputs = model.parameters.map(parameterInput);

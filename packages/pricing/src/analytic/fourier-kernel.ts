@@ -61,6 +61,7 @@ function integralKernel(
   const law = {
     logMoment: (z: Complex) => model.logMoment(z, expiry, parameters),
     hasMoment: model.hasMoment && ((order: Expr) => model.hasMoment!(order, expiry, parameters)),
+    envelope: model.envelope && ((z: Complex) => model.envelope!(z, expiry, parameters)),
     isAnalytic: model.isAnalytic ?? false,
   };
   const contour = chooseContour(law, { side, lowest: smallest(k), highest: largest(k) });
@@ -110,7 +111,8 @@ function integralKernel(
       const size = add(state.size, termSize);
       // The rest of a tail that falls only as exp(-y) is its first term over the step.
       const negligible = mul(step, max(mul(tolerance, abs(value)), mul(Number.EPSILON, size)));
-      const excesses = [sub(termSize, negligible)];
+      const ceiling = law.envelope ? exp(add(law.envelope(node), mul(k, sub(1, z.re)))) : modulus;
+      const excesses = [sub(mul(ceiling, add(abs(weight.re), abs(weight.im))), negligible)];
       if (slopes === 'all') {
         // The curvature's terms fall the most slowly.
         const curvature = max(mul(tolerance, step, abs(state.slopes.at(-1)!)), negligible);

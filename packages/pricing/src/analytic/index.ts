@@ -16,3 +16,4 @@ export { bachelierDeviation, blackDeviation } from './inversion.js';
 export { sabrFormula, type SabrInputs, type SabrTerms, type SabrVolatility, sabrVolatility } from './sabr.js';
 export type { CharacteristicModel } from './typed-characteristic.js';
 export type { BatchOptions, RejectedRow } from './rows.js';
+export { batesCharacteristic, mertonCharacteristic, varianceGammaCharacteristic } from './jump-moments.js';

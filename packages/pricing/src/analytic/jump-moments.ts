@@ -11,6 +11,9 @@ type JumpParameter = (typeof JUMP_PARAMETERS)[number];
 const normalMoment = (z: Complex, mean: Expr, deviation: Expr): Complex =>
   complex.mul(z, complex.add(mean, complex.mul(mul(0.5, square(deviation)), z)));
 
+const meanGain = ({ jumpMean, jumpVol }: Readonly<Record<JumpParameter, Expr>>): Expr =>
+  expm1(add(jumpMean, mul(0.5, square(jumpVol))));
+
 function withJumps<Name extends string>(
   diffusing: CharacteristicFunction<Name>,
 ): CharacteristicFunction<Name | JumpParameter> {
@@ -19,15 +22,19 @@ function withJumps<Name extends string>(
     parameters: [...diffusing.parameters, ...JUMP_PARAMETERS],
     logMoment(z, expiry, parameters) {
       const { jumpIntensity, jumpMean, jumpVol } = parameters;
-      const meanGain = expm1(add(jumpMean, mul(0.5, square(jumpVol))));
       const perJump = complex.sub(
         complex.expm1(normalMoment(z, jumpMean, jumpVol)),
-        complex.mul(meanGain, z),
+        complex.mul(meanGain(parameters), z),
       );
       return complex.add(
         diffusing.logMoment(z, expiry, parameters),
         complex.mul(mul(jumpIntensity, expiry), perJump),
       );
+    },
+    envelope(z, expiry, parameters) {
+      const { jumpIntensity, jumpMean, jumpVol } = parameters;
+      const perJump = sub(expm1(normalMoment(z, jumpMean, jumpVol).re), mul(meanGain(parameters), z.re));
+      return add(diffusing.logMoment(z, expiry, parameters).re, mul(jumpIntensity, expiry, perJump));
     },
     isAnalytic: false,
     // Many jumps of nearly one size make a comb of the density.

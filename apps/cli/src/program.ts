@@ -1,6 +1,7 @@
 // Each command's code loads only when it runs, so that help and mistyped flags answer at once.
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { addCalibrateFlags } from './calibrate-flags.js';
 import { addChainFlags, addCommonFlags, decimal, fileName, names, setting, sheetOption } from './flags.js';
 
 const CHAIN = 'table of option quotes, as its vendor saved it';
@@ -58,13 +59,12 @@ export function program(): Command {
 
   const calibrate = kolmo
     .command('calibrate')
-    .description('fit a model to quotes')
-    .argument('<quotes>', CHAIN)
-    .option('--model <name>', 'model to fit', 'heston')
+    .description('fit a model to options or swaptions, for one day or for each of many')
+    .argument('<quotes>', 'table of option quotes or of swaption volatilities')
     .action(async (quotes: string, _, command: Command) => {
-      await (await import('./commands/chain.js')).calibrate(quotes, command.optsWithGlobals());
+      await (await import('./commands/calibrate.js')).calibrate(quotes, command.optsWithGlobals());
     });
-  addChainFlags(calibrate);
+  addCalibrateFlags(calibrate);
 
   const surrogate = kolmo
     .command('surrogate')

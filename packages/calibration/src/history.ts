@@ -30,16 +30,22 @@ export interface HistoryEntry<Given = ModelChoice> {
 const DAILY_FIELD = /^(?:quotes|market|weights)\b/;
 
 /** Each day starts from the fit before it, and also from the model's own starts where `calibrate` would try those. */
-export async function calibrateHistory<const Given extends ModelChoice>(request: HistoryRequest<Given>): Promise<HistoryEntry<Given>[]> {
+export async function calibrateHistory<const Given extends ModelChoice>(
+  request: HistoryRequest<Given>,
+): Promise<HistoryEntry<Given>[]> {
   const { days, pull, onProgress, ...shared } = request as HistoryRequest;
-  if (!Array.isArray(days)) throw new InputError('days must be a list of { date, quotes, market }.', { field: 'days' });
+  if (!Array.isArray(days))
+    throw new InputError('days must be a list of { date, quotes, market }.', { field: 'days' });
   if (pull !== undefined && !(pull >= 0 && pull < Infinity))
     throw new InputError(`pull must be a number from 0 up, got ${pull}.`, { field: 'pull' });
   const entries: HistoryEntry[] = [];
   const pause = pauser(shared.signal);
   let parameters: Readonly<Record<string, number>> | undefined;
   for (const { date, ...day } of days as HistoryDay[]) {
-    const before = parameters && { start: parameters, prior: pull ? { parameters, strength: pull } : undefined };
+    const before = parameters && {
+      start: parameters,
+      prior: pull ? { parameters, strength: pull } : undefined,
+    };
     try {
       const fit = await calibrate({ ...shared, ...day, ...before } as CalibrationRequest);
       entries.push({ date, fit });

@@ -66,7 +66,10 @@ export async function optimise(objective: Objective, plan: Plan): Promise<Found>
     start: Float64Array,
     maxEvaluations = plan.maxEvaluations ?? LOCAL_EVALUATIONS,
   ): Promise<Found> =>
-    (optimiser === 'l-bfgs-b' ? byLbfgsb : byLevenbergMarquardt)(objective, start, { ...plan, maxEvaluations });
+    (optimiser === 'l-bfgs-b' ? byLbfgsb : byLevenbergMarquardt)(objective, start, {
+      ...plan,
+      maxEvaluations,
+    });
 
   if (optimiser === 'auto') return searchFrom(starts, plan.hasLocalMinima, local, objective);
   if (optimiser === 'levenberg-marquardt' || optimiser === 'l-bfgs-b' || dimension === 0)

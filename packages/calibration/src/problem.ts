@@ -94,7 +94,17 @@ export class CalibrationProblem<Given = ModelChoice> {
     };
     const objective = new Objective({ ...this.#parts, onEvaluation });
     const starts = this.#starts(start);
-    const plan = { optimiser, starts, hasLocalMinima, maxEvaluations, polish, damping, tolerance, seed, signal };
+    const plan = {
+      optimiser,
+      starts,
+      hasLocalMinima,
+      maxEvaluations,
+      polish,
+      damping,
+      tolerance,
+      seed,
+      signal,
+    };
     const found = this.#canonical(await optimise(objective, plan));
     const refit = (corrected: Objective, from: Float64Array): Promise<Found> =>
       byLevenbergMarquardt(corrected, from, { ...plan, maxEvaluations: maxEvaluations ?? LOCAL_EVALUATIONS });

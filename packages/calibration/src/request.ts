@@ -19,8 +19,11 @@ export type ModelChoice = ModelName | CalibrationModel;
 
 type Resolved<Given> = Given extends ModelName ? BuiltIn[Given] : Given;
 type IfSwaptions<Given, Yes, No> = Resolved<Given> extends { fits: 'swaptions' } ? Yes : No;
-export type NameOf<Given> =
-  Resolved<Given> extends { parameters: infer Ranges } ? keyof Ranges & string : string;
+export type NameOf<Given> = Given extends unknown
+  ? Resolved<Given> extends { parameters: infer Ranges }
+    ? keyof Ranges & string
+    : string
+  : never;
 type BuiltBy<Given> =
   Resolved<Given> extends { build?(...values: never[]): infer Model } ? Model : Record<NameOf<Given>, number>;
 export type QuotesFor<Given> = Given extends unknown

@@ -1,9 +1,10 @@
-import { calibrate, chainVolatilities } from '@kolmo/calibration';
+import { calibrate, calibrationModels, chainVolatilities } from '@kolmo/calibration';
 import { forward } from '@kolmo/market';
 import { readChain } from '@kolmo/market/chain';
 import { blackScholes, fourierPrices } from '@kolmo/pricing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { near } from './near.js';
 
 const market = { spot: 100, rate: 0.02, dividendYield: 0.01 };
 const truth = { v0: 0.03, kappa: 1.5, theta: 0.05, volOfVol: 0.6, rho: -0.7 };
@@ -20,10 +21,6 @@ async function quotesAt(parameters, expiries = [0.1, 0.25, 0.5, 1, 2, 5]) {
   return options.map((option, i) => ({ ...option, price: prices[i].price }));
 }
 
-const near = (parameters, digits) =>
-  Object.fromEntries(
-    Object.entries(parameters).map(([name, value]) => [name, expect.closeTo(value, digits)]),
-  );
 const fit = async (settings) =>
   calibrate({ model: 'heston', market, quotes: await quotesAt(truth), ...settings });
 
@@ -81,6 +78,8 @@ test('one expiry does not identify kappa and theta', async () => {
   expect(found.notes.join()).toMatch(/kappa.*theta.* not identified by a single expiry/);
   expect(found.rmseVol).toBeLessThan(1e-4);
   expect(found.converged).toBe(true);
+  for (const [name, { lower, upper }] of Object.entries(calibrationModels.heston.parameters))
+    expect(found.parameters[name] >= lower && found.parameters[name] <= upper, name).toBe(true);
 });
 
 test('a flat surface does not identify rho', async () => {

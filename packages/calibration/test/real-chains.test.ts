@@ -33,6 +33,8 @@ describe.skipIf(!folder)('real chains', { timeout: 60_000 }, () => {
     expect(1e4 * fit.sumOfSquares).toBeCloseTo(177.2347, 2);
     const expected = { v0: 0.195662, kappa: 15.6628, theta: 0.074591, volOfVol: 3.3619, rho: -0.511493 };
     for (const name in expected) expect(fit.parameters[name] / expected[name], name).toBeCloseTo(1, 3);
+    const bates = await calibrate({ model: 'bates', quotes, market: { spot: 4468.17, rate } });
+    expect(1e4 * bates.sumOfSquares).toBeCloseTo(38.83185, 3);
   });
 
   test('the puts of 17 May 2019 give the skew of the whole chain', async () => {

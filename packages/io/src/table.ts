@@ -83,6 +83,23 @@ export class Table {
     return rowOf(this.#source.body, row).cells;
   }
 
+  /** A table of these rows alone. It reads numbers and dates as this one does. */
+  withRows(rows: readonly number[]): Table {
+    const { body: all } = this.#source;
+    const body: Cells = {
+      lines: rows.map((row) => all.lines[row]),
+      width: (row) => all.width(rows[row]),
+      at: (row, column) => all.at(rows[row], column),
+    };
+    const malformed = new Map(
+      rows.flatMap((row, k) => (this.malformed.has(row) ? [[k, this.malformed.get(row)!] as const] : [])),
+    );
+    const part = new Table({ ...this.#source, body, malformed });
+    part.#decimalMark = { value: this.decimalMark };
+    part.#dateOrder = { value: this.dateOrder };
+    return part;
+  }
+
   /** The column of that name, if there is one. An exact match wins; otherwise case and spacing do not count. */
   find(name: string): Column | undefined {
     let matches = this.columns.filter((column) => column.name === name);

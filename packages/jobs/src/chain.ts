@@ -24,7 +24,8 @@ export interface FitQuality {
   readonly insideSpread?: number | undefined;
 }
 
-export interface CalibrateResult extends Calibration<string, HestonModel>, FitQuality, ChainFacts {}
+export interface CalibrateResult<Fitted = HestonModel>
+  extends Calibration<string, Fitted>, FitQuality, ChainFacts {}
 
 const factsOf = ({ date, market, marketNeeds, expiries }: Chain): ChainFacts => ({
   date,
@@ -60,21 +61,27 @@ export function fitQuality(quotes: readonly FittedQuote[]): FitQuality {
   };
 }
 
-export async function calibrateJob(
+/** A fit with what a result keeps of its chain. `notes` are on how the file was read. */
+export function chainResult<Fitted>(
   chain: Chain,
-  { model = 'heston', ...options }: JobOptions & { readonly model?: string | undefined } = {},
-): Promise<CalibrateResult> {
-  const request = { model: model as 'heston', quotes: chain };
-  const { quotes, rejected, notes, ...fit } = await calibrate({
-    ...request,
-    ...during('Calibrating', options),
-  });
+  fit: Calibration<string, Fitted>,
+  notes = chain.notes,
+): CalibrateResult<Fitted> {
+  const { quotes, rejected, ...figures } = fit;
   return {
-    ...fit,
+    ...figures,
     ...fitQuality(quotes),
-    notes: [...chain.notes, ...notes],
+    notes: [...notes, ...fit.notes],
     ...factsOf(chain),
     quotes,
     rejected,
   };
+}
+
+/** Fits Heston. `calibrateFile` fits any model. */
+export async function calibrateJob(chain: Chain, options: JobOptions = {}): Promise<CalibrateResult> {
+  return chainResult(
+    chain,
+    await calibrate({ model: 'heston', quotes: chain, ...during('Calibrating', options) }),
+  );
 }

@@ -1,3 +1,6 @@
+export { calibrateFile, type CalibrateFileResult } from './calibrate/calibrate.js';
+export type { CalibrateSettings, FileSettings, FitSettings } from './calibrate/settings.js';
+export { parameterTable } from './calibrate/table.js';
 export { calibrateJob, type CalibrateResult, impliedVolJob, type ImpliedVolResult } from './chain.js';
 export { JOB_LIMITS } from './json-file.js';
 export { learnFile } from './learn/file.js';
@@ -6,7 +9,8 @@ export type { Box, LearnSettings } from './learn/settings.js';
 export type { InputFile, JobOptions, Progress } from './options.js';
 export * from './predict-entry.js';
 export { priceFile, type PriceJob, priceJob, type PriceJobResult, type PriceOptions } from './price.js';
-export { describeCalibration, describeImpliedVol } from './summary/chain.js';
+export { describeCalibration } from './summary/calibration.js';
+export { describeImpliedVol } from './summary/chain.js';
 export { describeLearning } from './summary/learn.js';
 export { describePrice } from './summary/price.js';
 export type { Facts, Grid, Notes, Section } from './summary/section.js';

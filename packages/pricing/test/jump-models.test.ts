@@ -76,9 +76,27 @@ test('a barrier watched continuously sees jumps between the dates', async () => 
   expectPrice(found, Math.exp(-1));
 });
 
-test('the contour method, which narrow jumps defeat, is refused for them', async () => {
-  const request = { model: bates, market, options: calls(1), method: 'contour' };
-  await expect(fourierPrices(request)).rejects.toThrow(/method must be "cos" or "carr-madan"/);
+test('the contour method agrees with COS for jumps of any size and width', async () => {
+  const logUniform = (low, high) => fc.nat(1000).map((n) => low * (high / low) ** (n / 1000));
+  const jumps = fc.record({
+    jumpIntensity: logUniform(0.01, 20),
+    jumpMean: fc.integer({ min: -120, max: 40 }).map((n) => n / 100),
+    jumpVol: fc.oneof(logUniform(0.005, 1), fc.constant(0)),
+  });
+  const property = fc.asyncProperty(
+    fc.constantFrom(merton, bates),
+    jumps,
+    logUniform(0.02, 3),
+    async (usual, drawn, expiry) => {
+      const options = [25, 70, 97, 110, 200].map((strike) => ({ right: 'put', strike, expiry }));
+      const request = { model: { ...usual, ...drawn }, market, options };
+      const { prices } = await fourierPrices({ ...request, method: 'contour', tolerance: 1e-9 });
+      (await fourierPrices(request)).prices.forEach((known, k) =>
+        expect(prices[k].price).toBeCloseTo(known.price, 6),
+      );
+    },
+  );
+  await fc.assert(property, { seed: 2, numRuns: 40 });
 });
 
 test('a long row of strikes has the prices of each alone', async () => {

@@ -28,7 +28,12 @@ function swaptionCase(name: string, truth: HullWhiteModel | G2Model, start: Reco
       const { volatilities } = book.volatilities(prices, quoting);
       const swaptions = TERMS.map((terms, i) => ({ ...terms, volatility: volatilities[i] }));
       // As with the peers, discount factors, strikes and market prices are input data.
-      const problem = await calibrationProblem({ model: type, market, quotes: { quoting, swaptions }, ...options });
+      const problem = await calibrationProblem({
+        model: type,
+        market,
+        quotes: { quoting, swaptions },
+        ...options,
+      });
       return trial(
         () => problem.solve({ start }),
         ({ parameters, runtime }) => {

@@ -1,5 +1,5 @@
 import { readFileLimited } from '@kolmo/io/files';
-import { calibrateJob, describeCalibration, describeImpliedVol, impliedVolJob } from '@kolmo/jobs';
+import { describeImpliedVol, impliedVolJob } from '@kolmo/jobs';
 import type { Chain } from '@kolmo/market';
 import { loadChain } from '@kolmo/market/chain';
 import { execute } from '../execute.js';
@@ -28,17 +28,6 @@ export function impliedVol(path: string, flags: ChainFlags): Promise<void> {
       result,
       describe: () => describeImpliedVol(result),
       report: ({ impliedVolReport }) => impliedVolReport(result, path),
-    };
-  });
-}
-
-export function calibrate(path: string, flags: ChainFlags & { readonly model: string }): Promise<void> {
-  return execute(flags, { inputs: [path, flags.curve] }, async (options) => {
-    const result = await calibrateJob(await openChain(path, flags), { ...options, model: flags.model });
-    return {
-      result,
-      describe: () => describeCalibration(result),
-      report: ({ calibrationReport }) => calibrationReport(result, path),
     };
   });
 }

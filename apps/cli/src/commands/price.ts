@@ -1,11 +1,10 @@
-import { extname } from 'node:path';
-import { writeFileAtomic } from '@kolmo/io/files';
 import { describePrice, describeTrades, JOB_LIMITS, priceFile, tradeRows, tradesFile } from '@kolmo/jobs';
-import type { InputFile, TradesResult } from '@kolmo/jobs';
+import type { InputFile } from '@kolmo/jobs';
 import { InputError } from '@kolmo/kernel/errors';
 import { execute, readInput } from '../execute.js';
 import { EXIT } from '../exit.js';
 import type { TableFlags } from '../flags.js';
+import { writerOf } from '../table-writer.js';
 
 interface PriceFlags extends TableFlags {
   readonly curve?: string;
@@ -13,16 +12,8 @@ interface PriceFlags extends TableFlags {
   readonly out?: string;
 }
 
-const WRITERS = { '.csv': 'writeCsv', '.parquet': 'writeParquet' } as const;
-
 const curveOf = async ({ curve }: PriceFlags): Promise<InputFile | undefined> =>
   curve === undefined ? undefined : readInput(curve);
-
-function writerOf(out: string): (table: TradesResult['table']) => Promise<void> {
-  const writer = WRITERS[extname(out).toLowerCase() as keyof typeof WRITERS];
-  if (!writer) throw new InputError(`--out must end in .csv or .parquet, got ${out}.`);
-  return async (table) => writeFileAtomic(out, await (await import('@kolmo/io/write'))[writer](table));
-}
 
 async function priceTrades(path: string, trades: string, flags: PriceFlags): Promise<void> {
   const { out, sheet, json } = flags;

@@ -8,6 +8,11 @@ const TOLERANCE = 1e-7;
 export const fourierPricer =
   (characteristic: CharacteristicFunction): OptionModel['pricer'] =>
   ({ expiry, logStrike }, { seed: _, ...options }) => {
-    const grid = new FourierGrid(characteristic, { expiry, logStrike, slopes: 'parameters', tolerance: TOLERANCE });
+    const grid = new FourierGrid(characteristic, {
+      expiry,
+      logStrike,
+      slopes: 'parameters',
+      tolerance: TOLERANCE,
+    });
     return (parameters) => grid.evaluate(parameters, options);
   };

@@ -19,7 +19,11 @@ export interface RoughBergomiSettings {
 
 const settingsSchema = z.strictObject({
   times: timesSchema.max(50).optional(),
-  paths: z.int().min(1024).max(2 ** 26).optional(),
+  paths: z
+    .int()
+    .min(1024)
+    .max(2 ** 26)
+    .optional(),
   steps: z.int().min(8).max(4096).optional(),
 });
 
@@ -32,12 +36,22 @@ function varianceNear(smiles: Smiles, time: number): number {
   return smiles.volatility[centralQuote(smiles, nearest)] ** 2;
 }
 
-function modelWith({ times, paths = 2 ** 16, steps = 128 }: RoughBergomiSettings): OptionModel<string, RoughBergomiModel> {
+function modelWith({
+  times,
+  paths = 2 ** 16,
+  steps = 128,
+}: RoughBergomiSettings): OptionModel<string, RoughBergomiModel> {
   const levels = times?.map((_, k) => `variance${k + 1}`) ?? ['forwardVariance'];
   const modelAt = (x: ArrayLike<number>): RoughBergomiModel => {
     const values = Array.from(x);
     const [hurst, eta, rho] = values.splice(levels.length);
-    return { type: 'rough-bergomi', forwardVariance: times ? { times, variances: values } : values[0], hurst, eta, rho };
+    return {
+      type: 'rough-bergomi',
+      forwardVariance: times ? { times, variances: values } : values[0],
+      hurst,
+      eta,
+      rho,
+    };
   };
   const pricerWith =
     (effort: Effort): OptionModel['pricer'] =>
@@ -54,20 +68,36 @@ function modelWith({ times, paths = 2 ** 16, steps = 128 }: RoughBergomiSettings
       rho: { lower: -0.99, upper: 0, scale: 0.5 },
     },
     starts(smiles) {
-      const variances = times?.map((time) => varianceNear(smiles, time)) ?? [centralVolatility(smiles, 0.5) ** 2];
+      const variances = times?.map((time) => varianceNear(smiles, time)) ?? [
+        centralVolatility(smiles, 0.5) ** 2,
+      ];
       // The mean of the variance lies above the square of the volatility at the money.
-      return [{ ...Object.fromEntries(levels.map((name, k) => [name, 1.2 * variances[k]])), hurst: 0.12, eta: 1.8, rho: -0.7 }];
+      return [
+        {
+          ...Object.fromEntries(levels.map((name, k) => [name, 1.2 * variances[k]])),
+          hurst: 0.12,
+          eta: 1.8,
+          rho: -0.7,
+        },
+      ];
     },
     tolerance: 1e-5,
     pricer: pricerWith({ paths: Math.ceil(paths / SAVING.paths), steps: steps / SAVING.steps }),
-    check: { gives: 'volatility', tolerance: 2e-3, corrections: 2, pricer: pricerWith({ paths, steps }) },
+    check: { gives: 'volatility', tolerance: 2e-3, corrections: 3, pricer: pricerWith({ paths, steps }) },
     build: (parameters, field) =>
-      builderOf('rough-bergomi')(modelAt([...levels, 'hurst', 'eta', 'rho'].map((name) => parameters[name])), field),
+      builderOf('rough-bergomi')(
+        modelAt([...levels, 'hurst', 'eta', 'rho'].map((name) => parameters[name])),
+        field,
+      ),
   };
 }
 
-export const flatRoughBergomi = /* @__PURE__ */ modelWith({}) as OptionModel<'forwardVariance' | 'hurst' | 'eta' | 'rho', RoughBergomiModel>;
+export const flatRoughBergomi = /* @__PURE__ */ modelWith({}) as OptionModel<
+  'forwardVariance' | 'hurst' | 'eta' | 'rho',
+  RoughBergomiModel
+>;
 
 /** Rough Bergomi with a curve of forward variances, or with another effort. */
-export const roughBergomiCalibration = (settings: RoughBergomiSettings = {}): OptionModel<string, RoughBergomiModel> =>
-  modelWith(validate(settingsSchema, settings));
+export const roughBergomiCalibration = (
+  settings: RoughBergomiSettings = {},
+): OptionModel<string, RoughBergomiModel> => modelWith(validate(settingsSchema, settings));

@@ -1,5 +1,15 @@
 // SABR, by Hagan's expansion.
-import { column, defineKernel, exp, gradient, InputError, mul, parameter, run, type Kernel } from '@kolmo/kernel';
+import {
+  column,
+  defineKernel,
+  exp,
+  gradient,
+  InputError,
+  mul,
+  parameter,
+  run,
+  type Kernel,
+} from '@kolmo/kernel';
 import { sabrFormula, sabrVolatility } from '@kolmo/pricing';
 import type { SabrModel } from '@kolmo/sde';
 import type { OptionModel } from '../model.js';
@@ -31,7 +41,12 @@ export const sabrCalibration: OptionModel<(typeof NAMES)[number], SabrModel> = {
   // A smile hardly tells beta from rho.
   fixed: { beta: 1 },
   starts: (smiles, { beta = 1 }) =>
-    [0.6, 0.1].map((nu) => ({ alpha: centralVolatility(smiles, 0.5) * smiles.forward[0] ** (1 - beta), beta, rho: -0.2, nu })),
+    [0.6, 0.1].map((nu) => ({
+      alpha: centralVolatility(smiles, 0.5) * smiles.forward[0] ** (1 - beta),
+      beta,
+      rho: -0.2,
+      nu,
+    })),
   pricer:
     ({ expiry, logStrike, forward }, options) =>
     async ([alpha, beta, rho, nu]) => {
@@ -48,7 +63,9 @@ export const sabrCalibration: OptionModel<(typeof NAMES)[number], SabrModel> = {
         const strike = Number((forward[i] * Math.exp(logStrike[i])).toPrecision(12));
         return sabrVolatility({ ...parameters, forward: forward[i], strike, expiry: time }).hasArbitrage;
       }).length;
-      return doubtful > 0 ? [`Hagan's expansion implies a negative density at ${doubtful} of the strikes.`] : [];
+      return doubtful > 0
+        ? [`Hagan's expansion implies a negative density at ${doubtful} of the strikes.`]
+        : [];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return [`${error.message} These parameters fit the formula, not the model.`];

@@ -1,6 +1,16 @@
 // Smiles by simulation, on the same random numbers for every set of parameters, so that they move smoothly. Given
 // the path of its volatility the price is lognormal, so each path contributes Black's formula and not a payoff.
-import { broadcast, defineKernel, gather, ge, mul, parameter, run, scatter, seedParameters } from '@kolmo/kernel';
+import {
+  broadcast,
+  defineKernel,
+  gather,
+  ge,
+  mul,
+  parameter,
+  run,
+  scatter,
+  seedParameters,
+} from '@kolmo/kernel';
 import { select, sqrt, square, toInt, type Kernel } from '@kolmo/kernel';
 import { blackFormula } from '@kolmo/pricing';
 import type { RoughBergomiModel } from '@kolmo/sde';
@@ -30,7 +40,12 @@ function smileKernel(process: Process, dates: number, nodes: number): Kernel<nev
   const sign = select(ge(strike, 1), 1, -1);
   const value = blackFormula({ sign, forward, strike, deviation: gather(state.deviation, date) });
   return defineKernel({
-    sums: { value, product: mul(value, forward), forward: state.forward, forwardSquare: square(state.forward) },
+    sums: {
+      value,
+      product: mul(value, forward),
+      forward: state.forward,
+      forwardSquare: square(state.forward),
+    },
   });
 }
 
@@ -60,8 +75,14 @@ export function simulatedSmiles(
   const convert = converterFor('black', terms, options);
   return async (model) => {
     const process = processOf({ model, market: { spot: 1, rate: 0 } });
-    const kernel = kernels(`${process.key} ${dates.length} ${date.length}`, () => smileKernel(process, dates.length, date.length));
-    const { sums, runtime } = await run(kernel, { rows: paths, parameters: { ...process.values(grid), ...shared } }, options);
+    const kernel = kernels(`${process.key} ${dates.length} ${date.length}`, () =>
+      smileKernel(process, dates.length, date.length),
+    );
+    const { sums, runtime } = await run(
+      kernel,
+      { rows: paths, parameters: { ...process.values(grid), ...shared } },
+      options,
+    );
     const { outputs } = await convert('volatility', controlled(sums, date, paths));
     return { values: interpolate(outputs.result), runtime };
   };

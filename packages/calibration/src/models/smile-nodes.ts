@@ -27,7 +27,8 @@ export function smileNodes(smiles: Smiles): SmileNodes {
   const stencils: { first: number; weights: number[] }[] = [];
   byExpiry.forEach(([time, quotes], date) => {
     if (quotes.length <= MOST_NODES) {
-      for (const i of quotes) stencils[i] = { first: nodes.push({ date, logStrike: logStrike[i] }) - 1, weights: [1] };
+      for (const i of quotes)
+        stencils[i] = { first: nodes.push({ date, logStrike: logStrike[i] }) - 1, weights: [1] };
       return;
     }
     // Nodes are closest within a standard deviation of the money, where a smile bends.
@@ -40,13 +41,16 @@ export function smileNodes(smiles: Smiles): SmileNodes {
       const first = Math.min(Math.max(Math.floor(place) - 1, 0), MOST_NODES - STENCIL.length);
       stencils[i] = { first: nodes.length + first, weights: cubicWeights(place - first) };
     });
-    for (let k = 0; k < MOST_NODES; k++) nodes.push({ date, logStrike: deviation * Math.sinh(low + k * spacing) });
+    for (let k = 0; k < MOST_NODES; k++)
+      nodes.push({ date, logStrike: deviation * Math.sinh(low + k * spacing) });
   });
   return {
     dates: byExpiry.map(([time]) => time),
     date: Float64Array.from(nodes, (node) => node.date),
     logStrike: Float64Array.from(nodes, (node) => node.logStrike),
     interpolate: (found) =>
-      Float64Array.from(stencils, ({ first, weights }) => weights.reduce((total, weight, k) => total + weight * found[first + k], 0)),
+      Float64Array.from(stencils, ({ first, weights }) =>
+        weights.reduce((total, weight, k) => total + weight * found[first + k], 0),
+      ),
   };
 }

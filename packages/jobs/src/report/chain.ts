@@ -1,37 +1,36 @@
 import type { QuoteVolatility } from '@kolmo/calibration';
-import type { CalibrateResult, ChainFacts, ImpliedVolResult } from '../chain.js';
-import { expiryGrid, fitFacts, fitWarnings, impliedVolOverview, leftOutGrid } from '../summary/chain.js';
+import type { Model } from '@kolmo/sde';
+import type { CalibrateResult, ImpliedVolResult } from '../chain.js';
+import { expiryGrid, fitFacts, impliedVolOverview, leftOutGrid } from '../summary/chain.js';
 import { count, percent, points } from '../summary/format.js';
-import { type Facts, notesSection, warningSection } from '../summary/section.js';
+import { modelName } from '../summary/parameters.js';
+import { type Facts, notesSection } from '../summary/section.js';
 import type { Content } from './html.js';
-import { baseName, heading, page, sections, tiles } from './page.js';
+import { baseName, heading, page, sections } from './page.js';
 import { residualFigure, smileFigure } from './smiles.js';
 
-export const sourceOf = (chainName: string, { date }: ChainFacts): string =>
+export const sourceOf = (chainName: string, { date }: { readonly date?: string | undefined }): string =>
   `From ${baseName(chainName)}${date ? `, quotes of ${date}` : ''}`;
 
-export function fitTile({ rmseVol, quotesUsed, insideSpread }: CalibrateResult): Facts['facts'][number] {
+export function fitTile(fit: CalibrateResult<Model>): Facts['facts'][number] {
+  const { rmseVol, quotesUsed, insideSpread } = fit;
   const inside = insideSpread === undefined ? '' : `; ${percent(insideSpread, 2)} inside the spread`;
-  return ['Heston’s volatility RMSE', `${points(rmseVol)} points`, `${count(quotesUsed)} quotes${inside}`];
+  return [
+    `Volatility RMSE of ${modelName(fit)}`,
+    `${points(rmseVol)} points`,
+    `${count(quotesUsed)} quotes${inside}`,
+  ];
 }
 
-export async function calibrationParts(fit: CalibrateResult): Promise<Content> {
+export async function calibrationParts(fit: CalibrateResult<Model>): Promise<Content> {
   return [
     sections(fitFacts(fit)),
-    await smileFigure(fit.quotes),
-    await residualFigure(fit.quotes),
+    await smileFigure(fit.quotes, modelName(fit)),
+    await residualFigure(fit.quotes, modelName(fit)),
     sections(expiryGrid(fit.quotes)),
     heading('How the file was read'),
     sections(...leftOutGrid(fit.rejected), ...notesSection(fit.notes)),
   ];
-}
-
-export async function calibrationReport(fit: CalibrateResult, chainName: string): Promise<string> {
-  return page('Heston against the market', sourceOf(chainName, fit), [
-    tiles([fitTile(fit)]),
-    sections(...warningSection(fitWarnings(fit))),
-    await calibrationParts(fit),
-  ]);
 }
 
 export async function impliedVolReport(result: ImpliedVolResult, chainName: string): Promise<string> {

@@ -1,5 +1,6 @@
 // Each report is a whole HTML page. Vega loads when the first chart is drawn.
-export { calibrationReport, impliedVolReport } from './chain.js';
+export { calibrationReport } from './calibration.js';
+export { impliedVolReport } from './chain.js';
 export { learningReport } from './learn.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';

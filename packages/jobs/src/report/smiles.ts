@@ -12,11 +12,11 @@ import { figure } from './page.js';
 type Plotted = QuoteVolatility & { readonly modelVolatility?: number };
 
 const MOST = { smiles: 12, strikes: 70, columns: 60 };
-const SERIES = { Bid: COLOURS.blue, Ask: COLOURS.orange, Quote: COLOURS.blue, Heston: COLOURS.ink };
+const SERIES = { Bid: COLOURS.blue, Ask: COLOURS.orange, Quote: COLOURS.blue };
 /** Of the strike over the forward. */
 const BANDS = [0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 1, 1.05, 1.1, 1.15, 1.2, 1.3, 1.5, 2];
 
-function smilePoints(smile: readonly Plotted[], order: number): { series: string }[] {
+function smilePoints(smile: readonly Plotted[], order: number, model: string): { series: string }[] {
   const { expiry, expiryDate } = smile[0];
   const panel = expiryDate ? `${expiryDate} (${significant(365 * expiry, 4)} days)` : expiryLabel(smile[0]);
   const byStrike = smile.toSorted((a, b) => a.strike - b.strike);
@@ -24,7 +24,7 @@ function smilePoints(smile: readonly Plotted[], order: number): { series: string
     const { strike, forward, bidVolatility, askVolatility, volatility, modelVolatility } = quote;
     const market =
       quote.ask === undefined ? { Quote: volatility } : { Bid: bidVolatility, Ask: askVolatility };
-    return Object.entries({ ...market, Heston: modelVolatility })
+    return Object.entries({ ...market, [model]: modelVolatility })
       .filter(([, value]) => value !== undefined)
       .map(([series, value]) => ({
         panel,
@@ -36,13 +36,15 @@ function smilePoints(smile: readonly Plotted[], order: number): { series: string
   });
 }
 
-export async function smileFigure(quotes: readonly Plotted[]): Promise<Markup> {
+export async function smileFigure(quotes: readonly Plotted[], model = 'Model'): Promise<Markup> {
   const smiles = smilesOf(quotes);
   const shown = thinned(smiles, MOST.smiles);
-  const values = shown.flatMap(smilePoints);
-  const series = Object.entries(SERIES).filter(([name]) => values.some((value) => value.series === name));
+  const values = shown.flatMap((smile, order) => smilePoints(smile, order, model));
+  const series = Object.entries({ ...SERIES, [model]: COLOURS.ink }).filter(([name]) =>
+    values.some((value) => value.series === name),
+  );
   const columns = Math.min(shown.length, shown.length > 6 ? 4 : 3);
-  const isModel = { field: 'series', equal: 'Heston' };
+  const isModel = { field: 'series', equal: model };
   const drawing = await chart({
     data: { values },
     columns,
@@ -84,7 +86,7 @@ function bandLabel(band: number): string {
 }
 
 /** Says in words where the largest misses are. */
-function verdict(quotes: readonly FittedQuote[]): string {
+function verdict(quotes: readonly FittedQuote[], model: string): string {
   const worst = quotes.reduce((a, b) => (Math.abs(b.residual) > Math.abs(a.residual) ? b : a));
   const near = quotes.filter(({ strike, forward }) => Math.abs(strike / forward - 1) <= 0.1);
   const far = quotes.filter(({ strike, forward }) => Math.abs(strike / forward - 1) > 0.1);
@@ -97,13 +99,13 @@ function verdict(quotes: readonly FittedQuote[]): string {
     `The worst miss is ${points(Math.abs(worst.residual))} points too ${worst.residual < 0 ? 'low' : 'high'}, ` +
       `on the ${significant(worst.strike, 8)} ${worst.right} of ${expiryLabel(worst)}.`,
     insideSpread !== undefined &&
-      `Heston lies between bid and ask on ${percent(insideSpread)} of the quotes.`,
+      `${model} lies between bid and ask on ${percent(insideSpread)} of the quotes.`,
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-export async function residualFigure(quotes: readonly FittedQuote[]): Promise<Markup> {
+export async function residualFigure(quotes: readonly FittedQuote[], model: string): Promise<Markup> {
   const smiles = thinned(smilesOf(quotes), MOST.columns);
   const expiries = smiles.map((smile) => {
     const { rmseVol, insideSpread } = fitQuality(smile);
@@ -153,7 +155,7 @@ export async function residualFigure(quotes: readonly FittedQuote[]): Promise<Ma
           },
           color: quantity('residual', null, {
             scale: { scheme: 'redblue', reverse: true, domain: [-reach, reach], clamp: true },
-            legend: { title: ['Heston minus', 'market, points'] },
+            legend: { title: [`${model} minus`, 'market, points'] },
           }),
         },
       },
@@ -161,6 +163,6 @@ export async function residualFigure(quotes: readonly FittedQuote[]): Promise<Ma
       ...(hasSpreads ? [bars('inside', 'Inside spread', true, '%')] : []),
     ],
   });
-  const key = `Each cell is the mean miss of its quotes: red where Heston is too high, blue where too low, darkest from ${reach} points.`;
-  return figure('Where Heston misses', `${verdict(quotes)} ${key}`, drawing);
+  const key = `Each cell is the mean miss of its quotes: red where ${model} is too high, blue where too low, darkest from ${reach} points.`;
+  return figure(`Where ${model} misses`, `${verdict(quotes, model)} ${key}`, drawing);
 }

@@ -2,8 +2,12 @@ import type { FittedQuote, LeftOutQuote } from '@kolmo/calibration';
 import { listLines } from '@kolmo/kernel/messages';
 import { groupBy } from '@kolmo/market/chain';
 import { mean } from '@kolmo/math/mean';
+import type { Model } from '@kolmo/sde';
+import type { DayResult } from '../calibrate/calibrate.js';
 import { type CalibrateResult, type ChainFacts, fitQuality, type ImpliedVolResult } from '../chain.js';
 import { count, expiryLabel, percent, points, sentence, significant } from './format.js';
+import { convergenceFact, modelName, parameterFacts } from './parameters.js';
+import { volatilityUnit } from './volatility-unit.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
 const KIND_LABELS: Record<LeftOutQuote['kind'], string> = {
@@ -18,18 +22,8 @@ const KIND_LABELS: Record<LeftOutQuote['kind'], string> = {
   'out-of-bounds': 'Outside price bounds',
   'no-time-value': 'No time value',
   'in-the-money': 'In the money',
-  expiry: 'Too near expiry',
+  expiry: 'Expiry not in range',
   'no-weight': 'No weight',
-};
-
-const volatilityOf = (variance: number): string => `a volatility of ${percent(Math.sqrt(variance))}`;
-
-const MEANINGS: Record<string, (value: number) => string> = {
-  v0: (value) => `variance today: ${volatilityOf(value)}`,
-  kappa: () => 'speed of mean reversion, per year',
-  theta: (value) => `long-run variance: ${volatilityOf(value)}`,
-  volOfVol: () => 'volatility of the variance',
-  rho: () => 'correlation of spot and variance',
 };
 
 /** The quotes of each expiry, nearest first. Morning and evening settlements of one day stay apart. */
@@ -55,20 +49,18 @@ export function leftOutGrid(quotes: readonly Pick<LeftOutQuote, 'kind' | 'line' 
   return rows.length > 0 ? [{ title: 'Quotes left out', header, textColumns: [0, 2, 3], rows }] : [];
 }
 
-export function fitFacts(fit: CalibrateResult): Facts {
-  const { parameters, rmseVol, insideSpread, quotesUsed, rejected, converged, evaluations, runtime } = fit;
+export function fitFacts(fit: CalibrateResult<Model>): Facts {
+  const { rmseVol, insideSpread, quotesUsed, rejected } = fit;
   const inside = (share: number) => ['Inside the spread', percent(share), 'of the quotes used'] as const;
   return {
-    title: 'Heston calibration',
+    title: `${modelName(fit)} calibration`,
     facts: [
       ...marketFacts(fit),
-      ...Object.entries(parameters).map(
-        ([name, value]) => [name, significant(value), MEANINGS[name]?.(value)] as const,
-      ),
+      ...parameterFacts(fit),
       ['RMSE', points(rmseVol), 'volatility points'],
       ...(insideSpread === undefined ? [] : [inside(insideSpread)]),
       ['Quotes used', count(quotesUsed), `of ${count(quotesUsed + rejected.length)}`],
-      ['Converged', converged ? 'yes' : 'no', `after ${evaluations} evaluations on ${runtime.device}`],
+      convergenceFact(fit),
     ],
   };
 }
@@ -95,18 +87,20 @@ export function expiryGrid(quotes: readonly FittedQuote[]): Grid {
 /** Heston misses index smiles by about a tenth of their level. Twice that points at the quotes. */
 const POOR_FIT = 0.2;
 
-export function fitWarnings({ converged, rmseVol, quotes }: CalibrateResult): string[] {
+export function fitWarnings(fit: DayResult): string[] {
+  const { converged, rmseVol, quotes } = fit;
   const level = mean(quotes.map(({ volatility }) => volatility));
+  const unit = volatilityUnit(fit);
   const poor =
-    `Heston fits these quotes poorly: it misses by ${points(rmseVol)} points on volatilities that average ` +
-    `${percent(level)}. Look for wide or stale quotes before using its prices.`;
+    `${modelName(fit)} fits these quotes poorly: it misses by ${unit.show(rmseVol)} ${unit.name} on volatilities ` +
+    `that average ${significant(unit.factor * level, 3)} ${unit.levelName}. Look for wide or stale quotes before using its prices.`;
   return [
     ...(converged ? [] : ['The calibration did not converge, so its parameters may not be the best fit.']),
     ...(rmseVol > POOR_FIT * level ? [poor] : []),
   ];
 }
 
-export function describeCalibration(fit: CalibrateResult): Section[] {
+export function chainSections(fit: CalibrateResult<Model>): Section[] {
   return [
     expiryGrid(fit.quotes),
     ...leftOutGrid(fit.rejected),

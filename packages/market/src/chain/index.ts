@@ -3,3 +3,4 @@ export { type CurveOptions, readCurve } from './read-curve.js';
 export { readChain } from './read-chain.js';
 export type * from './types.js';
 export { groupBy } from './collections.js';
+export { chainDays } from './chain-days.js';

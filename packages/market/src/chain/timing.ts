@@ -15,7 +15,7 @@ const CRYPTO_EXPIRY = 8 * HOUR;
 /** Until February 2015, monthly US options were dated the Saturday after their last day. */
 const END_OF_SATURDAY_EXPIRIES = Date.UTC(2015, 1, 1) / 1000 / DAY;
 
-const instant = ({ day, seconds = 0 }: DateTime): number => day + seconds / DAY;
+export const instant = ({ day, seconds = 0 }: DateTime): number => day + seconds / DAY;
 
 export interface Timed {
   /** The drafts of the chosen day, each with its `expiry` unless the date is needed. */
@@ -69,12 +69,12 @@ function missingExpiries({ table }: Reading): InputError {
 }
 
 /** One day such as 3/12/2024 on every row says no more than a file without a date. */
-function isOneAmbiguousDay({ cells }: Column, { dateOrder }: Table): boolean {
+export function isOneAmbiguousDay({ cells }: Column, { dateOrder }: Table): boolean {
   return !dateOrder && isDate(cells[0]) && !parseDate(cells[0]) && cells.every((cell) => cell === cells[0]);
 }
 
 /** Quotes that straddle midnight within this many days are one snapshot. */
-const LONGEST_SNAPSHOT = 0.25;
+export const LONGEST_SNAPSHOT = 0.25;
 
 function chooseDay(
   all: Draft[],

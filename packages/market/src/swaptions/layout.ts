@@ -104,14 +104,15 @@ function matrixSeries(table: Table, date: Column | undefined, notes: string[]): 
     (column) =>
       column !== date &&
       !columns.includes(column) &&
-      column.index < columns[0]?.index &&
+      !/strike|offset|shift/i.test(column.name) &&
       holdsDurations(column),
   );
-  // A column that only numbers the rows may come first.
+  // Another column may only number the rows, or sum them up.
   const label =
     labels.find((column) => !mostly(column.sample(), isNumber)) ??
-    labels.findLast(({ name }) => !/strike|offset|shift/i.test(name));
-  if (!label) return undefined;
+    labels.find(({ name }) => /exp|opt|tenor|term|mat|swap/i.test(name)) ??
+    labels.findLast(({ index }) => index < columns[0]?.index);
+  if (!label || columns.length === 0) return undefined;
   const counts = columns.map(({ name }) => yearsIn(name));
   const inMonths = columns.every(({ name }) => isNumber(name)) && bareMonths(counts);
   const across = counts.map((count) => (inMonths ? count / 12 : count));

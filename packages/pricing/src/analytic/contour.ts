@@ -121,7 +121,10 @@ function probedOpening(law: Law, { lowest, highest }: Strikes, [low, high]: Cros
   const [middle, half] = [mul(0.5, add(low, high)), mul(0.5, sub(high, low))];
   const [cosh, sinh] = [stack(PROBES), stack(PROBES.map((x) => Math.sqrt(x * x - 1)))];
   const isLow = (opening: Expr, side: number, k: Expr): Expr => {
-    const z = complex.of(add(middle, mul(side, half, cosh)), mul(div(mul(half, cos(opening)), sin(opening)), sinh));
+    const z = complex.of(
+      add(middle, mul(side, half, cosh)),
+      mul(div(mul(half, cos(opening)), sin(opening)), sinh),
+    );
     const heights = sub(law.envelope!(z), mul(k, z.re));
     return lt(largest(select(lt(heights, add(gather(heights, 0), 1)), 0, 1)), 0.5);
   };

@@ -56,7 +56,8 @@ export class FourierGrid {
 
   constructor(model: CharacteristicFunction, options: FourierGridOptions) {
     if (model.revival && !model.envelope) {
-      const message = 'method must be "cos" or "carr-madan" for a function with a revival and no envelope, got "contour".';
+      const message =
+        'method must be "cos" or "carr-madan" for a function with a revival and no envelope, got "contour".';
       throw new InputError(message, { field: 'method' });
     }
     this.#inputs = model.parameters.map(parameterInput);

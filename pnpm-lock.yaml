@@ -200,6 +200,30 @@ importers:
         specifier: ~6.4.3
         version: 6.4.3(vega@6.4.0)
 
+  packages/bsde:
+    dependencies:
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../io
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../market
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
+      '@kolmo/sde':
+        specifier: workspace:^
+        version: link:../sde
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../surrogates
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/calibration:
     dependencies:
       '@kolmo/kernel':

@@ -1,7 +1,6 @@
 import { column, defineKernel, drawNormals, randomStream, runSync, seedParameters } from '@kolmo/kernel';
-import { gaussHermite, gaussLegendre } from '@kolmo/math';
+import { gaussHermite } from '@kolmo/math';
 import {
-  chebyshevMoments,
   fitExpectation,
   gaussianMoments,
   regressAnytime,
@@ -83,27 +82,6 @@ test('Gaussian moments agree with quadrature', () => {
     }),
     { seed: 1 },
   );
-});
-
-test('Chebyshev moments agree with a fine rule, at high degree and past the edge', () => {
-  const { nodes, weights } = gaussLegendre(2000);
-  for (const [mean, deviation] of [
-    [0.1, 0.02],
-    [0.98, 0.05],
-    [-1.1, 0.3],
-    [0, 5],
-  ]) {
-    const moments = chebyshevMoments(300, [mean], deviation);
-    const density = (x) =>
-      Math.exp(-0.5 * ((x - mean) / deviation) ** 2) / (deviation * Math.sqrt(2 * Math.PI));
-    for (const k of [0, 1, 30, 299]) {
-      const integral = nodes.reduce(
-        (total, x, j) => total + weights[j] * Math.cos(k * Math.acos(x)) * density(x),
-        0,
-      );
-      expect(moments[k]).toBeCloseTo(integral, 11);
-    }
-  }
 });
 
 test('a basis past the limit is refused before it is built', () => {

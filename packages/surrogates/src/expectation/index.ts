@@ -1,4 +1,3 @@
-export { chebyshevMoments } from './chebyshev-moments.js';
 export { regressAnytime, regressLater, regressNow } from './estimators.js';
 export type { Estimator, EstimatorOptions, GaussianStep } from './estimators.js';
 export { gaussianMoments, polynomialAt, sumOfProducts, termCount, termsUpTo, totalDegree } from './powers.js';

@@ -1,0 +1,103 @@
+// Solves on finer and finer grids. The change from one to the next is the error estimate.
+import { chooseDevice, InputError } from '@kolmo/kernel';
+import { refuse } from '@kolmo/kernel/errors';
+import { NOT_FINITE, scaleOf, type Estimate, type Outcome, type Stage, type Task } from '../solver.js';
+import { frameOf } from './frame.js';
+import { layoutOf, sizeOf, type Layout } from './grid.js';
+import { MOST_STEPS, planOf, type CubeMethod, type Plan } from './methods.js';
+import { sweepBack } from './scheme.js';
+import { CubeSolution } from './solution.js';
+
+/** The solution of all dates stays in memory, and must fit a model file. */
+export const MOST_BYTES = 1e9;
+/** Operations on the finest grid when the user sets neither steps nor tolerance, and when they set a tolerance. */
+const [USUAL_WORK, MOST_WORK] = [1.1e12, 2e13];
+const RELATIVE_TOLERANCE = 1e-4;
+
+export function bytesOf(layout: Layout, { width }: Pick<Plan, 'width'>): number {
+  const { cubes, box } = sizeOf(layout);
+  return 8 * (cubes * (width + layout.centres[0].length) + box);
+}
+
+/** Steps that double up to `finest`. */
+function ladderTo(finest: number, most: number): number[] {
+  const ladder = [finest];
+  while (ladder.length < most && ladder[0] > (ladder.length < 2 ? 1 : 2))
+    ladder.unshift(Math.ceil(ladder[0] / 2));
+  return ladder;
+}
+
+/** The last change, which is the error of a first-order method, unless the one before shows that to be luck. */
+function errorOf(values: readonly number[], ladder: readonly number[]): number {
+  const last = values.length - 1;
+  const change = (k: number): number => Math.abs(values[k] - values[k - 1]) / (ladder[k] / ladder[k - 1] - 1);
+  if (last === 0 || !Number.isFinite(change(last))) return Infinity;
+  return last > 1 && Number.isFinite(change(last - 1))
+    ? Math.max(change(last), change(last - 1) / 2)
+    : change(last);
+}
+
+export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outcome<CubeMethod>> {
+  const { equation, points, seed, options } = task;
+  const { forward } = equation;
+  if (method.edge !== undefined && method.steps === undefined)
+    refuse('method.edge', 'needs method.steps, to which it belongs');
+  const plan = planOf(equation, method);
+  const frame = await frameOf(task);
+  const layoutAt = (steps: number): Layout => layoutOf(frame, forward, steps, plan.settings(steps).edge);
+  const bytesAt = (steps: number): number => bytesOf(layoutAt(steps), plan);
+  const workAt = (steps: number): number => sizeOf(layoutAt(steps)).cubes * plan.work(steps);
+
+  let finest = method.steps ?? MOST_STEPS;
+  const budget = method.tolerance === undefined ? USUAL_WORK : MOST_WORK;
+  const room = method.tolerance === undefined ? MOST_BYTES / 5 : MOST_BYTES;
+  while (!method.steps && finest > 2 && (bytesAt(finest) > room || workAt(finest) > budget))
+    finest = finest > 32 ? finest / 2 : finest - (finest > 8 ? 2 : 1);
+  if (bytesAt(finest) > MOST_BYTES) {
+    const size = `${sizeOf(layoutAt(finest)).cubes.toPrecision(2)} cubes and ${(bytesAt(finest) / 1e9).toPrecision(2)} GB`;
+    const advice = 'Take fewer steps, a longer edge, points nearer x0, or the method "picard"';
+    refuse(
+      'method',
+      `needs about ${size} for ${finest} steps in ${forward.dimension} dimensions, and the limit is ${MOST_BYTES / 1e9} GB. ${advice}`,
+    );
+  }
+
+  const ladder = ladderTo(finest, method.steps ? 3 : Infinity);
+  const history = points.map((): number[] => []);
+  const convergence: Stage[] = [];
+  for (let level = 0; ; level++) {
+    const steps = ladder[level];
+    const [settings, layout] = [plan.settings(steps), layoutAt(steps)];
+    // A grid makes many short calls, so the device is chosen for all of them together.
+    const device = chooseDevice(options, workAt(steps));
+    const onProgress = (fraction: number): void => options.onProgress?.((level + fraction) / ladder.length);
+    const sweep = await sweepBack(task, plan.scheme(), layout, { ...options, device, onProgress });
+    if (!sweep) {
+      // A stiff equation may overflow on coarse grids alone.
+      if (level === ladder.length - 1) throw new InputError(NOT_FINITE);
+      for (const values of history) values.push(NaN);
+      continue;
+    }
+    const { tables, cubes, runtime } = sweep;
+    const solution = new CubeSolution(equation, { method: settings, layout, tables, seed, convergence });
+    const estimates = points.map(({ t, x }, k): Estimate => {
+      const found = solution.at(t, x);
+      history[k].push(found.value);
+      return { ...found, error: errorOf(history[k], ladder) };
+    });
+    const [{ value, error }] = estimates;
+    convergence.push({ level: steps, value, error, size: cubes.total });
+
+    const tolerance = method.tolerance ?? RELATIVE_TOLERANCE * scaleOf(estimates[0], forward.horizon);
+    const isSettled =
+      !method.steps && level > 1 && estimates.every((estimate) => estimate.error <= tolerance);
+    if (!isSettled && level < ladder.length - 1) continue;
+    if (!estimates.every((estimate) => Number.isFinite(estimate.value))) throw new InputError(NOT_FINITE);
+    const warnings = cubes.truncated
+      ? [
+          `${cubes.truncated} of ${cubes.total} cubes had their fit truncated to zero, which biases the result. Take more samples.`,
+        ]
+      : [];
+    return { estimates, method: settings, tolerance, convergence, cubes, warnings, solution, runtime };
+  }
+}

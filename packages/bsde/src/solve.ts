@@ -1,0 +1,118 @@
+import type { RunOptions, Runtime } from '@kolmo/kernel';
+import { refuse } from '@kolmo/kernel/errors';
+import { validate } from '@kolmo/market';
+import { DEFAULT_SEED, runFields, runOptionsOf } from '@kolmo/sde/engine';
+import * as z from 'zod';
+import { cubeMethodSchemas } from './cubes/methods.js';
+import { solveOnCubes } from './cubes/refine.js';
+import { bsdeFields, equationOf, type Bsde, type Equation } from './equation.js';
+import { coordinatesSchema, perCoordinate, type Coordinates } from './forward.js';
+import { picardSchema, solveByPicard } from './picard/solve.js';
+import type { BsdeSolution, Estimate, Outcome, Point, Task } from './solver.js';
+
+const methodSchema = z.discriminatedUnion('type', [...cubeMethodSchemas, picardSchema]);
+export type Method = z.infer<typeof methodSchema>;
+
+export interface BsdeRequest extends Bsde, Omit<RunOptions, 'precision'> {
+  /** By default chosen from the dimension. */
+  readonly method?: Method | undefined;
+  /** More points at which to give Y and Z. Bare coordinates are at time 0. */
+  readonly evaluateAt?:
+    | readonly (Coordinates | { readonly t: number; readonly x: Coordinates })[]
+    | undefined;
+  /** The lowest and highest corner of a box that the solution must cover from time 0 on. */
+  readonly domain?: readonly [Coordinates, Coordinates] | undefined;
+  /** Refuses, before any work, a method that gives values alone. */
+  readonly needsSolution?: boolean | undefined;
+  readonly seed?: number | undefined;
+}
+
+/** `value`, `z` and `error` are those at x0 and time 0. */
+export interface BsdeResult extends Estimate, Omit<Outcome<Method>, 'estimates'> {
+  /** Whether every `error` is within `tolerance`. */
+  readonly converged: boolean;
+  /** For `evaluateAt`. */
+  readonly points: readonly (Point & Estimate)[];
+  readonly seed: number;
+  readonly solution?: BsdeSolution;
+  readonly runtime: Runtime;
+}
+
+const MOST_POINTS = 10_000;
+const { precision: _, ...deviceFields } = runFields;
+const requestSchema = z.strictObject({
+  ...bsdeFields,
+  ...deviceFields,
+  method: methodSchema.optional(),
+  evaluateAt: z
+    .array(
+      z.union([coordinatesSchema, z.strictObject({ t: z.number().nonnegative(), x: coordinatesSchema })]),
+    )
+    .max(MOST_POINTS)
+    .optional(),
+  domain: z.tuple([coordinatesSchema, coordinatesSchema]).optional(),
+  needsSolution: z.boolean().optional(),
+  seed: z.int().optional(),
+});
+
+/** Beyond this, cubes cost more than they are worth. */
+const MOST_GRID_DIMENSIONS = 5;
+
+function defaultMethod({ forward, obstacle, usesHessian }: Equation, needsSolution: boolean): Method {
+  const needsGrid = needsSolution || usesHessian || obstacle !== undefined;
+  if (forward.dimension <= MOST_GRID_DIMENSIONS + (needsGrid ? 1 : 0)) return { type: 'quadrature' };
+  return { type: 'picard' };
+}
+
+function solveBy(method: Method, task: Task, needsSolution: boolean): Promise<Outcome<Method>> {
+  if (method.type !== 'picard') return solveOnCubes(task, method);
+  if (needsSolution)
+    refuse(
+      'method',
+      `"picard" gives values at points, and no function to keep. List the points in evaluateAt, or take "quadrature" in up to ${MOST_GRID_DIMENSIONS + 1} dimensions`,
+    );
+  return solveByPicard(task, method);
+}
+
+function pointsOf(
+  { evaluateAt = [], domain }: BsdeRequest,
+  { forward, x0 }: Equation,
+): Pick<Task, 'points' | 'corners'> {
+  const checked = (field: string, given: Coordinates): number[] => {
+    const x = perCoordinate(field, given, forward.dimension);
+    if (forward.isLogarithmic && x.some((value) => value <= 0))
+      refuse(field, 'must be positive, since the drift and diffusion keep X so');
+    return x;
+  };
+  const points = evaluateAt.map((given, k) => {
+    const { t, x } = typeof given === 'object' && 'x' in given ? given : { t: 0, x: given };
+    if (t > forward.horizon)
+      refuse(`evaluateAt[${k}].t`, `must be at most the horizon ${forward.horizon}, got ${t}`);
+    return { t, x: checked(`evaluateAt[${k}]`, x) };
+  });
+  const [low, high] = (domain ?? [x0, x0]).map((corner, k) => checked(`domain[${k}]`, corner));
+  // Only a method in few dimensions takes a domain.
+  const count = domain && forward.dimension <= 16 ? 2 ** forward.dimension : 0;
+  const corners = Array.from({ length: count }, (__, sides) =>
+    low.map((x, i) => ((sides >> i) & 1 ? high[i] : x)),
+  );
+  return { points: [{ t: 0, x: x0 }, ...points], corners };
+}
+
+/** Solves a backward stochastic differential equation, and says how wrong the answer may be. */
+export async function solveBsde(request: BsdeRequest): Promise<BsdeResult> {
+  const checked = validate(requestSchema, request);
+  const equation = equationOf(z.object(bsdeFields).parse(checked));
+  const { seed = DEFAULT_SEED } = checked;
+  const needsSolution = checked.needsSolution === true || checked.domain !== undefined;
+  const task = { equation, ...pointsOf(request, equation), seed, options: runOptionsOf(request) };
+  const method = checked.method ?? defaultMethod(equation, needsSolution);
+  const { estimates, ...outcome } = await solveBy(method, task, needsSolution);
+  return {
+    ...estimates[0],
+    converged: estimates.every(({ error }) => error <= outcome.tolerance),
+    points: estimates.slice(1).map((estimate, k) => ({ ...task.points[k + 1], ...estimate })),
+    ...outcome,
+    seed,
+  };
+}

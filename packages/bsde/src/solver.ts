@@ -1,0 +1,76 @@
+// What every method is given, and what it gives back.
+import type { RunOptions, Runtime } from '@kolmo/kernel';
+import type { Equation } from './equation.js';
+import type { Coordinates } from './forward.js';
+
+export interface Point {
+  readonly t: number;
+  readonly x: readonly number[];
+}
+
+export interface Task {
+  readonly equation: Equation;
+  /** Where values are wanted. The first is x0 at time 0. */
+  readonly points: readonly Point[];
+  /** Further starting points that a solution must cover. */
+  readonly corners: readonly (readonly number[])[];
+  readonly seed: number;
+  readonly options: RunOptions;
+}
+
+export interface Estimate {
+  readonly value: number;
+  readonly z: readonly number[];
+  /** The estimated distance from `value` to the true one, from all the sources that the method can see. */
+  readonly error: number;
+  /** The part of the error that is sampling noise, where the method measures it apart. */
+  readonly standardError?: number;
+}
+
+/** One stage on the way to Y0: a finer grid, or a deeper iterate. */
+export interface Stage {
+  /** The number of time steps, or the depth. */
+  readonly level: number;
+  readonly value: number;
+  readonly error: number;
+  /** Cubes over all dates, or samples. */
+  readonly size: number;
+}
+
+/** Y and Z as functions. They refuse a point where `contains` is false. */
+export interface BsdeSolution {
+  readonly dimension: number;
+  readonly horizon: number;
+  contains(t: number, x: Coordinates): boolean;
+  y(t: number, x: Coordinates): number;
+  z(t: number, x: Coordinates): number[];
+  /** Evenly spread points along one coordinate, through the middle of what it contains at `t`. For plots. */
+  pointsAlong(t: number, coordinate: number, count: number): number[][];
+  toBytes(): Uint8Array;
+  /** Writes the model file atomically. Needs Node. */
+  save(path: string): Promise<void>;
+}
+
+export interface Outcome<Settings> {
+  /** One for each of the task's points. */
+  readonly estimates: readonly Estimate[];
+  /** The settings as they were used. */
+  readonly method: Settings;
+  /** The error that the method aimed for. */
+  readonly tolerance: number;
+  readonly convergence: readonly Stage[];
+  /** For methods on cubes: how many there were over all dates, and how many fits were rejected and set to zero. */
+  readonly cubes?: { readonly total: number; readonly truncated: number };
+  readonly warnings: readonly string[];
+  readonly solution?: BsdeSolution;
+  readonly runtime: Runtime;
+}
+
+/** The size against which errors are judged. Y0 alone may be zero by chance. */
+export const scaleOf = ({ value, z }: Pick<Estimate, 'value' | 'z'>, horizon: number): number =>
+  Math.max(Math.abs(value), Math.hypot(...z) * Math.sqrt(horizon));
+
+export const NOT_FINITE =
+  'The solution is not finite. Look in the formulas for a root or logarithm of a negative number, or a division by ' +
+  'zero: a solver visits points far from x0, so write sqrt(max(x, 0)) for sqrt(x). A driver that grows fast in y or z ' +
+  'may need limits, as in min(y, 10), or more steps.';

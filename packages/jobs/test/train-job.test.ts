@@ -79,3 +79,25 @@ test('several targets of a table make one model', async () => {
     NaN,
   ]);
 });
+
+test('a network gets pathwise derivatives, which sharpen its delta', async () => {
+  const method = { type: 'monte-carlo', paths: 200, steps: 1 };
+  const job = {
+    ...call,
+    method,
+    domain: { spot: [70, 130], volatility: [0.15, 0.3] },
+    design: { count: 60 },
+  };
+  const network = { type: 'network', hidden: [4], iterations: 40 };
+  const spots = [80, 90, 100, 110, 120];
+  const exact = await Promise.all(
+    spots.map((spot) => priceJob({ ...call, market: { ...call.market, spot } })),
+  );
+  const missOf = ({ surrogate }) =>
+    Math.hypot(...spots.map((spot, i) => surrogate.gradient([spot, 0.2]).spot - exact[i].greeks.delta));
+  const taught = await train({ ...job, learner: network });
+  expect(taught.notes.join(' ')).toMatch(/derivatives by spot and volatility/);
+  expect(missOf(taught)).toBeLessThan(
+    missOf(await train({ ...job, learner: { ...network, gradientWeight: 0 } })),
+  );
+});

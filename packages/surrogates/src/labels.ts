@@ -19,6 +19,7 @@ import {
   type Progress,
   type RunOptions,
 } from './pricer.js';
+import { joined } from './statistics.js';
 
 export type LabelSource<Name extends string = string> =
   | { readonly pricer: Pricer<Name> }
@@ -58,24 +59,18 @@ export function pickSample(sample: Sample, rows: ArrayLike<number>): Sample {
 }
 
 export function joinSamples(first: Sample, second: Sample): Sample {
-  const join = (a: Float64Array, b: Float64Array): Float64Array => {
-    const both = new Float64Array(a.length + b.length);
-    both.set(a);
-    both.set(b, a.length);
-    return both;
-  };
   const errorsOf = ({ values, standardErrors }: Sample): Float64Array =>
     standardErrors ?? new Float64Array(values.length);
   const { gradients } = second;
   return {
-    inputs: mapColumns(first.inputs, (column, name) => join(column, second.inputs[name])),
-    values: join(first.values, second.values),
+    inputs: mapColumns(first.inputs, (column, name) => joined(column, second.inputs[name])),
+    values: joined(first.values, second.values),
     standardErrors:
-      (first.standardErrors ?? second.standardErrors) && join(errorsOf(first), errorsOf(second)),
+      (first.standardErrors ?? second.standardErrors) && joined(errorsOf(first), errorsOf(second)),
     gradients:
       first.gradients &&
       gradients &&
-      mapColumns(first.gradients, (column, name) => join(column, gradients[name])),
+      mapColumns(first.gradients, (column, name) => joined(column, gradients[name])),
   };
 }
 

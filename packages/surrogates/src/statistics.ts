@@ -8,6 +8,13 @@ export function spreadOf(column: Float64Array): { mean: number; deviation: numbe
   return { mean: centre, deviation: rootMeanSquare(column.map((value) => value - centre)) };
 }
 
+export function joined(first: Float64Array, second: Float64Array): Float64Array {
+  const both = new Float64Array(first.length + second.length);
+  both.set(first);
+  both.set(second, first.length);
+  return both;
+}
+
 export function indices(count: number): Uint32Array {
   return new Uint32Array(count).map((_, i) => i);
 }

@@ -7,6 +7,7 @@ import { lasso, leastSquares, ridge } from '../linear/polynomial.js';
 import { spline } from '../linear/spline.js';
 import { nearestNeighbours } from '../local/averages.js';
 import { piecewiseLinear } from '../local/cells.js';
+import { neuralNetwork } from '../network/learner.js';
 import { withInputs } from '../transform/learner.js';
 import { gradientBoosting } from '../trees/boosting.js';
 import { randomForest } from '../trees/forest.js';
@@ -20,7 +21,8 @@ export interface Problem {
   readonly inputs: number;
   /** Whether labels are known to be free of noise. */
   readonly isExact: boolean;
-  readonly isTable: boolean;
+  /** Of the user's table, if there is one. */
+  readonly rows?: number;
 }
 
 export interface Candidate {
@@ -51,6 +53,9 @@ export const COMPETITORS = [
   'network',
 ] as const;
 
+/** On fewer, a Gaussian process is as good and much faster. */
+const FEWEST_NETWORK_ROWS = 1000;
+
 export const admits = (
   { learners, smooth }: AutoOptions,
   { name, isRough }: Pick<Candidate, 'name' | 'isRough'>,
@@ -78,9 +83,10 @@ function onWarpedInputs(candidate: Candidate, warps: Problem['warps']): Candidat
 }
 
 export function candidatesFor(
-  { warps, inputs, isExact, isTable }: Problem,
+  { warps, inputs, isExact, rows = Infinity }: Problem,
   settings: AutoOptions,
 ): Candidate[] {
+  const isTable = rows < Infinity;
   // A learner that is asked for by name competes whatever the data.
   const usual = (suits: boolean, candidate: Candidate): Candidate[] =>
     (suits || settings.learners) && admits(settings, candidate) ? [candidate] : [];
@@ -99,7 +105,7 @@ export function candidatesFor(
     ...usual(inputs <= 3, {
       name: 'spline',
       mostRows,
-      learner: (rows) => splineFor(rows, inputs, isExact),
+      learner: (size) => splineFor(size, inputs, isExact),
     }),
     ...process('squared-exponential'),
     ...process('matern52'),
@@ -115,6 +121,12 @@ export function candidatesFor(
     }),
     ...usual(true, { ...rough, name: 'boosting', isLate: true, learner: () => gradientBoosting() }),
     ...usual(isTable, { ...rough, name: 'forest', learner: () => randomForest() }),
+    ...usual(rows >= FEWEST_NETWORK_ROWS, {
+      name: 'network',
+      isLate: true,
+      mostRows: 32_000,
+      learner: () => neuralNetwork(),
+    }),
   ];
 }
 

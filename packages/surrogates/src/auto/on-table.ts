@@ -24,6 +24,8 @@ interface Entry {
   readonly candidate: Candidate;
   readonly standing: Standing;
   readonly fit: Surrogate;
+  /** How far its error fell from the last rung to this one. */
+  readonly gain?: number;
 }
 
 /** A positive input whose rows crowd its lower end is better seen through its logarithm. */
@@ -85,6 +87,16 @@ class Trials {
   }
 }
 
+/** Whether `growth` times the rows could make it the leader. */
+function canWin({ candidate, standing, gain }: Entry, place: number, leader: Entry, growth: number): boolean {
+  const best = leader.standing.rmse;
+  if (place === 0) return true;
+  // Gains shrink from one rung to the next.
+  if (gain !== undefined) return standing.rmse - best < (gain - (leader.gain ?? 0)) / 2;
+  if (candidate.isLate) return standing.rmse < best * Math.max(NEAR, Math.sqrt(growth));
+  return standing.rmse < best * NEAR && place < MOST_SURVIVORS;
+}
+
 const thinned = (rows: Uint32Array, most: number): Uint32Array =>
   spreadIndices(rows.length, most).map((k) => rows[k]);
 
@@ -117,22 +129,20 @@ export async function searchTable(
   const inputs = Object.values(training.inputs).filter((column) =>
     column.some((x) => x !== column[0]),
   ).length;
-  let field = candidatesFor({ warps, inputs, isExact: false, isTable: true }, settings);
+  let field = candidatesFor({ warps, inputs, isExact: false, rows: training.values.length }, settings);
   for (let most = FIRST_ROWS; field.length > 0; most *= GROWTH) {
     for (const [done, candidate] of field.entries()) {
       options.onProgress?.({ stage: 'fitting', done, total: field.length + 1 });
       const limit = entries.size > 0 ? halfway : Infinity;
       const entry = await before(limit, options.signal, (signal) => trials.score(candidate, most, signal));
-      if (entry) entries.set(candidate, entry);
+      const earlier = entries.get(candidate)?.standing.rmse;
+      if (entry) entries.set(candidate, { ...entry, gain: earlier && earlier - entry.standing.rmse });
     }
-    const best = ranked()[0]?.standing.rmse;
-    if (most >= trials.rows || best <= rounding) break;
+    const [leader] = ranked();
+    if (most >= trials.rows || !leader || leader.standing.rmse <= rounding) break;
     field = ranked()
-      .filter(({ candidate }) => field.includes(candidate))
-      .filter(({ candidate, standing }, place) =>
-        candidate.isLate
-          ? standing.rmse < best * Math.max(NEAR, Math.sqrt(trials.rows / most))
-          : standing.rmse < best * NEAR && place < MOST_SURVIVORS,
+      .filter(
+        (entry, place) => field.includes(entry.candidate) && canWin(entry, place, leader, trials.rows / most),
       )
       .map(({ candidate }) => candidate);
     if (field.length === 1) break;

@@ -120,7 +120,7 @@ export function tracksFor(field: Field, settings: AutoOptions): Track[] {
   const isFew = inputs <= (isSmooth ? MOST_GRID_INPUTS : 2);
   const usual = (suits: boolean, track: Track): Track[] =>
     isExact && (suits || isAsked(track.name)) && admits(settings, track) ? [track] : [];
-  const candidates = candidatesFor({ warps, inputs, isExact, isTable: false }, settings);
+  const candidates = candidatesFor({ warps, inputs, isExact }, settings);
   return [
     ...usual(isFew, gridTrack(field)),
     ...candidates.map((candidate) => tableTrack(candidate, field)),

@@ -3,7 +3,8 @@ import { InputError } from '@kolmo/kernel/errors';
 import { cholesky, dot, gram, multiply, NotPositiveDefiniteError, solveCholesky } from '@kolmo/math';
 import { solveTriangular, transpose, type DenseOptions, type Matrix } from '@kolmo/math';
 import { priorVariance } from './families.js';
-import { columnOf, covarianceMatrix, joined, rowAt, rowsBetween, trendMatrix, zeros } from './matrices.js';
+import { joined } from '../statistics.js';
+import { columnOf, covarianceMatrix, rowAt, rowsBetween, trendMatrix, zeros } from './matrices.js';
 import type { Prior } from './process.js';
 
 /** Points of the unit cube, with a standardised label and its noise variance for each. */

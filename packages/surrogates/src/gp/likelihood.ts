@@ -27,6 +27,8 @@ const ROLES = {
 const LEAST_STARTING_NOISE = 1e-6;
 /** Of the log likelihood for each point. */
 const TOLERANCE = 3e-7;
+/** For refining a pilot's maximum, where each step is dear. A gain below it is a few hundredths of a unit in all. */
+const REFINING_TOLERANCE = 1e-5;
 /** A pilot that gains less than this on each point over pure noise may have missed the signal. */
 const CONVINCING_GAIN = 0.5;
 const PURE_NOISE = Math.log(2 * Math.PI * Math.E) / 2;
@@ -113,7 +115,11 @@ export async function maximiseLikelihood(
     for (const start of starts) {
       const found: Minimum = await lbfgsb(
         { start, lower, upper, evaluate },
-        { tolerance: TOLERANCE, maxIterations: 200, history: start === warm[0] ? learned : [] },
+        {
+          tolerance: starts === warm ? REFINING_TOLERANCE : TOLERANCE,
+          maxIterations: 200,
+          history: start === warm[0] ? learned : [],
+        },
       );
       if (!best || found.value < best.value) best = found;
     }

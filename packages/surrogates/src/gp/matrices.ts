@@ -28,13 +28,6 @@ export function rowsBetween({ values, rows, columns }: Matrix, start: number, en
 export const columnAt = ({ values, rows, columns }: Matrix, j: number): Float64Array =>
   new Float64Array(rows).map((_, i) => values[i * columns + j]);
 
-export function joined(first: Float64Array, second: Float64Array): Float64Array {
-  const both = new Float64Array(first.length + second.length);
-  both.set(first);
-  both.set(second, first.length);
-  return both;
-}
-
 /** The numbers of a covariance, in the order of `mapTerms`. */
 export function numbersOf(terms: readonly Term[]): number[] {
   const numbers: number[] = [];

@@ -4,16 +4,8 @@ import { cholesky, dot, gram, multiply, solveTriangular, transpose } from '@kolm
 import type { DenseOptions, Matrix } from '@kolmo/math';
 import { factorise, type Factored, type Observations } from './exact.js';
 import { priorVariance } from './families.js';
-import {
-  columnAt,
-  columnOf,
-  crossMatrix,
-  joined,
-  rowAt,
-  rowsBetween,
-  trendMatrix,
-  zeros,
-} from './matrices.js';
+import { joined } from '../statistics.js';
+import { columnAt, columnOf, crossMatrix, rowAt, rowsBetween, trendMatrix, zeros } from './matrices.js';
 import type { Prior } from './process.js';
 import { pickRows, squaredGap } from './sites.js';
 

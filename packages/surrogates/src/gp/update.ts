@@ -7,7 +7,7 @@ import { constrainedWeights } from './constraints.js';
 import { condition, extendFactor, MOST_CENTRES } from './exact.js';
 import { gaussianProcessKind } from './graph.js';
 import { searchOf } from './learner.js';
-import { joined } from './matrices.js';
+import { joined } from '../statistics.js';
 import { processOf } from './process.js';
 import { exactPosterior, sparsePosterior, trainedOf, unpacked, type Posterior } from './saved.js';
 import { observationsOf, sitesOf } from './sites.js';

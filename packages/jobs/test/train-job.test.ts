@@ -42,6 +42,14 @@ test('simulated labels have their own seeds, so the fit beats any one of them', 
   expect(Math.abs(surrogate.predict([100]) - price)).toBeLessThan(validation.labelNoise.rms / 2);
 });
 
+test('an interpolant gets one seed for all its nodes, and is measured on others', async () => {
+  const method = { type: 'monte-carlo', paths: 1000, steps: 1 };
+  const { surrogate, validation } = await train({ ...call, method, learner: 'chebyshev' });
+  const { greeks } = await priceJob(call);
+  expect(surrogate.gradient([100]).spot).toBeCloseTo(greeks.delta, 1);
+  expect(validation.rmse).toBeGreaterThan(0.8 * validation.labelNoise.rms);
+});
+
 test.each([
   [{ domain: { spot: [120, 80] } }, /job.json, line \d+.*lowest, highest/s],
   [{ domain: { volatilty: [0.1, 0.2] } }, /volatilty.*volatility/s],

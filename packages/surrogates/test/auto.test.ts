@@ -83,6 +83,11 @@ test('on a table the held-out labels have no say in the choice', slow, async () 
   expect(withGreeks.derivativeOrder).toBe(2);
 });
 
+test('if every learner refuses, the reason is passed on', async () => {
+  const data = { domain: { ...square, z: [0, 1], w: [0, 1] }, pricer: smooth };
+  await expect(auto({ learners: ['spline'] }).fit(data)).rejects.toThrow(/No learner.*1 to 3 inputs/);
+});
+
 test('bad settings are named', () => {
   expect(() => auto({ target: 1 })).toThrow(/no setting "target"/);
   expect(() => auto({ learners: ['boostng'] })).toThrow(/boosting/);

@@ -1,7 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { list } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
-import { heldOutDesign, type Design, type Domain, type Sample } from '@kolmo/surrogates';
+import { chebyshev, heldOutDesign, LEARNERS, type Design, type Domain, type Sample } from '@kolmo/surrogates';
 import * as z from 'zod';
 import { readJson } from '../json-file.js';
 import type { InputFile, JobOptions } from '../options.js';
@@ -68,7 +68,7 @@ async function train(
   const { type = 'auto', ...ownSettings } = typeof own === 'string' ? { type: own } : own;
   // A job's settings belong to its own learner.
   const settings = { ...((flags.learner ?? type) === type && ownSettings), ...flags.settings };
-  const { name, learner } = learnerNamed(flags.learner ?? type, settings);
+  const { name, learner } = learnerNamed(flags.learner ?? type, settings, { ...LEARNERS, chebyshev });
   const domain = given ?? usualDomain(job);
   const fitting = new Fitting({
     ...options,
@@ -105,7 +105,7 @@ async function train(
     rejected: [],
     notes: [
       ...(given ? [] : [`The job has no "domain", so the spot varies by ${100 * USUAL_REACH}% either way.`]),
-      `Prices come from the ${first.method} method${paths}. The errors are measured against it.`,
+      `Prices come from the ${first.method} method${paths}. The errors are measured against it${interpolates ? ', on other seeds' : ''}.`,
       ...(pricer.slopes.length > 0
         ? [`The fit also learned from derivatives by ${list(pricer.slopes)}.`]
         : []),

@@ -68,10 +68,14 @@ const SHORT_NAMES = new Map([
   ['knn', 'nearest-neighbours'],
 ]);
 
-export function learnerNamed(given = 'auto', settings?: object): { name: string; learner: Learner } {
+export function learnerNamed(
+  given = 'auto',
+  settings?: object,
+  learners = LEARNERS,
+): { name: string; learner: Learner } {
   const name = SHORT_NAMES.get(given) ?? given;
-  if (Object.hasOwn(LEARNERS, name)) return { name, learner: LEARNERS[name](settings) };
-  const names = Object.keys(LEARNERS);
+  if (Object.hasOwn(learners, name)) return { name, learner: learners[name](settings) };
+  const names = Object.keys(learners);
   const fault = `There is no learner ${quote(name)}. ${didYouMean(name, names)}`;
   throw new InputError(`${fault.trim()} The learners are ${names.join(', ')}.`, { field: 'learner' });
 }

@@ -131,11 +131,17 @@ export function candidatesFor(
 }
 
 /** A learner that refuses the data drops out, and the others carry on. */
-export async function unlessRefused<Result>(fit: () => Promise<Result>): Promise<Result | undefined> {
-  try {
-    return await fit();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
+export class Refusals {
+  /** The first reason, to pass on if no learner is left. */
+  reason = '';
+
+  async unless<Result>(fit: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await fit();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.reason ||= ` The first one said: ${error.message}`;
+      return undefined;
+    }
   }
 }

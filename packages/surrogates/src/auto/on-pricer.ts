@@ -84,9 +84,12 @@ export async function searchPricer(
   const stopped = await race.run();
   const { winner, leaderboard } = race;
   if (!winner) {
-    throw new InputError('No learner could fit this pricer. Allow more labels, time or learners.', {
-      field: settings.learners ? 'learners' : 'maxLabels',
-    });
+    throw new InputError(
+      `No learner could fit this pricer. Allow more labels, time or learners.${race.refusals.reason}`,
+      {
+        field: settings.learners ? 'learners' : 'maxLabels',
+      },
+    );
   }
 
   // Four times the judge's points see as sharply with half of its replicates.

@@ -8,7 +8,7 @@ import { foldsOf } from '../split.js';
 import { rootMeanSquare, spreadIndices, spreadOf } from '../statistics.js';
 import type { Surrogate } from '../surrogate.js';
 import { splitTable } from '../table-fit.js';
-import { candidatesFor, unlessRefused, type Candidate } from './candidates.js';
+import { candidatesFor, Refusals, type Candidate } from './candidates.js';
 import { before, deadlineAfter, type AutoOptions, type Standing } from './search.js';
 import type { Outcome } from './verdict.js';
 
@@ -36,6 +36,7 @@ function warpOf(column: Float64Array, lowest: number): Warp {
 }
 
 class Trials {
+  readonly refusals = new Refusals();
   readonly #splits: { train: Uint32Array; test: Sample }[];
   /** The rows that a trial may train on. */
   readonly rows: number;
@@ -71,7 +72,7 @@ class Trials {
         ...pickSample(training, rows),
         dates: dates && pickPoints({ dates }, rows).dates,
       };
-      fit = await unlessRefused(() => candidate.learner(rows.length).fit<string>(table, options));
+      fit = await this.refusals.unless(() => candidate.learner(rows.length).fit<string>(table, options));
       if (!fit) return undefined;
       fit.predictBatch(test.inputs).values.forEach((value, row) => errors.push(value - test.values[row]));
     }
@@ -152,14 +153,14 @@ export async function searchTable(
   const rows = training.values.length;
   if (!winner) {
     throw new InputError(
-      `No learner could be compared on ${rows} training ${rows === 1 ? 'row' : 'rows'}. Add rows at other points, or name a learner.`,
+      `No learner could be compared on ${rows} training ${rows === 1 ? 'row' : 'rows'}. Add rows at other points, or name a learner.${trials.refusals.reason}`,
       { field: 'inputs' },
     );
   }
   const isLate = performance.now() >= halfway;
   const table = { domain, ...training, dates, heldOut };
   const whole = await before(deadline, options.signal, (signal) =>
-    unlessRefused(() =>
+    trials.refusals.unless(() =>
       winner.candidate.learner(rows).fit<string>(table, { ...options, signal, heldOutShare: 0 }),
     ),
   );

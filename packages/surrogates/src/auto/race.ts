@@ -2,7 +2,7 @@
 import type { FitOptions } from '../learner.js';
 import type { Surrogate } from '../surrogate.js';
 import type { Validation } from '../validation.js';
-import { unlessRefused } from './candidates.js';
+import { Refusals } from './candidates.js';
 import type { Judge } from './judge.js';
 import { OutOfLabels, type Labeller } from './labeller.js';
 import type { Pool } from './pool.js';
@@ -40,6 +40,7 @@ const PROGRESS = 0.8;
 const HOPEFUL_RATE = 0.35;
 
 export class Race {
+  readonly refusals = new Refusals();
   readonly #runners: Runner[];
 
   constructor(
@@ -114,7 +115,7 @@ export class Race {
   async #advance(runner: Runner, rows: number): Promise<void> {
     const { labeller, judge, deadline } = this.course;
     const fit = await before(this.winner ? deadline : Infinity, this.options.signal, (signal) =>
-      unlessRefused(() => runner.track.step(rows, { ...this.options, signal })),
+      this.refusals.unless(() => runner.track.step(rows, { ...this.options, signal })),
     ).catch((error: unknown) => {
       if (error instanceof OutOfLabels) return undefined;
       throw error;

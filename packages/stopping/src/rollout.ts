@@ -36,7 +36,7 @@ export function mirrorControl(
   return mul(0.5, sub(own, mul(scene.discount, decide(chain.problem, rule, scene, regime).value)));
 }
 
-function afterImpulses(chain: Chain, state: State, { actions, pick }: Decision): State {
+export function afterImpulses(chain: Chain, state: State, { actions, pick }: Decision): State {
   const chosen = pick([...actions.keys()]);
   return actions.reduce(
     (result, { moveTo }, k) =>

@@ -3,6 +3,7 @@ import type { Runtime } from '@kolmo/kernel';
 import { type DualityGap, hasImpulses } from './bounds/dual.js';
 import { gapWithin } from './bounds/gap.js';
 import { type LowerBound, valueOfRule } from './bounds/lower.js';
+import { type Fitted, learnOnOwnRange } from './impulse/own-range.js';
 import { Chain } from './paths/chain.js';
 import { Policy } from './policy/policy.js';
 import type { DecisionProblem } from './problem.js';
@@ -110,6 +111,12 @@ function richer(chain: Chain, settings: SolveSettings): TrainingSettings {
   };
 }
 
+async function firstRule(chain: Chain, settings: TrainingSettings, work: Work): Promise<Fitted> {
+  const { design, algorithm } = settings;
+  if (!design && !algorithm && hasImpulses(chain)) return learnOnOwnRange(chain, settings, work);
+  return { rule: await learnRule(chain, settings, work), domain: design?.domain };
+}
+
 /** Fits a policy and bounds the problem's value from both sides. */
 export async function solveDecisions(
   problem: DecisionProblem,
@@ -119,7 +126,7 @@ export async function solveDecisions(
   const work = workFor(chain, settings);
   const isOwnChoice = CHOICES.every((name) => settings[name] === undefined);
   const end = isOwnChoice ? 0.8 : 1;
-  const rule = await learnRule(chain, settings, partOf(work, 0, 0.3 * end));
+  const { rule, domain } = await firstRule(chain, settings, partOf(work, 0, 0.3 * end));
   let bounds = await boundsOf(chain, rule, settings, partOf(work, 0.3 * end, end));
   if (isOwnChoice && isWiderThan(GAP.poor, bounds)) {
     const other = await learnRule(
@@ -139,7 +146,7 @@ export async function solveDecisions(
   const advice = isOwnChoice
     ? 'Give features that say more about the state, another learner, or more innerPaths.'
     : 'Try the default features and learner, more trainingPaths or more innerPaths.';
-  return solutionOf(new Policy(problem, bounds.rule, settings.design?.domain), bounds, work.seed, advice);
+  return solutionOf(new Policy(problem, bounds.rule, domain), bounds, work.seed, advice);
 }
 
 export async function fitPolicy(
@@ -147,11 +154,8 @@ export async function fitPolicy(
   settings: TrainingSettings & WorkOptions = {},
 ): Promise<Policy> {
   const chain = new Chain(problem);
-  return new Policy(
-    problem,
-    await learnRule(chain, settings, workFor(chain, settings)),
-    settings.design?.domain,
-  );
+  const { rule, domain } = await firstRule(chain, settings, workFor(chain, settings));
+  return new Policy(problem, rule, domain);
 }
 
 /** Both bounds of any policy, such as `new Policy(problem, rule)` with a rule of your own. */

@@ -1,8 +1,9 @@
-import { column, constant, defineKernel, eq, runSync, select, stack, toReal, type Expr } from '@kolmo/kernel';
+import { column, constant, defineKernel, eq, select, stack, toReal, type Expr } from '@kolmo/kernel';
 import { DEFAULT_SEED } from '@kolmo/sde/engine';
+import { controlledPaths } from '../impulse/controlled-paths.js';
 import { Chain, sceneOn } from '../paths/chain.js';
-import { DATE, date, type States, stepRun } from '../paths/states.js';
-import { elementOf, lengthsOf, rangeOf, type Variables, variablesRun } from '../paths/variables.js';
+import { DATE, date } from '../paths/states.js';
+import { elementOf, lengthsOf, rangeOf, type Variables } from '../paths/variables.js';
 import type { DecisionProblem } from '../problem.js';
 import { decide, type Rule } from '../rule.js';
 import type { Design } from '../settings.js';
@@ -27,15 +28,9 @@ export class Policy extends Decider {
     this.#domain = domain;
   }
 
-  /** The variables of some paths on each date in turn, for plots. The paths take no notice of the actions. */
-  *sample(paths: number, seed: number = DEFAULT_SEED): Generator<{ time: number; state: Variables }> {
-    const chain = new Chain(this.problem);
-    let states: States | undefined;
-    for (const [k, time] of this.problem.times.entries()) {
-      const { outputs } = runSync(...stepRun(chain, { count: paths, use: 'pilot', seed }, k, states));
-      states = { count: paths, columns: outputs };
-      yield { time, state: runSync(...variablesRun(chain, states, k)).outputs };
-    }
+  /** The variables of some paths on each date in turn, for plots. The paths take the policy's impulses. */
+  sample(paths: number, seed: number = DEFAULT_SEED): Generator<{ time: number; state: Variables }> {
+    return controlledPaths(new Chain(this.problem), this.rule, paths, seed);
   }
 
   /** Results are printed as JSON, and a policy has a file format of its own. */

@@ -11,11 +11,17 @@ export type { Rule } from './rule.js';
 export { type Design, solveFields, type SolveSettings, type TrainingSettings } from './settings.js';
 export { evaluatePolicy, fitPolicy, type Solution, solveDecisions } from './solve.js';
 export type { WorkOptions } from './work.js';
-export { type Impulse, type ImpulseControl, impulseProblem } from './impulse/impulse.js';
-export { type CallableNote, callableNoteProblem } from './notes/callable-note.js';
-export { bermudanSwaptionProblem } from './rates/bermudan-swaption.js';
-export { type Swing, swingProblem } from './swing/swing.js';
+export type { Impulse, ImpulseControl } from './impulse/impulse.js';
+export type { CallableNote } from './notes/callable-note.js';
+export type { Swing } from './swing/swing.js';
 export type { Curve, Setting } from './switching/setting.js';
-export { type Storage, storageProblem } from './switching/storage.js';
-export { type Regime, type Switching, switchingProblem } from './switching/switching.js';
+export type { Storage } from './switching/storage.js';
+export type { Regime, Switching } from './switching/switching.js';
 export type { BermudanSwaption } from '@kolmo/pricing/engine';
+export {
+  type Control,
+  controlProblem,
+  type ControlRequest,
+  type ControlResult,
+  solveControl,
+} from './control.js';

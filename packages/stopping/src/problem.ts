@@ -83,7 +83,7 @@ export interface DecisionProblem {
   /** False where no regime has more than one action, as out of the money. Such rows are fitted apart. */
   hasChoice?(scene: Scene): Expr;
   /** The regression fits the value of continuing less this. With the payoff, that is the timing value. */
-  baseline?(scene: Scene): Expr;
+  baseline?(scene: Scene, regime: Expr): Expr;
   /** Further names for formulas of features that a user types. */
   names?(scene: Scene): Named;
   /** For Greeks, if `values` depend on the model or the market: the same problem under another process. */

@@ -13,7 +13,12 @@ const kernels = /* @__PURE__ */ structureCache<Kernel<string, never>>();
 function moved(chain: Chain, rule: Rule, { count, columns }: States, k: number): States {
   const kernel = kernels(`${rule.key} ${chain.key}`, () => {
     const state = stateInColumns(chain);
-    const decision = decide(chain.problem, rule, chain.sceneOf(state, date()), constant(chain.problem.startRegime));
+    const decision = decide(
+      chain.problem,
+      rule,
+      chain.sceneOf(state, date()),
+      constant(chain.problem.startRegime),
+    );
     return defineKernel({ outputs: columnsOf(chain, afterImpulses(chain, state, decision)) });
   });
   const parameters = { ...chain.values, ...rule.values, [DATE]: k };
@@ -21,7 +26,12 @@ function moved(chain: Chain, rule: Rule, { count, columns }: States, k: number):
 }
 
 /** The variables on each date in turn, before its decision and after it. Impulses are those of the first regime. */
-export function* controlledPaths(chain: Chain, rule: Rule, count: number, seed: number): Generator<{ time: number; state: Variables; after: Variables }> {
+export function* controlledPaths(
+  chain: Chain,
+  rule: Rule,
+  count: number,
+  seed: number,
+): Generator<{ time: number; state: Variables; after: Variables }> {
   const isMoved = hasImpulses(chain);
   let states: States | undefined;
   for (const [k, time] of chain.problem.times.entries()) {

@@ -110,6 +110,9 @@ export function impulseProblem(given: ImpulseControl): DecisionProblem {
     key: JSON.stringify(['impulse', stage.key, choices, profit, terminal]),
     regimes: 1,
     startRegime: 0,
+    notes: [
+      'There is no upper bound when actions move the state: the best policy may earn more than this one.',
+    ],
     actions: (scene) => [
       {
         name: 'wait',

@@ -32,7 +32,9 @@ const DEGREES = [12, 8];
 
 function movedNames(chain: Chain): string[] {
   const actions = chain.problem.actions(chain.sceneOf(chain.today(), date()), everyRegime(chain.problem));
-  return Object.keys(lengthsOf(chain)).filter((name) => actions.some(({ moveTo }) => moveTo?.[name] !== undefined));
+  return Object.keys(lengthsOf(chain)).filter((name) =>
+    actions.some(({ moveTo }) => moveTo?.[name] !== undefined),
+  );
 }
 
 /** A variable that stays on one side of zero may have no meaning on the other, so its margin stops short of it. */
@@ -53,10 +55,18 @@ function rangeUnder(chain: Chain, rule: Rule, seed: number): Box {
 }
 
 const isSettled = (box: Box, before: Box | undefined): boolean =>
-  Object.entries(box).every(([name, ends]) => ends.every((end, k) => Math.abs(end - (before?.[name]?.[k] ?? Infinity)) < SETTLED * (ends[1] - ends[0])));
+  Object.entries(box).every(([name, ends]) =>
+    ends.every((end, k) => Math.abs(end - (before?.[name]?.[k] ?? Infinity)) < SETTLED * (ends[1] - ends[0])),
+  );
 
 function onBox(chain: Chain, domain: Box, settings: TrainingSettings): TrainingSettings {
-  const { features, degree, terms, learner, trainingPaths = ROWS[learner ? 'learner' : 'polynomial'] } = settings;
+  const {
+    features,
+    degree,
+    terms,
+    learner,
+    trainingPaths = ROWS[learner ? 'learner' : 'polynomial'],
+  } = settings;
   const dimension = Object.values(lengthsOf(chain)).reduce((total, length) => total + (length || 1), 0);
   const isOwnBasis = (features ?? degree ?? terms ?? learner) === undefined;
   return {

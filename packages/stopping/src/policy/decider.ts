@@ -7,7 +7,7 @@ import { validate } from '@kolmo/market';
 import * as z from 'zod';
 import { DATE } from '../paths/states.js';
 import type { Position } from '../problem.js';
-import { regimeOf } from './positions.js';
+import { regimesOf } from './positions.js';
 
 export interface PolicyData {
   readonly times: readonly number[];
@@ -33,8 +33,8 @@ export interface Question {
   readonly time: number;
   /** A number for each variable, or a list for one such as several spots. */
   readonly state: Readonly<Record<string, number | ArrayLike<number>>>;
-  /** By default the one that the problem starts in. A position such as `{ inventory: 20 }`, or a number. */
-  readonly regime?: number | Position | undefined;
+  /** By default the one that the problem starts in. A position such as `{ inventory: 20 }`, or a number; or a number for each row. */
+  readonly regime?: number | Position | Float64Array | undefined;
   /** Answers for a state that training never came near, too. */
   readonly extrapolate?: boolean | undefined;
 }
@@ -54,6 +54,8 @@ export interface Answer {
 /** Row by row. `values` has NaN where an action is not allowed. */
 export interface Answers {
   readonly actions: readonly string[];
+  /** The regimes' numbers on the next date, or -1 where the problem has ended. */
+  readonly next: Float64Array;
   readonly values: Readonly<Record<string, Float64Array>>;
 }
 
@@ -111,14 +113,13 @@ export abstract class Decider {
 
   #run({ time, state, extrapolate = false, ...question }: Question): Outputs {
     const { kernel, values, actions } = this.data;
-    const regime = regimeOf(question.regime ?? this.data.startRegime, this.data);
     const date = this.#dateOf(time);
     const { rows, columns } = this.#read(state);
     const given = Object.fromEntries(Object.entries(columns).map(([name, column]) => [`is.${name}`, column]));
     const call = {
       rows,
       parameters: { ...values, [DATE]: date },
-      columns: { ...given, regime: new Float64Array(rows).fill(regime) },
+      columns: { ...given, regime: regimesOf(question.regime ?? this.data.startRegime, rows, this.data) },
     };
     const { outputs } = runSync(kernel, call);
     const count = actions.length;
@@ -129,13 +130,14 @@ export abstract class Decider {
     return outputs;
   }
 
-  #answers({ chosen, worths, allowed }: Outputs): Answers {
+  #answers({ chosen, next, worths, allowed }: Outputs): Answers {
     const { actions } = this.data;
     const count = actions.length;
     const worthOf = (k: number): Float64Array =>
       chosen.map((_, row) => (allowed[row * count + k] ? worths[row * count + k] : NaN));
     return {
       actions: Array.from(chosen, (k) => actions[k]),
+      next,
       values: Object.fromEntries(actions.map((name, k) => [name, worthOf(k)])),
     };
   }

@@ -12,7 +12,7 @@ function distance(given: unknown, known: number | string | undefined): number {
 }
 
 /** The first regime whose position has the given entries. */
-export function regimeOf(
+function regimeOf(
   given: number | Position,
   { regimes, positions }: Pick<DecisionProblem, 'regimes' | 'positions'>,
 ): number {
@@ -32,4 +32,16 @@ export function regimeOf(
   if (distances[nearest] === 0) return nearest;
   const message = `regime must be one of the policy's positions, such as ${JSON.stringify(positions[nearest])}, got ${JSON.stringify(given)}.`;
   throw new InputError(message, { field: 'regime' });
+}
+
+export function regimesOf(
+  given: number | Position | Float64Array,
+  rows: number,
+  problem: Pick<DecisionProblem, 'regimes' | 'positions'>,
+): Float64Array {
+  if (!(given instanceof Float64Array)) return new Float64Array(rows).fill(regimeOf(given, problem));
+  if (given.length !== rows)
+    throw new InputError(`regime must have ${rows} numbers, got ${given.length}.`, { field: 'regime' });
+  for (const regime of new Set(given)) regimeOf(regime, problem);
+  return given;
 }

@@ -4,7 +4,7 @@ import { rewrite, select, stack, sub, toInt, toReal, when, type Expr } from '@ko
 import type { KernelValues } from '@kolmo/sde/engine';
 import type { Learner, Surrogate, SurrogateGraph } from '@kolmo/surrogates';
 import type { DecisionProblem, Scene } from '../problem.js';
-import { inRegime } from '../regimes.js';
+import { everyRegime, inRegime } from '../regimes.js';
 import type { Rule } from '../rule.js';
 import type { Work } from '../work.js';
 import { rangeOf } from '../paths/variables.js';
@@ -138,7 +138,7 @@ export function learnerRegression(
     collect: (scene, labels) => ({
       outputs: {
         features: stack(inputsAt(scene)),
-        excess: sub(labels, problem.baseline?.(scene) ?? 0),
+        excess: sub(labels, problem.baseline?.(scene, everyRegime(problem)) ?? 0),
         piece: sub(1, toReal(problem.hasChoice?.(scene) ?? 1)),
       },
     }),
@@ -173,7 +173,10 @@ export function learnerRegression(
             .map((own, k) =>
               pieces === 2 ? select(problem.hasChoice!(scene), own, fitted[regimes + k]) : own,
             );
-          const all = add(problem.baseline?.(scene) ?? 0, regimes > 1 ? stack(each) : each[0]);
+          const all = add(
+            problem.baseline?.(scene, everyRegime(problem)) ?? 0,
+            regimes > 1 ? stack(each) : each[0],
+          );
           return (regime) => inRegime(all, regime);
         },
       };

@@ -1,10 +1,10 @@
 // Least squares on polynomials, with the normal equations summed inside the simulation's own kernel.
 import { add, div, floor, gather, InputError, iota, lookup, mul, not, select, sqrt } from '@kolmo/kernel';
-import { largest, max, min, neg, square, stack, sub, toInt, type Expr } from '@kolmo/kernel';
+import { largest, max, min, neg, square, stack, sub, toInt, toReal, type Expr } from '@kolmo/kernel';
 import { choleskySync, solveCholeskySync } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
 import type { DecisionProblem, Scene } from '../problem.js';
-import { inRegime } from '../regimes.js';
+import { everyRegime, inRegime } from '../regimes.js';
 import type { Rule } from '../rule.js';
 import { combined, monomials, type Products, productsOf, type Term, termValues } from './monomials.js';
 import { notFinite, type Pilot } from './pilot.js';
@@ -139,7 +139,7 @@ export function polynomialRegression(
           isSplit ? select(hasChoice!, own, other) : own,
           lookup('rule.limits', scene.date),
         ];
-        return add(problem.baseline?.(scene) ?? 0, min(max(fitted, neg(limit)), limit));
+        return add(problem.baseline?.(scene, toReal(regime)) ?? 0, min(max(fitted, neg(limit)), limit));
       };
       const all = at(regimes > 1 ? iota(regimes) : 0);
       return (regime) => (regimes === 1 || regime.length ? inRegime(all, regime) : at(toInt(regime)));
@@ -161,7 +161,7 @@ export function polynomialRegression(
     collect(scene, labels) {
       const hasChoice = problem.hasChoice?.(scene);
       const values = termValues(pieces[0].terms, standardised(scene, hasChoice));
-      const excess = sub(labels, problem.baseline?.(scene) ?? 0);
+      const excess = sub(labels, problem.baseline?.(scene, everyRegime(problem)) ?? 0);
       const sums = pieces.flatMap((piece, k) => {
         const own = values
           .slice(0, piece.terms.length)

@@ -1,6 +1,6 @@
 // Swing options: several rights to exercise, with a wait after each (Carmona and Touzi, 2008).
 import { add, and, div, eq, floor, ge, gt, InputError, le, lookup, mean, min, mul } from '@kolmo/kernel';
-import { not, or, parameter, select, sub, type Expr } from '@kolmo/kernel';
+import { max, toInt, not, or, parameter, select, sub, type Expr } from '@kolmo/kernel';
 import { type Market, resolveTimes, type Time, timeSchema, validate, yearsTo } from '@kolmo/market';
 import { dividendMarketSchema, type MarketInput } from '@kolmo/market';
 import { checkSchedule, checkTerms, exerciseOf, moneyness } from '@kolmo/pricing/engine';
@@ -90,6 +90,7 @@ export function swingProblem({ steps, scheme, ...trade }: Trade): DecisionProble
   const regimes = (rights - 1) * stride + 1;
   checkRegimes(regimes, 'product.rights', 'product.rights times the dates in a refraction period');
 
+  const process = processOf({ model, market: marketUntil(market, expiry), scheme, dates: times.length });
   const exercise = exerciseOf(product);
   const isObliged = minimumRights > 0;
   const payoff = ({ variables }: Scene): Expr =>
@@ -99,9 +100,22 @@ export function swingProblem({ steps, scheme, ...trade }: Trade): DecisionProble
   // A payoff that is NaN counts as worth taking, so that it shows in the result.
   const isPositive = (scene: Scene): Expr => not(le(payoff(scene), 0));
 
+  const step = parameter('swing.stride');
+  const usedIn = (regime: Expr): Expr => floor(div(add(regime, sub(step, 0.5)), step));
+
+  /** Where prices do not revert, the rights used at a high price are worth about that many payoffs, without bound. */
+  function baseline(scene: Scene, regime: Expr): Expr {
+    const used = usedIn(regime);
+    const waited = toInt(min(add(scene.date, 1, sub(mul(used, step), regime)), parameter('swing.dates')));
+    const left = min(sub(parameter('swing.counted'), used), lookup('swing.usable', waited));
+    return mul(
+      max(left, 0),
+      mul(parameter('swing.volume'), isObliged ? payoff(scene) : max(payoff(scene), 0)),
+    );
+  }
+
   function actions(scene: Scene, regime: Expr): Action[] {
-    const step = parameter('swing.stride');
-    const used = floor(div(add(regime, sub(step, 0.5)), step));
+    const used = usedIn(regime);
     const isFree = eq(regime, mul(used, step));
     const owed = sub(parameter('swing.minimum'), used);
     const mayWait = or(not(isFree), ge(lookup('swing.usable', add(scene.date, 1)), owed));
@@ -124,7 +138,7 @@ export function swingProblem({ steps, scheme, ...trade }: Trade): DecisionProble
 
   return {
     key: `swing ${isObliged} ${exercise.key}`,
-    process: processOf({ model, market: marketUntil(market, expiry), scheme, dates: times.length }),
+    process,
     times,
     steps,
     values: {
@@ -134,6 +148,8 @@ export function swingProblem({ steps, scheme, ...trade }: Trade): DecisionProble
       'swing.usable': usable,
       'swing.minimum': minimumRights,
       'swing.volume': volume,
+      'swing.dates': times.length,
+      'swing.counted': isObliged && product.right === 'put' ? minimumRights : rights,
     },
     regimes,
     startRegime: 0,
@@ -144,6 +160,7 @@ export function swingProblem({ steps, scheme, ...trade }: Trade): DecisionProble
     actions,
     features: (scene) => payoffFeatures(payoff(scene), scene.variables),
     ...(!isObliged && { hasChoice: isPositive }),
+    ...(process.dynamics.scalesWithSpot && { baseline }),
     names: (scene) => ({ payoff: payoff(scene) }),
   };
 }

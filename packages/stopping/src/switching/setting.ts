@@ -3,9 +3,9 @@ import { type Expr, InputError, lookup } from '@kolmo/kernel';
 import { dividendMarketSchema, type MarketInput, resolveTimes, timeSchema, validate } from '@kolmo/market';
 import type { Time, TimeSchedule } from '@kolmo/market';
 import { checkSchedule, oneAmount, type Parameters, scheduleSchema, timesOf } from '@kolmo/pricing/engine';
-import { type Formula, LIMITS, type Model, modelSchema } from '@kolmo/sde';
+import { type Formula, LIMITS, type Model, modelSchema, type SchemeName } from '@kolmo/sde';
 import { declareParameters, marketUntil, named, parametersSchema, parseFormula } from '@kolmo/sde/engine';
-import { processOf } from '@kolmo/sde/engine';
+import { processOf, settingFields as simulationFields } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import type { DecisionProblem, Named, Scene } from '../problem.js';
 
@@ -24,6 +24,9 @@ export interface Setting {
   readonly times: number | readonly Time[] | TimeSchedule | string;
   readonly parameters?: Parameters | undefined;
   readonly curves?: Readonly<Record<string, Curve>> | undefined;
+  /** Simulation steps in all, for a scheme that is not exact. */
+  readonly steps?: number | undefined;
+  readonly scheme?: SchemeName | undefined;
 }
 
 const curveSchema = z
@@ -46,6 +49,8 @@ export const settingFields = {
   ),
   parameters: parametersSchema.optional(),
   curves: named(curveSchema).optional(),
+  steps: simulationFields.steps,
+  scheme: simulationFields.scheme,
 };
 
 const datesSchema = z
@@ -95,7 +100,9 @@ function startsFromSpot(model: Model): boolean {
 
 export interface Stage {
   /** The parts of a problem that the setting fixes. `names` are the parameters and curves. */
-  readonly shared: Required<Pick<DecisionProblem, 'key' | 'process' | 'times' | 'values' | 'names'>>;
+  readonly shared: Pick<DecisionProblem, 'key' | 'process' | 'times' | 'steps' | 'values'> & {
+    names(scene: Scene): Named;
+  };
   /** Years from this date to the next. */
   period(scene: Scene): Expr;
   /** A user's formula in the states, `names`, the time `t` and `more`. It may be a vector. */
@@ -108,12 +115,17 @@ export function stageOf(
   setting: Setting,
   { fromToday, reserved = [] }: { fromToday: boolean; reserved?: readonly string[] },
 ): Stage {
-  const { model, curves = {}, parameters = {} } = setting;
+  const { model, steps, scheme, curves = {}, parameters = {} } = setting;
   const spot = setting.market.spot ?? (startsFromSpot(model) ? undefined : 1);
   const market = validate(dividendMarketSchema, { ...setting.market, spot }, 'market');
   const dates = datesOf(setting);
   const times = fromToday && dates[0] > 0 ? [0, ...dates] : dates;
-  const process = processOf({ model, market: marketUntil(market, times.at(-1)!), dates: times.length });
+  const process = processOf({
+    model,
+    market: marketUntil(market, times.at(-1)!),
+    scheme,
+    dates: times.length,
+  });
 
   const taken = new Set(['t', 'S', ...Object.keys(process.equations.state)]);
   for (const [field, names] of Object.entries({
@@ -145,7 +157,7 @@ export function stageOf(
     'control.periods': times.map((time, k) => (times[k + 1] ?? time) - time),
   };
   return {
-    shared: { key: `${declared.key} ${Object.keys(curves).join()}`, process, times, values, names },
+    shared: { key: `${declared.key} ${Object.keys(curves).join()}`, process, times, steps, values, names },
     period: ({ date }) => lookup('control.periods', date),
     formula,
     amount: (text, field, ...rest) => oneAmount(formula(text, field, ...rest), field),

@@ -28,12 +28,18 @@ export const DEFAULT_TERMS = 60;
 const USUAL_PATHS = { polynomial: 100_000, learner: 4000 };
 /** The default number of training paths keeps them within about 250 MB. */
 const USUAL_STORAGE = 2 ** 25;
+/** Over all dates and regimes. With many, errors average out and each fit needs fewer. */
+const USUAL_LABELS = 2 ** 26;
+const FEWEST_USUAL_PATHS = 2 ** 12;
 const USUAL_DESIGN = { count: 1000, replicates: 32 };
 const CHEBYSHEV = { nodes: [65, 21, 11], paths: 250_000 };
 
 export function defaultTrainingPaths(chain: Chain, { learner }: TrainingSettings): number {
   const perPath = (isBridged(chain) ? 2 : chain.dates) * widthOf(chain) + 2 * chain.problem.regimes;
-  return Math.min(USUAL_PATHS[learner ? 'learner' : 'polynomial'], Math.ceil(USUAL_STORAGE / perPath));
+  const affordable = Math.max(USUAL_LABELS / (chain.dates * chain.problem.regimes), FEWEST_USUAL_PATHS);
+  return Math.ceil(
+    Math.min(USUAL_PATHS[learner ? 'learner' : 'polynomial'], USUAL_STORAGE / perPath, affordable),
+  );
 }
 
 function learnerOf(choice: LearnerChoice): Learner {

@@ -8,6 +8,7 @@ import { pathWork } from './lower.js';
 import { isOneStep } from './one-step.js';
 
 const FIRST = { outerPaths: 256, innerPaths: 128 };
+const FIRST_ONE_STEP = { outerPaths: 64, innerPaths: 64 };
 const FEWEST_OUTER_PATHS = 32;
 const MOST_OUTER_PATHS = 4096;
 /** Counted as if no inner path ended early. */
@@ -30,9 +31,10 @@ export async function gapWithin(
   const innerDates = isShort ? 1 : chain.dates / 2;
   const perPair = pathWork(chain, rule, settings) * chain.problem.regimes * innerDates;
   const affordable = MOST_OPERATIONS / perPair;
-  const { innerPaths = isShort ? FIRST.innerPaths / 2 : FIRST.innerPaths } = settings;
+  const first = isShort ? FIRST_ONE_STEP : FIRST;
+  const { innerPaths = first.innerPaths } = settings;
   const fitting = Math.max(Math.floor(affordable / (4 * innerPaths)), FEWEST_OUTER_PATHS);
-  const { outerPaths = Math.min(FIRST.outerPaths, fitting) } = settings;
+  const { outerPaths = Math.min(first.outerPaths, fitting) } = settings;
   let done = 0;
   const measure = (sizes: Pick<DualityGap, 'outerPaths' | 'innerPaths'>): Promise<DualityGap> =>
     dualityGap(chain, rule, { ...settings, ...sizes }, partOf(work, done, (done += (1 - done) / 2)));

@@ -47,7 +47,7 @@ export const byLevenbergMarquardt: LocalSearch = async (
     signal,
   };
   const { x, sumOfSquares, converged } = await levenbergMarquardt(problem, options);
-  return { x: space.parametersAt(x), sumOfSquares, converged };
+  return { x: space.parametersAt(x), sumOfSquares, converged: converged || isExact(sumOfSquares, objective) };
 };
 
 /** It minimises the logarithm of the cost, so that its tolerances are relative. */
@@ -80,6 +80,8 @@ export const byLbfgsb: LocalSearch = async (objective, start, { maxEvaluations, 
 
 /** A cost below this share of the quotes' own squares is a perfect fit, which no other start can improve. */
 const EXACT = 1e-12;
+const isExact = (cost: number, { parts }: Objective): boolean => cost <= EXACT * parts.misses.size;
+
 /** Two searches that end this close have found the same minimum. */
 const SAME_COST = 1e-7;
 
@@ -98,7 +100,7 @@ export async function searchFrom(
 ): Promise<Found> {
   let best: Found | undefined;
   for (const start of starts) {
-    if (best?.converged && (!triesAll || best.sumOfSquares <= EXACT * objective.parts.misses.size)) break;
+    if (best?.converged && (!triesAll || isExact(best.sumOfSquares, objective))) break;
     try {
       const found = await local(start);
       if (isBetter(found, best)) best = found;

@@ -27,7 +27,7 @@ const G2_STARTS = [
 ];
 
 /** The quadrature is across the direction that moves the bond, where a few nodes go far. */
-const NODES = { search: 3, check: 8 };
+const NODES = { search: 2, check: 6 };
 
 export const g2Calibration: SwaptionModel<'a' | 'sigma' | 'b' | 'eta' | 'rho', G2Model> = {
   fits: 'swaptions',

@@ -43,6 +43,18 @@ export interface Contour {
   readonly excess: Expr;
 }
 
+const MEASURES = ['crossing', 'across', 'along', 'opening', 'provenOpening', 'excess'] as const;
+export const PACKED_CONTOUR_LENGTH = MEASURES.length + 1;
+
+/** As one vector, to pass from one kernel to another. */
+export const packContour = (contour: Contour): Expr =>
+  stack([select(contour.isBetweenPoles, 1, 0), ...MEASURES.map((name) => contour[name])]);
+
+export function unpackContour(packed: Expr): Contour {
+  const measures = Object.fromEntries(MEASURES.map((name, j) => [name, gather(packed, j + 1)]));
+  return { ...measures, isBetweenPoles: lt(0, gather(packed, 0)) } as Contour;
+}
+
 type Crossings = readonly [low: Expr, high: Expr];
 
 /** The real interval around the saddle on which the integrand stays within `RISE` of its least value. */

@@ -1,7 +1,7 @@
 // Arranges options into the rows of the Fourier kernel, and gives those that miss the tolerance another try.
 import { InputError, run, runSync, type Call, type Kernel, type Runtime } from '@kolmo/kernel';
 import type { CharacteristicFunction } from './characteristic.js';
-import { fourierKernel, parameterInput, type FourierSlopes } from './fourier-kernel.js';
+import { fourierKernels, type FourierKernels, parameterInput, type FourierSlopes } from './fourier-kernel.js';
 import { inFloat64, type BatchOptions } from './rows.js';
 
 export interface FourierGridOptions {
@@ -50,7 +50,7 @@ export class FourierGrid {
   readonly #inputs: readonly string[];
   readonly #options: FourierGridOptions;
   readonly #width: number;
-  readonly #kernel: Kernel;
+  readonly #kernels: FourierKernels;
   readonly #slopeNames: readonly string[];
   readonly #layout: Layout;
 
@@ -64,8 +64,8 @@ export class FourierGrid {
     this.#options = options;
     const byRow = options.scenarios !== undefined;
     this.#width = byRow || options.expiry.length === 1 ? 1 : WIDTH;
-    this.#kernel = fourierKernel(model, options.slopes, this.#width, byRow);
-    this.#slopeNames = Object.keys(this.#kernel.outputs).filter((name) => name.startsWith('slope'));
+    this.#kernels = fourierKernels(model, options.slopes, this.#width, byRow);
+    this.#slopeNames = Object.keys(this.#kernels.integral.outputs).filter((name) => name.startsWith('slope'));
     this.#layout = this.#arrange(
       byRow ? Array.from(options.expiry, (_, option) => [option]) : neighbours(options, this.#width),
     );
@@ -75,19 +75,20 @@ export class FourierGrid {
   async evaluate(parameters: ArrayLike<number>, options?: BatchOptions): Promise<FourierValues> {
     const attempts = this.#attempts(parameters);
     let next = attempts.next();
-    while (!next.done) next = attempts.next(await run(this.#kernel, next.value, inFloat64(options)));
+    while (!next.done) next = attempts.next(await run(...next.value, inFloat64(options)));
     return next.value;
   }
 
   evaluateSync(parameters: ArrayLike<number>, options?: Pick<BatchOptions, 'device'>): FourierValues {
     const attempts = this.#attempts(parameters);
     let next = attempts.next();
-    while (!next.done) next = attempts.next(runSync(this.#kernel, next.value, inFloat64(options)));
+    while (!next.done) next = attempts.next(runSync(...next.value, inFloat64(options)));
     return next.value;
   }
 
-  *#attempts(given: ArrayLike<number>): Generator<Call, FourierValues, Answer> {
+  *#attempts(given: ArrayLike<number>): Generator<[Kernel, Call], FourierValues, Answer> {
     const { expiry, tolerance, scenarios } = this.#options;
+    const { contour, integral } = this.#kernels;
     const count = expiry.length;
     const found = {
       values: new Float64Array(count),
@@ -99,7 +100,9 @@ export class FourierGrid {
     for (let attempt = 0; ; attempt++) {
       const parameters: Record<string, number> = { tolerance, density: DENSITIES[attempt] };
       if (!scenarios) this.#inputs.forEach((name, j) => (parameters[name] = given[j]));
-      const answer = yield { rows: layout.rows, columns: layout.columns, parameters };
+      const call = { rows: layout.rows, columns: layout.columns, parameters };
+      if (contour) call.columns = { ...call.columns, contour: (yield [contour, call]).outputs.contour };
+      const answer = yield [integral, call];
       const { outputs } = answer;
       runtime ??= answer.runtime;
       this.#slopeNames.forEach((name, j) => place(layout.options, outputs[name], found.slopes, j * count));

@@ -29,7 +29,7 @@ import {
 import { or, stopGradient, sub } from '@kolmo/kernel';
 import type { Complex, Expr, Kernel } from '@kolmo/kernel';
 import type { CharacteristicFunction } from './characteristic.js';
-import { chooseContour, RISE } from './contour.js';
+import { chooseContour, packContour, PACKED_CONTOUR_LENGTH, RISE, unpackContour } from './contour.js';
 
 /** `parameters` gives the derivative in each model parameter. `all` adds `expiry`, `forward` and `curvature`. */
 export type FourierSlopes = 'none' | 'parameters' | 'all';
@@ -43,17 +43,23 @@ export const SLOPE_SLACK = 1e4;
 /** A model's parameter cannot take the name of one of the kernel's own inputs. */
 export const parameterInput = (name: string): string => `model.${name}`;
 
+export interface FourierKernels {
+  /** If there is one, its output `contour` is a column of the integral. */
+  readonly contour: Kernel | undefined;
+  readonly integral: Kernel;
+}
+
 /**
  * Inputs: the columns `expiry`, `side` and `logStrike`, and the parameters `tolerance` and `density`, which
  * divides the step. The model's parameters are columns too if they are `byRow`. Outputs, over the forward:
  * `value`, its two errors, and `slope0`, `slope1` and so on.
  */
-function integralKernel(
+function kernelsOf(
   model: CharacteristicFunction,
   slopes: FourierSlopes,
   width: number,
   byRow: boolean,
-): Kernel {
+): FourierKernels {
   const [expiry, side, k] = [column('expiry'), column('side'), column('logStrike', width)];
   const tolerance = parameter('tolerance');
   const inputs = model.parameters.map((name) => (byRow ? column : parameter)(parameterInput(name)));
@@ -64,7 +70,11 @@ function integralKernel(
     envelope: model.envelope && ((z: Complex) => model.envelope!(z, expiry, parameters)),
     isAnalytic: model.isAnalytic ?? false,
   };
-  const contour = chooseContour(law, { side, lowest: smallest(k), highest: largest(k) });
+  const chosen = chooseContour(law, { side, lowest: smallest(k), highest: largest(k) });
+  // A fit is over before an engine has optimised one WebAssembly function this large. Of two halves, it optimises
+  // the first while the second is being built.
+  const isSplit = slopes === 'parameters';
+  const contour = isSplit ? unpackContour(column('contour', PACKED_CONTOUR_LENGTH)) : chosen;
   const { crossing, across, along, opening } = contour;
   const digits = mul(parameter('density'), sub(min(contour.excess, MOST_EXCESS), log(tolerance)));
   const step = div(mul(2 * Math.PI, opening), digits);
@@ -146,18 +156,21 @@ function integralKernel(
   sums.slopes.forEach((total, j) => {
     outputs[`slope${j}`] = j === variables.length ? add(total, residue(1, 0)) : total;
   });
-  return defineKernel({ outputs });
+  return {
+    contour: isSplit ? defineKernel({ outputs: { contour: packContour(chosen) } }) : undefined,
+    integral: defineKernel({ outputs }),
+  };
 }
 
-const kernels = /* @__PURE__ */ new WeakMap<CharacteristicFunction, Map<string, Kernel>>();
+const kernels = /* @__PURE__ */ new WeakMap<CharacteristicFunction, Map<string, FourierKernels>>();
 
-export function fourierKernel(
+export function fourierKernels(
   model: CharacteristicFunction,
   slopes: FourierSlopes,
   width: number,
   byRow: boolean,
-): Kernel {
+): FourierKernels {
   const known = kernels.get(model) ?? kernels.set(model, new Map()).get(model)!;
   const key = `${slopes} ${width} ${byRow}`;
-  return known.get(key) ?? known.set(key, integralKernel(model, slopes, width, byRow)).get(key)!;
+  return known.get(key) ?? known.set(key, kernelsOf(model, slopes, width, byRow)).get(key)!;
 }

@@ -12,7 +12,7 @@ import { batchModelSchema, checkedMarket, discountsOf, isQuote, quotingSchema } 
 import type { Quoting, RateModel } from './models.js';
 import { type RateProduct, rateProductSchema } from './products.js';
 import { quotedVolatility, shiftFault } from './quotes.js';
-import { type Group, groupsOf } from './rows.js';
+import { type Group, groupsOf, MOST_PAYMENTS } from './rows.js';
 import { MOST_NODES, valueGroup, type Wanted } from './valuation.js';
 
 export type BatchModel = RateModel<number | ArrayLike<number>>;
@@ -53,7 +53,6 @@ export interface RatePrices {
 }
 
 const MOST_PRODUCTS = 1_000_000;
-const MOST_PAYMENTS = 5_000_000;
 
 const bookSchema = z.strictObject({
   products: z.array(z.unknown()).max(MOST_PRODUCTS),

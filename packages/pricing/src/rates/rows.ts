@@ -2,6 +2,9 @@
 import { column, mul, type Expr } from '@kolmo/kernel';
 import type { Discount, Exchange, Flows, Payment } from './flows.js';
 
+/** In one book. */
+export const MOST_PAYMENTS = 5_000_000;
+
 /** Rows that one kernel values. */
 export interface Group {
   /** Room for this many payments in the bond of each option, or 0 if the rows are certain payments. */

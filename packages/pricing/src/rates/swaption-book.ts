@@ -1,6 +1,6 @@
 // Quoted swaptions, laid out for a fit. Their schedules are kept from one book to the next, so that the same grid on
 // another curve, as in a history or a training set, costs only its discount factors.
-import { run, type RunOptions, type Runtime } from '@kolmo/kernel';
+import { InputError, run, type RunOptions, type Runtime } from '@kolmo/kernel';
 import {
   discountFactor,
   validate,
@@ -14,7 +14,8 @@ import { flowsOf, horizonOf } from './flows.js';
 import { kernelOf, outputFor } from './kernels.js';
 import { checkedMarket } from './models.js';
 import { rateProductSchema, type Swaption } from './products.js';
-import { type Group, groupsOf } from './rows.js';
+import { type Group, groupsOf, MOST_PAYMENTS } from './rows.js';
+import { nominalYears } from './timeline.js';
 import { quadratureValues, tapeFor } from './valuation.js';
 
 /** Of the fixed leg, as on a swaption. With any but `every`, periods fall on dates counted from the market's. */
@@ -68,6 +69,12 @@ function schedulesOf(
 ): Schedules {
   const usual = { type: 'swaption', side: 'payer', strike: 0, expiry: 1, tenor: 1, ...conventions };
   const product = validate(rateProductSchema, usual, 'conventions') as Swaption;
+  const payments =
+    swaptions.reduce((total, { tenor }) => total + tenor, 0) / nominalYears(product.every ?? 1);
+  if (payments > MOST_PAYMENTS) {
+    const message = `The swaptions must have at most ${MOST_PAYMENTS} periods in all, got ${Math.round(payments)}.`;
+    throw new InputError(message, { field: 'quotes' });
+  }
   const flows = swaptions.map(({ expiry, tenor }) => {
     const lengths = dating ? { expiry: tenorOf(expiry), tenor: tenorOf(tenor) } : { expiry, tenor };
     return flowsOf({ ...product, ...lengths }, dating ?? {}, () => 1);

@@ -132,6 +132,9 @@ importers:
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../../packages/sde
+      '@kolmo/stopping':
+        specifier: workspace:^
+        version: link:../../packages/stopping
       '@kolmo/surrogates':
         specifier: workspace:^
         version: link:../../packages/surrogates

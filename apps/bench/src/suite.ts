@@ -20,7 +20,8 @@ function measureApart(name: string, settings: Settings): Measurement {
 }
 
 export function compareAll(devices: readonly DeviceName[], withPeers: boolean): Comparison[] {
-  return Object.keys(cases).map((name) => {
+  const names = Object.keys(cases).filter((name) => !cases[name].isReference);
+  return names.map((name) => {
     const own = devices
       .slice(0, caseNamed(name).isPlainJavaScript ? 1 : undefined)
       .map((device) => measureApart(name, { device }));

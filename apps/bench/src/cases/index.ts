@@ -12,6 +12,7 @@ import { modelCases } from './models.js';
 import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
 import { sobolBasket } from './sobol.js';
 import { swaptionCases } from './swaption-calibration.js';
+import { stoppingCases } from './stopping.js';
 
 export const cases: Readonly<Record<string, Case>> = {
   'heston-mc': hestonBuiltIn,
@@ -31,6 +32,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...mlpCases,
   ...denseCases,
   ...modelCases,
+  ...stoppingCases,
 };
 
 export function caseNamed(name: string): Case {

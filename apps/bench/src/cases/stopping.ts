@@ -1,0 +1,79 @@
+import { priceByRegression, type RegressionRequest, type RegressionResult } from '@kolmo/stopping';
+import { type Case, largestDistance, trial } from '../case.js';
+import { maxCall, put, type StoppingProblem, stoppingProblems } from './stopping-problems.js';
+
+/** The peers' method: a plain polynomial, no variance reduction and no upper bound. */
+function plainRegression(
+  name: string,
+  summary: string,
+  request: RegressionRequest,
+  usualPaths: number,
+): Case<'paths'> {
+  return {
+    summary,
+    sizes: { paths: usualPaths },
+    float64Only: true,
+    peerCase: name,
+    prepare({ paths }, options) {
+      const trainingPaths = Math.ceil((request.method!.trainingPaths! * paths) / usualPaths);
+      const method = { ...request.method, trainingPaths, paths, controlVariates: false, upperBound: false };
+      return trial(
+        () => priceByRegression({ ...request, method, ...options }),
+        ({ price, standardError, runtime }) => ({ value: price, standardError, runtime }),
+      );
+    },
+  };
+}
+
+const FIELDS = ['standardError', 'lower', 'upper', 'upperError', 'interval'] as const;
+/** The two that are compared with a published time. */
+const IN_SUITE: readonly string[] = ['maxcall-sym-d5-S100', 'maxcall-sym-d100-S100'];
+
+/** With default settings. */
+function bounded(name: string, { summary, trades, known }: StoppingProblem): Case {
+  return {
+    summary,
+    sizes: {},
+    float64Only: true,
+    isReference: !IN_SUITE.includes(name),
+    prepare: (_, options) =>
+      trial(
+        async () => {
+          const results: RegressionResult[] = [];
+          for (const trade of trades) results.push(await priceByRegression({ ...trade, ...options }));
+          return results;
+        },
+        (results) => {
+          const all = <Value>(values: readonly Value[]): Value | readonly Value[] =>
+            values.length > 1 ? values : values[0];
+          const prices = results.map(({ price }) => price);
+          return {
+            value: all(prices),
+            ...(known && { reference: all(known), error: largestDistance(prices, known) }),
+            ...Object.fromEntries(
+              FIELDS.map((field) => [field, all(results.map((result) => result[field]))]),
+            ),
+            runtime: results[0].runtime,
+          };
+        },
+      ),
+  };
+}
+
+export const stoppingCases: Readonly<Record<string, Case>> = {
+  'lsm-put': plainRegression(
+    'lsm-put',
+    'Longstaff-Schwartz on a put with 50 dates',
+    { ...put(36, 0.2, 1), method: { features: ['S'], degree: 3, trainingPaths: 100_000 } },
+    100_000,
+  ),
+  'lsm-maxcall': plainRegression(
+    'lsm-maxcall',
+    'Longstaff-Schwartz on a call on the best of 5 assets',
+    { ...maxCall(5, 100), method: { features: ['sort(S)'], degree: 2, trainingPaths: 200_000 } },
+    1_000_000,
+  ),
+  ...Object.fromEntries(
+    Object.entries(stoppingProblems).map(([name, problem]) => [name, bounded(name, problem)]),
+  ),
+};

@@ -42,6 +42,20 @@ export function cumsum(values: Value): Expr {
   }).totals;
 }
 
+/** Up to this many elements are sorted in registers. */
+const MOST_UNROLLED = 8;
+
+/** The opposite orders of `min` and `max` send a tie's derivatives different ways. */
+function sortByInsertion(x: Expr): Expr {
+  const sorted: Expr[] = [];
+  for (let k = 0; k < x.length; k++) {
+    let rest = gather(x, k);
+    for (const [place, held] of sorted.entries()) [sorted[place], rest] = [min(held, rest), max(rest, held)];
+    sorted.push(rest);
+  }
+  return stack(sorted);
+}
+
 /**
  * The elements in rising order; one NaN makes them all NaN. This is Batcher's bitonic network in the form
  * whose comparisons all point one way, so a partner past the end can simply be left out.
@@ -49,6 +63,7 @@ export function cumsum(values: Value): Expr {
 export function sort(values: Value): Expr {
   const x = toReal(values);
   if (x.length <= 1) return x;
+  if (x.length <= MOST_UNROLLED) return sortByInsertion(x);
   const levels = Math.ceil(Math.log2(x.length));
   const position = iota(x.length);
   return loop({

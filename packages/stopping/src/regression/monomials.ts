@@ -44,31 +44,3 @@ export function combined(
   }
   return sums[0];
 }
-
-/** Most products of two terms equal others, so a Gram matrix needs far fewer sums than it has entries. */
-export interface Products {
-  readonly left: Float64Array;
-  readonly right: Float64Array;
-  /** Which product each entry of the matrix is. */
-  readonly entries: Int32Array;
-}
-
-export function productsOf(terms: readonly Term[]): Products {
-  const factors: number[][] = [];
-  for (const { parent, input } of terms) factors.push(parent < 0 ? [] : [...factors[parent], input]);
-  const size = terms.length;
-  const [left, right]: number[][] = [[], []];
-  const known = new Map<string, number>();
-  const entries = new Int32Array(size * size);
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j <= i; j++) {
-      const key = [...factors[i], ...factors[j]].sort((a, b) => a - b).join();
-      if (!known.has(key)) {
-        known.set(key, left.push(i) - 1);
-        right.push(j);
-      }
-      entries[i * size + j] = entries[j * size + i] = known.get(key)!;
-    }
-  }
-  return { left: Float64Array.from(left), right: Float64Array.from(right), entries };
-}

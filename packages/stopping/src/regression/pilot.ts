@@ -1,7 +1,7 @@
 // A few paths, to see where the inputs lie on each date and which of them repeat others.
-import { add, broadcast, defineKernel, div, floor, gather, InputError, intParameter } from '@kolmo/kernel';
+import { add, broadcast, defineKernel, gather, InputError, intParameter } from '@kolmo/kernel';
 import { iota, loop, mul, run, scatter, seedParameters, select, stack, sub, toInt } from '@kolmo/kernel';
-import { constant, drawNormals, normalCdf, randomStream, type Kernel } from '@kolmo/kernel';
+import { constant, drawNormals, normalCdf, outer, randomStream, type Kernel } from '@kolmo/kernel';
 import { choleskySync } from '@kolmo/math';
 import { type KernelValues, NOT_FINITE_ADVICE, structureCache } from '@kolmo/sde/engine';
 import { type Chain, family, familyOf } from '../paths/chain.js';
@@ -59,13 +59,11 @@ function pilotKernel(chain: Chain, inputs: Inputs, box: Box, capacity: number): 
         ...powers.map((value) => (hasChoice ? select(hasChoice, value, 0) : value)),
         ...powers.map((value) => (hasChoice ? select(hasChoice, 0, value) : 0)),
       ];
-      const [all, left] = [stack(values), toInt(floor(div(iota(size * size), size)))];
-      const right = sub(iota(size * size), mul(left, size));
       return {
         state: states[0],
         noise,
         dates: scatter(before.dates, add(mul(date, width), iota(width)), stack(pieces)),
-        products: add(before.products, mul(gather(all, left), gather(all, right))),
+        products: add(before.products, outer(stack(values), stack(values))),
       };
     },
   });

@@ -1,12 +1,12 @@
 // Least squares on polynomials, with the normal equations summed inside the simulation's own kernel.
-import { add, div, floor, gather, InputError, iota, lookup, mul, not, select, sqrt } from '@kolmo/kernel';
-import { largest, max, min, neg, square, stack, sub, toInt, toReal, type Expr } from '@kolmo/kernel';
+import { add, broadcast, div, InputError, iota, lookup, mul, not, select, sqrt } from '@kolmo/kernel';
+import { largest, max, min, neg, outer, square, stack, sub, toInt, toReal, type Expr } from '@kolmo/kernel';
 import { choleskySync, solveCholeskySync } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
 import type { DecisionProblem, Scene } from '../problem.js';
 import { everyRegime, inRegime } from '../regimes.js';
 import type { Rule } from '../rule.js';
-import { combined, monomials, type Products, productsOf, type Term, termValues } from './monomials.js';
+import { combined, monomials, type Term, termValues } from './monomials.js';
 import { notFinite, type Pilot } from './pilot.js';
 import type { Regression } from './regression.js';
 
@@ -16,11 +16,6 @@ export interface PolynomialOptions {
   readonly terms: number;
   /** Also fits the rows that have no choice. */
   readonly isEverywhere: boolean;
-}
-
-interface Piece {
-  readonly terms: readonly Term[];
-  readonly products: Products;
 }
 
 const MOST_TERMS = 700;
@@ -33,10 +28,8 @@ const REACH = 3;
 /** In multiples of the labels' root mean square. Past it, a polynomial has run away from its rows. */
 const LARGEST_FIT = 30;
 const RIDGE = 1e-11;
-/** Up to this many sums are written out one by one. */
-const MOST_UNROLLED = 32;
 
-const bases = /* @__PURE__ */ structureCache<Piece[]>();
+const bases = /* @__PURE__ */ structureCache<Term[][]>();
 
 function termsFor(costs: readonly number[], { degree, terms: most }: PolynomialOptions): Term[] {
   if (degree === undefined) {
@@ -56,36 +49,21 @@ function termsFor(costs: readonly number[], { degree, terms: most }: PolynomialO
 }
 
 /** Coefficients by term and regime. With few rows only the first terms are fitted, and with none all stay 0. */
-function solve({ terms, products }: Piece, gram: Float64Array, targets: Float64Array): Float64Array {
-  const regimes = targets.length / terms.length;
+function solve(gram: Float64Array, targets: Float64Array): Float64Array {
+  const terms = Math.sqrt(gram.length);
+  const regimes = targets.length / terms;
   const coefficients = new Float64Array(targets.length);
-  const size = Math.min(terms.length, Math.ceil(gram[0] / ROWS_PER_TERM));
+  const size = Math.min(terms, Math.ceil(gram[0] / ROWS_PER_TERM));
   if (size === 0) return coefficients;
   const values = new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
-    for (let j = 0; j <= i; j++) values[i * size + j] = gram[products.entries[i * terms.length + j]];
+    values.set(gram.subarray(i * terms, i * terms + size), i * size);
     values[i * (size + 1)] += RIDGE * (values[i * (size + 1)] + gram[0]);
   }
   const factor = choleskySync({ values, rows: size, columns: size });
   const right = { values: targets.subarray(0, size * regimes), rows: size, columns: regimes };
   coefficients.set(solveCholeskySync(factor, right).values);
   return coefficients;
-}
-
-function productSums({ products }: Piece, values: readonly Expr[], name: string): Expr {
-  const { left, right } = products;
-  if (left.length <= MOST_UNROLLED)
-    return stack(Array.from(left, (i, k) => mul(values[i], values[right[k]])));
-  const all = stack(values);
-  const factor = (side: string): Expr => gather(all, toInt(lookup(`${name}.${side}`, iota(left.length))));
-  return mul(factor('left'), factor('right'));
-}
-
-function targetSums(values: readonly Expr[], labels: Expr): Expr {
-  if (!labels.length) return stack(values.map((value) => mul(value, labels)));
-  const position = iota(values.length * labels.length);
-  const term = toInt(floor(div(position, labels.length)));
-  return mul(gather(stack(values), term), gather(labels, sub(position, mul(term, labels.length))));
 }
 
 export function polynomialRegression(
@@ -98,11 +76,10 @@ export function polynomialRegression(
   const shape = `${costs.join()} ${options.degree} ${options.terms} ${isSplit}`;
   const pieces = bases(shape, () => {
     const terms = termsFor(costs, options);
-    const lists = isSplit ? [terms, terms.slice(0, TERMS_WITHOUT_CHOICE)] : [terms];
-    return lists.map((list) => ({ terms: list, products: productsOf(list) }));
+    return isSplit ? [terms, terms.slice(0, TERMS_WITHOUT_CHOICE)] : [terms];
   });
-  const offsets = [0, pieces[0].terms.length];
-  const size = pieces.reduce((total, { terms }) => total + terms.length, 0);
+  const offsets = [0, pieces[0].length];
+  const size = pieces.reduce((total, terms) => total + terms.length, 0);
   const weights = new Float64Array(times.length * size * regimes);
   const limits = new Float64Array(times.length);
   const key = `polynomial ${shape} ${inputs.key}`;
@@ -132,7 +109,7 @@ export function polynomialRegression(
       const x = standardised(scene, hasChoice);
       const at = (regime: Expr | number): Expr => {
         const first = add(mul(scene.date, size * regimes), regime);
-        const [own, other] = pieces.map(({ terms }, piece) =>
+        const [own, other] = pieces.map((terms, piece) =>
           combined(terms, x, (term) => lookup('rule.weights', add(first, (offsets[piece] + term) * regimes))),
         );
         const [fitted, limit] = [
@@ -148,38 +125,28 @@ export function polynomialRegression(
 
   return {
     key,
-    values: {
-      ...shared,
-      'rule.scales': scales,
-      ...Object.fromEntries(
-        pieces.flatMap(({ products }, piece) => [
-          [`gram${piece}.left`, products.left],
-          [`gram${piece}.right`, products.right],
-        ]),
-      ),
-    },
+    values: { ...shared, 'rule.scales': scales },
     collect(scene, labels) {
       const hasChoice = problem.hasChoice?.(scene);
-      const values = termValues(pieces[0].terms, standardised(scene, hasChoice));
+      const values = termValues(pieces[0], standardised(scene, hasChoice));
       const excess = sub(labels, problem.baseline?.(scene, everyRegime(problem)) ?? 0);
-      const sums = pieces.flatMap((piece, k) => {
-        const own = values
-          .slice(0, piece.terms.length)
-          .map((value) => (hasChoice ? select(k === 0 ? hasChoice : not(hasChoice), value, 0) : value));
+      const sums = pieces.flatMap(({ length }, k) => {
+        const all = stack(values.slice(0, length));
+        const own = hasChoice ? select(k === 0 ? hasChoice : not(hasChoice), all, 0) : all;
         return [
-          [`gram${k}`, productSums(piece, own, `gram${k}`)],
-          [`targets${k}`, targetSums(own, excess)],
+          [`gram${k}`, outer(own, own)],
+          [`targets${k}`, outer(own, broadcast(excess, regimes))],
         ];
       });
       return { sums: { ...Object.fromEntries(sums), sizes: stack([1, largest(square(excess))]) } };
     },
     async fit(date, { sums }) {
       limits[date] = Math.max(LARGEST_FIT * Math.sqrt(sums.sizes[1] / sums.sizes[0]), limits[date + 1]);
-      pieces.forEach((piece, k) => {
+      pieces.forEach((_, k) => {
         const [gram, targets] = [sums[`gram${k}`], sums[`targets${k}`]];
         if (![gram, targets].every((part) => part.every(Number.isFinite)))
           throw notFinite('A reward or a feature');
-        weights.set(solve(piece, gram, targets), (date * size + offsets[k]) * regimes);
+        weights.set(solve(gram, targets), (date * size + offsets[k]) * regimes);
       });
     },
     rule: () => rule,

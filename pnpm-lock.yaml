@@ -320,6 +320,9 @@ importers:
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../sde
+      '@kolmo/stopping':
+        specifier: workspace:^
+        version: link:../stopping
       '@kolmo/surrogates':
         specifier: workspace:^
         version: link:../surrogates

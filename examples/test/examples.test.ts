@@ -35,6 +35,8 @@ const PRICES = {
   'swaption.json': async () => 3.354282330581613,
   // QuantLib's finite differences on 1,500 nodes, extrapolated from 2,000 and 4,000 steps.
   'american-put.json': async () => 11.69311,
+  // Quadrature in two dimensions.
+  'bermudan-max-call.json': async () => 13.902,
   // A plain simulation in NumPy, with a standard error of 0.07.
   'autocallable.json': async () => 984.04,
   // The average of a Brownian motion on four dates is normal, with 15/32 of the variance of the last.

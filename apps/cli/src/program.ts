@@ -34,9 +34,23 @@ export function program(): Command {
     .option('--curve <file>', "table of zero rates or discount factors, in place of the job's rate", fileName)
     .option('--trades <table>', "CSV, xlsx or Parquet table of trades to price in the job's market", fileName)
     .addOption(sheetOption())
-    .option('--out <file>', 'write the priced trades to a .csv or .parquet file', fileName)
+    .option(
+      '--out <file>',
+      'write the priced trades to .csv or .parquet, or an exercise policy to a model file',
+      fileName,
+    )
     .action(async (job: string, _, command: Command) => {
       await (await import('./commands/price.js')).price(job, command.optsWithGlobals());
+    });
+
+  kolmo
+    .command('compare')
+    .description('compare learners of an exercise policy on shared paths')
+    .argument('<job>', 'price job with early exercise')
+    .option('--learners <names>', 'with commas, such as polynomial,spline,gaussian-process,bundling', names)
+    .option('--seeds <count>', 'repeat with this many seeds (default: 1)', decimal)
+    .action(async (job: string, _, command: Command) => {
+      await (await import('./commands/compare.js')).compare(job, command.optsWithGlobals());
     });
 
   kolmo

@@ -2,6 +2,7 @@ export { calibrateFile, type CalibrateFileResult } from './calibrate/calibrate.j
 export type { CalibrateSettings, FileSettings, FitSettings } from './calibrate/settings.js';
 export { parameterTable } from './calibrate/table.js';
 export { calibrateJob, type CalibrateResult, impliedVolJob, type ImpliedVolResult } from './chain.js';
+export { compareFile, compareJob, type CompareOptions, type CompareResult } from './compare.js';
 export { JOB_LIMITS } from './json-file.js';
 export { learnFile } from './learn/file.js';
 export { learnJob, type LearnResult } from './learn/learn.js';
@@ -11,6 +12,7 @@ export * from './predict-entry.js';
 export { priceFile, type PriceJob, priceJob, type PriceJobResult, type PriceOptions } from './price.js';
 export { describeCalibration } from './summary/calibration.js';
 export { describeImpliedVol } from './summary/chain.js';
+export { describeComparison } from './summary/compare.js';
 export { describeLearning } from './summary/learn.js';
 export { describePrice } from './summary/price.js';
 export type { Facts, Grid, Notes, Section } from './summary/section.js';

@@ -1,7 +1,9 @@
+import { InputError } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
-import { type GreekChoice, price, type PriceRequest, type PriceResult } from '@kolmo/pricing';
-import type { RatePriceRequest } from '@kolmo/pricing';
+import type { GreekChoice, PriceRequest, RatePriceRequest } from '@kolmo/pricing';
+import type { RegressionMethod, RegressionRequest } from '@kolmo/stopping';
 import * as z from 'zod';
+import { type AnyPriceResult, priceByAnyMethod, takesRegression } from './any-method.js';
 import { withCurve } from './curve-file.js';
 import { readJson } from './json-file.js';
 import { during, type InputFile, type JobOptions } from './options.js';
@@ -15,8 +17,8 @@ export interface PriceJob {
   readonly market?: Either<'market'>;
   /** Bonds and swaps need none. */
   readonly model?: Either<'model'>;
-  readonly product: Either<'product'>;
-  readonly method?: Either<'method'>;
+  readonly product: Either<'product'> | RegressionRequest['product'];
+  readonly method?: Either<'method'> | RegressionMethod;
   /** All, none or those listed. By default all, but only delta, vega and rho of a large simulation. */
   readonly greeks?: GreekChoice | undefined;
 }
@@ -24,9 +26,11 @@ export interface PriceJob {
 export interface PriceOptions extends JobOptions {
   /** A table of zero rates or discount factors, in place of the job's `market.rate`. */
   readonly curve?: InputFile | undefined;
+  /** Asks for a `policy` to save. A job that is not priced by regression is then refused before any work. */
+  readonly needsPolicy?: boolean | undefined;
 }
 
-export interface PriceJobResult extends PriceResult {
+export interface PriceJobResult extends AnyPriceResult {
   readonly job: PriceJob;
 }
 
@@ -51,14 +55,24 @@ function isLarge({ market, method }: PriceJob): boolean {
   return assets > LARGE.assets || paths > LARGE.paths || paths * steps * assets > LARGE.assetSteps;
 }
 
-export async function priceJob(job: PriceJob, options: JobOptions = {}): Promise<PriceJobResult> {
+export async function priceJob(
+  job: PriceJob,
+  options: Omit<PriceOptions, 'curve'> = {},
+): Promise<PriceJobResult> {
   checkVersion(job);
   validate(jobSchema, job);
   const { market, model, product, method } = job;
   const isSparing = job.greeks === undefined && isLarge(job);
-  const greeks = isSparing ? CHEAP_GREEKS : (job.greeks ?? true);
+  const isRegression = takesRegression(job);
+  if (options.needsPolicy && !isRegression) {
+    throw new InputError(
+      '--out needs --trades, a table to price, or else the regression method, whose policy it saves.',
+    );
+  }
+  // Each Greek of a policy takes simulations of its own.
+  const greeks = isSparing ? !isRegression && CHEAP_GREEKS : (job.greeks ?? true);
   const request = { market, model, product, method, greeks, seed: options.seed } as PriceRequest;
-  const result = await price({ ...request, ...during('Pricing', options) });
+  const result = await priceByAnyMethod({ ...request, ...during('Pricing', options) });
   const notes = isSparing
     ? ['This simulation is large, so the slower Greeks need "greeks": true in the job.']
     : [];

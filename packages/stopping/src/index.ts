@@ -8,7 +8,13 @@ export type { RegressionMethod, RegressionRequest, RegressionResult } from './pr
 export { ENDED } from './problem.js';
 export type { Action, DecisionProblem, Feature, Memory, Position, Scene } from './problem.js';
 export type { Rule } from './rule.js';
-export { type Design, solveFields, type SolveSettings, type TrainingSettings } from './settings.js';
+export {
+  ALGORITHMS,
+  type Design,
+  solveFields,
+  type SolveSettings,
+  type TrainingSettings,
+} from './settings.js';
 export { evaluatePolicy, fitPolicy, type Solution, solveDecisions } from './solve.js';
 export type { WorkOptions } from './work.js';
 export type { Impulse, ImpulseControl } from './impulse/impulse.js';

@@ -42,7 +42,7 @@ interface Bounds {
 }
 
 /** As shares of the price: a gap that is not worth narrowing, one that calls for a richer fit, and a wide one. */
-const GAP = { aim: 5e-4, poor: 2.5e-3, wide: 1e-2 };
+const GAP = { leastAim: 1.5e-4, aim: 5e-4, poor: 2.5e-3, wide: 1e-2 };
 const USUAL_PATHS = 250_000;
 const NORMAL_QUANTILE = 1.959964;
 
@@ -55,13 +55,17 @@ function workFor(chain: Chain, settings: SolveSettings & WorkOptions): Work {
 const sizeOf = ({ value, standardError, paths }: LowerBound): number =>
   Math.max(Math.abs(value), 0.1 * standardError * Math.sqrt(paths));
 
+/** Many pricing paths ask for a narrow interval, which the gap should then not spoil. */
+const aimFor = (earned: LowerBound): number =>
+  Math.min(GAP.aim * sizeOf(earned), Math.max(3 * earned.standardError, GAP.leastAim * sizeOf(earned)));
+
 async function boundsOf(chain: Chain, rule: Rule, settings: SolveSettings, work: Work): Promise<Bounds> {
   const earned = await valueOfRule(chain, rule, settings, partOf(work, 0, 0.4));
   if (settings.upperBound === false || hasImpulses(chain)) return { rule, earned };
   return {
     rule,
     earned,
-    gap: await gapWithin(chain, rule, settings, GAP.aim * sizeOf(earned), partOf(work, 0.4, 1)),
+    gap: await gapWithin(chain, rule, settings, aimFor(earned), partOf(work, 0.4, 1)),
   };
 }
 

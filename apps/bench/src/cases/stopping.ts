@@ -26,21 +26,25 @@ function plainRegression(
 }
 
 const FIELDS = ['standardError', 'lower', 'upper', 'upperError', 'interval'] as const;
-/** The two that are compared with a published time. */
-const IN_SUITE: readonly string[] = ['maxcall-sym-d5-S100', 'maxcall-sym-d100-S100'];
+/** These two are compared with published bounds and times, so they take enough paths for errors as small. */
+const IN_SUITE: Readonly<Record<string, number>> = {
+  'maxcall-sym-d5-S100': 2 ** 23,
+  'maxcall-sym-d100-S100': 2 ** 23,
+};
 
-/** With default settings. */
+/** With default settings otherwise. */
 function bounded(name: string, { summary, trades, known }: StoppingProblem): Case {
+  const paths = IN_SUITE[name];
   return {
     summary,
-    sizes: {},
+    sizes: paths ? { paths } : {},
     float64Only: true,
-    isReference: !IN_SUITE.includes(name),
-    prepare: (_, options) =>
+    isReference: !paths,
+    prepare: (method, options) =>
       trial(
         async () => {
           const results: RegressionResult[] = [];
-          for (const trade of trades) results.push(await priceByRegression({ ...trade, ...options }));
+          for (const trade of trades) results.push(await priceByRegression({ ...trade, method, ...options }));
           return results;
         },
         (results) => {

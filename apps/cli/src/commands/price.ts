@@ -40,13 +40,22 @@ async function priceTrades(path: string, trades: string, flags: PriceFlags): Pro
 
 export function price(path: string, flags: PriceFlags): Promise<void> {
   if (flags.trades !== undefined) return priceTrades(path, flags.trades, flags);
-  const stray = (['out', 'sheet'] as const).find((flag) => flags[flag] !== undefined);
-  if (stray) throw new InputError(`--${stray} needs --trades, a table to price.`);
-  return execute(flags, { inputs: [path, flags.curve] }, async (options) => {
+  const { out, sheet } = flags;
+  if (sheet !== undefined) throw new InputError('--sheet needs --trades, a table to price.');
+  if (out !== undefined && Object.hasOwn(WRITERS, extname(out).toLowerCase())) {
+    throw new InputError(`--out ${out} needs --trades, a table to price.`);
+  }
+  return execute(flags, { inputs: [path, flags.curve], out }, async (options) => {
     const job = await readInput(path, JOB_LIMITS.bytes);
-    const result = await priceFile(job, { ...options, curve: await curveOf(flags) });
+    const result = await priceFile(job, {
+      ...options,
+      curve: await curveOf(flags),
+      needsPolicy: out !== undefined,
+    });
+    if (out) await result.policy!.save(out);
     return {
       result,
+      model: out,
       describe: () => describePrice(result),
       report: ({ priceReport }) => priceReport(result, path, options),
     };

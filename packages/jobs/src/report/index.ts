@@ -1,6 +1,7 @@
 // Each report is a whole HTML page. Vega loads when the first chart is drawn.
 export { calibrationReport } from './calibration.js';
 export { impliedVolReport } from './chain.js';
+export { comparisonReport } from './compare.js';
 export { learningReport } from './learn.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';

@@ -8,6 +8,7 @@ import { describePrice } from '../summary/price.js';
 import { chart, COLOURS, evenly, quantity, WIDTH } from './chart.js';
 import { type Content, markup } from './html.js';
 import { baseName, figure, heading, page, sections } from './page.js';
+import { policyFigures } from './policy.js';
 
 const POINTS = 25;
 /** Together the plot's prices cost about as much as the job's own. */
@@ -102,7 +103,7 @@ export async function priceReport(
 ): Promise<string> {
   return page('Price and Greeks', `From ${baseName(jobName)}`, [
     sections(...describePrice(result)),
-    await profileFigure(result, options),
+    await (result.policy ? policyFigures(result.policy) : profileFigure(result, options)),
     heading('The job'),
     markup`<pre>${JSON.stringify(result.job, undefined, 2)}</pre>`,
   ]);

@@ -84,6 +84,33 @@ function rateFacts({
   return facts;
 }
 
+function boundFacts({
+  lower,
+  lowerError,
+  upper,
+  upperError,
+  interval,
+  outerPaths,
+  innerPaths,
+  ...result
+}: PriceJobResult): Facts['facts'] {
+  const shown = (value: number): string => toError(value, result.standardError);
+  const nested = outerPaths
+    ? `; by duality, on ${count(outerPaths)} paths with ${count(innerPaths!)} inner ones`
+    : '';
+  const [own, dual] = ['; what the policy earns on fresh paths', nested];
+  const isPaying = result.policy?.problem.sense === 'min';
+  const bound = (label: string, value?: number, error = 0, how = ''): Facts['facts'] =>
+    value === undefined ? [] : [[label, shown(value), `standard error ${significant(error, 2)}${how}`]];
+  return [
+    ...bound('Lower bound', lower, lowerError, isPaying ? dual : own),
+    ...bound('Upper bound', upper, upperError, isPaying ? own : dual),
+    ...(interval
+      ? [['Interval', interval.map(shown).join(' to '), 'holds the value with 95% confidence'] as const]
+      : []),
+  ];
+}
+
 function priceUnit({ job: { product } }: PriceJobResult): string {
   const { notional, initial } = product as { notional?: number; initial?: unknown };
   const isSized = isRateProduct(product) || initial !== undefined;
@@ -107,6 +134,7 @@ function priceFacts(result: PriceJobResult): Facts {
     facts: [
       ['Price', toError(price, standardError || error), priceUnit(result)],
       ...accuracy,
+      ...boundFacts(result),
       ...rateFacts(result),
       ['Model', job.model?.type ?? 'none'],
       ['Method', method, simulation || ''],

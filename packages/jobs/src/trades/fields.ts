@@ -3,6 +3,7 @@ import { timeFieldKind } from '@kolmo/market';
 import { methodSchema, productSchema, rateModelSchema, rateProductSchema } from '@kolmo/pricing';
 import { modelSchema } from '@kolmo/sde';
 import * as z from 'zod';
+import { regressionMethodSchema } from '../any-method.js';
 
 export const PARTS = ['product', 'market', 'model', 'method'] as const;
 export type Part = (typeof PARTS)[number];
@@ -68,5 +69,8 @@ export const catalogues = (): Record<Part, Catalogue> =>
     product: catalogueOf(productSchema, rateProductSchema),
     market: new Map([['', new Map<string, Shape>(Object.entries(MARKET))]]),
     model: catalogueOf(modelSchema, rateModelSchema),
-    method: catalogueOf(methodSchema),
+    method: catalogueOf(
+      methodSchema,
+      regressionMethodSchema.pick({ type: true, paths: true, steps: true, seed: true }),
+    ),
   });

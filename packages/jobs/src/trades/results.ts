@@ -1,12 +1,12 @@
 // The priced table, kept by column so that a row costs only its numbers.
 import { plainName, type Table } from '@kolmo/io';
 import type { OutputCell } from '@kolmo/io/write';
-import type { PriceResult } from '@kolmo/pricing';
+import type { AnyPriceResult } from '../any-method.js';
 import { entriesOf } from '../greek-entries.js';
 
 export type PricedTable = ReadonlyMap<string, ArrayLike<OutputCell>>;
 
-const DETAILS = ['parRate', 'annuity', 'accruedInterest'] as const;
+const DETAILS = ['lower', 'upper', 'parRate', 'annuity', 'accruedInterest'] as const;
 /** The input may have a column of dividend yields. */
 const GREEK_COLUMNS: Readonly<Record<string, string>> = { dividendYield: 'dividendRho' };
 const GREEK_ORDER = ['delta', 'gamma', 'vega', 'theta', 'rho', 'dividendRho', 'parameters'];
@@ -40,7 +40,7 @@ export class Results {
     this.#reasons[row] = reason;
   }
 
-  add(row: number, result: PriceResult, quantity: number): void {
+  add(row: number, result: AnyPriceResult, quantity: number): void {
     this.prices[row] = result.price;
     // Hagan's expansion does not know its error.
     this.errors[row] = result.standardError || (result.error ?? (result.method === 'hagan' ? NaN : 0));

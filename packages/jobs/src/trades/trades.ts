@@ -2,10 +2,11 @@
 import { loadTable } from '@kolmo/io';
 import { InputError, type Runtime } from '@kolmo/kernel';
 import { type MarketInput, resolveMarket, validate } from '@kolmo/market';
-import { type GreekName, isRateProduct, methodSchema, priceAll, type TradeRequest } from '@kolmo/pricing';
+import { type GreekName, isRateProduct, priceAll, type TradeRequest } from '@kolmo/pricing';
 import { rateModelSchema } from '@kolmo/pricing';
 import { modelSchema } from '@kolmo/sde';
 import * as z from 'zod';
+import { anyMethodSchema, priceByAnyMethod } from '../any-method.js';
 import { withCurve } from '../curve-file.js';
 import { readJson } from '../json-file.js';
 import { during, type InputFile, type JobOptions } from '../options.js';
@@ -62,7 +63,7 @@ const tradesSchema = jobSchema.extend({
   market: record,
   model: record,
   product: record,
-  method: methodSchema.optional(),
+  method: anyMethodSchema.optional(),
   greeks: z
     .union([z.boolean(), z.array(z.enum([...USUAL_GREEKS, 'dividendYield', 'parameters']))])
     .optional(),
@@ -143,6 +144,7 @@ export async function tradesJob(
     });
     const found = await priceAll(requests, {
       ...runOptions,
+      priceOne: priceByAnyMethod,
       onProgress: onProgress && ((share) => onProgress((start + share * (end - start)) / rowCount)),
     });
     for (const { row: i, field, reason } of found.rejected) {

@@ -1,14 +1,23 @@
 // American and Bermudan options as stopping problems.
-import { constant, toReal, type Expr } from '@kolmo/kernel';
+import { column, constant, toInt, toReal, type Expr } from '@kolmo/kernel';
 import { type Market, type MarketInput, resolveTimes, validate } from '@kolmo/market';
 import type { American, Bermudan } from '@kolmo/pricing';
 import { americanSchema, bermudanSchema, exerciseOf, scopeOf, startingState } from '@kolmo/pricing/engine';
 import { timesOf, updatedState } from '@kolmo/pricing/engine';
 import type { SchemeName } from '@kolmo/sde';
-import { declareParameters, evenTimes, marketUntil, modelFields, processOf } from '@kolmo/sde/engine';
+import {
+  declareParameters,
+  evenTimes,
+  marketUntil,
+  modelFields,
+  processOf,
+  toFormulas,
+} from '@kolmo/sde/engine';
 import type { Snapshot } from '@kolmo/sde/engine';
 import * as z from 'zod';
+import { sceneOn } from '../paths/chain.js';
 import type { DecisionProblem, Memory, Named, Scene } from '../problem.js';
+import { isNeverNegative } from './sign.js';
 import { stoppingProblem } from './stopping-problem.js';
 
 /** A trade as a user gives it, with the settings that shape its paths. Each product checks its own parts. */
@@ -71,12 +80,20 @@ export function optionProblem({ steps, scheme, exerciseDates, ...trade }: Trade)
   };
   const reward = ({ variables, time, date }: Scene): Expr =>
     exercise.amount(snapshotOf(variables), undefined, clock(time, date));
+  const today = process.dynamics.observe(toFormulas(process.dynamics.initial));
+  const states = { ...today.variables, S: today.price };
+  const unknowns = Object.entries({ ...states, ...(toFormulas(memory?.start(states) ?? {}) as Named) }).map(
+    ([name, { length }]) => [name, column(name, length || undefined)],
+  );
+  const values = { ...declared.values, ...exercise.values };
   return stoppingProblem({
+    // A payoff is paid at expiry even if it is negative.
+    mustStop: !isNeverNegative(reward(sceneOn(toInt(0), Object.fromEntries(unknowns))), values),
     key: JSON.stringify([exercise.key, declared.key, product.state, product.update]),
     process,
     times,
     steps,
-    values: { ...declared.values, ...exercise.values },
+    values,
     isContinuous: product.type === 'american',
     memory,
     reward,

@@ -81,13 +81,18 @@ function byDate(
   const at = (date: Expr, x: readonly Expr[]): Expr => {
     const place = toInt(lookup(`${name}.place`, date));
     return [...groups.values()].reduce((otherwise: Expr, [fit], group) => {
+      const isOwn = ({ op, name: key }: Expr): boolean =>
+        op === 'parameter' && Object.hasOwn(fit.parameters, key!);
+      const read = (vector: Expr, position: Expr | number): Expr =>
+        lookup(`${name}.${group}.${vector.name}`, add(mul(place, vector.length || 1), position));
       const formula = (inputs: readonly Expr[]): Expr =>
         rewrite(
           [fit.at(inputs)],
-          (node) => {
-            if (node.op !== 'parameter' || !Object.hasOwn(fit.parameters, node.name!)) return node;
-            const position = node.length ? add(mul(place, node.length), iota(node.length)) : place;
-            return lookup(`${name}.${group}.${node.name}`, position);
+          (node, { op, args }) => {
+            // Reading a few elements of a long vector must not copy all of it on every date.
+            if (op === 'gather' && isOwn(args[0]))
+              return read(args[0], node.op === 'gather' ? node.args[1] : args[1]);
+            return isOwn(node) ? read(node, node.length ? iota(node.length) : 0) : node;
           },
           inputs,
         )[0];

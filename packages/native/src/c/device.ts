@@ -13,6 +13,7 @@ import { takingTurns } from '../turns.js';
 import { cachedLibrary, defaultCacheDirectory, openCache } from './cache.js';
 import { findCompiler, type Compiler } from './compiler.js';
 import { printC } from './source.js';
+import { team } from './threads.js';
 
 export interface NativeOptions {
   /** The compiler's name or path. Default: the `CC` environment variable, or `cc`. */
@@ -24,12 +25,18 @@ export interface NativeOptions {
 }
 
 const RUN = 'int run(int, int, int, const double *, double **, double **, double *, int)';
-const RUN_NOW = 'int runNow(int, int, int, const double *, double **, double **, double *, int)';
+const RUN_NOW = 'int runNow(int, int, int, const double *, double **, double **, double *, int, void *)';
 
 /** koffi refuses more than 256 calls at once, and few of those would have a thread to wait on. */
 const inTurn = takingTurns(64);
 
-function load(library: Library, sumCount: number): Executable {
+/** The library is held for as long as `share`, which points into it. */
+interface Team {
+  readonly library: Library;
+  readonly share: unknown;
+}
+
+function load(library: Library, sumCount: number, helpers: Team): Executable {
   const run = library.func(RUN);
   const runNow = library.func(RUN_NOW);
   const runAside = promisify(run.async) as (...args: unknown[]) => Promise<number>;
@@ -52,7 +59,7 @@ function load(library: Library, sumCount: number): Executable {
     },
     runNow({ firstRow, rows, blockRows, parameters, columns }, outputs, sums, threads) {
       const sharers = Math.min(threads, Math.ceil(rows / blockRows));
-      finish(runNow(firstRow, rows, blockRows, parameters, columns, outputs, sums, sharers), { sums });
+      finish(runNow(firstRow, rows, blockRows, parameters, columns, outputs, sums, sharers, helpers.share), { sums });
     },
     runParallel: (batch, outputs, threads) =>
       inTurn(async () => {
@@ -65,9 +72,10 @@ function load(library: Library, sumCount: number): Executable {
 }
 
 /** A compiler may lack its linker, or a folder forbid running code. Known now, `auto` can still take wasm. */
-function checkBuilds(directory: string, compiler: Compiler): void {
+function buildTeam(directory: string, compiler: Compiler): Team {
   try {
-    cachedLibrary(directory, compiler, 'int probe;');
+    const library = cachedLibrary(directory, compiler, team);
+    return { library, share: library.func('void *addressOfShare()')() };
   } catch (cause) {
     const problem = `The native device cannot build and load code here: ${(cause as Error).message}`;
     throw new InputError(`${problem}\nUse the device "wasm".`, { field: 'device' }, { cause });
@@ -78,7 +86,7 @@ function checkBuilds(directory: string, compiler: Compiler): void {
 export function createNativeDevice(options: NativeOptions = {}): Device {
   const compiler = findCompiler(options.compiler ?? (process.env.CC || 'cc'), options.cpu ?? 'native');
   const cache = options.cacheDirectory ?? defaultCacheDirectory();
-  checkBuilds(openCache(cache), compiler);
+  const helpers = buildTeam(openCache(cache), compiler);
   const { vectorBytes, features } = compiler;
   return {
     name: 'native',
@@ -89,7 +97,7 @@ export function createNativeDevice(options: NativeOptions = {}): Device {
       const tiling = { group: vectorBytes / 4, tile: 64, stage: 96 };
       const machine = { vectorRegisters: vectorBytes === 64 ? 32 : 16, outerSums: true } as const;
       const program = tileProgram(lower(kernel, precision, machine), tiling);
-      return load(cachedLibrary(openCache(cache), compiler, printC(program, vectorBytes)), program.sums);
+      return load(cachedLibrary(openCache(cache), compiler, printC(program, vectorBytes)), program.sums, helpers);
     }),
   };
 }

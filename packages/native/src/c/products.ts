@@ -14,6 +14,7 @@ INLINE void block(int rows, int columns, int depth, const real *a, int64_t down,
   const int vectors = (columns + WIDTH - 1) / WIDTH;
   Real s[12][4];
   UNROLLED(i, rows) UNROLLED(v, vectors) s[i][v] = (Real){0};
+  if (adds) UNROLLED(i, rows) UNROLLED(line, (columns + 7) / 8) __builtin_prefetch((double *)c + i * strideOfC + 8 * line, 1);
   do {
     Real x[4];
     UNROLLED(v, vectors) x[v] = ((const Real *)b)[v];

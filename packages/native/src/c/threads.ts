@@ -1,5 +1,21 @@
 // How generated C shares a batch's blocks among threads.
 
+const ATOMICS = `#define READ(x) __atomic_load_n(&(x), __ATOMIC_SEQ_CST)
+#define WRITE(x, value) __atomic_store_n(&(x), value, __ATOMIC_SEQ_CST)
+#define ADD(x, amount) __atomic_fetch_add(&(x), amount, __ATOMIC_SEQ_CST)`;
+
+const START = `static int start(pthread_t *thread, void *(*job)(void *), void *argument) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 8 << 20);
+  const int failed = pthread_create(thread, &attributes, job, argument);
+  pthread_attr_destroy(&attributes);
+  return !failed;
+}`;
+
+/** The most threads that a call may ask for. */
+const SEATS = 1024;
+
 /** What `runBlocks` calls. It needs `SUMS` and `SUM_LANES`. */
 export const blocks = `
 typedef struct {
@@ -12,10 +28,7 @@ typedef struct {
   int64_t nextBlock, merged;
 } Batch;
 
-#define READ(x) __atomic_load_n(&(x), __ATOMIC_SEQ_CST)
-#define WRITE(x, value) __atomic_store_n(&(x), value, __ATOMIC_SEQ_CST)
-#define ADD(x, amount) __atomic_fetch_add(&(x), amount, __ATOMIC_SEQ_CST)
-
+${ATOMICS}
 static int beginBlock(Batch *batch, int64_t *start, int64_t *end, double *totals) {
   *start = ADD(batch->nextBlock, 1) * batch->blockRows;
   if (*start >= batch->rows) return 0;
@@ -56,15 +69,7 @@ static void *work(void *batch) {
   return 0;
 }
 
-static int start(pthread_t *thread, void *(*job)(void *), void *argument) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 8 << 20);
-  const int failed = pthread_create(thread, &attributes, job, argument);
-  pthread_attr_destroy(&attributes);
-  return !failed;
-}
-
+${START}
 /* With no threads the caller does the work. */
 int run(int32_t firstRow, int32_t rows, int32_t blockRows, const double *parameters,
         double *const *columns, double *const *outputs, double *sums, int threads) {
@@ -77,10 +82,44 @@ int run(int32_t firstRow, int32_t rows, int32_t blockRows, const double *paramet
   return batch.nextBlock * blockRows >= rows;
 }
 
-/* Waking a thread takes as long as a short batch, so helpers look out for the next one a while before they end. */
-enum { LINGER_NANOSECONDS = 500000, MAX_HELPERS = 1024 };
-typedef struct { pthread_t thread; int started, ended; char *scratch; } Helper;
-static struct { Batch *batch; int callers, seats, busy; char *scratch; Helper helpers[MAX_HELPERS]; } team;
+/* Each seat of the team keeps its memory for the next batch. */
+static char *scratchOf[${SEATS}];
+
+static void workAt(void *batch, int seat) {
+  if (seat < 0) work(batch);
+  else workIn(&scratchOf[seat], batch);
+}
+
+__attribute__((destructor)) static void release(void) {
+  EACH(${SEATS}) free(scratchOf[i]);
+}
+
+int runNow(int32_t firstRow, int32_t rows, int32_t blockRows, const double *parameters,
+           double *const *columns, double *const *outputs, double *sums, int threads,
+           void (*share)(void (*)(void *, int), void *, int)) {
+  Batch batch = {firstRow, rows, blockRows, parameters, columns, outputs, sums, 1};
+  share(workAt, &batch, threads);
+  return batch.nextBlock * blockRows >= rows;
+}
+`;
+
+/**
+ * A library of its own, so that all the kernels of a loop have the same helpers. Waking a thread takes as long as a
+ * short batch, so they look out for the next one a while before they end.
+ */
+export const team = `#include <pthread.h>
+#include <sched.h>
+#include <stdint.h>
+#include <time.h>
+${ATOMICS}
+${START}
+
+enum { LINGER_NANOSECONDS = 500000 };
+typedef struct { void (*work)(void *, int); void *batch; } Job;
+typedef struct { pthread_t thread; int started, ended, called; } __attribute__((aligned(64))) Helper;
+static Helper helpers[${SEATS}];
+static Job *current;
+static int callers, busy;
 
 static int64_t now(void) {
   struct timespec time;
@@ -91,49 +130,45 @@ static int64_t now(void) {
 static void *help(void *argument) {
   Helper *self = argument;
   for (int64_t idleSince = now(); now() - idleSince < LINGER_NANOSECONDS; sched_yield()) {
-    if (READ(team.seats) <= 0) continue;
-    /* While a helper is busy, the caller keeps the batch that it may have seen. */
-    ADD(team.busy, 1);
-    Batch *batch = READ(team.batch);
-    if (batch && ADD(team.seats, -1) > 0) workIn(&self->scratch, batch);
-    ADD(team.busy, -1);
+    if (!READ(self->called)) continue;
+    WRITE(self->called, 0);
+    /* While a helper is busy, the caller keeps the job that it may have seen. */
+    ADD(busy, 1);
+    Job *job = READ(current);
+    if (job) job->work(job->batch, self - helpers);
+    ADD(busy, -1);
     idleSince = now();
   }
   WRITE(self->ended, 1);
   return 0;
 }
 
-static void enlist(Helper *helper) {
+static void call(Helper *helper) {
+  WRITE(helper->called, 1);
   if (helper->started && !READ(helper->ended)) return;
   if (helper->started) pthread_join(helper->thread, 0);
   helper->ended = 0;
   helper->started = start(&helper->thread, help, helper);
 }
 
-/* Helpers run this library's code, so they must be gone before it is unloaded. */
-__attribute__((destructor)) static void dismiss(void) {
-  EACH(MAX_HELPERS) {
-    if (team.helpers[i].started) pthread_join(team.helpers[i].thread, 0);
-    free(team.helpers[i].scratch);
+/* The caller has seat 0, and never waits for a helper to start. A second caller at the same time has no seat. */
+static void share(void (*work)(void *, int), void *batch, int threads) {
+  if (ADD(callers, 1) > 0) work(batch, -1);
+  else {
+    Job job = {work, batch};
+    WRITE(current, &job);
+    for (int seat = 1; seat < threads; seat++) call(&helpers[seat]);
+    work(batch, 0);
+    WRITE(current, 0);
+    while (READ(busy) > 0) sched_yield();
   }
-  free(team.scratch);
+  ADD(callers, -1);
 }
 
-/* The caller works too, and never waits for a helper to start. A second caller at the same time works alone. */
-int runNow(int32_t firstRow, int32_t rows, int32_t blockRows, const double *parameters,
-           double *const *columns, double *const *outputs, double *sums, int threads) {
-  Batch batch = {firstRow, rows, blockRows, parameters, columns, outputs, sums, 1};
-  if (ADD(team.callers, 1) > 0) work(&batch);
-  else {
-    WRITE(team.batch, &batch);
-    WRITE(team.seats, threads - 1);
-    EACH(threads - 1) enlist(&team.helpers[i]);
-    workIn(&team.scratch, &batch);
-    WRITE(team.seats, 0);
-    WRITE(team.batch, 0);
-    while (READ(team.busy) > 0) sched_yield();
-  }
-  ADD(team.callers, -1);
-  return batch.nextBlock * blockRows >= rows;
+void *addressOfShare(void) { return share; }
+
+/* Helpers run this library's code, so they must be gone before it is unloaded. */
+__attribute__((destructor)) static void dismiss(void) {
+  for (int seat = 1; seat < ${SEATS}; seat++) if (helpers[seat].started) pthread_join(helpers[seat].thread, 0);
 }
 `;

@@ -138,7 +138,11 @@ export function planCall(given: Kernel, call: Call, finished?: Plan): Plan {
   let kernel = given;
   if (shared.length > 0) {
     kernel = withSharedColumns(given, JSON.stringify(shared.map(({ name }) => name)));
-    parameters = { ...parameters, ...Object.fromEntries(shared.map(({ name }) => [name, columns[name]])) };
+    // Spreading would take as long as a short call.
+    const merged = Object.create(null) as Record<string, Parameters[string]>;
+    for (const name of Object.keys(parameters)) merged[name] = parameters[name];
+    for (const { name } of shared) merged[name] = columns[name];
+    parameters = merged;
   }
   const shape = shapeOf(kernel);
   const { signature } = shape;

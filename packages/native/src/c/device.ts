@@ -59,7 +59,9 @@ function load(library: Library, sumCount: number, helpers: Team): Executable {
     },
     runNow({ firstRow, rows, blockRows, parameters, columns }, outputs, sums, threads) {
       const sharers = Math.min(threads, Math.ceil(rows / blockRows));
-      finish(runNow(firstRow, rows, blockRows, parameters, columns, outputs, sums, sharers, helpers.share), { sums });
+      finish(runNow(firstRow, rows, blockRows, parameters, columns, outputs, sums, sharers, helpers.share), {
+        sums,
+      });
     },
     runParallel: (batch, outputs, threads) =>
       inTurn(async () => {
@@ -97,7 +99,11 @@ export function createNativeDevice(options: NativeOptions = {}): Device {
       const tiling = { group: vectorBytes / 4, tile: 64, stage: 96 };
       const machine = { vectorRegisters: vectorBytes === 64 ? 32 : 16, outerSums: true } as const;
       const program = tileProgram(lower(kernel, precision, machine), tiling);
-      return load(cachedLibrary(openCache(cache), compiler, printC(program, vectorBytes)), program.sums, helpers);
+      return load(
+        cachedLibrary(openCache(cache), compiler, printC(program, vectorBytes)),
+        program.sums,
+        helpers,
+      );
     }),
   };
 }

@@ -42,7 +42,7 @@ export function price(path: string, flags: PriceFlags): Promise<void> {
   if (flags.trades !== undefined) return priceTrades(path, flags.trades, flags);
   const { out, sheet } = flags;
   if (sheet !== undefined) throw new InputError('--sheet needs --trades, a table to price.');
-  if (out !== undefined && Object.hasOwn(WRITERS, extname(out).toLowerCase())) {
+  if (out !== undefined && /\.(?:csv|parquet)$/i.test(out)) {
     throw new InputError(`--out ${out} needs --trades, a table to price.`);
   }
   return execute(flags, { inputs: [path, flags.curve], out }, async (options) => {

@@ -1,6 +1,5 @@
 // The learners that compete on a table, whether it is the user's or one that the search labels.
 import { InputError } from '@kolmo/kernel/errors';
-import type { Warp } from '../chebyshev/scale.js';
 import { gaussianProcess } from '../gp/learner.js';
 import type { Learner } from '../learner.js';
 import { lasso, leastSquares, ridge } from '../linear/polynomial.js';
@@ -11,12 +10,12 @@ import { neuralNetwork } from '../network/learner.js';
 import { withInputs } from '../transform/learner.js';
 import { gradientBoosting } from '../trees/boosting.js';
 import { randomForest } from '../trees/forest.js';
-import type { AutoOptions } from './search.js';
+import type { AutoOptions, NamedWarp } from './search.js';
 
 /** What is known of the function before any fit. */
 export interface Problem {
   /** A warp for each input, in their order. */
-  readonly warps: Readonly<Record<string, Warp>>;
+  readonly warps: Readonly<Record<string, NamedWarp>>;
   /** How many of them vary. */
   readonly inputs: number;
   /** Whether labels are known to be free of noise. */

@@ -1,6 +1,5 @@
 // Successive halving: every learner tries a sample of the rows, and only the promising ones see more.
 import { InputError } from '@kolmo/kernel/errors';
-import type { Warp } from '../chebyshev/scale.js';
 import { axesOf, byName, type Domain } from '../domain.js';
 import { isSource, pickPoints, pickSample, type Sample } from '../labels.js';
 import type { FitOptions, TrainingData, TrainingTable } from '../learner.js';
@@ -9,7 +8,7 @@ import { rootMeanSquare, spreadIndices, spreadOf } from '../statistics.js';
 import type { Surrogate } from '../surrogate.js';
 import { splitTable } from '../table-fit.js';
 import { candidatesFor, Refusals, type Candidate } from './candidates.js';
-import { before, deadlineAfter, type AutoOptions, type Standing } from './search.js';
+import { before, deadlineAfter, type AutoOptions, type Standing, type NamedWarp } from './search.js';
 import type { Outcome } from './verdict.js';
 
 const [FIRST_ROWS, GROWTH] = [1000, 8];
@@ -29,7 +28,7 @@ interface Entry {
 }
 
 /** A positive input whose rows crowd its lower end is better seen through its logarithm. */
-function warpOf(column: Float64Array, lowest: number): Warp {
+function warpOf(column: Float64Array, lowest: number): NamedWarp {
   const sorted = column.toSorted();
   const [median, highest] = [sorted[sorted.length >> 1], sorted.at(-1)!];
   return lowest > 0 && median - lowest < 0.2 * (highest - lowest) ? 'log' : 'linear';

@@ -1,11 +1,12 @@
 // A few calls that say what kind of function the pricer is, before any learner is paid for.
 import { coefficientsOf } from '../chebyshev/coefficients.js';
-import { AxisScale, type Warp } from '../chebyshev/scale.js';
+import { AxisScale } from '../chebyshev/scale.js';
 import { chebyshevPoints } from '@kolmo/math';
 import { byName } from '../domain.js';
 import { designPoints } from '../space-filling.js';
 import { rootMeanSquare } from '../statistics.js';
 import type { Labeller } from './labeller.js';
+import type { NamedWarp } from './search.js';
 
 /** So short a step that a function without noise is straight along it. */
 const STEP = 1e-7;
@@ -40,7 +41,7 @@ export async function probeNoise(labeller: Labeller, count: number, seed: number
 }
 
 export interface Shape {
-  readonly warps: Readonly<Record<string, Warp>>;
+  readonly warps: Readonly<Record<string, NamedWarp>>;
   /** Whether Chebyshev coefficients fall fast along every input, as they do without kinks and jumps. */
   readonly isSmooth: boolean;
 }
@@ -55,7 +56,7 @@ export async function probeShape(labeller: Labeller, range: number, seed: number
   const names = Object.keys(domain);
   const anchors = await designPoints(domain, { type: 'latin-hypercube', count: LINES, seed });
   const nodes = chebyshevPoints(NODES);
-  const tailAlong = async (input: number, warp: Warp): Promise<number> => {
+  const tailAlong = async (input: number, warp: NamedWarp): Promise<number> => {
     const scale = new AxisScale(axes[input], warp);
     const lines = byName(names, (i) =>
       new Float64Array(LINES * NODES).map((_, row) =>
@@ -71,10 +72,10 @@ export async function probeShape(labeller: Labeller, range: number, seed: number
     return tail;
   };
 
-  const warps: Record<string, Warp> = {};
+  const warps: Record<string, NamedWarp> = {};
   let worst = 0;
   for (const [i, { name, min, max }] of axes.entries()) {
-    let [best, least] = ['linear' as Warp, await tailAlong(i, 'linear')];
+    let [best, least] = ['linear' as NamedWarp, await tailAlong(i, 'linear')];
     // A square root that starts at 0 has no finite slope there.
     for (const warp of min > 0 && max > 3 * min && least > 1e-12 * range ? (['sqrt', 'log'] as const) : []) {
       const tail = await tailAlong(i, warp);

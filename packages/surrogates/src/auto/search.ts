@@ -1,6 +1,9 @@
 // What a search is asked for and what it reports. The report is saved with the model.
 import type { Validation } from '../validation.js';
 
+/** A warp that is also a function in formulas. */
+export type NamedWarp = 'linear' | 'sqrt' | 'log';
+
 export type Metric = 'maxError' | 'rmse';
 
 export interface AutoOptions {

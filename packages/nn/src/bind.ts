@@ -1,5 +1,5 @@
 // Turns parts into functions on formulas. Each tensor is one kernel parameter, which holds all of its copies.
-import { gather, mul, parameter, slice, toInt, type Expr, type Value } from '@kolmo/kernel';
+import { gather, max, min, mul, parameter, slice, toInt, type Expr, type Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { checkSettings, oneOf, wholeNumber } from '@kolmo/kernel/settings';
@@ -46,6 +46,17 @@ const MAX_WEIGHTS = 2 ** 24;
 
 type Binder<P extends Part> = (name: string, part: P, declare: Declare, training?: Training) => BoundPart<P>;
 
+/** One of the runs of `size` numbers in a vector. A computed position outside means the nearest one. */
+function pieceOf(all: Expr, size: number, position: Value, field: string): Expr {
+  const last = all.length / size - 1;
+  const at = toInt(position);
+  if (typeof position === 'number') wholeNumber(field, position, 0, last);
+  const count = at.op === 'index' && at.args[0].op === 'constant' ? at.args[0].value! : 0;
+  if (count > last + 1) refuse(field, `must be below ${last + 1}, but its loop takes ${count} steps`);
+  // The compiler needs to know that the slice is inside to make its product fast.
+  return slice(all, mul(min(max(at, toInt(0)), toInt(last)), toInt(size)), size);
+}
+
 function checkSizes(name: string, part: Lstm | Attention | Embedding, first: 'inputs' | 'count'): void {
   checkSettings(name, part, ['type', 'rate', first, 'units']);
   for (const field of [first, 'units'])
@@ -84,7 +95,7 @@ const BINDERS: { readonly [Type in Part['type']]: Binder<Extract<Part, { type: T
   embedding(name, part, declare) {
     checkSizes(name, part, 'count');
     const table = declare(matrix('table', part.count, part.units, Math.sqrt(3 / part.units)))();
-    return (item) => slice(table, mul(toInt(item), toInt(part.units)), part.units);
+    return (item) => pieceOf(table, part.units, item, `${name}'s item`);
   },
   lstm(name, part, declare) {
     checkSizes(name, part, 'inputs');
@@ -132,12 +143,18 @@ export function bindParts<P extends Parts>(
       slots.push(slot);
       const all = parameterOf(slot, prefix);
       return (step = 0) => {
-        if (copies === 1) return all;
-        if (typeof step === 'number') wholeNumber(`${name}'s step`, step, 0, copies - 1);
-        return slice(all, mul(toInt(step), toInt(each)), each);
+        return copies === 1 ? all : pieceOf(all, each, step, `${name}'s step`);
       };
     };
-    return [name, (BINDERS[type] as Binder<Part>)(name, part, declare, training)];
+    return [
+      name,
+      (BINDERS[type] as Binder<Part>)(
+        name,
+        part,
+        declare,
+        rate > 0 ? training : training && { ...training, norms: undefined },
+      ),
+    ];
   });
   return { bound: Object.fromEntries(entries) as Bound<P>, slots, size };
 }

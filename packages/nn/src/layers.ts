@@ -13,7 +13,8 @@ import { filled, matrix, MAX_UNITS, within, type Declare, type TensorSpec } from
 export interface Training {
   /** Fresh uniform numbers for each row, step of the loop and training step. */
   uniforms(length: number, step: Value | undefined): Expr;
-  readonly norms: NormUse[];
+  /** Absent for a frozen part, which normalises by its running statistics. */
+  readonly norms?: NormUse[];
 }
 
 export interface BoundLayer {

@@ -1,16 +1,8 @@
-import { add, defineKernel, div, drawUniform, intParameter, isExpr, loop } from '@kolmo/kernel';
-import {
-  randomStream,
-  reverseDerivatives,
-  SCALAR,
-  scatter,
-  seedParameters,
-  square,
-  toReal,
-  unset,
-} from '@kolmo/kernel';
+import { defineKernel, drawUniform, intParameter, isExpr, loop, randomStream } from '@kolmo/kernel';
+import { reverseDerivatives, SCALAR, scatter, seedParameters, toReal, unset } from '@kolmo/kernel';
 import type { Expr, Kernel, Value } from '@kolmo/kernel';
-import { InputError, refuse } from '@kolmo/kernel/errors';
+import { refuse } from '@kolmo/kernel/errors';
+import { withNorms, type Norm } from './batch-norm.js';
 import { bindParts, DEFAULT_PREFIX, parameterOf, type Bound, type Slot } from './bind.js';
 import type { Training } from './layers.js';
 import type { Parts } from './parts.js';
@@ -43,8 +35,8 @@ export interface Objective<P extends Parts = Parts> extends Layout {
   readonly lossKernel: Kernel;
   /** The names of the other reported numbers. */
   readonly metrics: readonly string[];
-  /** What the parameter names of each batch normalisation start with. */
-  readonly norms: readonly string[];
+  /** The passes that each batch normalisation needs before a step. */
+  readonly norms: readonly Norm[];
 }
 
 const STEP = `${DEFAULT_PREFIX}.step`;
@@ -67,7 +59,7 @@ export function stepParameters(seed: number, step: number): Record<string, numbe
   };
 }
 
-function startTraining(): Training {
+function startTraining(): Required<Training> {
   let calls = 0;
   return {
     norms: [],
@@ -107,26 +99,7 @@ function stepKernelOf<P extends Parts>({
   const trained = slots.filter(isTrained).map((slot) => parameterOf(slot));
   if (trained.length === 0) refuse('parts', 'has nothing to train');
 
-  const isLive = (scope: string): boolean => trained.some(({ name }) => name === `${scope}scale`);
-  const norms = [...new Set(training.norms.map(({ scope }) => scope))].filter(isLive);
-  let minimised = sums.loss;
-  for (const scope of norms) {
-    const uses = training.norms.filter((use) => use.scope === scope);
-    const average = (terms: Expr[]): Expr =>
-      div(
-        terms.reduce((a, b) => add(a, b)),
-        uses.length,
-      );
-    minimised = add(minimised, average(uses.map(({ correction }) => correction)));
-    sums[`${scope}mean`] = average(uses.map(({ standardised }) => standardised));
-    sums[`${scope}deviation`] = average(uses.map(({ standardised }) => square(standardised)));
-    try {
-      defineKernel({ sums: { check: sums[`${scope}mean`] } });
-    } catch (cause) {
-      const message = 'batchNorm cannot be trained inside a loop; use layerNorm there.';
-      throw new InputError(message, { field: 'loss' }, { cause });
-    }
-  }
+  const { minimised, norms } = withNorms(sums.loss, training.norms);
   const unweighted = Object.fromEntries(Object.keys(sums).map((name) => [name, 0]));
   const { value, gradient } = reverseDerivatives(
     [sums, minimised] as const,

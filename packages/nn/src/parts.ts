@@ -90,7 +90,7 @@ export const activate = (activation: Activation): Layer => ({ type: 'activation'
 export const residual = (layers: readonly Layer[]): Layer => ({ type: 'residual', layers });
 /** Standardises each row over its units, then applies a learned scale and shift. */
 export const layerNorm = (): Layer => ({ type: 'layer-norm' });
-/** Standardises each unit by its running statistics over the rows, then applies a learned scale and shift. */
+/** Standardises each unit over the batch (outside training, by running statistics), then applies a learned scale and shift. */
 export const batchNorm = (): Layer => ({ type: 'batch-norm' });
 /** In training, zeroes this share of the units and scales up the rest. */
 export const dropout = (share: number): Layer => ({ type: 'dropout', share });

@@ -3,7 +3,7 @@ import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { wholeNumber } from '@kolmo/kernel/settings';
 import { adam, type AdamOptions, type AdamState, type AdamUpdate } from './adam.js';
-import { updateStatistics } from './batch-norm.js';
+import { batchStatistics } from './batch-norm.js';
 import { DEFAULT_PREFIX } from './bind.js';
 import { meansOf, Runner, type EngineOptions, type Measured, type Rows } from './engine.js';
 import { MAX_STEPS, VALIDATION_STEP, type Objective } from './objective.js';
@@ -19,9 +19,6 @@ export interface TrainerOptions extends AdamOptions, EngineOptions {
   /** Weights to start from, such as those of an earlier fit. They are copied. */
   readonly start?: ArrayLike<number>;
 }
-
-/** The share of each step in the running statistics of batch normalisation. */
-const NORM_SHARE = 0.1;
 
 /** Adam, one step at a time, for loops of your own. It is a model whose weights change in place. */
 export class Trainer<P extends Parts = Parts> implements Model<P> {
@@ -63,12 +60,8 @@ export class Trainer<P extends Parts = Parts> implements Model<P> {
     const rate = this.#schedule(Math.min(step, this.steps - 1), this.steps);
     if (!(Number.isFinite(rate) && rate >= 0))
       refuse('rate', `must be 0 or more, got ${quote(rate)} at step ${step}`);
-    // Each pass settles the statistics of one more layer.
-    for (let pass = 0; step === 0 && norms.length > 0 && pass <= norms.length; pass++) {
-      const { sums } = await this.#runner.run(stepKernel, batch, step);
-      for (const scope of norms) updateStatistics(scope, this.#tensors, sums, batch.rows, 1);
-    }
-    const { sums, runtime } = await this.#runner.run(stepKernel, batch, step);
+    const rows = norms.length > 0 ? await this.#withStatistics(batch) : batch;
+    const { sums, runtime } = await this.#runner.run(stepKernel, rows, step);
     this.runtime = runtime;
     const measured = meansOf(this.#objective, sums, batch.rows);
     if (!Number.isFinite(measured.loss) || !(await this.#update(sums, batch.rows, rate))) {
@@ -79,8 +72,22 @@ export class Trainer<P extends Parts = Parts> implements Model<P> {
         step === 0 ? 'Check the data and the formula' : 'Lower the rate or set clip, and check the data';
       throw new RangeError(`${what} at training step ${step}. ${fix}.`);
     }
-    for (const scope of norms) updateStatistics(scope, this.#tensors, sums, batch.rows, NORM_SHARE);
     return measured;
+  }
+
+  async #withStatistics(batch: Rows): Promise<Rows> {
+    const { step } = this.state;
+    const given = (more: Rows['parameters']): Rows => ({
+      ...batch,
+      parameters: { ...batch.parameters, ...more },
+    });
+    const found = await batchStatistics(
+      this.#objective.norms,
+      this.#tensors,
+      { rows: batch.rows, isFirst: step === 0 },
+      async (kernel, parameters) => (await this.#runner.run(kernel, given(parameters), step)).sums,
+    );
+    return given(found);
   }
 
   /** The loss of the present weights, with dropout off. Every call has the same random draws, which no step has. */

@@ -20,7 +20,9 @@ test('an LSTM and attention follow their definitions, whatever the padding', () 
 
     let [hidden, memory] = [0, 0];
     for (const x of live) {
-      const [i, f, g, o] = w['cell.bias'].map((b, k) => w['cell.weights'][k] * x + w['cell.recurrent'][k] * hidden + b);
+      const [i, f, g, o] = w['cell.bias'].map(
+        (b, k) => w['cell.weights'][k] * x + w['cell.recurrent'][k] * hidden + b,
+      );
       memory = sigmoid(f) * memory + sigmoid(i) * Math.tanh(g);
       hidden = sigmoid(o) * Math.tanh(memory);
     }
@@ -28,7 +30,10 @@ test('an LSTM and attention follow their definitions, whatever the padding', () 
 
     const shares = live.map((x) => Math.exp(w['pool.query'][0] * Math.tanh(w['pool.weights'][0] * x)));
     const total = shares.reduce((a, b) => a + b, 0);
-    expect(outputs.pooled[0]).toBeCloseTo(live.reduce((sum, x, k) => sum + (x * shares[k]) / total, 0), 12);
+    expect(outputs.pooled[0]).toBeCloseTo(
+      live.reduce((sum, x, k) => sum + (x * shares[k]) / total, 0),
+      12,
+    );
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
 });

@@ -1,4 +1,17 @@
-import { add, column, drawNormalPair, drawUniform, exp, loop, max, mul, randomStream, run, square, sub } from '@kolmo/kernel';
+import {
+  add,
+  column,
+  drawNormalPair,
+  drawUniform,
+  exp,
+  loop,
+  max,
+  mul,
+  randomStream,
+  run,
+  square,
+  sub,
+} from '@kolmo/kernel';
 import * as nn from '@kolmo/nn';
 import { expect, test } from 'vitest';
 
@@ -54,17 +67,21 @@ test(
   SLOW,
 );
 
-test('Gauss-Newton steps solve a linear problem exactly, and ridge with a penalty', async () => {
-  const line = nn.defineResiduals({
-    parts: { slope: nn.variable() },
-    residual: ({ slope }) => sub(mul(slope, column('x')), column('y')),
-  });
-  const product = (a, b) => a.reduce((total, value, k) => total + value * b[k], 0);
-  for (const penalty of [0, 30]) {
-    const { weights } = await nn.trainGaussNewton(line, { ...table, penalty });
-    expect(weights[0]).toBeCloseTo(product(xs, table.columns.y) / (product(xs, xs) + penalty), 7);
-  }
-}, SLOW);
+test(
+  'Gauss-Newton steps solve a linear problem exactly, and ridge with a penalty',
+  async () => {
+    const line = nn.defineResiduals({
+      parts: { slope: nn.variable() },
+      residual: ({ slope }) => sub(mul(slope, column('x')), column('y')),
+    });
+    const product = (a, b) => a.reduce((total, value, k) => total + value * b[k], 0);
+    for (const penalty of [0, 30]) {
+      const { weights } = await nn.trainGaussNewton(line, { ...table, penalty });
+      expect(weights[0]).toBeCloseTo(product(xs, table.columns.y) / (product(xs, xs) + penalty), 7);
+    }
+  },
+  SLOW,
+);
 
 test("Adam's steps are the textbook's, with decay, clipping, bounds and rates by part", async () => {
   const objective = nn.defineObjective({
@@ -75,9 +92,20 @@ test("Adam's steps are the textbook's, with decay, clipping, bounds and rates by
     },
     loss: ({ f, floor, frozen }) => square(add(f(2), floor, frozen)),
   });
-  const settings = { steps: 6, rate: 0.1, weightDecay: 0.3, clip: 20, precision: 'float64', start: [1, 1, 3] };
+  const settings = {
+    steps: 6,
+    rate: 0.1,
+    weightDecay: 0.3,
+    clip: 20,
+    precision: 'float64',
+    start: [1, 1, 3],
+  };
   const { weights } = await nn.train(objective, settings);
-  const [w, m, v] = [[1, 1], [0, 0], [0, 0]];
+  const [w, m, v] = [
+    [1, 1],
+    [0, 0],
+    [0, 0],
+  ];
   for (let t = 1; t <= 6; t++) {
     const slopes = [2, 1].map((x) => 2 * x * (2 * w[0] + w[1] + 3));
     w[0] *= 1 - 0.1 * 0.3;
@@ -98,7 +126,8 @@ test('each pass sees every row once, and each step has draws of its own', async 
     return run(kernel, call, options);
   };
   await nn.train(curve, { ...table, batch: 80, steps: 5, engine });
-  for (const pass of [seen.slice(0, rows), seen.slice(rows)]) expect(Float64Array.from(pass).sort()).toEqual(xs);
+  for (const pass of [seen.slice(0, rows), seen.slice(rows)])
+    expect(Float64Array.from(pass).sort()).toEqual(xs);
   expect(seen.slice(0, rows)).not.toEqual(seen.slice(rows));
 
   const noise = nn.defineObjective({
@@ -110,18 +139,23 @@ test('each pass sees every row once, and each step has draws of its own', async 
   expect(new Set([...(await draws(1)), ...(await draws(2)), held.loss]).size).toBe(41);
 });
 
-test('a resumed run ends with the same bits, and refuses other settings', async () => {
-  const layers = [nn.dense(6), nn.batchNorm(), nn.activate('tanh'), nn.dropout(0.1), nn.dense(1)];
-  const objective = regression(nn.network({ inputs: 1, layers, scalar: true }));
-  const options = { ...table, batch: 48, steps: 40, validation: table, checkEvery: 3 };
-  const saved = [];
-  const whole = await nn.train(objective, { ...options, onCheckpoint: (bytes) => void saved.push(bytes) });
-  for (const resume of [saved[3], saved.at(-1)]) expect(await nn.train(objective, { ...options, resume })).toEqual(whole);
-  const resumed = (change) => nn.train(objective, { ...options, resume: saved[3], ...change });
-  await expect(resumed({ batch: 50 })).rejects.toThrow(/differs in batch: 48 then, 50 now/);
-  await expect(resumed({ precision: 'float64' })).rejects.toThrow(/differs in precision/);
-  await expect(resumed({ resume: saved[3].slice(0, -8) })).rejects.toThrow(/The checkpoint/);
-}, SLOW);
+test(
+  'a resumed run ends with the same bits, and refuses other settings',
+  async () => {
+    const layers = [nn.dense(6), nn.batchNorm(), nn.activate('tanh'), nn.dropout(0.1), nn.dense(1)];
+    const objective = regression(nn.network({ inputs: 1, layers, scalar: true }));
+    const options = { ...table, batch: 48, steps: 40, validation: table, checkEvery: 3 };
+    const saved = [];
+    const whole = await nn.train(objective, { ...options, onCheckpoint: (bytes) => void saved.push(bytes) });
+    for (const resume of [saved[3], saved.at(-1)])
+      expect(await nn.train(objective, { ...options, resume })).toEqual(whole);
+    const resumed = (change) => nn.train(objective, { ...options, resume: saved[3], ...change });
+    await expect(resumed({ batch: 50 })).rejects.toThrow(/differs in batch: 48 then, 50 now/);
+    await expect(resumed({ precision: 'float64' })).rejects.toThrow(/differs in precision/);
+    await expect(resumed({ resume: saved[3].slice(0, -8) })).rejects.toThrow(/The checkpoint/);
+  },
+  SLOW,
+);
 
 test('early stopping returns the best weights on the validation rows', async () => {
   const validation = { rows, columns: { x: xs, y: table.columns.y.map((y) => 0.5 * y) } };
@@ -132,53 +166,75 @@ test('early stopping returns the best weights on the validation rows', async () 
   expect((await nn.measure(curve, fit.weights, validation)).loss).toBe(fit.validation.loss);
 });
 
-test('batch normalisation sends back the gradient of the exactly normalised batch', async () => {
-  const layers = [nn.dense(2, 'tanh'), nn.batchNorm(), nn.activate('tanh'), nn.dense(1)];
-  const objective = regression(nn.network({ inputs: 1, layers, scalar: true }));
-  const x = xs.map((value) => value + 0.5);
-  let sums;
-  const engine = async (...call) => {
-    const result = await run(...call);
-    sums = result.sums;
-    return result;
-  };
-  const columns = { x, y: table.columns.y };
-  const fit = await nn.train(objective, { rows, columns, steps: 2, rate: 0, precision: 'float64', engine });
-  const { 'f.0.weights': inner, 'f.3.weights': outer } = nn.tensorsOf(fit);
-  const average = (values) => values.reduce((a, b) => a + b) / rows;
-  const exactLoss = (shift) => {
-    const [first, second] = [inner[0] + shift, inner[1]].map((weight) => {
-      const h = x.map((value) => Math.tanh(weight * value));
+test(
+  'batch normalisation sends back the gradient of the exactly normalised batch',
+  async () => {
+    const layers = [nn.dense(2, 'tanh'), nn.batchNorm(), nn.activate('tanh'), nn.dense(1), nn.batchNorm()];
+    const objective = regression(nn.network({ inputs: 1, layers, scalar: true }));
+    const x = xs.map((value) => value + 0.5);
+    let sums;
+    const engine = async (...call) => {
+      const result = await run(...call);
+      sums = result.sums;
+      return result;
+    };
+    const columns = { x, y: table.columns.y };
+    const fit = await nn.train(objective, { rows, columns, steps: 2, rate: 0, precision: 'float64', engine });
+    const { 'f.0.weights': inner, 'f.3.weights': outer } = nn.tensorsOf(fit);
+    const average = (values) => values.reduce((a, b) => a + b) / rows;
+    const standardised = (h) => {
       const centred = h.map((value) => value - average(h));
       const deviation = Math.sqrt(average(centred.map((value) => value ** 2)) + 1e-6);
-      return centred.map((value) => Math.tanh(value / deviation));
-    });
-    return average(columns.y.map((y, k) => (outer[0] * first[k] + outer[1] * second[k] - y) ** 2));
-  };
-  expect(fit.loss).toBeCloseTo(exactLoss(0), 9);
-  expect(sums['nn.f.0.weights'][0] / rows).toBeCloseTo((exactLoss(1e-5) - exactLoss(-1e-5)) / 2e-5, 7);
-}, SLOW);
+      return centred.map((value) => value / deviation);
+    };
+    const exactLoss = (shift) => {
+      const [first, second] = [inner[0] + shift, inner[1]].map((weight) =>
+        standardised(x.map((value) => Math.tanh(weight * value))).map(Math.tanh),
+      );
+      const outputs = standardised(first.map((value, k) => outer[0] * value + outer[1] * second[k]));
+      return average(columns.y.map((y, k) => (outputs[k] - y) ** 2));
+    };
+    expect(fit.loss).toBeCloseTo(exactLoss(0), 9);
+    expect(sums['nn.f.0.weights'][0] / rows).toBeCloseTo((exactLoss(1e-5) - exactLoss(-1e-5)) / 2e-5, 7);
+  },
+  SLOW,
+);
 
-test('batch normalisation trains on inputs far from zero', async () => {
-  const block = [nn.dense(8, 'identity', { bias: false }), nn.batchNorm(), nn.activate('tanh')];
-  const layers = [nn.batchNorm(), ...block, ...block, nn.dense(1)];
-  const objective = regression(nn.network({ inputs: 1, layers, scalar: true }));
-  const shifted = { rows, columns: { ...table.columns, x: xs.map((x) => 100 + 10 * x) } };
-  const fit = await nn.train(objective, { ...shifted, steps: 600, batch: 100 });
-  expect((await nn.measure(objective, fit.weights, shifted)).loss).toBeLessThan(1e-3);
-}, SLOW);
+test(
+  'batch normalisation trains on inputs far from zero',
+  async () => {
+    const block = [nn.dense(8, 'identity', { bias: false }), nn.batchNorm(), nn.activate('tanh')];
+    const layers = [nn.batchNorm(), ...block, ...block, nn.dense(1)];
+    const objective = regression(nn.network({ inputs: 1, layers, scalar: true }));
+    const shifted = { rows, columns: { ...table.columns, x: xs.map((x) => 100 + 10 * x) } };
+    const fit = await nn.train(objective, { ...shifted, steps: 600, batch: 100 });
+    // A hundredth of the labels' variance, under the running statistics.
+    expect((await nn.measure(objective, fit.weights, shifted)).loss).toBeLessThan(0.01 * 0.6);
+  },
+  SLOW,
+);
 
-test('non-negative weights keep a fit increasing, under Adam and L-BFGS', async () => {
-  const layers = [nn.dense(4, 'tanh', { nonNegative: true }), nn.dense(1, 'identity', { nonNegative: true })];
-  const objective = regression(nn.network({ inputs: 1, layers, scalar: true }));
-  const wavy = { rows, columns: { x: xs, y: xs.map((x) => Math.sin(3 * x)) } };
-  const rough = await nn.train(objective, { ...wavy, steps: 200, rate: 0.05 });
-  for (const fit of [rough, await nn.trainLbfgs(objective, { ...wavy, start: rough.weights, iterations: 30 })]) {
-    const values = nn.predict(fit, 'f', xs);
-    expect(values).toEqual(values.toSorted());
-    expect(values.at(-1) - values[0]).toBeGreaterThan(1);
-  }
-}, SLOW);
+test(
+  'non-negative weights keep a fit increasing, under Adam and L-BFGS',
+  async () => {
+    const layers = [
+      nn.dense(4, 'tanh', { nonNegative: true }),
+      nn.dense(1, 'identity', { nonNegative: true }),
+    ];
+    const objective = regression(nn.network({ inputs: 1, layers, scalar: true }));
+    const wavy = { rows, columns: { x: xs, y: xs.map((x) => Math.sin(3 * x)) } };
+    const rough = await nn.train(objective, { ...wavy, steps: 200, rate: 0.05 });
+    for (const fit of [
+      rough,
+      await nn.trainLbfgs(objective, { ...wavy, start: rough.weights, iterations: 30 }),
+    ]) {
+      const values = nn.predict(fit, 'f', xs);
+      expect(values).toEqual(values.toSorted());
+      expect(values.at(-1) - values[0]).toBeGreaterThan(1);
+    }
+  },
+  SLOW,
+);
 
 test('dropout keeps the mean, has the variance of its mask, and is off outside training', async () => {
   const objective = nn.defineObjective({
@@ -214,4 +270,7 @@ test('faults are named', async () => {
   const parts = { f: nn.network({ inputs: 1, layers: [nn.batchNorm()], scalar: true }) };
   const loss = ({ f }) => loop({ count: 2, state: column('x'), step: (x) => f(x) });
   expect(() => nn.defineObjective({ parts, loss })).toThrow(/use layerNorm/);
+  const few = { f: nn.mlp({ inputs: 1, hidden: [], copies: 2 }) };
+  const longer = ({ f }) => loop({ count: 3, state: column('x'), step: (x, k) => f(x, k) });
+  expect(() => nn.defineObjective({ parts: few, loss: longer })).toThrow(/its loop takes 3 steps/);
 });

@@ -50,6 +50,7 @@ const FEWEST_ROWS_TO_CHECK = 50;
 const MOST_CHECKED = 8192;
 const PASSES = 100;
 const FEWEST_STEPS = 100;
+const MOST_STEPS = 20_000;
 /** Gauss-Newton takes most of its steps on this many labels, or on 8 a weight if that is more. */
 const FIRST_LABELS = 6144;
 const LATER_ITERATIONS = 10;
@@ -70,8 +71,10 @@ function splitOf({ table, training }: Task): Split {
   return { checked, fitted: indices(table.rows).filter((row) => !skipped.has(row)) };
 }
 
+const rateOf = ({ rate, start }: Task): number => rate ?? (start ? 0.002 : 0.01);
+
 async function adam(task: Task, { fitted, checked }: Split, share: number): Promise<Fit> {
-  const { table, batch = 256, start, rate = start ? 0.002 : 0.01 } = task;
+  const { table, batch = 256, start } = task;
   const data = {
     ...table.points(fitted),
     validation: checked.length > 0 ? table.points(checked) : undefined,
@@ -83,11 +86,11 @@ async function adam(task: Task, { fitted, checked }: Split, share: number): Prom
       steps,
       batch,
       start,
-      rate: cosine(rate),
+      rate: cosine(rateOf(task)),
       onProgress: ({ step }) => task.report((share * step) / steps),
     });
   let fit = await run(
-    task.steps ?? Math.min(Math.max(Math.ceil((PASSES * table.rows) / batch), 1000), 20_000),
+    task.steps ?? Math.min(Math.max(Math.ceil((PASSES * table.rows) / batch), 1000), MOST_STEPS),
   );
   // An early best means that noise was fitted later. A shorter schedule reaches that point with its rate run down.
   while (
@@ -102,12 +105,22 @@ async function adam(task: Task, { fitted, checked }: Split, share: number): Prom
   return fit;
 }
 
-export async function byAdam(task: Task): Promise<Outcome> {
-  const { weights, losses, loss, validation } = await adam(task, splitOf(task), 1);
+function outcomeOf({ table }: Task, { weights, losses, loss, validation }: Fit): Outcome {
   const midway = mean(losses.subarray(losses.length >> 1, Math.ceil(0.6 * losses.length) + 1));
   const isSettled = midway < 1.1 * loss || (validation?.step ?? Infinity) < 0.8 * losses.length;
-  const residual = Math.sqrt(((validation?.loss ?? loss) * task.table.rows) / task.table.labelCount);
+  const residual = Math.sqrt(((validation?.loss ?? loss) * table.rows) / table.labelCount);
   return { weights, residual, isSettled, steps: losses.length };
+}
+
+/** Adam alone. A fit that was still improving, as on exact labels, goes on for the most steps. */
+export async function byAdam(task: Task): Promise<Outcome> {
+  const split = splitOf(task);
+  const mayGoOn = task.steps === undefined;
+  const first = outcomeOf(task, await adam(task, split, mayGoOn ? 0.2 : 1));
+  if (first.isSettled || !mayGoOn) return first;
+  const longer = { ...task, start: first.weights, steps: MOST_STEPS, rate: rateOf(task) };
+  const second = outcomeOf(task, await adam(longer, split, 1));
+  return second.residual < first.residual ? { ...second, steps: first.steps + second.steps } : first;
 }
 
 /** Adam, unless there is a start, then Gauss-Newton steps for as long as they help on the checked rows. */

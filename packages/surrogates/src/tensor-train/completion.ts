@@ -5,13 +5,14 @@ import type { RunOptions } from '../pricer.js';
 import { dateCut, distinct, randomCut, rowKeys } from '../split.js';
 import { indices, rootMeanSquare, spreadIndices } from '../statistics.js';
 import type { TableTraining } from '../table-fit.js';
+import { TrainEvaluator } from './evaluator.js';
 import { Growth, type Part } from './growth.js';
 import { betterLayout, firstLayout, linked, type Layout } from './layout.js';
 import type { Found, Settings } from './options.js';
-import { errorsOf, largestOf, valuesOf } from './probe.js';
 import { rounded } from './rounding.js';
 import { TableBasis } from './table-basis.js';
 import type { Core, Link } from './train.js';
+import { errorsOf, largestOf, valuesOf } from './values.js';
 
 const FEWEST_ROWS = 20;
 /** The share of the rows that decides when to stop. The last sweeps use them too. */
@@ -107,7 +108,7 @@ export async function completion(
   const someRows = (count: number): Float64Array[] =>
     columns.map((column) => Float64Array.from(spreadIndices(column.length, count), (row) => column[row]));
   const rmse = Math.max(best.errors.at(-1)!, rounding, Number.MIN_VALUE);
-  const sample = async (at: readonly Float64Array[]): Promise<Float64Array> => valuesOf(links, at);
+  const sample = async (at: readonly Float64Array[]): Promise<Float64Array> => valuesOf(new TrainEvaluator(links), at);
   const pilot = { links, rmse, typical: someRows(80), through: someRows(8), sample, resolution: rmse };
   const layout = await betterLayout(axes, settings, pilot, pause);
   if (layout) {
@@ -119,7 +120,7 @@ export async function completion(
 
   const [errorEstimate, error] = [largestError(best), best.errors.at(-1)!];
   const full = link(best, await best.growth.polished(best.cores, partOf(every), error ** 2));
-  const unrounded = valuesOf(full, columns);
+  const unrounded = valuesOf(new TrainEvaluator(full), columns);
   // A tenth of the part of the labels' noise that so many coefficients soak up.
   const size = full.reduce((sum, { core }) => sum + core.data.length, 0);
   const allowed = rounding + 0.1 * error * Math.sqrt(Math.min(1, size / values.length));

@@ -2,21 +2,20 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { defaultTolerance } from '../chebyshev/settings.js';
 import { seededIntegers } from '../designs.js';
+import { randomPoints } from './checks.js';
 import { OutOfBudget, type Labeller } from './labeller.js';
 import { betterLayout, firstLayout, linked } from './layout.js';
+import { roundedTo } from './minimax.js';
 import type { Found, Settings } from './options.js';
-import { errorsOf, isWithin, largestOf, valuesOf } from './probe.js';
-import { rounded } from './rounding.js';
 import { LEAST_PIVOT, Search } from './search.js';
-import type { Link } from './train.js';
+import { largestOf } from './values.js';
 
 /** Shares of the tolerance. The margins cover points that were not checked, and leave room for rounding. */
-const [CROSS_GOAL, ROUNDING_GOAL] = [0.4, 0.7];
+const [CROSS_GOAL, ROUNDING_GOAL] = [0.5, 0.9];
 /** The rough fit ends with the round in which it passes this many labels for each input, or this share of all. */
 const [PILOT_LABELS, PILOT_SHARE] = [1500, 0.1];
 /** Within this factor of its goal, the rough fit is cheaper to finish than to start again. */
 const NEARLY_THERE = 2;
-const UNLABELLED_CHECKS = 4000;
 
 export async function crossApproximation(
   labeller: Labeller,
@@ -33,26 +32,24 @@ export async function crossApproximation(
   try {
     await pilot.round();
     labeller.deadline = deadline;
-    const goal = CROSS_GOAL * (tolerance ??= defaultTolerance(pilot.checks.labels));
+    const goal = CROSS_GOAL * (tolerance ??= defaultTolerance(pilot.labels));
     const advance = async (labels: number): Promise<void> => {
       while (!(search.best?.error! <= goal) && !search.stop && labeller.used < labels) await search.round();
     };
     await advance(Math.min(PILOT_LABELS * axes.length, PILOT_SHARE * labeller.most));
     const { cores, error, rmse } = pilot.best!;
     if (error > NEARLY_THERE * goal) {
-      const typical = pilot.randomColumns(80);
+      const typical = randomPoints(80, axes.length, draw);
       const layout = await betterLayout(
         axes,
         settings,
         {
           links: linked(pilot.layout, cores),
           rmse,
-          typical,
-          through: pilot.hardest.map((column, i) =>
-            Float64Array.of(...column.subarray(0, 4), ...typical[i].subarray(0, 2)),
-          ),
+          typical: pilot.f.columns(typical),
+          through: pilot.f.columns([...pilot.hints.slice(0, 6), ...typical.slice(0, 2)]),
           sample: (columns) => labeller.label(columns),
-          resolution: Math.max(goal, LEAST_PIVOT * largestOf(pilot.checks.labels)),
+          resolution: Math.max(goal, LEAST_PIVOT * largestOf(pilot.labels)),
         },
         labeller.pause,
       );
@@ -72,27 +69,10 @@ export async function crossApproximation(
   }
 
   const better = search.best && search.best.error <= pilot.best!.error ? search : pilot;
-  const links = await roundedTo(tolerance, better, labeller.pause);
-  const errorEstimate = largestOf(errorsOf(links, better.checks.columns, better.checks.labels));
-  const converged = errorEstimate <= tolerance;
-  return { method: 'cross', links, samples: labeller.used, errorEstimate, tolerance, converged, stop };
-}
-
-/** Rounding is checked on the labels, and at more points against the train itself. */
-async function roundedTo(tolerance: number, search: Search, pause: () => Promise<void>): Promise<Link[]> {
-  const { layout, checks } = search;
-  const { cores, error } = search.best!;
-  const slightlyWorse = error > tolerance ? 1.1 * error : Math.min(1.1 * error, tolerance);
-  const allowed = Math.max(ROUNDING_GOAL * tolerance, slightlyWorse);
-  const others = search.randomColumns(UNLABELLED_CHECKS);
-  const unrounded = valuesOf(linked(layout, cores), others);
-  const smaller = await rounded(cores, allowed, async (candidate) => {
-    await pause();
-    const links = linked(layout, candidate);
-    return (
-      isWithin(ROUNDING_GOAL * tolerance + (error > tolerance ? error / 10 : 0), links, others, unrounded) &&
-      isWithin(allowed, links, checks.columns, checks.labels)
-    );
-  });
-  return linked(layout, smaller);
+  const { error } = better.best!;
+  const allowed = Math.max(ROUNDING_GOAL * tolerance, Math.min(1.2 * error, error > tolerance ? Infinity : tolerance));
+  const smallest = await roundedTo(allowed, better, draw, labeller.pause);
+  const errorEstimate = Math.max(smallest.error, error);
+  const links = linked(better.layout, smallest.cores);
+  return { method: 'cross', links, samples: labeller.used, errorEstimate, tolerance, converged: errorEstimate <= tolerance, stop };
 }

@@ -9,6 +9,7 @@ import { crossApproximation } from './from-pricer.js';
 import { tensorTrainKind } from './graph.js';
 import { Labeller } from './labeller.js';
 import { checkedOptions, settingsFor, type Found, type TensorTrainOptions } from './options.js';
+import { coefficientsIn } from './train.js';
 
 /** For a pricer with fresh noise in every call, unless `design` says otherwise. */
 const NOISY_POINTS_PER_INPUT = 1000;
@@ -81,7 +82,7 @@ function trained(axes: readonly Axis[], found: Found): Trained {
         ranks: links.slice(1).map(({ core }) => core.left),
         degrees: byName(names, (i) => byInput[i].core.count - 1),
         warps: byName(names, (i) => byInput[i].scale.warp),
-        coefficients: links.reduce((sum, { core }) => sum + core.data.filter(Boolean).length, 0),
+        coefficients: coefficientsIn(links.map(({ core }) => core)),
       },
       ...(!converged && { warnings: [`${missed}${stop ?? ''}`.trim()] }),
     },

@@ -3,7 +3,7 @@
 import { chebyshevPoints, chebyshevTransform } from '@kolmo/math';
 
 export const MOST_NODES = 129;
-const GRID_POINTS = 1025;
+export const GRID_POINTS = 1025;
 
 /** The whole grid. Its first `MOST_NODES` points are in Leja's order, starting -1, 1, 0. */
 export function lejaGrid(): Float64Array {

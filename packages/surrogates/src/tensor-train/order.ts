@@ -1,8 +1,9 @@
 // The rank at a bond depends only on which inputs come before it, so the cheapest order is a shortest path through
 // sets of inputs. A beam search follows the best few, measuring ranks on a rough train, which costs no labels.
 import { singularValues } from '@kolmo/math';
-import { valuesOf } from './probe.js';
+import { TrainEvaluator } from './evaluator.js';
 import type { Link } from './train.js';
+import { valuesOf } from './values.js';
 
 /** About how many ranks to measure. */
 const CUTS = 400;
@@ -29,6 +30,7 @@ export async function bestOrder(
   const size = Math.min(2 * highest + 4, 40, points[0].length >> 1);
   if (highest <= LOW_RANK || given.length ** 2 > 2 * CUTS) return given;
 
+  const train = new TrainEvaluator(links);
   const keyOf = (inputs: readonly number[]): string => inputs.toSorted((a, b) => a - b).join();
   const ranks = new Map([[keyOf(given), 1]]);
   const measure = (before: readonly number[]): number => {
@@ -38,7 +40,7 @@ export async function bestOrder(
         (_, at) => column[isRow ? Math.floor(at / size) : size + (at % size)],
       );
     });
-    const { values } = singularValues({ values: valuesOf(links, columns), rows: size, columns: size });
+    const { values } = singularValues({ values: valuesOf(train, columns), rows: size, columns: size });
     return values.reduce((rank, value) => rank + 1 / (1 + ((size * noise) / (4 * value)) ** 2), 0);
   };
   const extended = ({ order, rank, cost }: Path, { input, core }: Link): Path => {

@@ -3,10 +3,28 @@
 import { passAllLeft, passRight, resized } from './cores.js';
 import { BAND } from './evaluator.js';
 import type { Core } from './train.js';
+import { largestOf } from './values.js';
 
 const BISECTIONS = 7;
 /** The least threshold to try, as a share of the error allowed. */
 const LEAST_THRESHOLD = 1e-5;
+
+/** Of a train's norm: a smaller singular value is rounding error. */
+const LEAST_SIZE = 1e-15;
+
+/** A train whose columns are in falling order of size at every bond. */
+export interface Graded {
+  readonly cores: readonly Core[];
+  readonly sizes: readonly Float64Array[];
+}
+
+export function graded(given: readonly Core[]): Graded {
+  const cores = [...given];
+  passAllLeft(cores);
+  const floor = LEAST_SIZE * largestOf(cores[0].data);
+  const sizes = cores.map((_, place) => (place < cores.length - 1 ? passRight(cores, place, floor) : Float64Array.of(1)));
+  return { cores, sizes };
+}
 
 /** The smallest train found that `accepts` takes, or else the one given. `error` is roughly what it allows. */
 export async function rounded(
@@ -14,17 +32,12 @@ export async function rounded(
   error: number,
   accepts: (cores: readonly Core[]) => Promise<boolean>,
 ): Promise<readonly Core[]> {
-  const cores = [...given];
-  passAllLeft(cores);
-  const weights = cores.map((_, place) =>
-    place < cores.length - 1 ? passRight(cores, place) : Float64Array.of(1),
-  );
-
+  const train = graded(given);
   let best = given;
   let [low, high] = [LEAST_THRESHOLD, 1];
   for (let step = 0; step < BISECTIONS; step++) {
     const threshold = Math.sqrt(low * high);
-    const candidate = pruned(cores, weights, threshold * error);
+    const candidate = pruned(train, threshold * error);
     if (await accepts(candidate)) [best, low] = [candidate, threshold];
     else high = threshold;
   }
@@ -32,7 +45,7 @@ export async function rounded(
 }
 
 /** Cuts each term where its remaining coefficients are on average below `threshold`, in whole bands. */
-function pruned(cores: readonly Core[], weights: readonly Float64Array[], threshold: number): Core[] {
+export function pruned({ cores, sizes }: Graded, threshold: number): Core[] {
   const result: Core[] = [];
   let right = 1;
   for (let place = cores.length - 1; place >= 0; place--) {
@@ -42,7 +55,7 @@ function pruned(cores: readonly Core[], weights: readonly Float64Array[], thresh
       const row = core.data.subarray(term * right, (term + 1) * right);
       let [kept, gain, bestGain] = [0, 0, 0];
       for (let b = 0; b < right; b++) {
-        gain += (row[b] * weights[place][b]) ** 2 - threshold ** 2;
+        gain += (row[b] * sizes[place][b]) ** 2 - threshold ** 2;
         if (gain > bestGain && ((b + 1) % BAND === 0 || b === right - 1)) [kept, bestGain] = [b + 1, gain];
       }
       row.fill(0, kept);

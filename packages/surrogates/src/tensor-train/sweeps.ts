@@ -2,62 +2,22 @@
 import { dot } from '@kolmo/math';
 import { passAllLeft, passRight } from './cores.js';
 import type { Core } from './train.js';
+import { backward, forward, type BasisRows } from './values.js';
 
 /** Rows to fit, with the inputs in the train's order. */
 export interface Rows {
-  /** For each input, its orthonormal polynomials at each row, `stride` numbers apart. */
-  readonly bases: readonly { readonly values: Float64Array; readonly stride: number }[];
+  /** Each input's orthonormal polynomials. */
+  readonly bases: readonly BasisRows[];
   /** One over each label's noise, with a mean square of 1. */
   readonly weights: Float64Array;
   /** Times their weights. */
   readonly labels: Float64Array;
 }
 
-type Basis = Rows['bases'][number];
-
 /** The cores are orthonormal, and so nearly are their features, which leaves conjugate gradients little to do. */
 const GRADIENT_STEPS = 3;
 /** A coefficient's prior variance is at least this share of the noise in it, so that it can grow from nothing. */
 const LEAST_PRIOR = 0.1;
-
-/** Each row's vector in `earlier` times the core's matrix at that row. */
-function forward(
-  earlier: Float64Array,
-  { values, stride }: Basis,
-  { left, count, right, data }: Core,
-): Float64Array {
-  const rows = earlier.length / left;
-  const out = new Float64Array(rows * right);
-  for (let row = 0; row < rows; row++) {
-    for (let a = 0, at = 0; a < left; a++) {
-      for (let k = 0; k < count; k++) {
-        const term = earlier[row * left + a] * values[row * stride + k];
-        for (let b = row * right, end = b + right; b < end; b++) out[b] += term * data[at++];
-      }
-    }
-  }
-  return out;
-}
-
-/** The core's matrix at each row times that row's vector in `later`. */
-function backward(
-  { left, count, right, data }: Core,
-  { values, stride }: Basis,
-  later: Float64Array,
-): Float64Array {
-  const rows = later.length / right;
-  const out = new Float64Array(rows * left);
-  for (let row = 0; row < rows; row++) {
-    for (let a = 0, at = 0; a < left; a++) {
-      for (let k = 0; k < count; k++) {
-        let sum = 0;
-        for (let b = row * right, end = b + right; b < end; b++) sum += data[at++] * later[b];
-        out[row * left + a] += sum * values[row * stride + k];
-      }
-    }
-  }
-  return out;
-}
 
 /** Label minus fit, weighted. */
 export function residuals(cores: readonly Core[], { bases, weights, labels }: Rows): Float64Array {
@@ -97,7 +57,7 @@ function penalties(core: Core, noiseVariance: number, rows: number): Float64Arra
 function normalProduct(
   { left, count, right }: Core,
   earlier: Float64Array,
-  { values, stride }: Basis,
+  { values, stride }: BasisRows,
   later: Float64Array,
   x: Float64Array,
   labels?: Float64Array,
@@ -125,7 +85,7 @@ function normalProduct(
 function improved(
   core: Core,
   earlier: Float64Array,
-  basis: Basis,
+  basis: BasisRows,
   later: Float64Array,
   labels: Float64Array,
   noiseVariance: number,

@@ -2,8 +2,8 @@ import type { AxisScale } from '../chebyshev/scale.js';
 import { stieltjes } from '../linear/orthonormal.js';
 import { rebased } from './cores.js';
 import { expansions } from './nodes.js';
-import type { Rows } from './sweeps.js';
 import type { Core } from './train.js';
+import type { BasisRows } from './values.js';
 
 const MOST_DEGREE = 24;
 /** A polynomial that is this large somewhere in the domain, and about 1 on the rows, cannot be fitted from them. */
@@ -31,7 +31,7 @@ export class TableBasis {
     this.most = wild < 0 ? stride : wild;
   }
 
-  at(columns: readonly Float64Array[], count: number): Rows['bases'][number] {
+  at(columns: readonly Float64Array[], count: number): BasisRows {
     return this.#atUnits(
       columns[this.input].map((x) => this.scale.toUnit(x)),
       count,
@@ -49,7 +49,7 @@ export class TableBasis {
     );
   }
 
-  #atUnits(units: Float64Array, stride: number): Rows['bases'][number] {
+  #atUnits(units: Float64Array, stride: number): BasisRows {
     const recurrence = this.#recurrence;
     const values = new Float64Array(units.length * stride);
     units.forEach((u, row) => {

@@ -11,6 +11,9 @@ export interface Core {
   readonly data: Float64Array;
 }
 
+export const coefficientsIn = (cores: readonly Core[]): number =>
+  cores.reduce((sum, { data }) => data.reduce((count, value) => (value === 0 ? count : count + 1), sum), 0);
+
 export interface Link {
   /** The place of this core's input in a point. */
   readonly input: number;

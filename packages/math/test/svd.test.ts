@@ -12,5 +12,7 @@ test.each([
   const { left, values, right } = singularValues(matrix);
   expect([...values]).toEqual([expect.closeTo(5, 12), expect.closeTo(3, 12)]);
   const scaled = { ...left, values: left.values.map((value, at) => value * values[at % 2]) };
-  expect([...multiplySync(scaled, transpose(right)).values]).toEqual(Array.from(stored.values, (value) => expect.closeTo(value, 12)));
+  expect([...multiplySync(scaled, transpose(right)).values]).toEqual(
+    Array.from(stored.values, (value) => expect.closeTo(value, 12)),
+  );
 });

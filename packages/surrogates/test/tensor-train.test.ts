@@ -4,13 +4,15 @@ import { chebyshev, designPoints, heldOutDesign, loadPredictor, tensorTrain } fr
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
-const cube = (count, range = [0, 1]) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`x${i}`, range]));
+const cube = (count, range = [0, 1]) =>
+  Object.fromEntries(Array.from({ length: count }, (_, i) => [`x${i}`, range]));
 const total = (point) => Object.values(point).reduce((a, b) => a + b);
 const rowsOf = (columns) =>
   Array.from(Object.values(columns)[0], (_, row) =>
     Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[row]])),
   );
-const errorsOn = (surrogate, f, points) => rowsOf(points).map((point) => Math.abs(surrogate.predict(point) - f(point)));
+const errorsOn = (surrogate, f, points) =>
+  rowsOf(points).map((point) => Math.abs(surrogate.predict(point) - f(point)));
 const largestError = (surrogate, f) =>
   Math.max(...errorsOn(surrogate, f, heldOutDesign(surrogate.domain, { count: 1000, seed: 11 })));
 const rmse = async (surrogate, f) => {
@@ -36,7 +38,8 @@ describe('from a pricer', { timeout: 60_000 }, () => {
     expect(largestError(surrogate, f)).toBeLessThan(1e-9);
     const point = Array.from({ length: 25 }, (_, i) => (i + 1) / 27);
     expect(surrogate.gradient(point).x7).toBeCloseTo(Math.cos(total(point)), 7);
-    for (const name of ['x0', 'x3', 'x24']) expect(surrogate.hessian(point).x3[name]).toBeCloseTo(-f(point), 6);
+    for (const name of ['x0', 'x3', 'x24'])
+      expect(surrogate.hessian(point).x3[name]).toBeCloseTo(-f(point), 6);
   });
 
   test('it finds inputs that act together from opposite ends', async () => {
@@ -64,7 +67,10 @@ describe('from a pricer', { timeout: 60_000 }, () => {
 
     const graph = surrogate.toGraph();
     const inputs = { a: column('a'), b: column('b'), c: column('c') };
-    const { value, gradient: [slope] } = gradient(graph.predict(inputs), [inputs.a]);
+    const {
+      value,
+      gradient: [slope],
+    } = gradient(graph.predict(inputs), [inputs.a]);
     const columns = heldOutDesign(domain, { count: 20 });
     const call = { rows: columns.a.length, columns, parameters: graph.parameters };
     const { outputs } = await run(defineKernel({ outputs: { value, slope } }), call);
@@ -86,12 +92,19 @@ describe('from a pricer', { timeout: 60_000 }, () => {
 
   test('any sum of products is recovered', () =>
     fc.assert(
-      fc.asyncProperty(fc.integer({ min: 1, max: 5 }), fc.array(fc.integer({ min: -3, max: 3 }), { maxLength: 3 }), async (inputs, rates) => {
-        const f = (point) => rates.reduce((sum, rate) => sum + rate * Math.exp((rate * total(point)) / inputs), 0);
-        const surrogate = await tensorTrain({ tolerance: 1e-6 }).fit({ domain: cube(inputs), pricer: f });
-        expect(largestError(surrogate, f)).toBeLessThan(1e-6);
-        expect(Math.max(1, ...surrogate.diagnostics.chosen.ranks)).toBeLessThanOrEqual(Math.max(1, rates.length));
-      }),
+      fc.asyncProperty(
+        fc.integer({ min: 1, max: 5 }),
+        fc.array(fc.integer({ min: -3, max: 3 }), { maxLength: 3 }),
+        async (inputs, rates) => {
+          const f = (point) =>
+            rates.reduce((sum, rate) => sum + rate * Math.exp((rate * total(point)) / inputs), 0);
+          const surrogate = await tensorTrain({ tolerance: 1e-6 }).fit({ domain: cube(inputs), pricer: f });
+          expect(largestError(surrogate, f)).toBeLessThan(1e-6);
+          expect(Math.max(1, ...surrogate.diagnostics.chosen.ranks)).toBeLessThanOrEqual(
+            Math.max(1, rates.length),
+          );
+        },
+      ),
       { seed: 1, numRuns: 8, examples: [[3, []]] },
     ));
 
@@ -108,7 +121,10 @@ describe('from a pricer', { timeout: 60_000 }, () => {
 
   test('a pricer with fresh noise is smoothed, not interpolated', async () => {
     const [f, draw] = [(point) => Math.exp(-total(point)), noise()];
-    const surrogate = await tensorTrain().fit({ domain: cube(3), pricer: (point) => f(point) + 0.01 * draw() });
+    const surrogate = await tensorTrain().fit({
+      domain: cube(3),
+      pricer: (point) => f(point) + 0.01 * draw(),
+    });
     expect(surrogate.diagnostics.chosen.method).toBe('completion');
     expect(await rmse(surrogate, f)).toBeLessThan(0.002);
   });
@@ -128,7 +144,9 @@ describe('from a table', { timeout: 60_000 }, () => {
 
   test('it finds a product of distant inputs that have no effect alone', async () => {
     const [f, draw] = [({ x0, x5 }) => x0 * x5, noise()];
-    const surrogate = await tensorTrain().fit(await table(cube(6, [-1, 1]), 1500, (point) => f(point) + 0.05 * draw()));
+    const surrogate = await tensorTrain().fit(
+      await table(cube(6, [-1, 1]), 1500, (point) => f(point) + 0.05 * draw()),
+    );
     expect(await rmse(surrogate, f)).toBeLessThan(0.015);
   });
 
@@ -137,7 +155,9 @@ describe('from a table', { timeout: 60_000 }, () => {
     const data = await table(cube(2), 1000, f);
     const standardErrors = data.values.map((_, row) => (row % 2 ? 0.001 : 0.1));
     const values = data.values.map((value, row) => value + standardErrors[row] * draw());
-    const [weighted, plain] = [{ values, standardErrors }, { values }].map((labels) => tensorTrain().fit({ ...data, ...labels }));
+    const [weighted, plain] = [{ values, standardErrors }, { values }].map((labels) =>
+      tensorTrain().fit({ ...data, ...labels }),
+    );
     expect(await rmse(await weighted, f)).toBeLessThan((await rmse(await plain, f)) / 4);
   });
 });
@@ -158,12 +178,19 @@ test.each([
   [{ warps: { x0: { around: 0.5 } } }, /around, width/],
   [{ maxSamples: 50 }, /maxSamples \(50\) before its first fit/],
 ])('bad settings are refused %#', async (settings, message) => {
-  await expect((async () => tensorTrain(settings).fit({ domain: cube(2), pricer: total }))()).rejects.toThrow(message);
+  await expect((async () => tensorTrain(settings).fit({ domain: cube(2), pricer: total }))()).rejects.toThrow(
+    message,
+  );
 });
 
 test('a file whose cores do not join is refused', async () => {
   const model = decodeModel((await tensorTrain().fit({ domain: cube(2), pricer: total })).toBytes());
   const core1 = { shape: [3, 1, 1], data: new Float64Array(3) };
-  for (const change of [{ tensors: { ...model.tensors, core1 } }, { scaling: { ...model.scaling, order: [0, 0] } }])
-    expect(() => loadPredictor(encodeModel({ ...model, ...change }), { name: 'odd.kolmo' })).toThrow(/^odd.kolmo is corrupt/);
+  for (const change of [
+    { tensors: { ...model.tensors, core1 } },
+    { scaling: { ...model.scaling, order: [0, 0] } },
+  ])
+    expect(() => loadPredictor(encodeModel({ ...model, ...change }), { name: 'odd.kolmo' })).toThrow(
+      /^odd.kolmo is corrupt/,
+    );
 });

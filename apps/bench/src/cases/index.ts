@@ -2,6 +2,7 @@ import { InputError } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import type { Case } from '../case.js';
 import { americanChain, americanPut } from './american.js';
+import { autoHeston } from './auto-heston.js';
 import { boosting } from './boosting.js';
 import { denseCases } from './dense.js';
 import { gp } from './gp.js';
@@ -29,6 +30,7 @@ export const cases: Readonly<Record<string, Case>> = {
   'american-chain': americanChain,
   gp,
   boosting,
+  'auto-heston': autoHeston,
   ...mlpCases,
   ...denseCases,
   ...modelCases,

@@ -10,11 +10,14 @@ const END_SHARES = [0, 0.75, 0, 0.5];
 type Draw = (bound: number) => number;
 
 /** The grid's first two points are its ends. */
-const randomNode = (endShare: number, draw: Draw): number => draw(draw(100) < 100 * endShare ? 2 : GRID_POINTS);
+const randomNode = (endShare: number, draw: Draw): number =>
+  draw(draw(100) < 100 * endShare ? 2 : GRID_POINTS);
 
 export function randomPoints(count: number, inputs: number, draw: Draw): Key[] {
   return Array.from({ length: count }, (_, row) =>
-    String.fromCharCode(...Array.from({ length: inputs }, () => randomNode(END_SHARES[row % END_SHARES.length], draw))),
+    String.fromCharCode(
+      ...Array.from({ length: inputs }, () => randomNode(END_SHARES[row % END_SHARES.length], draw)),
+    ),
   );
 }
 
@@ -26,7 +29,9 @@ export interface Peak {
 /** The `count` distinct points with the largest errors, worst first. */
 export function worstOf(points: readonly Key[], errors: Float64Array, count: number): Peak[] {
   const least = errors.toSorted().at(-Math.min(4 * count, errors.length))!;
-  const rows = indices(points.length).filter((row) => errors[row] >= least).sort((a, b) => errors[b] - errors[a]);
+  const rows = indices(points.length)
+    .filter((row) => errors[row] >= least)
+    .sort((a, b) => errors[b] - errors[a]);
   const distinct = new Map(Array.from(rows, (row) => [points[row], errors[row]]));
   return Array.from(distinct, ([point, error]) => ({ point, error })).slice(0, count);
 }

@@ -108,7 +108,8 @@ export async function completion(
   const someRows = (count: number): Float64Array[] =>
     columns.map((column) => Float64Array.from(spreadIndices(column.length, count), (row) => column[row]));
   const rmse = Math.max(best.errors.at(-1)!, rounding, Number.MIN_VALUE);
-  const sample = async (at: readonly Float64Array[]): Promise<Float64Array> => valuesOf(new TrainEvaluator(links), at);
+  const sample = async (at: readonly Float64Array[]): Promise<Float64Array> =>
+    valuesOf(new TrainEvaluator(links), at);
   const pilot = { links, rmse, typical: someRows(80), through: someRows(8), sample, resolution: rmse };
   const layout = await betterLayout(axes, settings, pilot, pause);
   if (layout) {

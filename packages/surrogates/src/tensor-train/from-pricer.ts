@@ -70,9 +70,20 @@ export async function crossApproximation(
 
   const better = search.best && search.best.error <= pilot.best!.error ? search : pilot;
   const { error } = better.best!;
-  const allowed = Math.max(ROUNDING_GOAL * tolerance, Math.min(1.2 * error, error > tolerance ? Infinity : tolerance));
+  const allowed = Math.max(
+    ROUNDING_GOAL * tolerance,
+    Math.min(1.2 * error, error > tolerance ? Infinity : tolerance),
+  );
   const smallest = await roundedTo(allowed, better, draw, labeller.pause);
   const errorEstimate = Math.max(smallest.error, error);
   const links = linked(better.layout, smallest.cores);
-  return { method: 'cross', links, samples: labeller.used, errorEstimate, tolerance, converged: errorEstimate <= tolerance, stop };
+  return {
+    method: 'cross',
+    links,
+    samples: labeller.used,
+    errorEstimate,
+    tolerance,
+    converged: errorEstimate <= tolerance,
+    stop,
+  };
 }

@@ -24,14 +24,20 @@ const rowsOf = ({ values, rows, columns }: Matrix): Float64Array[] =>
   Array.from({ length: rows }, (_, row) => values.subarray(row * columns, (row + 1) * columns));
 
 /** The core in polynomials that are orthonormal under the tilted measure, and the way back. */
-function tilted({ input, scale, core }: Link, peaks: readonly Float64Array[]): { core: Core; back: Float64Array[] } {
+function tilted(
+  { input, scale, core }: Link,
+  peaks: readonly Float64Array[],
+): { core: Core; back: Float64Array[] } {
   const { count } = core;
   const basis = new Basis(0, scale, Math.max(count, 2));
   const values = new Float64Array(count * count);
   for (let k = 0; k < count; k++) values[k * (count + 1)] = (1 - TILT) * (k === 0 ? 1 : 0.5);
   for (const x of peaks[input]) {
     const at = basis.setValues(Float64Array.of(x));
-    values.forEach((_, cell) => (values[cell] += (TILT / peaks[input].length) * at[cell % count] * at[Math.floor(cell / count)]));
+    values.forEach(
+      (_, cell) =>
+        (values[cell] += (TILT / peaks[input].length) * at[cell % count] * at[Math.floor(cell / count)]),
+    );
   }
   const factor = choleskySync({ values, rows: count, columns: count });
   const inverse = multiplySync(transpose(factor), invertCholeskySync(factor));
@@ -70,12 +76,16 @@ export async function roundedTo(
     const columns = f.columns(peaks);
     const parts = full.map((link) => tilted(link, columns));
     const cores = pruned(graded(parts.map(({ core }) => core)), threshold).map((core, place) =>
-      rebased(core, parts[place].back.slice(0, core.count).map((row) => row.subarray(0, core.count))),
+      rebased(
+        core,
+        parts[place].back.slice(0, core.count).map((row) => row.subarray(0, core.count)),
+      ),
     );
     const errorsAt = measurer(cores);
     const found = await climbed(worstOf(pool, errorsAt(pool), CLIMBERS), CLIMB_STEPS, errorsAt, draw);
     const [{ error }] = found;
-    if (error <= allowed && !(best && coefficientsIn(best.cores) <= coefficientsIn(cores))) best = { cores, error };
+    if (error <= allowed && !(best && coefficientsIn(best.cores) <= coefficientsIn(cores)))
+      best = { cores, error };
     if (error === 0) break;
     for (const list of [peaks, pool]) list.push(...found.map(({ point }) => point));
     threshold *= Math.min(Math.max((0.93 * allowed) / error, 1 / 4), 4) ** 0.8;

@@ -22,7 +22,9 @@ export function graded(given: readonly Core[]): Graded {
   const cores = [...given];
   passAllLeft(cores);
   const floor = LEAST_SIZE * largestOf(cores[0].data);
-  const sizes = cores.map((_, place) => (place < cores.length - 1 ? passRight(cores, place, floor) : Float64Array.of(1)));
+  const sizes = cores.map((_, place) =>
+    place < cores.length - 1 ? passRight(cores, place, floor) : Float64Array.of(1),
+  );
   return { cores, sizes };
 }
 

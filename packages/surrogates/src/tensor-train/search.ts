@@ -68,26 +68,34 @@ export class Search {
 
     const errorsAt = this.#measurer(cores);
     const errors = await errorsAt([...checks.keys()]);
-    const steps = Math.min(Math.floor((CLIMB_SHARE * labeller.used) / (2 * PEAKS * cores.length)), MOST_CLIMB_STEPS);
+    const steps = Math.min(
+      Math.floor((CLIMB_SHARE * labeller.used) / (2 * PEAKS * cores.length)),
+      MOST_CLIMB_STEPS,
+    );
     const peaks = await climbed(worstOf([...checks.keys()], errors, PEAKS), steps, errorsAt, this.draw);
     this.hints = [...new Set(peaks.map(({ point }) => point))];
     await this.#addChecks(this.hints);
 
     const [{ error }, { best }] = [peaks[0], this];
     // The earlier figure came from fewer points.
-    if (best && error > best.error) best.error = largestOf(await this.#measurer(best.cores)([...checks.keys()]));
+    if (best && error > best.error)
+      best.error = largestOf(await this.#measurer(best.cores)([...checks.keys()]));
     this.#idle = best && error > 0.9 * best.error && threshold < best.error / 10 ? this.#idle + 1 : 0;
     if (!best || error < best.error) this.best = { cores, error, rmse: rootMeanSquare(errors) };
 
     const isFull = cores.slice(1).some(({ left }) => left >= this.maxRank);
     if (isFull && this.#idle > 0) this.stop = `It reached maxRank (${this.maxRank}).`;
     else if (threshold < LEAST_PIVOT * size) this.stop = 'What is left is rounding error.';
-    else if (this.#idle >= PATIENCE) this.stop = 'More labels stopped helping, as they do at a kink or a jump.';
+    else if (this.#idle >= PATIENCE)
+      this.stop = 'More labels stopped helping, as they do at a kink or a jump.';
   }
 
   async #drawChecks(): Promise<void> {
     const inputs = this.layout.order.length;
-    const wanted = Math.max(64 + 16 * inputs, Math.min(Math.floor(CHECK_SHARE * this.labeller.used), MOST_CHECKS));
+    const wanted = Math.max(
+      64 + 16 * inputs,
+      Math.min(Math.floor(CHECK_SHARE * this.labeller.used), MOST_CHECKS),
+    );
     await this.#addChecks(randomPoints(wanted - this.#drawn, inputs, this.draw));
     this.#drawn = wanted;
   }

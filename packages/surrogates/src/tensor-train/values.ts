@@ -13,10 +13,14 @@ export function valuesOf(evaluator: TrainEvaluator, columns: readonly Float64Arr
 export const distances = (values: Float64Array, labels: Float64Array): Float64Array =>
   values.map((value, row) => Math.abs(value - labels[row]));
 
-export const errorsOf = (links: readonly Link[], columns: readonly Float64Array[], labels: Float64Array): Float64Array =>
-  distances(valuesOf(new TrainEvaluator(links), columns), labels);
+export const errorsOf = (
+  links: readonly Link[],
+  columns: readonly Float64Array[],
+  labels: Float64Array,
+): Float64Array => distances(valuesOf(new TrainEvaluator(links), columns), labels);
 
-export const largestOf = (values: Float64Array): number => values.reduce((a, b) => Math.max(a, Math.abs(b)), 0);
+export const largestOf = (values: Float64Array): number =>
+  values.reduce((a, b) => Math.max(a, Math.abs(b)), 0);
 
 /** One input's polynomials at each row, `stride` numbers apart. */
 export interface BasisRows {
@@ -62,4 +66,3 @@ export function backward(
   }
   return out;
 }
-

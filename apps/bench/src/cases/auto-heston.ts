@@ -1,0 +1,65 @@
+import { column, defineKernel, run, type Expr } from '@kolmo/kernel';
+import { hestonPrices } from '@kolmo/pricing';
+import { auto, designPoints, heldOutDesign, type Columns } from '@kolmo/surrogates';
+import { type Case, largestDistance, trial } from '../case.js';
+
+const domain = {
+  strike: [0.7, 1.3],
+  expiry: [0.25, 2],
+  v0: [0.02, 0.16],
+  theta: [0.02, 0.16],
+  kappa: [0.5, 5],
+  volOfVol: [0.1, 1],
+  rho: [-0.9, 0],
+};
+type Input = keyof typeof domain;
+const INPUTS = Object.keys(domain) as Input[];
+
+/** The corners, then points on edges, then points on faces. */
+function boundary(count: number): Columns<Input> {
+  const points = heldOutDesign(domain, { count, seed: 102 });
+  for (let row = 0; row < points.rho.length; row++) {
+    const name = INPUTS[row % INPUTS.length];
+    if (row > count / 3) points[name][row] = domain[name][row % 2];
+  }
+  return points;
+}
+
+export const autoHeston: Case<'size'> = {
+  summary: 'Learn Heston calls in seven inputs to 1e-4 of spot, once, then time one price on one core',
+  sizes: { size: 20_000 },
+  timedPer: 'size',
+  float64Only: true,
+  async prepare({ size }, { device, threads }) {
+    const batchPricer = async (inputs: Columns<Input>): Promise<Float64Array> =>
+      (await hestonPrices({ right: 'call', spot: 1, rate: 0, ...inputs }, { device, threads })).price;
+    const learning = performance.now();
+    const fit = await auto({ targetError: 1e-4 }).fit({ domain, batchPricer }, { device, threads });
+    const learnSeconds = (performance.now() - learning) / 1e3;
+
+    const [fresh, outer] = [await designPoints(domain, { count: size, seed: 101 }), boundary(size)];
+    const boundaryError = largestDistance(fit.predictBatch(outer).values, await batchPricer(outer));
+    const known = await batchPricer(fresh);
+    const predicting = performance.now();
+    fit.predictBatch(fresh);
+    const predictBatchSeconds = (performance.now() - predicting) / 1e3 / size;
+
+    const graph = fit.toGraph();
+    const point = Object.fromEntries(INPUTS.map((name) => [name, column(name)]));
+    const kernel = defineKernel({ outputs: { price: graph.predict(point as Record<Input, Expr>) } });
+    return trial(
+      () => run(kernel, { rows: size, parameters: graph.parameters, columns: fresh }, { device, threads: 1 }),
+      ({ outputs: { price }, runtime }) => ({
+        value: price[0],
+        error: largestDistance(price, known),
+        boundaryError,
+        learner: fit.kind,
+        labels: fit.diagnostics.samples,
+        chosen: fit.diagnostics.chosen,
+        learnSeconds,
+        predictBatchSeconds,
+        runtime,
+      }),
+    );
+  },
+};

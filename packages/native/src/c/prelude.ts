@@ -80,6 +80,15 @@ INLINE void writeRows(double *to, int64_t stride, int left, Real rows) {
   else if (left >= WIDTH) ${eachRow((i) => `to[${i} * stride] = rows[${i}]`)};
   else EACH(left) to[i * stride] = rows[i];
 }
+INLINE void copyParameters(real *to, const double *from, int count) {
+  int k = 0;
+  for (; k + WIDTH / 2 <= count; k += WIDTH / 2) {
+    const Half values = CONVERT(*(const HalfDoubles *)(from + k), Half);
+    memcpy(to + k, &values, sizeof values);
+  }
+  for (; k < count; k++) to[k] = from[k];
+}
+
 /* Half a vector at a time, since float32 widens to two. */
 INLINE void addRows(double *to, int count, Real rows) {
   const Half halves[] = {${half(0)}, ${half(1)}};

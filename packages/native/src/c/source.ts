@@ -4,6 +4,7 @@ import type {
   Access,
   Assignment,
   Buffer,
+  For,
   Load,
   Operand,
   Statement,
@@ -35,6 +36,22 @@ const operators: Record<string, string | undefined> = {
 };
 const vectorTypes = { real: 'Real', int: 'Int', bool: 'Mask' };
 const laneTypes = { real: 'real', int: 'int32_t', bool: 'mask' };
+
+const zero = { value: 0, type: 'int', varying: false } as const;
+
+/** The copies of parameters that make up a loop, if it does nothing else. They need not go one number at a time. */
+function parameterCopies({ body, index }: For): [from: Access, to: Access][] | undefined {
+  const copies: [Access, Access][] = [];
+  for (let k = 0; k < body.length; k += 2) {
+    const [read, write] = [body[k], body[k + 1]];
+    if (read.kind !== 'load' || write?.kind !== 'store' || write.value !== read.target) return undefined;
+    if (read.buffer.space !== 'parameter' || read.target.type !== 'real' || write.buffer.varying)
+      return undefined;
+    if (read.position !== index || write.position !== index) return undefined;
+    copies.push([read, write]);
+  }
+  return copies;
+}
 
 export function printC(program: TiledProgram, vectorBytes: number): string {
   const { precision, tile, sumLanes } = program;
@@ -208,14 +225,18 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
       case 'lanes':
         return lanes(block(statement.body));
       case 'for': {
+        const first = (access: Access): string => `&${element({ ...access, position: zero }, '0')}`;
+        const copies = parameterCopies(statement)?.map(
+          ([from, to]) => `copyParameters(${first(to)}, ${first(from)}, ${scalar(statement.count)});`,
+        );
+        if (copies) return copies.join('\n');
         const index = name(statement.index);
         return `for (${index} = 0; ${index} < ${scalar(statement.count)}; ${index}++) {\n${block(statement.body)}\n}`;
       }
       case 'exitUnless': {
         const { condition, from } = statement;
         if (!from) return `if (!${vector(condition, 0)}[0]) break;`;
-        const position = { value: 0, type: 'int', varying: false } as const;
-        const read = print({ kind: 'load', target: condition as Variable, buffer: from, position });
+        const read = print({ kind: 'load', target: condition as Variable, buffer: from, position: zero });
         const merge = lanes(`${read} any |= ${vector(condition, 0)} | ${vector(condition, 1)};`);
         return `{ Mask any = {0}; mask found = 0; ${merge} EACH(WIDTH) found |= any[i]; if (!found) break; }`;
       }
@@ -240,7 +261,7 @@ ${program.columns.map((_, k) => `const double *column${k} = batch->columns[${k}]
 ${program.outputs.map((_, k) => `double *output${k} = batch->outputs[${k}];`).join('\n')}
 ${declarations.join('\n')}
 ${setup}
-for (int64_t start, end; beginBlock(batch, &start, &end, totals); endBlock(batch, start, totals))
+for (int64_t start, end; beginBlock(batch, &start, &end); endBlock(batch, start, totals))
 for (int64_t tileStart = start, lane; tileStart < end; tileStart += TILE) {
 const int active = end - tileStart < TILE ? end - tileStart : TILE;
 ${body}

@@ -18,6 +18,7 @@ const SEATS = 1024;
 
 /** What `runBlocks` calls. It needs `SUMS` and `SUM_LANES`. */
 export const blocks = `
+enum { MERGE_PARTS = SUMS > 4096 ? 8 : 1 };
 typedef struct {
   int32_t firstRow, rows, blockRows;
   const double *parameters;
@@ -25,18 +26,20 @@ typedef struct {
   /* One set for each block, or else one in all that the blocks add to in turn. */
   double *sums;
   int merges;
-  int64_t nextBlock, merged;
+  int64_t nextBlock;
+  /* For each part of the sums, how many blocks have been added: so one thread can follow close behind another. */
+  int64_t merged[MERGE_PARTS];
 } Batch;
 
 ${ATOMICS}
-static int beginBlock(Batch *batch, int64_t *start, int64_t *end, double *totals) {
+static int beginBlock(Batch *batch, int64_t *start, int64_t *end) {
   *start = ADD(batch->nextBlock, 1) * batch->blockRows;
   if (*start >= batch->rows) return 0;
   *end = *start + batch->blockRows < batch->rows ? *start + batch->blockRows : batch->rows;
-  memset(totals, 0, 8L * SUMS * SUM_LANES);
   return 1;
 }
 
+/* Leaves the totals zero, for the next block. */
 static void endBlock(Batch *batch, int64_t start, double *totals) {
   if (SUMS == 0) return;
   for (int64_t k = 0; SUM_LANES > 1 && k < SUMS; k++) {
@@ -46,11 +49,17 @@ static void endBlock(Batch *batch, int64_t start, double *totals) {
   }
   const int64_t block = start / batch->blockRows;
   double *sums = batch->merges ? batch->sums : batch->sums + block * SUMS;
-  while (batch->merges && READ(batch->merged) != block) sched_yield();
-  int64_t k = 0;
-  for (; k + WIDTH / 2 <= SUMS; k += WIDTH / 2) *(HalfDoubles *)(sums + k) += *(HalfDoubles *)(totals + k);
-  for (; k < SUMS; k++) sums[k] += totals[k];
-  ADD(batch->merged, 1);
+  for (int64_t part = 0, k = 0; part < MERGE_PARTS; part++) {
+    const int64_t end = SUMS * (part + 1) / MERGE_PARTS;
+    while (batch->merges && READ(batch->merged[part]) != block) sched_yield();
+    for (; k + WIDTH / 2 <= end; k += WIDTH / 2) {
+      *(HalfDoubles *)(sums + k) += *(HalfDoubles *)(totals + k);
+      *(HalfDoubles *)(totals + k) = (HalfDoubles){0};
+    }
+    for (; k < end; k++) sums[k] += totals[k], totals[k] = 0;
+    ADD(batch->merged[part], 1);
+  }
+  memset(totals + SUMS, 0, 8L * SUMS * (SUM_LANES - 1));
 }
 `;
 
@@ -58,8 +67,13 @@ static void endBlock(Batch *batch, int64_t start, double *totals) {
 export const dispatcher = `
 /* Allocates the scratch memory if there is none yet. */
 static __attribute__((noinline)) void workIn(char **scratch, Batch *batch) {
-  if (!*scratch && posix_memalign((void **)scratch, 64, SCRATCH_BYTES + 8L * SUMS * SUM_LANES + 64)) *scratch = 0;
-  if (*scratch) runBlocks(batch, *scratch, (double *)(*scratch + SCRATCH_BYTES));
+  if (!*scratch) {
+    void *memory;
+    if (posix_memalign(&memory, 64, SCRATCH_BYTES + 8L * SUMS * SUM_LANES + 64)) return;
+    *scratch = memory;
+    memset(*scratch + SCRATCH_BYTES, 0, 8L * SUMS * SUM_LANES);
+  }
+  runBlocks(batch, *scratch, (double *)(*scratch + SCRATCH_BYTES));
 }
 
 static void *work(void *batch) {

@@ -1,3 +1,5 @@
+import { pause } from '#threads';
+
 const YIELD_MILLISECONDS = 50;
 
 /** Await the result in long synchronous work, which would otherwise keep out the event that aborts it. */
@@ -5,7 +7,7 @@ export function pauser(signal: AbortSignal | undefined): () => Promise<void> {
   let lastYield = performance.now();
   return async () => {
     if (performance.now() - lastYield >= YIELD_MILLISECONDS) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await pause();
       lastYield = performance.now();
     }
     signal?.throwIfAborted();

@@ -111,6 +111,9 @@ importers:
 
   apps/bench:
     dependencies:
+      '@kolmo/bsde':
+        specifier: workspace:^
+        version: link:../../packages/bsde
       '@kolmo/calibration':
         specifier: workspace:^
         version: link:../../packages/calibration
@@ -299,6 +302,9 @@ importers:
       '@humanwhocodes/momoa':
         specifier: ^3.3.15
         version: 3.3.15
+      '@kolmo/bsde':
+        specifier: workspace:^
+        version: link:../bsde
       '@kolmo/calibration':
         specifier: workspace:^
         version: link:../calibration

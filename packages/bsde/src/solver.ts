@@ -66,9 +66,12 @@ export interface Outcome<Settings> {
   readonly runtime: Runtime;
 }
 
-/** The size against which errors are judged. Y0 alone may be zero by chance. */
-export const scaleOf = ({ value, z }: Pick<Estimate, 'value' | 'z'>, horizon: number): number =>
-  Math.max(Math.abs(value), Math.hypot(...z) * Math.sqrt(horizon));
+/** The size against which errors are judged. Y0 and Z0 may vanish by symmetry, so the terminal value's size counts too. */
+export const scaleOf = (
+  { value, z }: Pick<Estimate, 'value' | 'z'>,
+  horizon: number,
+  terminal: number,
+): number => Math.max(Math.abs(value), Math.hypot(...z) * Math.sqrt(horizon), terminal / 10);
 
 export const NOT_FINITE =
   'The solution is not finite. Look in the formulas for a root or logarithm of a negative number, or a division by ' +

@@ -35,9 +35,19 @@ test('the logistic equation is right at x0 and at 100 other points and times, an
   expect(distance(linear.value, 0.5)).toBeGreaterThan(0.1);
 });
 
-test('four dimensions, where the design leaves out its corners', async () => {
-  const { value, error } = await solveBsde({ ...logistic(4), ...inSteps(6) });
-  expect(distance(value, 0.5)).toBeLessThan(Math.min(error, 5e-4));
+test('a quartic driver in four dimensions stays stable on a coarse grid', async () => {
+  const driver = `(cos(sum(x)) + 0.2 * sin(sum(x))) * exp((T - t) / 2) - (exp(T - t) * sin(2 * sum(x)))^2 / 8
+    + (y * sum(z))^2 / (2 * d)`;
+  const cosine = {
+    dimension: 4,
+    horizon: 1,
+    x0: 1,
+    drift: '0.2 / d',
+    diffusion: '1 / sqrt(d)',
+    terminal: 'cos(sum(x))',
+  };
+  const { value, error } = await solveBsde({ ...cosine, driver, ...inSteps(8) });
+  expect(distance(value, Math.exp(0.5) * Math.cos(4))).toBeLessThan(Math.min(error, 5e-4));
 });
 
 test("Bergman's two rates, and the Black-Scholes price when they are one", async () => {
@@ -122,6 +132,33 @@ test('a square-root diffusion gives the Cox-Ingersoll-Ross bond', async () => {
   expect(distance(value, level * Math.exp((-2 * Math.expm1(2 * root) * rate) / below))).toBeLessThan(
     Math.min(error, 1e-4),
   );
+});
+
+test('a driver that acts as a strong drift widens the design and the grid', async () => {
+  const line = { dimension: 1, horizon: 1, x0: 0, diffusion: 1 };
+  // By Cole and Hopf's transform, this is −log E[exp(−5 X²)] / 10.
+  const control = await solveBsde({
+    ...line,
+    diffusion: 'sqrt(2)',
+    driver: '-5 * z^2',
+    terminal: 'x^2 / 2',
+    ...inSteps(128),
+  });
+  expect(control.value).toBeCloseTo(Math.log(21) / 20, 4);
+  const pushed = await solveBsde({ ...line, driver: '9 * z', terminal: 'x > 9', ...inSteps(256) });
+  expect(pushed.value).toBeCloseTo(0.5, 2);
+});
+
+test('a stiff equation outlives its coarse grids, and a value of zero converges', async () => {
+  const line = { dimension: 1, horizon: 1, x0: 0, diffusion: 1, threads: 1 };
+  expect((await solveBsde({ ...line, driver: '100 * (cos(x) - y)', terminal: 0 })).value).toBeCloseTo(
+    100 / 100.5,
+    5,
+  );
+  expect(await solveBsde({ ...line, terminal: 'x^2 - 1' })).toMatchObject({
+    converged: true,
+    value: expect.closeTo(0, 8),
+  });
 });
 
 test('evaluateAt and domain widen the solution, which refuses what it does not cover', async () => {

@@ -4,6 +4,7 @@ import type { Case } from '../case.js';
 import { americanChain, americanPut } from './american.js';
 import { autoHeston } from './auto-heston.js';
 import { boosting } from './boosting.js';
+import { bsdeCases } from './bsde.js';
 import { denseCases } from './dense.js';
 import { gp } from './gp.js';
 import { hestonCalibration } from './heston-calibration.js';
@@ -33,6 +34,7 @@ export const cases: Readonly<Record<string, Case>> = {
   'auto-heston': autoHeston,
   ...mlpCases,
   ...denseCases,
+  ...bsdeCases,
   ...modelCases,
   ...stoppingCases,
 };

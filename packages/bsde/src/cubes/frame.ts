@@ -1,17 +1,7 @@
 // Where the forward paths go, from a small simulation. Grids follow their mean and take their width.
-import {
-  add,
-  defineKernel,
-  div,
-  drawNormals,
-  InputError,
-  iota,
-  loop,
-  mul,
-  parameter,
-  randomStream,
-} from '@kolmo/kernel';
-import { run, scatter, seedParameters, sqrt, toReal, unset, type Kernel } from '@kolmo/kernel';
+import { abs, add, broadcast, defineKernel, div, drawNormals, gradient, independent } from '@kolmo/kernel';
+import { InputError, iota, loop, lt, mul, parameter, randomStream, run, scatter } from '@kolmo/kernel';
+import { seedParameters, select, sqrt, toReal, unset, type Expr, type Kernel } from '@kolmo/kernel';
 import {
   choleskySync,
   correlationFactor,
@@ -21,6 +11,7 @@ import {
   solveTriangularSync,
 } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
+import type { Equation } from '../equation.js';
 import type { Forward } from '../forward.js';
 import { NOT_FINITE, type Task } from '../solver.js';
 
@@ -33,6 +24,10 @@ export interface Frame {
   spread(t: number): number;
   /** The distance from the centre of the farthest point that the solution must cover. */
   readonly reach: number;
+  /** A driver's term in z moves the paths that matter, by Girsanov's theorem: this is how far, by the horizon. */
+  readonly push: number;
+  /** The root mean square of the terminal value. */
+  readonly terminalSize: number;
 }
 
 const [PATHS, DATES] = [4096, 32];
@@ -62,11 +57,19 @@ export const relativeTo = (
     state.reduce((total, x, j) => total + inverse[i * state.length + j] * (x - centre[j]), 0),
   );
 
-const kernels = structureCache<Kernel<'states'>>();
+export const finiteOrZero = (x: Expr): Expr => select(lt(abs(x), Infinity), x, 0);
 
-function pathKernel({ dimension, mix, ...forward }: Forward): Kernel<'states'> {
+const kernels = structureCache<Kernel<'states' | 'terminal', 'push'>>();
+
+function pathKernel({
+  forward,
+  terminal,
+  driver,
+  usesHessian,
+}: Equation): Kernel<'states' | 'terminal', 'push'> {
+  const { dimension, mix } = forward;
   const dt = div(parameter('horizon'), DATES);
-  const { states } = loop({
+  const last = loop({
     count: DATES,
     state: { stream: randomStream(), state: parameter('start', dimension), states: unset(DATES * dimension) },
     step(before, date) {
@@ -79,7 +82,12 @@ function pathKernel({ dimension, mix, ...forward }: Forward): Kernel<'states'> {
       };
     },
   });
-  return defineKernel({ outputs: { states } });
+  const x = forward.pointOf(last.state);
+  const [y, z] = [terminal(x), independent(broadcast(0, dimension))];
+  const push = usesHessian
+    ? z
+    : finiteOrZero(gradient(driver({ t: parameter('horizon'), x, y, z }), z).gradient);
+  return defineKernel({ outputs: { states: last.states, terminal: y }, sums: { push } });
 }
 
 /** The factor of the correlation, which is shrunk a little if it is singular: cubes need volume. */
@@ -96,14 +104,17 @@ function interpolated(values: readonly number[], share: number): number {
   return values[date] + (share * DATES - date) * (values[date + 1] - values[date]);
 }
 
-export async function frameOf({ equation: { forward, x0 }, points, corners, options }: Task): Promise<Frame> {
+export async function frameOf({ equation, points, corners, options }: Task): Promise<Frame> {
+  const { forward, x0 } = equation;
   const { dimension, horizon } = forward;
   const start = stateAt(forward, x0);
   // The seed is fixed, so that a method without sampling gives one answer.
   const call = { rows: PATHS, parameters: { ...forward.values, start, ...seedParameters(0) } };
-  const kernel = kernels(forward.key, () => pathKernel(forward));
-  const { states } = (await run(kernel, call, { ...options, onProgress: undefined })).outputs;
+  const kernel = kernels(equation.key, () => pathKernel(equation));
+  const { outputs, sums } = await run(kernel, call, { ...options, onProgress: undefined });
+  const { states, terminal } = outputs;
   if (!states.every(Number.isFinite)) throw new InputError(NOT_FINITE, { field: 'diffusion' });
+  if (!terminal.every(Number.isFinite)) throw new InputError(NOT_FINITE, { field: 'terminal' });
 
   const dates = Array.from({ length: DATES }, (_, date) =>
     start.map((__, i) =>
@@ -141,6 +152,7 @@ export async function frameOf({ equation: { forward, x0 }, points, corners, opti
     variances.push(Math.max(bulk, variances[date]));
   });
   const centre = (t: number): number[] => means.map((values) => interpolated(values, t / horizon));
+  const pushed = widths.map((width, i) => (width * Math.sqrt(horizon) * sums.push[i]) / PATHS);
   const distances = [...points, ...corners.map((x) => ({ t: 0, x }))].map(({ t, x }) =>
     Math.hypot(...relativeTo(inverse, centre(t), stateAt(forward, x))),
   );
@@ -148,6 +160,14 @@ export async function frameOf({ equation: { forward, x0 }, points, corners, opti
     axes,
     centre,
     spread: (t) => Math.sqrt(interpolated(variances, t / horizon)),
+    push: Math.hypot(
+      ...relativeTo(
+        inverse,
+        start.map(() => 0),
+        pushed,
+      ),
+    ),
+    terminalSize: rootMeanSquare(terminal),
     reach: distances.reduce((a, b) => Math.max(a, b)),
   };
 }

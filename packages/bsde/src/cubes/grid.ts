@@ -31,16 +31,17 @@ const FREE_REACH = [2, 2, 1];
 export function layoutOf(frame: Frame, { dimension, horizon }: Forward, steps: number, edge: number): Layout {
   const times = Array.from({ length: steps + 1 }, (_, date) => (horizon * date) / steps);
   const reach = Math.max(frame.reach, FREE_REACH[dimension - 1] ?? 0);
-  const ball = (quantile: number, margin: number): number[] => {
+  const ball = (quantile: number, margin: number, push = 0): number[] => {
     const radius = gaussianRadius(dimension, quantile);
-    return times.map((t) => (reach + radius * frame.spread(t)) / edge + margin);
+    return times.map((t) => (reach + radius * frame.spread(t) + (push * t) / horizon) / edge + margin);
   };
   const tail = Math.max(BULK, 1.5 + 0.45 * Math.log2(steps));
   return {
     steps,
     axes: [...frame.axes].map((entry) => entry * edge),
     centres: times.map((t) => frame.centre(t)),
-    radii: ball(tail, 0.75),
+    // The tail has room for a push of one deviation.
+    radii: ball(tail, 0.75, Math.max(frame.push - 1, 0)),
     trusted: ball(BULK, 0.5),
   };
 }

@@ -27,14 +27,14 @@ function ladderTo(finest: number, most: number): number[] {
   return ladder;
 }
 
-/** The last change, which is the error of a first-order method, unless the one before shows that to be luck. */
-function errorOf(values: readonly number[], ladder: readonly number[]): number {
+/** The error that the last change implies at this order, unless the change before it shows that one to be luck. */
+function errorOf(values: readonly number[], ladder: readonly number[], order: number): number {
   const last = values.length - 1;
-  const change = (k: number): number => Math.abs(values[k] - values[k - 1]) / (ladder[k] / ladder[k - 1] - 1);
-  if (last === 0 || !Number.isFinite(change(last))) return Infinity;
-  return last > 1 && Number.isFinite(change(last - 1))
-    ? Math.max(change(last), change(last - 1) / 2)
-    : change(last);
+  const size = (k: number): number => ladder[k] ** -order;
+  const implied = (k: number): number =>
+    (Math.abs(values[k] - values[k - 1]) * size(last)) / (size(k - 1) - size(k));
+  if (last === 0 || !Number.isFinite(implied(last))) return Infinity;
+  return Math.max(implied(last), (last > 1 && implied(last - 1)) || 0);
 }
 
 export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outcome<CubeMethod>> {
@@ -83,12 +83,13 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
     const estimates = points.map(({ t, x }, k): Estimate => {
       const found = solution.at(t, x);
       history[k].push(found.value);
-      return { ...found, error: errorOf(history[k], ladder) };
+      return { ...found, error: errorOf(history[k], ladder, plan.order) };
     });
     const [{ value, error }] = estimates;
     convergence.push({ level: steps, value, error, size: cubes.total });
 
-    const tolerance = method.tolerance ?? RELATIVE_TOLERANCE * scaleOf(estimates[0], forward.horizon);
+    const tolerance =
+      method.tolerance ?? RELATIVE_TOLERANCE * scaleOf(estimates[0], forward.horizon, frame.terminalSize);
     const isSettled =
       !method.steps && level > 1 && estimates.every((estimate) => estimate.error <= tolerance);
     if (!isSettled && level < ladder.length - 1) continue;

@@ -163,7 +163,9 @@ async function solveAt(
 
   const { mean: guess } = await started(new Term(kernelOf(-1), values));
   const terms = [await started(new Term(kernelOf(-1), values, guess))];
-  const tolerance = method.tolerance ?? RELATIVE_TOLERANCE * scaleOf(estimateOf(terms, 0), forward.horizon);
+  const tolerance = (): number =>
+    method.tolerance ??
+    RELATIVE_TOLERANCE * scaleOf(estimateOf(terms, 0), forward.horizon, Math.sqrt(terms[0].variance));
   const bias = forward.isExact
     ? undefined
     : await started(
@@ -180,10 +182,10 @@ async function solveAt(
       refuse('method.depth', `is too great for a branching of ${branching}. Lower either`);
     if (level > 1 && firstWork > budget / 2) break;
     terms.push(await started(term));
-    await allocate(terms, tolerance / 4, budget / 2, task);
+    await allocate(terms, tolerance() / 4, budget / 2, task);
     onProgress((level + 1) / (method.depth ?? MOST_DEPTH));
     // The first two terms may both vanish by symmetry, as a later one need not.
-    if (!method.depth && level > 1 && Math.abs(term.mean) <= tolerance / 2) break;
+    if (!method.depth && level > 1 && Math.abs(term.mean) <= tolerance() / 2) break;
   }
   const euler = bias ? 2 * Math.abs(bias.mean) : 0;
   const convergence = terms.slice(1).map((term, k): Stage => {
@@ -194,7 +196,7 @@ async function solveAt(
   return {
     estimate: estimateOf(terms, euler),
     method: used,
-    tolerance,
+    tolerance: tolerance(),
     convergence,
     runtime: terms.at(-1)!.runtime!,
   };

@@ -9,7 +9,9 @@ export { JOB_LIMITS } from '../json-file.js';
 export type { Solved, SolveOptions } from './solver.js';
 
 /** Each loads when a job of its type runs. */
-const SOLVERS: Readonly<Record<string, () => Promise<{ solve: Solver }>>> = {};
+const SOLVERS: Readonly<Record<string, () => Promise<{ solve: Solver }>>> = {
+  bsde: () => import('./bsde.js'),
+};
 
 function refuseType(type: unknown, isPriceJob: boolean): never {
   const types = Object.keys(SOLVERS);

@@ -1,0 +1,89 @@
+import type { BsdeResult } from '@kolmo/bsde';
+import { count, counted, significant, toError } from './format.js';
+import { grid, warningSection, type Facts, type Grid, type Section } from './section.js';
+
+export const METHOD_NAMES: Readonly<Record<BsdeResult['method']['type'], string>> = {
+  quadrature: 'Quadrature',
+  rawbfst: 'RawBfst',
+  stratified: 'Stratified regression',
+  picard: 'Multilevel Picard',
+};
+
+const MOST_COORDINATES = 5;
+
+function vector(values: readonly number[]): string {
+  const shown = values.slice(0, MOST_COORDINATES).map((value) => significant(value, 4));
+  return values.length > shown.length ? `${shown.join(', ')}, …` : shown.join(', ');
+}
+
+const errorText = (error: number): string => (Number.isFinite(error) ? significant(error, 2) : '');
+const valueText = ({ value, error }: { value: number; error: number }): string =>
+  Number.isFinite(error) ? toError(value, error) : significant(value);
+
+export function bsdeFacts(result: BsdeResult): Facts {
+  const { method, error, standardError, tolerance, cubes, runtime } = result;
+  const effort =
+    method.type === 'picard'
+      ? `depth ${method.depth}, branching ${method.branching}, seed ${result.seed}`
+      : `${counted(method.steps!, 'step')}, ${counted(cubes!.total, 'cube')}`;
+  const truncated = method.type === 'rawbfst' ? ` (${count(cubes!.truncated)} truncated)` : '';
+  const source =
+    standardError === undefined ? 'from refinement' : `with a standard error of ${errorText(standardError)}`;
+  return {
+    title: 'Solution at x0 and time 0',
+    facts: [
+      ['Y', valueText(result)],
+      [
+        'Error',
+        errorText(error) || 'unknown',
+        `estimated ${source}; the tolerance is ${errorText(tolerance)}`,
+      ],
+      [result.z.length > 1 ? 'z[0]' : 'Z', significant(result.z[0], 4), 'the diffusion times the slope of Y'],
+      ['Method', METHOD_NAMES[method.type], `${effort}${truncated}, on ${runtime.device}`],
+    ],
+  };
+}
+
+export function bsdeTables({ method, convergence, points }: BsdeResult): Grid[] {
+  const stages = grid({
+    title: 'Convergence',
+    header: method.type === 'picard' ? ['Depth', 'Samples', 'Y', 'Error'] : ['Steps', 'Cubes', 'Y', 'Error'],
+    textColumns: [],
+    rows: convergence.map(({ level, size, value, error }) => [
+      count(level),
+      count(size),
+      significant(value, 8),
+      errorText(error),
+    ]),
+  });
+  const values = grid({
+    title: 'Values',
+    header: ['Time', 'x', 'Y', 'Error', 'Z'],
+    textColumns: [1, 4],
+    rows: points.map((point) => [
+      significant(point.t),
+      vector(point.x),
+      valueText(point),
+      errorText(point.error),
+      vector(point.z),
+    ]),
+  });
+  return points.length > 0 ? [values, stages] : [stages];
+}
+
+export function bsdeWarnings({ converged, warnings, method }: BsdeResult): Section[] {
+  const advice =
+    method.type === 'picard'
+      ? 'Set method.tolerance to allow more work. If the values do not settle with depth, raise method.branching, or method.steps where the coefficients vary.'
+      : 'For a smaller one, set method.tolerance or raise method.steps.';
+  return warningSection([
+    ...(converged ? [] : [`The estimated error is above the tolerance. ${advice}`]),
+    ...warnings,
+  ]);
+}
+
+export const describeBsde = (result: BsdeResult): Section[] => [
+  bsdeFacts(result),
+  ...bsdeTables(result),
+  ...bsdeWarnings(result),
+];

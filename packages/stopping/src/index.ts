@@ -15,7 +15,8 @@ export {
   type SolveSettings,
   type TrainingSettings,
 } from './settings.js';
-export { evaluatePolicy, fitPolicy, type Solution, solveDecisions } from './solve.js';
+export type { Solution } from './solution.js';
+export { evaluatePolicy, fitPolicy, solveDecisions } from './solve.js';
 export type { WorkOptions } from './work.js';
 export type { Impulse, ImpulseControl } from './impulse/impulse.js';
 export type { CallableNote } from './notes/callable-note.js';

@@ -11,11 +11,12 @@ import { type PolicyGreeks, policyGreeks } from './greeks.js';
 import { callableNoteProblem } from './notes/callable-note.js';
 import { defaultExerciseDates, optionProblem, type Trade } from './options/option.js';
 import { Chain } from './paths/chain.js';
-import { MOST_DATES } from './paths/dates.js';
+import { defaultSteps, MOST_DATES } from './paths/dates.js';
 import type { DecisionProblem } from './problem.js';
 import { bermudanSwaptionProblem } from './rates/bermudan-swaption.js';
 import { solveFields, type SolveSettings, workFields } from './settings.js';
-import { type Solution, solveDecisions } from './solve.js';
+import type { Solution } from './solution.js';
+import { solveDecisions } from './solve.js';
 import { swingProblem } from './swing/swing.js';
 import type { WorkOptions } from './work.js';
 
@@ -144,10 +145,15 @@ export async function priceByRegression(request: RegressionRequest): Promise<Reg
   let solution = await solveDecisions(problem, { ...settings, ...during(0, solved) });
 
   const horizon = times[times.length - 1];
+  const taken = stepCount(new Chain(solution.policy.problem).grid);
   const policies = [solution.policy];
   if (isContinuous && horizon > 0) {
     const dates = exerciseDates ?? defaultExerciseDates(horizon);
-    const coarse = problemOf({ ...trade, exerciseDates: Math.ceil(dates / 2) });
+    const coarse = problemOf({
+      ...trade,
+      steps: solution.policy.problem.steps ?? defaultSteps(process, horizon),
+      exerciseDates: Math.ceil(dates / 2),
+    });
     const lowerAlone = { ...settings, paths: solution.paths, upperBound: false, ...during(solved, priced) };
     const half = await solveDecisions(coarse, lowerAlone);
     solution = atAnyTime(solution, half, dates);
@@ -178,7 +184,7 @@ export async function priceByRegression(request: RegressionRequest): Promise<Reg
     ...derivatives,
     ...problem.details,
     exerciseDates: times.length,
-    steps: stepCount(new Chain(problem).grid),
+    steps: taken,
     scheme: process.scheme,
     notes: [
       ...new Set([...solution.notes, ...(derivatives?.notes ?? []), ...marketNotes(process.market, horizon)]),

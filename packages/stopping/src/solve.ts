@@ -1,8 +1,9 @@
 // A policy, and the two bounds that it gives.
-import type { Runtime } from '@kolmo/kernel';
-import { type DualityGap, hasImpulses } from './bounds/dual.js';
+import { stepCount } from '@kolmo/sde/engine';
+import { hasImpulses } from './bounds/dual.js';
 import { gapWithin } from './bounds/gap.js';
 import { type LowerBound, valueOfRule } from './bounds/lower.js';
+import { stepEffect, withMoreSteps } from './bounds/steps.js';
 import { type Fitted, learnOnOwnRange } from './impulse/own-range.js';
 import { Chain } from './paths/chain.js';
 import { Policy } from './policy/policy.js';
@@ -10,98 +11,40 @@ import type { DecisionProblem } from './problem.js';
 import type { Rule } from './rule.js';
 import { checkSettings, type DualSettings, type LowerSettings } from './settings.js';
 import type { SolveSettings, TrainingSettings } from './settings.js';
+import { type Bounds, isWiderThan, sizeOf, type Solution, solutionOf } from './solution.js';
 import { DEFAULT_TERMS, defaultTrainingPaths, learnRule } from './training/recursion.js';
 import { partOf, type Work, workOf, type WorkOptions } from './work.js';
 
-export interface Solution {
-  /** What the policy earns on fresh paths: the lower bound, or the upper one if the problem's `sense` is `min`. */
-  readonly price: number;
-  readonly standardError: number;
-  /** The bound that needs nested simulation is missing if it was not asked for, or if actions move the state. */
-  readonly lower?: number;
-  readonly lowerError?: number;
-  readonly upper?: number;
-  readonly upperError?: number;
-  /** Holds the true value with 95% confidence or more. */
-  readonly interval?: readonly [number, number];
-  /** False if the bounds are more than 1% of the price apart. */
-  readonly converged?: boolean;
-  readonly paths: number;
-  readonly outerPaths?: number;
-  readonly innerPaths?: number;
-  readonly seed: number;
-  readonly policy: Policy;
-  readonly notes: readonly string[];
-  readonly runtime: Runtime;
-}
-
-interface Bounds {
-  readonly rule: Rule;
-  readonly earned: LowerBound;
-  readonly gap?: DualityGap;
-}
-
-/** As shares of the price: a gap that is not worth narrowing, one that calls for a richer fit, and a wide one. */
-const GAP = { leastAim: 1.5e-4, aim: 5e-4, poor: 2.5e-3, wide: 1e-2 };
+/** As shares of the price: a gap that is not worth narrowing, and one that calls for a richer fit. */
+const GAP = { leastAim: 1.5e-4, aim: 5e-4, poor: 2.5e-3 };
 const USUAL_PATHS = 250_000;
-const NORMAL_QUANTILE = 1.959964;
+/** How many times the default steps may be quadrupled. */
+const MOST_REFINEMENTS = 2;
 
 function workFor(chain: Chain, settings: SolveSettings & WorkOptions): Work {
   checkSettings(settings);
-  return workOf(chain, (settings.paths ?? USUAL_PATHS) + (settings.trainingPaths ?? USUAL_PATHS), settings);
+  const { paths = USUAL_PATHS, trainingPaths = defaultTrainingPaths(chain, settings) } = settings;
+  // A training row values two states and adds to a Gram matrix.
+  return workOf(chain, paths + 3 * trainingPaths, settings);
 }
-
-/** The size that gaps are measured against: the price, unless that is lost in the noise of its cash flows. */
-const sizeOf = ({ value, standardError, paths }: LowerBound): number =>
-  Math.max(Math.abs(value), 0.1 * standardError * Math.sqrt(paths));
 
 /** Many pricing paths ask for a narrow interval, which the gap should then not spoil. */
 const aimFor = (earned: LowerBound): number =>
   Math.min(GAP.aim * sizeOf(earned), Math.max(3 * earned.standardError, GAP.leastAim * sizeOf(earned)));
 
-async function boundsOf(chain: Chain, rule: Rule, settings: SolveSettings, work: Work): Promise<Bounds> {
-  const earned = await valueOfRule(chain, rule, settings, partOf(work, 0, 0.4));
+async function boundsOf(
+  chain: Chain,
+  rule: Rule,
+  settings: SolveSettings,
+  work: Work,
+  known?: LowerBound,
+): Promise<Bounds> {
+  const earned = known ?? (await valueOfRule(chain, rule, settings, partOf(work, 0, 0.4)));
   if (settings.upperBound === false || hasImpulses(chain)) return { rule, earned };
   return {
     rule,
     earned,
-    gap: await gapWithin(chain, rule, settings, aimFor(earned), partOf(work, 0.4, 1)),
-  };
-}
-
-const isWiderThan = (share: number, { earned, gap }: Bounds): boolean =>
-  !!gap && gap.value > share * sizeOf(earned);
-
-function solutionOf(policy: Policy, bounds: Bounds, seed: number, advice: string): Solution {
-  const { earned, gap } = bounds;
-  const { value, standardError, paths, runtime } = earned;
-  const sign = policy.problem.sense === 'min' ? -1 : 1;
-  const [near, far] = sign > 0 ? ['lower', 'upper'] : ['upper', 'lower'];
-  const price = sign * value;
-  const found = { price, standardError, [near]: price, [`${near}Error`]: standardError };
-  const record = { paths, seed, policy, runtime };
-  const { notes = [] } = policy.problem;
-  if (!gap) return { ...found, ...record, notes };
-
-  const [bound, error] = [value + gap.value, Math.hypot(standardError, gap.standardError)];
-  const ends = [value - NORMAL_QUANTILE * standardError, bound + NORMAL_QUANTILE * error].map(
-    (end) => sign * end,
-  );
-  const converged = !isWiderThan(GAP.wide, bounds);
-  const share = value
-    ? `, ${Number(((100 * gap.value) / Math.abs(value)).toPrecision(2))}% of the price`
-    : '';
-  const warning = `The bounds are ${Number(gap.value.toPrecision(3))} apart${share}, so the policy may be poor: trust the interval, not the price. ${advice}`;
-  return {
-    ...found,
-    [far]: sign * bound,
-    [`${far}Error`]: error,
-    interval: [Math.min(...ends), Math.max(...ends)],
-    converged,
-    outerPaths: gap.outerPaths,
-    innerPaths: gap.innerPaths,
-    ...record,
-    notes: converged ? notes : [warning, ...notes],
+    gap: await gapWithin(chain, rule, settings, aimFor(earned), partOf(work, known ? 0 : 0.4, 1)),
   };
 }
 
@@ -121,17 +64,39 @@ async function firstRule(chain: Chain, settings: TrainingSettings, work: Work): 
   return { rule: await learnRule(chain, settings, work), domain: design?.domain };
 }
 
+/** A rule and what it earns. Default steps are quadrupled while twice as many would clearly change that. */
+async function unbiasedRule(
+  given: Chain,
+  settings: SolveSettings,
+  work: Work,
+): Promise<Fitted & { chain: Chain; earned: LowerBound }> {
+  for (let [chain, round] = [given, 0]; ; [chain, round] = [withMoreSteps(chain, 4), round + 1]) {
+    const share = (from: number, to: number): Work =>
+      round === 0 ? partOf(work, from, to) : partOf(work, 1, 1);
+    const fitted = await firstRule(chain, settings, share(0, 0.5));
+    const earned = await valueOfRule(chain, fitted.rule, settings, share(0.5, 1));
+    const effect =
+      given.problem.steps === undefined &&
+      (await stepEffect(chain, fitted.rule, earned, settings, share(1, 1)));
+    if (!effect) return { ...fitted, chain, earned };
+    if (round < MOST_REFINEMENTS) continue;
+    const note = `Twice the ${stepCount(chain.grid)} steps change the price by ${Math.abs(effect).toPrecision(2)}, and the bounds leave out that bias. Set steps to take more.`;
+    const { notes = [] } = chain.problem;
+    return { ...fitted, chain: new Chain({ ...chain.problem, notes: [...notes, note] }), earned };
+  }
+}
+
 /** Fits a policy and bounds the problem's value from both sides. */
 export async function solveDecisions(
   problem: DecisionProblem,
   settings: SolveSettings & WorkOptions = {},
 ): Promise<Solution> {
-  const chain = new Chain(problem);
-  const work = workFor(chain, settings);
+  const given = new Chain(problem);
+  const work = workFor(given, settings);
   const isOwnChoice = CHOICES.every((name) => settings[name] === undefined);
   const end = isOwnChoice ? 0.8 : 1;
-  const { rule, domain } = await firstRule(chain, settings, partOf(work, 0, 0.3 * end));
-  let bounds = await boundsOf(chain, rule, settings, partOf(work, 0.3 * end, end));
+  const { chain, rule, domain, earned } = await unbiasedRule(given, settings, partOf(work, 0, 0.6 * end));
+  let bounds = await boundsOf(chain, rule, settings, partOf(work, 0.6 * end, end), earned);
   if (isOwnChoice && isWiderThan(GAP.poor, bounds)) {
     const other = await learnRule(
       chain,
@@ -150,7 +115,7 @@ export async function solveDecisions(
   const advice = isOwnChoice
     ? 'Give features that say more about the state, another learner, or more innerPaths.'
     : 'Try the default features and learner, more trainingPaths or more innerPaths.';
-  return solutionOf(new Policy(problem, bounds.rule, domain), bounds, work.seed, advice);
+  return solutionOf(new Policy(chain.problem, bounds.rule, domain), bounds, work.seed, advice);
 }
 
 export async function fitPolicy(

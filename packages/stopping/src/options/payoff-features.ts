@@ -8,6 +8,7 @@ import { distinctVariables, elementsOf } from '../regression/inputs.js';
 const RANK_COSTS = [1, 1, 1.25, 1.75, 2.25, 2.75, 3.25, 3.5];
 /** Vectors up to this length also enter element by element. */
 const MOST_ELEMENTS = 6;
+const MOST_KINKS = 4;
 const LEAST_VALUE = -1e300;
 
 const isZero = ({ op, value }: Expr): boolean => op === 'constant' && value === 0;
@@ -53,6 +54,16 @@ function rankFeatures(vector: Expr, traits: readonly Expr[]): Feature[] {
   ];
 }
 
+/** What tells the sides of a kink or a jump apart, or for the larger of two numbers, the other one. */
+function kinkOf({ op, args: [a, b], length }: Expr): Expr[] {
+  if (length) return [];
+  if (op === 'abs') return [a];
+  if (op === 'lt' || op === 'le') return [sub(a, b)];
+  if (op !== 'max' && op !== 'min') return [];
+  if (a.op === 'constant' || b.op === 'constant') return [sub(a, b)];
+  return [op === 'max' ? min(a, b) : max(a, b)];
+}
+
 function summaries(vector: Expr, cost: number): Feature[] {
   const spread = { value: mean(square(sub(vector, mean(vector)))), cost: cost + 1 };
   const elements = vector.length <= MOST_ELEMENTS ? elementsOf(vector) : [];
@@ -60,7 +71,7 @@ function summaries(vector: Expr, cost: number): Feature[] {
 }
 
 /**
- * How far the payoff is in the money; the leaders of any vector whose extreme it takes; and the other variables.
+ * How far the payoff is in the money; the leaders of any vector whose extreme it takes; its kinks; and the other variables.
  * `traits` are the parameters that tell the assets apart. The regression drops whichever features repeat others.
  */
 export function payoffFeatures(payoff: Expr, variables: Named, traits: readonly Expr[] = []): Feature[] {
@@ -76,6 +87,11 @@ export function payoffFeatures(payoff: Expr, variables: Named, traits: readonly 
   return [
     { value: moneyness(payoff) },
     ...ranked.slice(0, 2).flatMap((vector) => rankFeatures(vector, perAsset)),
+    ...nodes
+      .filter((node) => node !== payoff && postorder([node]).some((part) => inputs.has(part)))
+      .flatMap(kinkOf)
+      .slice(-MOST_KINKS)
+      .map((value) => ({ value, cost: 1.25 })),
     ...states.flatMap((value) => {
       if (!value.length) return [{ value }];
       return isPlain || traits.length > 0 || value !== variables.S ? summaries(value, isPlain ? 2 : 3) : [];

@@ -136,6 +136,17 @@ describe('the bounds hold a value found another way', () => {
   });
 });
 
+test('a memory that copies the price is a variable of its own', async () => {
+  const product = {
+    ...bermudan(1, 8, 'max(40 - copy, 0)'),
+    state: { copy: 'S' },
+    update: { copy: 'max(S, 0 * copy)' },
+  };
+  const result = await quickly({ ...PUT, product });
+  expectBetween(result, await onGrid(PUT));
+  expect(result.policy.decide({ time: 0.5, state: { S: 31, copy: 31 } }).action).toBe('exercise');
+});
+
 describe('the interval exposes a poor policy', () => {
   const basket = {
     model: blackScholes(0.2),

@@ -1,21 +1,14 @@
 // American and Bermudan options as stopping problems.
-import { column, constant, toInt, toReal, type Expr } from '@kolmo/kernel';
+import { constant, toReal, type Expr } from '@kolmo/kernel';
 import { type Market, type MarketInput, resolveTimes, validate } from '@kolmo/market';
 import type { American, Bermudan } from '@kolmo/pricing';
 import { americanSchema, bermudanSchema, exerciseOf, scopeOf, startingState } from '@kolmo/pricing/engine';
 import { timesOf, updatedState } from '@kolmo/pricing/engine';
 import type { SchemeName } from '@kolmo/sde';
-import {
-  declareParameters,
-  evenTimes,
-  marketUntil,
-  modelFields,
-  processOf,
-  toFormulas,
-} from '@kolmo/sde/engine';
+import { declareParameters, evenTimes, marketUntil, modelFields, processOf } from '@kolmo/sde/engine';
 import type { Snapshot } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import { sceneOn } from '../paths/chain.js';
+import { Chain } from '../paths/chain.js';
 import type { DecisionProblem, Memory, Named, Scene } from '../problem.js';
 import { isNeverNegative } from './sign.js';
 import { stoppingProblem } from './stopping-problem.js';
@@ -80,15 +73,8 @@ export function optionProblem({ steps, scheme, exerciseDates, ...trade }: Trade)
   };
   const reward = ({ variables, time, date }: Scene): Expr =>
     exercise.amount(snapshotOf(variables), undefined, clock(time, date));
-  const today = process.dynamics.observe(toFormulas(process.dynamics.initial));
-  const states = { ...today.variables, S: today.price };
-  const unknowns = Object.entries({ ...states, ...(toFormulas(memory?.start(states) ?? {}) as Named) }).map(
-    ([name, { length }]) => [name, column(name, length || undefined)],
-  );
   const values = { ...declared.values, ...exercise.values };
-  return stoppingProblem({
-    // A payoff is paid at expiry even if it is negative.
-    mustStop: !isNeverNegative(reward(sceneOn(toInt(0), Object.fromEntries(unknowns))), values),
+  const terms = {
     key: JSON.stringify([exercise.key, declared.key, product.state, product.update]),
     process,
     times,
@@ -98,5 +84,8 @@ export function optionProblem({ steps, scheme, exerciseDates, ...trade }: Trade)
     memory,
     reward,
     names: () => declared.scope,
-  });
+  };
+  // A payoff is paid at expiry even if it is negative.
+  const mustStop = !isNeverNegative(reward(new Chain(stoppingProblem(terms)).anyScene()), values);
+  return stoppingProblem({ ...terms, mustStop });
 }

@@ -77,7 +77,11 @@ function summaries(vector: Expr, cost: number): Feature[] {
 export function payoffFeatures(payoff: Expr, variables: Named, traits: readonly Expr[] = []): Feature[] {
   const states = distinctVariables(variables).map(([, value]) => value);
   const inputs = new Set(states);
-  const nodes = postorder([payoff], (node) => (inputs.has(node) || node.op === 'result' ? [] : node.args));
+  // How a variable was computed differs from kernel to kernel, so it must not show.
+  const isOpaque = (node: Expr): boolean => inputs.has(node) || node.op === 'result';
+  const nodes = postorder([payoff], (node) => (isOpaque(node) ? [] : node.args)).filter(
+    (node) => !isOpaque(node),
+  );
   const ranked = nodes.flatMap((node) => {
     if (node.op === 'largest') return [node.args[0]];
     return node.op === 'smallest' ? [neg(node.args[0])] : [];
@@ -85,7 +89,7 @@ export function payoffFeatures(payoff: Expr, variables: Named, traits: readonly 
   const perAsset = [...traits, ...states.filter((value) => value !== variables.S)];
   const isPlain = ranked.length === 0;
   return [
-    { value: moneyness(payoff) },
+    { value: isOpaque(payoff) ? payoff : moneyness(payoff) },
     ...ranked.slice(0, 2).flatMap((vector) => rankFeatures(vector, perAsset)),
     ...nodes
       .filter((node) => node !== payoff && postorder([node]).some((part) => inputs.has(part)))

@@ -1,6 +1,6 @@
 // A problem's paths as a Markov chain in formulas: from any state on one decision date to the next.
 import { add, broadcast, eq, flatten, InputError, intParameter, lookup, loop, select } from '@kolmo/kernel';
-import { shapedLike, sub, toInt, toReal, type Expr, type Mapped, type Value } from '@kolmo/kernel';
+import { column, shapedLike, sub, toInt, toReal, type Expr, type Mapped, type Value } from '@kolmo/kernel';
 import { pseudoRandomIn, stepperOf, toFormulas } from '@kolmo/sde/engine';
 import type { KernelValues, NoiseSource, ObservationDate, TimeGrid } from '@kolmo/sde/engine';
 import type { DecisionProblem, Named, Scene } from '../problem.js';
@@ -87,9 +87,21 @@ export class Chain {
 
   sceneOf({ path, memory }: State, date: Expr): PathScene {
     const { dynamics, rates } = this.problem.process;
-    const scene = sceneOn(date, { ...this.#variables(path), ...memory });
+    // Variables are told apart by their nodes, and one that remembers the price would be the price's own.
+    const own = Object.entries(memory).map(([name, value]) => [name, { ...value }]);
+    const scene = sceneOn(date, { ...this.#variables(path), ...Object.fromEntries(own) });
     const index = toInt(lookup('chain.observed', date));
     return { ...scene, discount: rates.discountTo(dynamics.observe(path), { index, time: scene.time }) };
+  }
+
+  /** A scene of which nothing is known, to see the form of formulas on. Today's has constants, which would fold. */
+  anyScene(): Scene {
+    const date = intParameter('any.date');
+    const today = Object.entries(this.sceneOf(this.today(), date).variables);
+    const unknowns = new Map(
+      today.map(([name, value]) => [value, column(`any.${name}`, value.length || undefined)]),
+    );
+    return sceneOn(date, Object.fromEntries(today.map(([name, value]) => [name, unknowns.get(value)!])));
   }
 
   /** The state with new values for some of its variables. */

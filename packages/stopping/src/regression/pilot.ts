@@ -33,7 +33,7 @@ const kernels = /* @__PURE__ */ structureCache<{
 }>();
 
 function pilotKernel(chain: Chain, inputs: Inputs, box: Box, capacity: number): ReturnType<typeof kernels> {
-  const costs = inputs.at(chain.sceneOf(chain.today(), toInt(0))).map(({ cost = 1 }) => cost);
+  const costs = inputs.at(chain.anyScene()).map(({ cost = 1 }) => cost);
   const [size, width] = [costs.length + 1, 2 * (2 * costs.length + 1)];
   const journey = chain.journey(toInt(0));
   const { dates, products } = loop({

@@ -6,3 +6,4 @@ packages:
 autoInstallPeers: false
 ignoredBuiltDependencies:
   - koffi
+  - protobufjs

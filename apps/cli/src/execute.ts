@@ -15,7 +15,8 @@ export interface Outcome {
   /** The table that the job saved. */
   readonly table?: string | undefined;
   describe(): Section[];
-  report(reports: typeof Reports): Promise<string>;
+  /** A command without one refuses `--report` itself. */
+  report?(reports: typeof Reports): Promise<string>;
 }
 
 export interface Files {
@@ -48,7 +49,7 @@ export async function execute(
   let outcome: Outcome;
   try {
     outcome = await job({ device, threads, seed, onProgress: progress.update });
-    if (report) {
+    if (report && outcome.report) {
       progress.update?.({ stage: 'Drawing the report', fraction: 0 });
       await writeFileAtomic(report, await outcome.report(await import('@kolmo/jobs/report')));
     }

@@ -51,7 +51,7 @@ export async function checkOutputs(
 }
 
 /** `chain.kolmo` in the current folder, or `chain-2.kolmo` and so on: a default never replaces a file. */
-async function unusedName(input: string, extension: string): Promise<string> {
+export async function unusedName(input: string, extension: string): Promise<string> {
   for (let copy = 1; ; copy++) {
     const name = `${parse(input).name}${copy > 1 ? `-${copy}` : ''}${extension}`;
     if (!(await statOf(name))) return name;

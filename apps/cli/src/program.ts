@@ -1,6 +1,6 @@
 // Each command's code loads only when it runs, so that help and mistyped flags answer at once.
 import { createRequire } from 'node:module';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { addCalibrateFlags } from './calibrate-flags.js';
 import { addChainFlags, addCommonFlags, decimal, fileName, names, setting, sheetOption } from './flags.js';
 
@@ -116,6 +116,17 @@ export function program(): Command {
     .addOption(sheetOption())
     .action(async (model: string, table: string, _, command: Command) => {
       await (await import('./commands/predict.js')).predict(model, table, command.optsWithGlobals());
+    });
+  surrogate
+    .command('export')
+    .description('write a model as ONNX, for other languages')
+    .argument('<model>', 'model file')
+    .option('--out <file>', "file to write (default: the model's name with .onnx)", fileName)
+    .addOption(
+      new Option('--precision <type>', 'of its numbers').choices(['float32', 'float64']).default('float64'),
+    )
+    .action(async (model: string, _, command: Command) => {
+      await (await import('./commands/export.js')).exportModel(model, command.optsWithGlobals());
     });
 
   return kolmo;

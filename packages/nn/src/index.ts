@@ -5,6 +5,7 @@ export type { Validated } from './checkpoint.js';
 export { measure, type Engine, type EngineOptions, type Measured, type Rows } from './engine.js';
 export { modelFromBytes, modelToBytes } from './files.js';
 export { trainLbfgs, type LbfgsFit, type LbfgsOptions } from './lbfgs.js';
+export { networkNamed } from './named.js';
 export { defineObjective } from './objective.js';
 export type { LossContext, Objective, ObjectiveOptions, RowLoss } from './objective.js';
 export * from './parts.js';

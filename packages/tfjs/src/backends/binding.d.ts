@@ -1,0 +1,2 @@
+// The binding downloads TensorFlow when it is installed, so the workspace does without it and its types.
+declare module '@tensorflow/tfjs-node-gpu';

@@ -1,5 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { chebyshev } from '@kolmo/surrogates';
+import { toOnnx } from '@kolmo/surrogates/onnx';
 import { expect, test } from 'vitest';
 import { folder, json } from './kolmo.js';
 
@@ -30,4 +32,15 @@ test('surrogate train writes a model that surrogate predict reads', { timeout: 6
   expect(readFileSync(join(folder, 'puts.html'), 'utf8')).not.toContain('<b>price');
   const { values } = await json('surrogate', 'predict', 'puts.kolmo', 'new.csv');
   expect(values).toEqual([expect.closeTo(20, 10), expect.closeTo(1, 10)]);
+});
+
+test('surrogate export writes what the library does', { timeout: 60_000 }, async () => {
+  const surrogate = await chebyshev().fit({
+    domain: { spot: [80, 120] },
+    pricer: ({ spot }) => Math.log(spot),
+  });
+  await surrogate.save(join(folder, 'log.kolmo'));
+  const exported = await json('surrogate', 'export', 'log.kolmo');
+  expect(exported).toMatchObject({ inputs: ['spot'], precision: 'float64', files: { model: 'log.onnx' } });
+  expect(new Uint8Array(readFileSync(join(folder, 'log.onnx')))).toEqual(toOnnx(surrogate));
 });

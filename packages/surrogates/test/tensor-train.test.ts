@@ -120,7 +120,7 @@ describe('from a pricer', { timeout: 60_000 }, () => {
   });
 
   test('a pricer with fresh noise is smoothed, not interpolated', async () => {
-    const [f, draw] = [(point) => Math.exp(-total(point)), noise()];
+    const [f, draw] = [(point) => 1 / Math.exp(total(point)), noise()];
     const surrogate = await tensorTrain().fit({
       domain: cube(3),
       pricer: (point) => f(point) + 0.01 * draw(),

@@ -9,6 +9,9 @@ export type Lookup = (points: readonly Key[]) => Promise<Float64Array>;
 
 type Side = 'row' | 'column';
 
+/** A row and a column, with the approximation's error there and its size. */
+type Entry = Readonly<Record<'i' | 'j' | 'error' | 'size', number>>;
+
 /** Turns of searching a column and then a row for a larger entry. */
 const MOST_TURNS = 2;
 /** A pivot may be this share of the largest entry in its column. */
@@ -39,7 +42,7 @@ export class Bond {
     threshold: number,
   ): Promise<boolean> {
     const [lower, upper] = [await this.#factorsOf('row', rows), await this.#factorsOf('column', columns)];
-    const worst = async (entries: readonly (readonly [number, number])[]) => {
+    const worst = async (entries: readonly (readonly [number, number])[]): Promise<Entry> => {
       const values = await this.lookup(entries.map(([i, j]) => rows[i] + columns[j]));
       let found = { i: 0, j: 0, size: -1, error: 0 };
       entries.forEach(([i, j], at) => {

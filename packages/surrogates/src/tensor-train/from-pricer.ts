@@ -34,7 +34,8 @@ export async function crossApproximation(
     labeller.deadline = deadline;
     const goal = CROSS_GOAL * (tolerance ??= defaultTolerance(pilot.labels));
     const advance = async (labels: number): Promise<void> => {
-      while (!(search.best?.error! <= goal) && !search.stop && labeller.used < labels) await search.round();
+      while ((search.best?.error ?? Infinity) > goal && !search.stop && labeller.used < labels)
+        await search.round();
     };
     await advance(Math.min(PILOT_LABELS * axes.length, PILOT_SHARE * labeller.most));
     const { cores, error, rmse } = pilot.best!;

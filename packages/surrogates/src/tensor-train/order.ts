@@ -61,7 +61,8 @@ export async function bestOrder(
     for (const path of paths) {
       for (const link of links.filter(({ input }) => !path.order.includes(input))) {
         const next = extended(path, link);
-        if (!(cheapest.get(keyOf(next.order))?.cost! <= next.cost)) cheapest.set(keyOf(next.order), next);
+        if (next.cost < (cheapest.get(keyOf(next.order))?.cost ?? Infinity))
+          cheapest.set(keyOf(next.order), next);
         await pause();
       }
     }

@@ -66,6 +66,8 @@ export interface DecisionProblem {
   readonly sense?: 'max' | 'min' | undefined;
   /** The dates stand for all times up to the last, so a policy answers for a time between them too. */
   readonly isContinuous?: boolean | undefined;
+  /** Regimes are equal steps of one quantity from 0. Any number between them is one too, with values interpolated. */
+  readonly isGraded?: boolean | undefined;
   /** What each regime means to a user, such as `{ inventory: 20 }`. */
   readonly positions?: readonly Position[] | undefined;
   /** What a user should know about how the problem was posed. */

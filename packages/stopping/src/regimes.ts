@@ -1,5 +1,18 @@
 // Values for every regime at once: a vector, or a plain number where there is one regime.
-import { constant, gather, InputError, iota, toInt, toReal, type Expr } from '@kolmo/kernel';
+import {
+  add,
+  constant,
+  floor,
+  min,
+  mul,
+  sub,
+  gather,
+  InputError,
+  iota,
+  toInt,
+  toReal,
+  type Expr,
+} from '@kolmo/kernel';
 import type { DecisionProblem } from './problem.js';
 
 export const everyRegime = ({ regimes }: DecisionProblem): Expr =>
@@ -7,6 +20,26 @@ export const everyRegime = ({ regimes }: DecisionProblem): Expr =>
 
 export const inRegime = (values: Expr, regime: Expr): Expr =>
   values.length ? gather(values, toInt(regime)) : values;
+
+/** Extends a value in whole regimes to those between them, where they are graded. */
+export function between(
+  { regimes, isGraded }: Pick<DecisionProblem, 'regimes' | 'isGraded'>,
+  valueIn: (regime: Expr) => Expr,
+): (regime: Expr) => Expr {
+  if (!isGraded) return valueIn;
+  return (regime) => {
+    const below = min(floor(regime), regimes - 2);
+    const low = valueIn(below);
+    return add(low, mul(sub(regime, below), sub(valueIn(add(below, 1)), low)));
+  };
+}
+
+/** The same for numbers, whose regime 0 is at `first`. */
+export function valueBetween(values: Float64Array, first: number, regime: number): number {
+  const below = Math.floor(regime);
+  const low = values[first + below];
+  return regime === below ? low : low + (regime - below) * (values[first + below + 1] - low);
+}
 
 export const MOST_REGIMES = 2048;
 

@@ -3,6 +3,7 @@ import { add, broadcast, constant, eq, le, lt, max, not, select, toReal } from '
 import type { Expr, Value } from '@kolmo/kernel';
 import type { KernelValues } from '@kolmo/sde/engine';
 import { type Action, type DecisionProblem, ENDED, type Scene } from './problem.js';
+import { between } from './regimes.js';
 
 /** Anything with a graph. It needs `continuation`, `choose` or both. */
 export interface Rule {
@@ -55,7 +56,7 @@ export function decide(problem: DecisionProblem, rule: Rule, scene: Scene, regim
   const worths = actions.map(({ reward, next, moveTo }) => {
     const continuation = moveTo ? rule.continuation?.(movedScene(scene, moveTo)) : here;
     if (!continuation || next === ENDED) return toReal(reward);
-    return add(reward, select(scene.isLast, 0, unlessEnded(next, continuation)));
+    return add(reward, select(scene.isLast, 0, unlessEnded(next, between(problem, continuation))));
   });
 
   const wanted = rule.choose?.(scene, regime);

@@ -1,4 +1,4 @@
-import { controlProblem, loadPolicy, solveControl } from '@kolmo/stopping';
+import { loadPolicy, solveControl } from '@kolmo/stopping';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { evenTimes, expectBounds, QUICK } from './bounded.js';
@@ -44,7 +44,10 @@ describe('storage', () => {
         const price = (date < PERIODS / 2 ? 3 : 4) * Math.exp(x);
         return [-3, -2, -1, 0, 1, ...(held < 5 ? [2] : [])]
           .filter((amount) => held + amount >= 0 && held + amount <= 8)
-          .map((amount) => ({ regime: held + amount, reward: -amount * (amount > 0 ? 1.02 * price : price - 0.1) }));
+          .map((amount) => ({
+            regime: held + amount,
+            reward: -amount * (amount > 0 ? 1.02 * price : price - 0.1),
+          }));
       },
     });
     const solution = await solveControl({ ...STORE, method: QUICK });
@@ -56,32 +59,38 @@ describe('storage', () => {
     expect(answer.reward).toBeCloseTo(3 * (4 * Math.E - 0.1), 10);
   });
 
-  test('never trades beyond its rates or capacity, and says when it rounds them', () => {
-    const share = (least: number) => fc.double({ min: least, max: 1, noNaN: true });
-    const property = fc.property(share(0), share(0.004), share(0.004), (full, into, out) => {
-      const terms = { capacity: 1000, inventory: 1000 * full, injection: 1000 * into, withdrawal: 1000 * out };
-      const { positions, startRegime, values, notes } = controlProblem({ ...STORE, ...terms }) as any;
-      expect(positions[startRegime].inventory).toBeCloseTo(terms.inventory, 5);
-      expect([positions[0].inventory, positions.at(-1).inventory]).toEqual([0, 1000]);
-      const bought = Object.keys(values).filter((name) => name.includes('bought')).flatMap((name) => values[name]);
-      const shares = [Math.max(...bought) / terms.injection, -Math.min(...bought) / terms.withdrawal];
-      expect(Math.max(...shares)).toBeLessThan(1 + 1e-6);
-      if (Math.max(into, out) < 0.5 && Math.min(...shares) < 0.9999) expect(notes).toHaveLength(1);
+  test('between levels it is worth what it is on them, and keeps to its rates from any inventory', async () => {
+    const terms = { ...STORE, capacity: 23, inventory: 3, injection: 4, withdrawal: 7, method: QUICK };
+    const [whole, graded] = [await solveControl(terms), await solveControl({ ...terms, levels: 20 })];
+    expect(whole.notes).toEqual([]);
+    expect(graded.notes[0]).toMatch(/interpolated between 21 levels/);
+    expect(graded.value).toBeLessThan(whole.upper! + 4 * whole.upperError!);
+    expect(graded.value / whole.value).toBeGreaterThan(0.985);
+
+    const policy = await loadPolicy(graded.policy.toBytes());
+    const within = (min: number, max: number) => fc.double({ min, max, noNaN: true });
+    const property = fc.property(within(0, 23), within(-1, 1), (inventory, S) => {
+      const { next, reward } = policy.decide({ time: 0.75, state: { S }, regime: { inventory } });
+      const held = next!.inventory as number;
+      expect(held).toBeGreaterThanOrEqual(Math.max(inventory - 7 - 1e-9, 0));
+      expect(held).toBeLessThanOrEqual(Math.min(inventory + 4 + 1e-9, 23));
+      const price = 4 * Math.exp(S);
+      expect(reward).toBeCloseTo((inventory - held) * (held > inventory ? 1.02 * price : price - 0.1), 9);
     });
-    fc.assert(property, { seed: 1, numRuns: 40 });
+    fc.assert(property, { seed: 1, numRuns: 50 });
   });
 
   test.each([
     [{ inventory: 9 }, /inventory must be at most the capacity/],
-    [{ levels: 2 }, /levels must be enough/],
-    [{ capacity: 1e7 }, /capacity over the least rate must be at most/],
     [{ curves: { F: { until: [0.5], values: [3] } } }, /curves.F.until must rise, and reach the horizon/],
     [{ parameters: { price: 1 } }, /must not use the name price/],
     [{ model: { type: 'black-scholes', volatility: 0.2 } }, /market.spot/],
     [{ horizon: '2030-01-01' }, /^horizon/],
     [{ times: [0.5, 2] }, /times\[1\] must not be after/],
     [{ price: 'G * exp(S)' }, /price.*Unknown name "G"/],
-  ])('refuses %j', (terms, message) => expect(solveControl({ ...STORE, ...terms } as any)).rejects.toThrow(message));
+  ])('refuses %j', (terms, message) =>
+    expect(solveControl({ ...STORE, ...terms } as any)).rejects.toThrow(message),
+  );
 });
 
 describe('switching', () => {
@@ -107,27 +116,45 @@ describe('switching', () => {
         if (date === PERIODS) return [{ regime, reward: regime === 1 ? -0.1 : 0 }];
         const [half, full] = [(10 * Math.exp(x) - 9) / PERIODS, (20 * Math.exp(x) - 22) / PERIODS];
         const choices = [
-          [[0, 0], [2, half - 0.2]],
-          [[1, full], [0, -0.1], [2, half]],
+          [
+            [0, 0],
+            [2, half - 0.2],
+          ],
+          [
+            [1, full],
+            [0, -0.1],
+            [2, half],
+          ],
           [[3, half]],
           [[4, half]],
-          [[4, half], [0, 0], [1, full - 0.05 * Math.exp(x)]],
+          [
+            [4, half],
+            [0, 0],
+            [1, full - 0.05 * Math.exp(x)],
+          ],
         ];
         return choices[regime].map(([to, reward]) => ({ regime: to, reward }));
       },
     });
     const solution = await solveControl({ ...PLANT, method: QUICK });
     expectBounds(solution, known);
-    expect(solution.policy.decide({ time: 0.5, state: { S: 0.8 }, regime: { regime: 'off' } })).toMatchObject({
-      action: 'switch to half',
-      next: { regime: 'half', locked: 2 },
-    });
+    expect(solution.policy.decide({ time: 0.5, state: { S: 0.8 }, regime: { regime: 'off' } })).toMatchObject(
+      {
+        action: 'switch to half',
+        next: { regime: 'half', locked: 2 },
+      },
+    );
   });
 
   test.each([
-    [{ start: 'of' }, /start must name one of off, half, full.*Did you mean "off"/],
-    [{ regimes: { off: { profit: 0, switchTo: { on: 1 } }, up: { profit: 1 } } }, /regimes.off.switchTo must name one of up/],
-  ])('refuses %j', (terms, message) => expect(solveControl({ ...PLANT, ...terms } as any)).rejects.toThrow(message));
+    [{ start: 'of' }, /start must name one of off, half, full, got "of"/],
+    [
+      { regimes: { off: { profit: 0, switchTo: { on: 1 } }, up: { profit: 1 } } },
+      /regimes.off.switchTo must name one of up/,
+    ],
+  ])('refuses %j', (terms, message) =>
+    expect(solveControl({ ...PLANT, ...terms } as any)).rejects.toThrow(message),
+  );
 });
 
 describe('impulse control', () => {
@@ -172,17 +199,24 @@ describe('impulse control', () => {
 
   test('orders keep a stock far from where it would drift', async () => {
     const running = (x: number) => -Math.max(x, -10 * x) * 0.25;
-    const known = latticeValue({
-      start: 3,
-      law: brownian(-2, 0.5),
-      range: [-4, 8],
-      times: evenTimes(5, PERIODS, 0),
-      rate: 0.1,
-      regimes: 1,
-      regime: 0,
-      moves: (date, x) =>
-        [0, 2, 3].map((size) => ({ regime: 0, x: x + size, reward: date < PERIODS ? running(x + size) - (size && 2) : 0 })),
-    }, 601);
+    const known = latticeValue(
+      {
+        start: 3,
+        law: brownian(-2, 0.5),
+        range: [-4, 8],
+        times: evenTimes(5, PERIODS, 0),
+        rate: 0.1,
+        regimes: 1,
+        regime: 0,
+        moves: (date, x) =>
+          [0, 2, 3].map((size) => ({
+            regime: 0,
+            x: x + size,
+            reward: date < PERIODS ? running(x + size) - (size && 2) : 0,
+          })),
+      },
+      601,
+    );
     const solution = await solveControl({
       type: 'impulse',
       model: { state: { x: 3 }, drift: { x: -2 }, diffusion: { x: 0.5 } } as any,
@@ -200,5 +234,7 @@ describe('impulse control', () => {
     [{ cut: { moveTo: { y: 0 }, reward: 1 } }, /impulses.cut.moveTo.y must name one of the model's states/],
     [{ cut: { moveTo: { x: [1, 2] }, reward: 1 } }, /impulses.cut.moveTo.x/],
     [{}, /impulses must give from 1 to 32 choices/],
-  ])('refuses %j', (impulses, message) => expect(solveControl({ ...FOREST, impulses })).rejects.toThrow(message));
+  ])('refuses %j', (impulses, message) =>
+    expect(solveControl({ ...FOREST, impulses })).rejects.toThrow(message),
+  );
 });

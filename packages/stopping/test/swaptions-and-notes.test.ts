@@ -9,7 +9,13 @@ describe('Bermudan swaptions', () => {
   const times = Array.from({ length: 11 }, (_, k) => k + 1);
   const market = { rate: { times, rates: times.map((t) => 0.04 - 0.02 * Math.exp(-t / 4)) } };
   const HULL_WHITE = { type: 'hull-white', a: 0.05, sigma: 0.01 } as const;
-  const PAYER = { type: 'bermudan-swaption', side: 'payer', expiry: 1, tenor: 10, strike: 0.040601318652476855 };
+  const PAYER = {
+    type: 'bermudan-swaption',
+    side: 'payer',
+    expiry: 1,
+    tenor: 10,
+    strike: 0.040601318652476855,
+  };
   /** By backward quadrature. */
   const KNOWN = 0.054759073769337724;
 
@@ -36,7 +42,9 @@ describe('Bermudan swaptions', () => {
     expect(Math.abs(found.price - known.price)).toBeLessThan(4 * found.standardError);
     for (const name of greeks) {
       const [own, exact] = [found.greeks![name] as number, known.greeks![name] as number];
-      expect(Math.abs(own - exact)).toBeLessThan(4 * (found.greekErrors![name] as number) + 2e-3 * Math.abs(exact));
+      expect(Math.abs(own - exact)).toBeLessThan(
+        4 * (found.greekErrors![name] as number) + 2e-3 * Math.abs(exact),
+      );
     }
   });
 
@@ -55,7 +63,9 @@ describe('Bermudan swaptions', () => {
 
   test('dates that have passed are left out', () => {
     const running = { start: '2026-06-15', maturity: '2029-06-15' };
-    expect(days({ ...running, exerciseTimes: ['2026-06-11', '2027-06-11', '2028-06-13'] })).toEqual([158, 526]);
+    expect(days({ ...running, exerciseTimes: ['2026-06-11', '2027-06-11', '2028-06-13'] })).toEqual([
+      158, 526,
+    ]);
   });
 
   test.each([
@@ -69,11 +79,22 @@ describe('Bermudan swaptions', () => {
 
 describe('callable notes', () => {
   const model = { type: 'black-scholes', volatility: 0.2, correlation: 0.6 } as const;
-  const TERMS = { expiry: 1, observations: 12, initial: 100, notional: 100, coupon: 0.07 / 12, knockInBarrier: 0.7 };
+  const TERMS = {
+    expiry: 1,
+    observations: 12,
+    initial: 100,
+    notional: 100,
+    coupon: 0.07 / 12,
+    knockInBarrier: 0.7,
+  };
 
   test("Becker, Cheridito and Jentzen's reverse convertible on two assets", async () => {
     const drop = -Math.log(0.95);
-    const dividendYield = { times: [0.499, 0.5, 1], rates: [0, 2 * drop, drop], interpolation: 'log-linear' } as const;
+    const dividendYield = {
+      times: [0.499, 0.5, 1],
+      rates: [0, 2 * drop, drop],
+      interpolation: 'log-linear',
+    } as const;
     const result = await priceByRegression({
       model,
       market: { spot: [100, 100], rate: 0, dividendYield },
@@ -90,15 +111,31 @@ describe('callable notes', () => {
   const market = { spot: [100, 95], rate: 0.04 };
 
   test('with no call it is the autocallable, paid after its last observation', async () => {
-    const terms = { ...TERMS, observations: [0.3, 0.6, 0.9], coupon: 0.03, autocallBarrier: 1.05, couponBarrier: 0.9, memory: true };
+    const terms = {
+      ...TERMS,
+      observations: [0.3, 0.6, 0.9],
+      coupon: 0.03,
+      autocallBarrier: 1.05,
+      couponBarrier: 0.9,
+      memory: true,
+    };
     const known = await price({ model, market, product: { type: 'autocallable', ...terms } });
     const product = { type: 'callable-note', ...terms, callPrice: [null, null, null] };
     const found = await priceByRegression({ model, market, product, method: QUICK });
-    expect(Math.abs(found.price - known.price)).toBeLessThan(4 * Math.hypot(found.standardError, known.standardError));
+    expect(Math.abs(found.price - known.price)).toBeLessThan(
+      4 * Math.hypot(found.standardError, known.standardError),
+    );
   });
 
   test('a safe note with a high coupon is called on the first date allowed', async () => {
-    const product = { type: 'callable-note', expiry: 3, observations: 3, initial: 100, coupon: 0.1, callPrice: [null, 1.01, 1] };
+    const product = {
+      type: 'callable-note',
+      expiry: 3,
+      observations: 3,
+      initial: 100,
+      coupon: 0.1,
+      callPrice: [null, 1.01, 1],
+    };
     const found = await priceByRegression({ model, market, product, method: QUICK });
     expect(found.price).toBeCloseTo(0.1 * Math.exp(-0.04) + 1.11 * Math.exp(-0.08), 9);
   });

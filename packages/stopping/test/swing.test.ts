@@ -5,7 +5,15 @@ import { brownian, latticeValue } from './lattice.js';
 
 vi.setConfig({ testTimeout: 120_000 });
 
-const PUT = { type: 'swing', right: 'put', strike: 100, expiry: 1, exerciseTimes: 50, rights: 3, refraction: 0.1 };
+const PUT = {
+  type: 'swing',
+  right: 'put',
+  strike: 100,
+  expiry: 1,
+  exerciseTimes: 50,
+  rights: 3,
+  refraction: 0.1,
+};
 const swing = (terms = {}, method = {}) =>
   priceByRegression({
     model: { type: 'black-scholes', volatility: 0.3 },
@@ -47,14 +55,21 @@ test('an obligation with a wait, on uneven dates, agrees with a lattice', async 
       return [{ reward: 0, regime }, ...(isFree ? [exercise] : [])];
     },
   });
-  expectBounds(await swing({ right: 'call', exerciseTimes: times, rights, minimumRights, refraction, volume: 2 }), known, 0.02);
+  expectBounds(
+    await swing({ right: 'call', exerciseTimes: times, rights, minimumRights, refraction, volume: 2 }),
+    known,
+    0.02,
+  );
 });
 
 test('a saved policy follows rights and waits', async () => {
   const policy = await loadPolicy((await swing()).policy.toBytes());
   const deep = { time: 0.5, state: { S: 55 } };
   expect(policy.decide(deep)).toMatchObject({ action: 'exercise', reward: 45, next: { used: 1, wait: 4 } });
-  expect(policy.decide({ ...deep, regime: { used: 1, wait: 2 } })).toMatchObject({ action: 'hold', next: { used: 1, wait: 1 } });
+  expect(policy.decide({ ...deep, regime: { used: 1, wait: 2 } })).toMatchObject({
+    action: 'hold',
+    next: { used: 1, wait: 1 },
+  });
   expect(policy.decide({ ...deep, regime: { used: 2, wait: 0 } })).not.toHaveProperty('next');
   expect(() => policy.decide({ ...deep, regime: { used: 7 } })).toThrow(/such as \{"used":2/);
 });

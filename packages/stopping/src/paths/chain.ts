@@ -64,7 +64,9 @@ export class Chain {
   /** `elapsed` brings each date that much nearer, with the steps between them as they were. */
   constructor(problem: DecisionProblem, elapsed?: (time: number) => number) {
     const { process, regimes, startRegime } = problem;
-    if (!(Number.isInteger(startRegime) && startRegime >= 0 && startRegime < regimes)) {
+    if (
+      !((problem.isGraded || Number.isInteger(startRegime)) && startRegime >= 0 && startRegime <= regimes - 1)
+    ) {
       const message = `startRegime must be a whole number from 0 to ${regimes - 1}, got ${startRegime}.`;
       throw new InputError(message, { field: 'startRegime' });
     }

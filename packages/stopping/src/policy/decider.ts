@@ -7,7 +7,7 @@ import { validate } from '@kolmo/market';
 import * as z from 'zod';
 import { DATE } from '../paths/states.js';
 import type { Position } from '../problem.js';
-import { regimesOf } from './positions.js';
+import { positionOf, regimesOf } from './positions.js';
 
 export interface PolicyData {
   readonly times: readonly number[];
@@ -17,6 +17,7 @@ export interface PolicyData {
   readonly actions: readonly string[];
   readonly regimes: number;
   readonly startRegime: number;
+  readonly isGraded?: boolean | undefined;
   readonly positions?: readonly Position[] | undefined;
   /**
    * Its columns are `regime` and `is.NAME`. Its outputs are `worths` and `allowed` by action, and of the `chosen` one
@@ -84,13 +85,17 @@ export abstract class Decider {
     return this.data.positions;
   }
 
+  positionOf(regime: number): Position | undefined {
+    return positionOf(regime, this.data);
+  }
+
   decide(question: Question): Answer {
     const outputs = this.#run(question);
     const { actions, values } = this.#answers(outputs);
     if (actions.length > 1)
       throw new InputError('state has several rows. Use decideAll.', { field: 'state' });
     const allowed = Object.entries(values).filter(([, [value]]) => !Number.isNaN(value));
-    const next = this.positions?.[outputs.next[0]];
+    const next = this.positionOf(outputs.next[0]);
     const moved = Object.keys(outputs)
       .filter((name) => name.startsWith(MOVED))
       .map((name) => [
@@ -233,7 +238,8 @@ const detailsSchema = /* @__PURE__ */ z.object({
   variables: z.record(z.string(), z.int().min(0)),
   actions: z.array(z.string()).min(1),
   regimes: z.int().min(1),
-  startRegime: z.int().min(0),
+  startRegime: z.number().min(0),
+  isGraded: z.boolean().optional(),
   positions: z.array(z.record(z.string(), z.union([z.number(), z.string()]))).optional(),
   kernel: z.custom<PolicyData['kernel']>((kernel) => Array.isArray((kernel as Kernel)?.nodes)),
 });

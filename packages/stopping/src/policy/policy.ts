@@ -44,7 +44,7 @@ export class Policy extends Decider {
 
   #compiled(): PolicyData {
     const { problem, rule } = this;
-    const { times, regimes, startRegime, positions, isContinuous = false } = problem;
+    const { times, regimes, startRegime, isGraded, positions, isContinuous = false } = problem;
     const chain = new Chain(problem);
     const lengths = lengthsOf(chain);
     // One variable may have two names, as the asset has.
@@ -92,6 +92,7 @@ export class Policy extends Decider {
       actions: actions.map(({ name }) => name),
       regimes,
       startRegime,
+      isGraded,
       positions,
       kernel,
       values: Object.fromEntries(values),

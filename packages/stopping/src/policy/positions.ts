@@ -1,8 +1,10 @@
-// From what a user says about their position to the number of a regime.
+// Between what a user says about their position and the number of a regime.
 import { InputError } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
 import type { DecisionProblem, Position } from '../problem.js';
+
+type Regimes = Pick<DecisionProblem, 'regimes' | 'positions' | 'isGraded'>;
 
 /** 0 for the same entry, and infinite for entries that cannot be compared. */
 function distance(given: unknown, known: number | string | undefined): number {
@@ -11,20 +13,21 @@ function distance(given: unknown, known: number | string | undefined): number {
   return apart <= 1e-9 * Math.abs(known) ? 0 : apart;
 }
 
+/** Of graded regimes: the name of their one entry, and its value in the last. */
+const gaugeOf = (positions: readonly Position[]): [name: string, full: number] =>
+  Object.entries(positions[positions.length - 1])[0] as [string, number];
+
 /** The first regime whose position has the given entries. */
-function regimeOf(
-  given: number | Position,
-  { regimes, positions }: Pick<DecisionProblem, 'regimes' | 'positions'>,
-): number {
+function regimeOf(given: number | Position, { regimes, positions, isGraded }: Regimes): number {
+  const top = regimes - 1;
   if (typeof given !== 'object' || !positions)
-    return validate(
-      z
-        .int()
-        .min(0)
-        .max(regimes - 1),
-      given,
-      'regime',
+    return validate((isGraded ? z.number() : z.int()).min(0).max(top), given, 'regime');
+  if (isGraded) {
+    const [name, full] = gaugeOf(positions);
+    return (
+      top * (validate(z.strictObject({ [name]: z.number().min(0).max(full) }), given, 'regime')[name] / full)
     );
+  }
   const distances = positions.map((position) =>
     Object.entries(given).reduce((total, [name, value]) => total + distance(value, position[name]), 0),
   );
@@ -37,11 +40,17 @@ function regimeOf(
 export function regimesOf(
   given: number | Position | Float64Array,
   rows: number,
-  problem: Pick<DecisionProblem, 'regimes' | 'positions'>,
+  problem: Regimes,
 ): Float64Array {
   if (!(given instanceof Float64Array)) return new Float64Array(rows).fill(regimeOf(given, problem));
   if (given.length !== rows)
     throw new InputError(`regime must have ${rows} numbers, got ${given.length}.`, { field: 'regime' });
   for (const regime of new Set(given)) regimeOf(regime, problem);
   return given;
+}
+
+export function positionOf(regime: number, { regimes, positions, isGraded }: Regimes): Position | undefined {
+  if (!isGraded || !positions || regime < 0) return positions?.[regime];
+  const [name, full] = gaugeOf(positions);
+  return { [name]: full * (regime / (regimes - 1)) };
 }

@@ -1,51 +1,41 @@
-// The levels of inventory that a store may hold.
+// How many equal steps of inventory lead from an empty store to a full one.
+import { type Expr, postorder } from '@kolmo/kernel';
+import type { KernelValues } from '@kolmo/sde/engine';
 
-export interface Sizes {
-  readonly capacity: number;
-  readonly inventory: number;
-  /** The most that can go in, and come out, on one date. */
-  readonly rates: readonly number[];
+const MOST_EXACT = 256;
+const BETWEEN = { fewest: 32, most: 100 };
+
+const fractionOf = (steps: number): number => steps - Math.floor(steps);
+
+/** Whether every one of these shares of the capacity is a whole number of steps. */
+export const isWhole = (shares: readonly number[], levels: number): boolean =>
+  shares.every((share) => Math.abs(share * levels - Math.round(share * levels)) <= 1e-9 * share * levels);
+
+/**
+ * The fewest on which the inventory always lands. Failing that, values are interpolated, which acts as noise in the
+ * inventory, and the count that adds the least is taken.
+ */
+export function levelsFor(shares: readonly number[]): number {
+  const counts = Array.from({ length: MOST_EXACT }, (_, k) => k + 1);
+  const exact = counts.find((levels) => isWhole(shares, levels));
+  if (exact) return exact;
+  const noise = (levels: number): number =>
+    shares.reduce((total, share) => total + fractionOf(share * levels) * fractionOf(-share * levels), 0) /
+    levels ** 2;
+  return counts
+    .slice(BETWEEN.fewest - 1, BETWEEN.most)
+    .reduce((best, levels) => (noise(levels) < noise(best) ? levels : best));
 }
 
-export interface Levels {
-  readonly spacing: number;
-  /** Rising from 0 to the capacity. All but the two ends are whole spacings from today's inventory. */
-  readonly volumes: readonly number[];
-  readonly start: number;
-}
-
-const SLACK = 1e-9;
-const USUAL_MOST = 256;
-/** Levels cost time, so this much more of a rate may be lost for each hundred that are spared. */
-const LOSS_PER_LEVEL = 0.002 / 100;
-
-export const stepsIn = (volume: number, spacing: number): number => Math.floor(volume / spacing + SLACK);
-
-/** The share of a rate that is lost when it is rounded down to whole spacings. */
-export const lossOf = (rate: number, spacing: number): number =>
-  rate > 0 ? Math.max(1 - (stepsIn(rate, spacing) * spacing) / rate, 0) : 0;
-
-/** The widest spacing that nearly divides the rates. One that leaves a short step at either end is charged for it. */
-export function spacingFor({ capacity, inventory, rates }: Sizes): number {
-  const positive = [...new Set(rates.filter((rate) => rate > 0))];
-  const finest = Math.min(capacity / USUAL_MOST, ...positive);
-  const candidates = [capacity, ...positive].flatMap((volume) =>
-    Array.from({ length: Math.min(stepsIn(volume, finest), USUAL_MOST) }, (_, k) => volume / (k + 1)),
-  );
-  const penalty = (spacing: number): number => {
-    const ends = [inventory, capacity - inventory].map(
-      (volume) => (volume * lossOf(volume, spacing)) / capacity,
+/** The numbers that a formula subtracts from `inventory` or compares it with. Missing one by a step costs a step. */
+export function targetsIn(formula: Expr, inventory: Expr, values: KernelValues): number[] {
+  const found = postorder([formula])
+    .filter(
+      ({ op, args }) =>
+        ['sub', 'min', 'max', 'lt', 'le', 'eq', 'ne'].includes(op) && args.includes(inventory),
+    )
+    .flatMap(({ args }) =>
+      args.map(({ op, value, name }) => (op === 'constant' ? value : values[name ?? ''])),
     );
-    const worst = Math.max(0, ...positive.map((rate) => lossOf(rate, spacing)));
-    return worst + (ends[0] + ends[1]) / 4 + (LOSS_PER_LEVEL * capacity) / spacing;
-  };
-  return candidates.reduce((best, spacing) => (penalty(spacing) < penalty(best) ? spacing : best));
-}
-
-export function levelsOf({ capacity, inventory }: Sizes, spacing: number): Levels {
-  const [below, above] = [inventory, capacity - inventory].map((volume) =>
-    Math.max(Math.ceil(volume / spacing - SLACK), 0),
-  );
-  const volumes = Array.from({ length: below + above + 1 }, (_, k) => inventory + (k - below) * spacing);
-  return { spacing, volumes: volumes.with(0, 0).with(-1, capacity), start: below };
+  return [...new Set(found.filter((value) => typeof value === 'number'))];
 }

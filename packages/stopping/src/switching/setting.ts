@@ -1,12 +1,13 @@
 // What switching, storage and impulse problems share: a model, dates, and named numbers for their formulas.
-import { type Expr, InputError, lookup } from '@kolmo/kernel';
+import { type Expr, InputError, lookup, toInt } from '@kolmo/kernel';
 import { dividendMarketSchema, type MarketInput, resolveTimes, timeSchema, validate } from '@kolmo/market';
 import type { Time, TimeSchedule } from '@kolmo/market';
 import { checkSchedule, oneAmount, type Parameters, scheduleSchema, timesOf } from '@kolmo/pricing/engine';
 import { type Formula, LIMITS, type Model, modelSchema, type SchemeName } from '@kolmo/sde';
 import { declareParameters, marketUntil, named, parametersSchema, parseFormula } from '@kolmo/sde/engine';
-import { processOf, settingFields as simulationFields } from '@kolmo/sde/engine';
+import { processOf, settingFields as simulationFields, toFormulas } from '@kolmo/sde/engine';
 import * as z from 'zod';
+import { sceneOn } from '../paths/chain.js';
 import type { DecisionProblem, Named, Scene } from '../problem.js';
 
 /** A step function of time, such as a forward curve: each value holds up to and including its entry of `until`. */
@@ -103,6 +104,8 @@ export interface Stage {
   readonly shared: Pick<DecisionProblem, 'key' | 'process' | 'times' | 'steps' | 'values'> & {
     names(scene: Scene): Named;
   };
+  /** For looking at a formula's shape. */
+  readonly today: Scene;
   /** Years from this date to the next. */
   period(scene: Scene): Expr;
   /** A user's formula in the states, `names`, the time `t` and `more`. It may be a vector. */
@@ -151,6 +154,7 @@ export function stageOf(
   });
   const formula: Stage['formula'] = (text, field, scene, more) =>
     parseFormula(text, { ...scene.variables, ...names(scene), t: scene.time, ...more }, field);
+  const { variables, price } = process.dynamics.observe(toFormulas(process.dynamics.initial));
   const values = {
     ...declared.values,
     ...Object.fromEntries(tables),
@@ -158,6 +162,7 @@ export function stageOf(
   };
   return {
     shared: { key: `${declared.key} ${Object.keys(curves).join()}`, process, times, steps, values, names },
+    today: sceneOn(toInt(0), { ...variables, S: price }),
     period: ({ date }) => lookup('control.periods', date),
     formula,
     amount: (text, field, ...rest) => oneAmount(formula(text, field, ...rest), field),

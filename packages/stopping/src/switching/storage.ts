@@ -1,27 +1,14 @@
 // Storage of gas or energy: the regime is the level of inventory.
-import {
-  add,
-  broadcast,
-  gather,
-  InputError,
-  lookup,
-  loop,
-  mul,
-  ne,
-  scatter,
-  select,
-  sub,
-  toInt,
-  type Expr,
-} from '@kolmo/kernel';
+import { add, broadcast, constant, floor, ge, lookup, loop, max, min, mul, ne, neg } from '@kolmo/kernel';
+import { parameter, scatter, select, sub, toInt, toReal, type Expr } from '@kolmo/kernel';
 import { validate } from '@kolmo/market';
 import type { Formula } from '@kolmo/sde';
 import { formulaSchema } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import type { Action, DecisionProblem, Scene } from '../problem.js';
-import { checkRegimes, MOST_REGIMES } from '../regimes.js';
+import { between, inRegime, MOST_REGIMES } from '../regimes.js';
 import { controlFeatures } from './features.js';
-import { type Levels, levelsOf, lossOf, spacingFor, stepsIn } from './levels.js';
+import { isWhole, levelsFor, targetsIn } from './levels.js';
 import { type Setting, settingFields, stageOf } from './setting.js';
 
 /** A volume for one date, or ratchets: each `rate` holds while the inventory is at least `from`. */
@@ -42,7 +29,7 @@ export interface Storage extends Setting {
   readonly withdrawalCost?: Formula | undefined;
   /** Paid at the horizon, after its trade. It may use `inventory` and `price`. By default 0. */
   readonly terminal?: Formula | undefined;
-  /** How many equal steps lead from empty to full. By default as few as the rates allow. */
+  /** How many equal steps lead from empty to full. By default as few as fit the rates, or up to 100. */
   readonly levels?: number | undefined;
 }
 
@@ -74,7 +61,7 @@ const schema = z
     levels: z
       .int()
       .min(1)
-      .max(MOST_REGIMES - 2)
+      .max(MOST_REGIMES - 1)
       .optional(),
   })
   .refine(({ capacity, inventory = 0 }) => inventory <= capacity, {
@@ -82,111 +69,122 @@ const schema = z
     message: 'must be at most the capacity',
   });
 
-/** In each direction. Beyond that, only some of the amounts below the most are tried. */
-const MOST_AMOUNTS = 8;
-const LOSS_WORTH_A_NOTE = 1e-6;
+/** In each direction, on whole levels and between them. Beyond that, only some amounts below the most are tried. */
+const MOST_AMOUNTS = { whole: 8, graded: 3 };
+const MOST_TARGETS = 2;
+const SLACK = 1e-9;
+const SIDES = [
+  { name: 'inject', field: 'injection', sign: 1 },
+  { name: 'withdraw', field: 'withdrawal', sign: -1 },
+] as const;
 
 const ratchetsOf = (rate: Rate): Exclude<Rate, number> =>
   typeof rate === 'number' ? [{ from: 0, rate }] : rate;
-const rateAt = (rate: Rate, inventory: number): number =>
-  ratchetsOf(rate).findLast(({ from }) => from <= inventory * (1 + 1e-12))!.rate;
-
-function roundingNotes(rates: readonly number[], spacing: number): string[] {
-  const rounded = [...new Set(rates)].filter((rate) => lossOf(rate, spacing) > LOSS_WORTH_A_NOTE);
-  if (rounded.length === 0) return [];
-  const shown = (volume: number): number => Number(volume.toPrecision(5));
-  const lost = rounded.find((rate) => stepsIn(rate, spacing) === 0);
-  if (lost) {
-    const message = `levels must be enough for a step (${shown(spacing)}) to be no more than the least rate (${lost}).`;
-    throw new InputError(message, { field: 'levels' });
-  }
-  const changes = rounded
-    .map((rate) => `${rate} as ${shown(stepsIn(rate, spacing) * spacing)}`)
-    .join(' and ');
-  return [
-    `Inventory moves in steps of ${shown(spacing)}, so the value is for a store with the rate ${changes}. More levels round less.`,
-  ];
-}
-
-/** For each amount, from the least, the level that it leads to from each level. */
-function targetsOf(rate: Rate, sign: number, { volumes, spacing }: Levels): number[][] {
-  const top = volumes.length - 1;
-  const reach = volumes.map((held) => Math.min(stepsIn(rateAt(rate, held), spacing), top));
-  const count = Math.min(Math.max(...reach), MOST_AMOUNTS);
-  return Array.from({ length: count }, (_, k) =>
-    reach.map((steps, level) =>
-      Math.min(Math.max(level + sign * Math.ceil((steps * (k + 1)) / count), 0), top),
-    ),
-  );
-}
 
 export function storageProblem(given: Storage): DecisionProblem {
   const terms: Storage = validate(schema, given);
-  const { capacity, inventory = 0, price = 'S', injectionCost = 0, withdrawalCost = 0, terminal = 0 } = terms;
-  const { shared: stage, amount } = stageOf(terms, { fromToday: false, reserved: ['price', 'inventory'] });
-  const rates = [terms.injection, terms.withdrawal]
-    .flatMap(ratchetsOf)
-    .map(({ rate }) => Math.min(rate, capacity));
-  const sizes = { capacity, inventory, rates };
-  const spacing = terms.levels ? capacity / terms.levels : spacingFor(sizes);
-  checkRegimes(Math.ceil(capacity / spacing) + 2, 'capacity', 'The capacity over the least rate');
-  const levels = levelsOf(sizes, spacing);
-  const { volumes, start } = levels;
-  const trades = (['inject', 'withdraw'] as const).flatMap((side) => {
-    const targets =
-      side === 'inject' ? targetsOf(terms.injection, 1, levels) : targetsOf(terms.withdrawal, -1, levels);
-    const nameOf = (k: number): string =>
-      k + 1 === targets.length ? side : `${side} ${k + 1}/${targets.length}`;
-    return targets.map((next, k) => ({ side, name: nameOf(k), next }));
+  const { capacity, inventory = 0, price = 'S', injectionCost, withdrawalCost, terminal = 0 } = terms;
+  const {
+    shared: stage,
+    amount,
+    today,
+  } = stageOf(terms, { fromToday: false, reserved: ['price', 'inventory'] });
+  const priceOn = (scene: Scene): Expr => amount(price, 'price', scene);
+  const terminalOn = (scene: Scene, held: Expr): Expr =>
+    amount(terminal, 'terminal', scene, { price: priceOn(scene), inventory: held });
+  const held = parameter('inventory');
+  const targets = targetsIn(terminalOn(today, held), held, stage.values)
+    .filter((volume) => volume > 0 && volume < capacity)
+    .slice(0, MOST_TARGETS);
+  const shareOf = (volume: number): number => Math.min(volume / capacity, 1);
+  const shares = [
+    inventory,
+    ...targets,
+    ...SIDES.flatMap(({ field }) => ratchetsOf(terms[field]).map(({ rate }) => rate)),
+  ].map(shareOf);
+  const top = terms.levels ?? levelsFor(shares);
+  const isGraded = !isWhole(shares, top);
+  const inSteps = (volume: number): number =>
+    isGraded ? top * shareOf(volume) : Math.round(top * shareOf(volume));
+  const sides = SIDES.map((side) => {
+    const ratchets = ratchetsOf(terms[side.field]);
+    const reaches = ratchets.map(({ rate }) => inSteps(rate));
+    const amounts = isGraded ? MOST_AMOUNTS.graded : MOST_AMOUNTS.whole;
+    const starts = ratchets.map(({ from }) => (top * from) / capacity - SLACK);
+    return { ...side, reaches, starts, count: Math.min(Math.ceil(Math.max(...reaches)), amounts) };
   });
 
-  const priceOn = (scene: Scene): Expr => amount(price, 'price', scene);
-  function actions(scene: Scene, regime: Expr): Action[] {
-    const names = { price: priceOn(scene) };
-    const unitCosts = {
-      inject: add(names.price, amount(injectionCost, 'injectionCost', scene, names)),
-      withdraw: sub(names.price, amount(withdrawalCost, 'withdrawalCost', scene, names)),
-    };
-    const leftOver = (level: Expr): Expr =>
-      amount(terminal, 'terminal', scene, { ...names, inventory: lookup('storage.volumes', toInt(level)) });
+  const spacing = parameter('storage.spacing');
+
+  /** What the inventory of a level, or of a vector of them, is worth if this date is the last. */
+  function leftOver(scene: Scene): (level: Expr) => Expr {
+    const ofOne = (level: Expr): Expr => terminalOn(scene, mul(toReal(level), spacing));
     // Level by level, because a user's formula may hold vectors of its own.
     const table = loop({
-      count: toInt(select(scene.isLast, volumes.length, 0)),
-      state: broadcast(0, volumes.length),
-      step: (values, level) => scatter(values, level, leftOver(level)),
+      count: toInt(select(scene.isLast, top + 1, 0)),
+      state: broadcast(0, top + 1),
+      step: (values, level) => scatter(values, level, ofOne(level)),
     });
-    const atEnd = (level: Expr): Expr =>
-      regime.length ? gather(table, toInt(level)) : select(scene.isLast, leftOver(level), 0);
-    return [
-      { name: 'hold', reward: atEnd(regime), next: regime },
-      ...trades.map(({ side, name }, k) => {
-        const next = lookup(`storage.next${k}`, toInt(regime));
-        const paid = mul(unitCosts[side], lookup(`storage.bought${k}`, toInt(regime)));
-        return { name, reward: sub(atEnd(next), paid), next, allowed: ne(next, regime) };
-      }),
-    ];
+    const ofAll = between({ regimes: top + 1, isGraded }, (levels) => inRegime(table, levels));
+    return (level) => (level.length ? ofAll(level) : select(scene.isLast, ofOne(level), 0));
   }
 
-  const tables = trades.flatMap(({ next }, k) => [
-    [`storage.next${k}`, next],
-    [`storage.bought${k}`, next.map((to, from) => volumes[to] - volumes[from])],
+  function actions(scene: Scene, level: Expr): Action[] {
+    const atEnd = leftOver(scene);
+    const trades = sides.flatMap(({ name, field, sign, reaches, count }) => {
+      const cost = amount(terms[`${field}Cost`] ?? 0, `${field}Cost`, scene, { price: priceOn(scene) });
+      const perStep = mul(spacing, add(priceOn(scene), mul(sign, cost)));
+      const reach = reaches.reduce<Expr>(
+        (below, _, k) =>
+          select(
+            ge(level, lookup(`storage.${field}.starts`, k)),
+            lookup(`storage.${field}.reaches`, k),
+            below,
+          ),
+        constant(0),
+      );
+      const trade = (label: string, steps: Expr): Action => {
+        const next = min(max(add(level, mul(sign, steps)), 0), top);
+        const reward = sub(atEnd(next), mul(perStep, sub(next, level)));
+        return { name: label, reward, next, allowed: ne(next, level) };
+      };
+      const parts = Array.from({ length: count }, (_, k) => {
+        const part = mul(reach, (k + 1) / count);
+        return trade(
+          k + 1 === count ? name : `${name} ${k + 1}/${count}`,
+          isGraded ? part : neg(floor(sub(SLACK, part))),
+        );
+      });
+      const aimed = (isGraded || Math.max(...reaches) > count ? targets : []).map((target) => {
+        const apart = mul(sign, sub(inSteps(target) + (isGraded ? SLACK : 0), level));
+        return trade(`${name} to ${target}`, min(max(apart, 0), reach));
+      });
+      return [...parts, ...aimed];
+    });
+    return [{ name: 'hold', reward: atEnd(level), next: level }, ...trades];
+  }
+
+  const tables = sides.flatMap(({ field, reaches, starts }) => [
+    [`storage.${field}.reaches`, reaches],
+    [`storage.${field}.starts`, starts],
   ]);
+  const shape = [
+    isGraded,
+    targets.map((target) => [target, inSteps(target)]),
+    sides.map(({ count, reaches }) => [count, reaches.length, Math.max(...reaches) > count]),
+  ];
+  const note = `Values are interpolated between ${top + 1} levels of inventory. The policy keeps to the store's own rates, so the lower bound holds; the upper one is for those levels.`;
   return {
     ...stage,
-    key: JSON.stringify([
-      'storage',
-      stage.key,
-      trades.map(({ name }) => name),
-      price,
-      injectionCost,
-      withdrawalCost,
-      terminal,
-    ]),
-    values: { ...stage.values, ...Object.fromEntries(tables), 'storage.volumes': volumes },
-    regimes: volumes.length,
-    startRegime: start,
-    positions: volumes.map((held) => ({ inventory: held })),
-    notes: roundingNotes(rates, spacing),
+    key: JSON.stringify(['storage', stage.key, shape, price, injectionCost, withdrawalCost, terminal]),
+    values: { ...stage.values, ...Object.fromEntries(tables), 'storage.spacing': capacity / top },
+    regimes: top + 1,
+    startRegime: inSteps(inventory),
+    isGraded,
+    positions: Array.from({ length: top + 1 }, (_, level) => ({
+      inventory: level === top ? capacity : (capacity * level) / top,
+    })),
+    notes: isGraded ? [note] : [],
     actions,
     features: (scene) => controlFeatures(scene, [priceOn(scene)]),
     names: (scene) => ({ ...stage.names(scene), price: priceOn(scene) }),

@@ -3,7 +3,7 @@ import { add, column, defineKernel, div, mul, repeatedRun, seedParameters, selec
 import type { Call, Kernel } from '@kolmo/kernel';
 import { structureCache } from '@kolmo/sde/engine';
 import { checkStorage, DATE, date } from '../paths/states.js';
-import { everyRegime, inRegime } from '../regimes.js';
+import { between, everyRegime, inRegime } from '../regimes.js';
 import type { Collected } from '../regression/regression.js';
 import { mirrorControl } from '../rollout.js';
 import { decide, type Rule, unlessEnded } from '../rule.js';
@@ -36,7 +36,10 @@ function passKernel(
       ? mul(following.discount, worths[k])
       : add(
           mul(following.discount, reward),
-          unlessEnded(regime, (each) => inRegime(later, each)),
+          unlessEnded(
+            regime,
+            between(problem, (each) => inRegime(later, each)),
+          ),
         ),
   );
   let cash = isRealised ? pick(realised) : estimate;

@@ -37,6 +37,11 @@ const PRICES = {
   'american-put.json': async () => 11.69311,
   // Quadrature in two dimensions.
   'bermudan-max-call.json': async () => 13.902,
+  // Quadrature in one dimension.
+  'swing.json': async () => 28.093,
+  'bermudan-swaption.json': async () => 54_759.07,
+  // Becker, Cheridito and Jentzen (2019), table 3.
+  'callable-note.json': async () => 98.243,
   // A plain simulation in NumPy, with a standard error of 0.07.
   'autocallable.json': async () => 984.04,
   // The average of a Brownian motion on four dates is normal, with 15/32 of the variance of the last.

@@ -19,12 +19,12 @@ export type { Solution } from './solution.js';
 export { evaluatePolicy, fitPolicy, solveDecisions } from './solve.js';
 export type { WorkOptions } from './work.js';
 export type { Impulse, ImpulseControl } from './impulse/impulse.js';
-export type { CallableNote } from './notes/callable-note.js';
-export type { Swing } from './swing/swing.js';
+export { type CallableNote, callableNoteSchema } from './notes/callable-note.js';
+export { type Swing, swingSchema } from './swing/swing.js';
 export type { Curve, Setting } from './switching/setting.js';
 export type { Storage } from './switching/storage.js';
 export type { Regime, Switching } from './switching/switching.js';
-export type { BermudanSwaption } from '@kolmo/pricing/engine';
+export { type BermudanSwaption, bermudanSwaptionSchema } from '@kolmo/pricing/engine';
 export {
   type Control,
   controlProblem,

@@ -34,13 +34,6 @@ export function between(
   };
 }
 
-/** The same for numbers, whose regime 0 is at `first`. */
-export function valueBetween(values: Float64Array, first: number, regime: number): number {
-  const below = Math.floor(regime);
-  const low = values[first + below];
-  return regime === below ? low : low + (regime - below) * (values[first + below + 1] - low);
-}
-
 export const MOST_REGIMES = 2048;
 
 /** `cause` is what sets their number, as the start of a sentence. */

@@ -9,7 +9,7 @@ export interface Solution {
   /** What the policy earns on fresh paths: the lower bound, or the upper one if the problem's `sense` is `min`. */
   readonly price: number;
   readonly standardError: number;
-  /** The bound that needs nested simulation is missing if it was not asked for, or if actions move the state. */
+  /** The bound that needs nested simulation is missing if it was not asked for, if actions move the state, or if regimes are graded. */
   readonly lower?: number;
   readonly lowerError?: number;
   readonly upper?: number;

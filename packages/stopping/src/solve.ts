@@ -40,7 +40,7 @@ async function boundsOf(
   known?: LowerBound,
 ): Promise<Bounds> {
   const earned = known ?? (await valueOfRule(chain, rule, settings, partOf(work, 0, 0.4)));
-  if (settings.upperBound === false || hasImpulses(chain)) return { rule, earned };
+  if (settings.upperBound === false || hasImpulses(chain) || chain.problem.isGraded) return { rule, earned };
   return {
     rule,
     earned,

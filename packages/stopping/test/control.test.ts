@@ -63,7 +63,8 @@ describe('storage', () => {
     const terms = { ...STORE, capacity: 23, inventory: 3, injection: 4, withdrawal: 7, method: QUICK };
     const [whole, graded] = [await solveControl(terms), await solveControl({ ...terms, levels: 20 })];
     expect(whole.notes).toEqual([]);
-    expect(graded.notes[0]).toMatch(/interpolated between 21 levels/);
+    expect(graded.notes[0]).toMatch(/not whole steps of the 20/);
+    expect(graded).not.toHaveProperty('upper');
     expect(graded.value).toBeLessThan(whole.upper! + 4 * whole.upperError!);
     expect(graded.value / whole.value).toBeGreaterThan(0.985);
 
@@ -80,6 +81,26 @@ describe('storage', () => {
     fc.assert(property, { seed: 1, numRuns: 50 });
   });
 
+  test('can end on the inventory that the terms name, though the rates skip it', async () => {
+    const terms = {
+      capacity: 20,
+      inventory: 0,
+      injection: 10,
+      withdrawal: 10,
+      injectionCost: 0,
+      parameters: { owed: 5 },
+    };
+    const still = {
+      ...STORE,
+      ...terms,
+      price: 1,
+      market: { rate: 0 },
+      terminal: 'inventory < owed ? -100 : 0',
+      method: QUICK,
+    };
+    expect((await solveControl(still)).value).toBeCloseTo(-5, 9);
+  });
+
   test.each([
     [{ inventory: 9 }, /inventory must be at most the capacity/],
     [{ curves: { F: { until: [0.5], values: [3] } } }, /curves.F.until must rise, and reach the horizon/],
@@ -88,9 +109,7 @@ describe('storage', () => {
     [{ horizon: '2030-01-01' }, /^horizon/],
     [{ times: [0.5, 2] }, /times\[1\] must not be after/],
     [{ price: 'G * exp(S)' }, /price.*Unknown name "G"/],
-  ])('refuses %j', (terms, message) =>
-    expect(solveControl({ ...STORE, ...terms } as any)).rejects.toThrow(message),
-  );
+  ])('refuses %j', (terms, message) => expect(solveControl({ ...STORE, ...terms })).rejects.toThrow(message));
 });
 
 describe('switching', () => {
@@ -152,9 +171,7 @@ describe('switching', () => {
       { regimes: { off: { profit: 0, switchTo: { on: 1 } }, up: { profit: 1 } } },
       /regimes.off.switchTo must name one of up/,
     ],
-  ])('refuses %j', (terms, message) =>
-    expect(solveControl({ ...PLANT, ...terms } as any)).rejects.toThrow(message),
-  );
+  ])('refuses %j', (terms, message) => expect(solveControl({ ...PLANT, ...terms })).rejects.toThrow(message));
 });
 
 describe('impulse control', () => {
@@ -168,9 +185,9 @@ describe('impulse control', () => {
     impulses: { harvest: { moveTo: { x: 0 }, reward: 'x - 1' } },
     terminal: 'max(x - 1, 0)',
     method,
-  } as any;
+  };
 
-  function expectNear({ value, standardError }: any, known: number) {
+  function expectNear({ value, standardError }, known: number) {
     expect(value - 4 * standardError).toBeLessThan(known);
     expect(value + 4 * standardError).toBeGreaterThan(known - 0.003 * Math.abs(known));
   }
@@ -219,7 +236,7 @@ describe('impulse control', () => {
     );
     const solution = await solveControl({
       type: 'impulse',
-      model: { state: { x: 3 }, drift: { x: -2 }, diffusion: { x: 0.5 } } as any,
+      model: { state: { x: 3 }, drift: { x: -2 }, diffusion: { x: 0.5 } },
       market: { rate: 0.1 },
       horizon: 5,
       times: PERIODS,

@@ -15,6 +15,7 @@ import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js'
 import { sobolBasket } from './sobol.js';
 import { swaptionCases } from './swaption-calibration.js';
 import { stoppingCases } from './stopping.js';
+import { switchingCases } from './switching.js';
 
 export const cases: Readonly<Record<string, Case>> = {
   'heston-mc': hestonBuiltIn,
@@ -37,6 +38,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...bsdeCases,
   ...modelCases,
   ...stoppingCases,
+  ...switchingCases,
 };
 
 export function caseNamed(name: string): Case {

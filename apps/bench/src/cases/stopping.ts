@@ -25,7 +25,7 @@ function plainRegression(
   };
 }
 
-const FIELDS = ['standardError', 'lower', 'upper', 'upperError', 'interval'] as const;
+export const FIELDS = ['standardError', 'lower', 'upper', 'upperError', 'interval'] as const;
 /** These two are compared with published bounds and times, so they take enough paths for errors as small. */
 const IN_SUITE: Readonly<Record<string, number>> = {
   'maxcall-sym-d5-S100': 2 ** 23,
@@ -33,7 +33,7 @@ const IN_SUITE: Readonly<Record<string, number>> = {
 };
 
 /** With default settings otherwise. */
-function bounded(name: string, { summary, trades, known }: StoppingProblem): Case {
+export function bounded(name: string, { summary, trades, known }: StoppingProblem): Case {
   const paths = IN_SUITE[name];
   return {
     summary,

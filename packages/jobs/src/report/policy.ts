@@ -1,5 +1,5 @@
-// Where a policy acts, and by how much waiting beats acting. Both are for the regime that the problem starts in.
-import type { Policy } from '@kolmo/stopping';
+// Where a policy acts, and by how much waiting beats acting. Both are for one regime.
+import type { Policy, Position } from '@kolmo/stopping';
 import { significant } from '../summary/format.js';
 import { chart, COLOURS, evenly, quantity, thinned, WIDTH } from './chart.js';
 import type { Content, Markup } from './html.js';
@@ -7,6 +7,7 @@ import { figure } from './page.js';
 
 type State = Readonly<Record<string, Float64Array>>;
 interface Sampled {
+  readonly regime?: Position | undefined;
   readonly time: number;
   readonly state: State;
 }
@@ -23,10 +24,9 @@ const dateLabel = (time: number): string => `${significant(time, 3)} years`;
 /** Row by row: the action, and the worth of the first action less that of the best other, or NaN without a choice. */
 function opinions(
   policy: Policy,
-  time: number,
-  state: State,
+  { time, state, regime }: Sampled,
 ): { action: string; acts: boolean; timing: number; other: number }[] {
-  const { actions, values } = policy.decideAll({ time, state, extrapolate: true });
+  const { actions, values } = policy.decideAll({ time, state, regime, extrapolate: true });
   const [[first, waiting], ...others] = Object.entries(values);
   return actions.map((action, row) => {
     const allowed = others.map(([, worths]) => worths[row]).filter((worth) => !Number.isNaN(worth));
@@ -58,9 +58,9 @@ const TIMING_CAPTION =
 
 /** With one variable, the policy is drawn exactly, over the range that paths reach. */
 async function lineFigures(policy: Policy, name: string, dates: readonly Sampled[]): Promise<Markup[]> {
-  const scan = ({ time, state }: Sampled): (ReturnType<typeof opinions>[number] & { x: number })[] => {
-    const xs = evenly(spanOf(state[name]), POINTS);
-    return opinions(policy, time, { [name]: Float64Array.from(xs) }).map((opinion, k) => ({
+  const scan = (date: Sampled): (ReturnType<typeof opinions>[number] & { x: number })[] => {
+    const xs = evenly(spanOf(date.state[name]), POINTS);
+    return opinions(policy, { ...date, state: { [name]: Float64Array.from(xs) } }).map((opinion, k) => ({
       ...opinion,
       x: xs[k],
     }));
@@ -117,11 +117,21 @@ async function lineFigures(policy: Policy, name: string, dates: readonly Sampled
 }
 
 /** Two numbers that place a state: its own two, or else the extremes of its vector or its first variables. */
-function axesOf({ variables }: Policy): { title: string; at: (state: State, row: number) => number }[] {
+function axesOf({
+  variables,
+  problem,
+}: Policy): { title: string; at: (state: State, row: number) => number }[] {
   const entries = Object.entries(variables);
   const [name, length] = entries[0];
   const own = (state: State, row: number): Float64Array =>
     state[name].subarray(row * length, (row + 1) * length);
+  // An issuer's call turns on the worst assets.
+  if (length > 1 && problem.sense === 'min') {
+    return [
+      { title: `Lowest of ${name}`, at: (state, row) => own(state, row).toSorted()[0] },
+      { title: `Second lowest of ${name}`, at: (state, row) => own(state, row).toSorted()[1] },
+    ];
+  }
   if (length > 2) {
     return [
       { title: `Highest of ${name}`, at: (state, row) => own(state, row).toSorted()[length - 1] },
@@ -139,8 +149,8 @@ function axesOf({ variables }: Policy): { title: string; at: (state: State, row:
 /** With more, it is drawn at the states of some paths. */
 async function cloudFigures(policy: Policy, dates: readonly Sampled[]): Promise<Markup[]> {
   const [across, up] = axesOf(policy);
-  const values = chosenDates(dates).flatMap(({ time, state }) =>
-    opinions(policy, time, state).map((opinion, row) => ({
+  const values = chosenDates(dates).flatMap(({ time, state, regime }) =>
+    opinions(policy, { time, state, regime }).map((opinion, row) => ({
       ...opinion,
       date: dateLabel(time),
       x: across.at(state, row),
@@ -176,18 +186,20 @@ async function cloudFigures(policy: Policy, dates: readonly Sampled[]): Promise<
   const choices = values.filter(({ timing }) => !Number.isNaN(timing));
   if (choices.length === 0) return [boundary];
   const line = { ...zeroLine, transform: [{ aggregate: [{ op: 'count', as: 'rows' }] }] };
-  const timing = await panels(choices, quantity('other', 'Worth of acting now'), quantity('timing', TIMING), [
-    line,
-  ]);
+  const x =
+    policy.problem.sense === 'min' ? quantity('x', across.title) : quantity('other', 'Worth of acting now');
+  const timing = await panels(choices, x, quantity('timing', TIMING), [line]);
   return [boundary, figure('The timing value', TIMING_CAPTION, timing)];
 }
 
-export async function policyFigures(policy: Policy): Promise<Content> {
+/** By default in the regime that the problem starts in. */
+export async function policyFigures(policy: Policy, regime?: Position): Promise<Content> {
   const variables = Object.entries(policy.variables);
   if (variables.length === 0) return [];
   const isLine = variables.length === 1 && variables[0][1] <= 1;
   const wanted = new Set(thinned(policy.times, MOST_DATES));
   const dates: Sampled[] = [];
-  for (const date of policy.sample(isLine ? 4 * PATHS : PATHS)) if (wanted.has(date.time)) dates.push(date);
+  for (const date of policy.sample(isLine ? 4 * PATHS : PATHS))
+    if (wanted.has(date.time)) dates.push({ ...date, regime });
   return isLine ? lineFigures(policy, variables[0][0], dates) : cloudFigures(policy, dates);
 }

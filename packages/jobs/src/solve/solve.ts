@@ -11,6 +11,9 @@ export type { Solved, SolveOptions } from './solver.js';
 /** Each loads when a job of its type runs. */
 const SOLVERS: Readonly<Record<string, () => Promise<{ solve: Solver }>>> = {
   bsde: () => import('./bsde.js'),
+  switching: () => import('./control.js'),
+  storage: () => import('./control.js'),
+  impulse: () => import('./control.js'),
 };
 
 function refuseType(type: unknown, isPriceJob: boolean): never {

@@ -1,6 +1,7 @@
 import { type Greeks, isRateProduct } from '@kolmo/pricing';
 import { entriesOf } from '../greek-entries.js';
 import type { PriceJobResult } from '../price.js';
+import { boundFacts } from './bounds.js';
 import { count, counted, percent, significant, toError } from './format.js';
 import { describeProduct } from './product.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
@@ -84,36 +85,9 @@ function rateFacts({
   return facts;
 }
 
-function boundFacts({
-  lower,
-  lowerError,
-  upper,
-  upperError,
-  interval,
-  outerPaths,
-  innerPaths,
-  ...result
-}: PriceJobResult): Facts['facts'] {
-  const shown = (value: number): string => toError(value, result.standardError);
-  const nested = outerPaths
-    ? `; by duality, on ${count(outerPaths)} paths with ${count(innerPaths!)} inner ones`
-    : '';
-  const [own, dual] = ['; what the policy earns on fresh paths', nested];
-  const isPaying = result.policy?.problem.sense === 'min';
-  const bound = (label: string, value?: number, error = 0, how = ''): Facts['facts'] =>
-    value === undefined ? [] : [[label, shown(value), `standard error ${significant(error, 2)}${how}`]];
-  return [
-    ...bound('Lower bound', lower, lowerError, isPaying ? dual : own),
-    ...bound('Upper bound', upper, upperError, isPaying ? own : dual),
-    ...(interval
-      ? [['Interval', interval.map(shown).join(' to '), 'holds the value with 95% confidence'] as const]
-      : []),
-  ];
-}
-
-function priceUnit({ job: { product } }: PriceJobResult): string {
+function priceUnit({ job: { product }, parRate }: PriceJobResult): string {
   const { notional, initial } = product as { notional?: number; initial?: unknown };
-  const isSized = isRateProduct(product) || initial !== undefined;
+  const isSized = isRateProduct(product) || parRate !== undefined || initial !== undefined;
   if (!isSized) return 'in the currency of the spot';
   return `for a notional of ${(notional ?? 1).toLocaleString('en-US', { maximumFractionDigits: 10 })}`;
 }

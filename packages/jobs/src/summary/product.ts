@@ -18,7 +18,10 @@ export function describeProduct(product: { readonly type: string }): string {
   const terms = product as Record<string, unknown>;
   const { payoff, strike, barrier, barrierType, fixings, expiry, maturity, tenor } = terms;
   const right = terms.right ?? terms.side;
-  const name = type === 'path' ? 'Path-dependent' : type.charAt(0).toUpperCase() + type.slice(1);
+  const name =
+    type === 'path'
+      ? 'Path-dependent'
+      : type.charAt(0).toUpperCase() + type.slice(1).replace(/-(?=note|swaption)/, ' ');
   const dates = Array.isArray(fixings) ? fixings.length : fixings;
   return [
     typeof right === 'string'
@@ -29,6 +32,7 @@ export function describeProduct(product: { readonly type: string }): string {
     strike !== undefined && `strike ${amount(strike)}`,
     typeof barrierType === 'string' && `${barrierType} at ${amount(barrier)}`,
     typeof dates === 'number' && counted(dates, 'fixing'),
+    typeof terms.rights === 'number' && counted(terms.rights, 'right'),
     lifetime(expiry ?? maturity),
     tenor !== undefined && `tenor ${amount(tenor)}`,
   ]

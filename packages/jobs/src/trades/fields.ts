@@ -2,6 +2,7 @@
 import { timeFieldKind } from '@kolmo/market';
 import { methodSchema, productSchema, rateModelSchema, rateProductSchema } from '@kolmo/pricing';
 import { modelSchema } from '@kolmo/sde';
+import { bermudanSwaptionSchema, callableNoteSchema, swingSchema } from '@kolmo/stopping';
 import * as z from 'zod';
 import { regressionMethodSchema } from '../any-method.js';
 
@@ -34,7 +35,7 @@ function shapeOf(name: string, schema: Json): Shape {
     number: takes('number', 'integer'),
     list: takes('array'),
     boolean: takes('boolean'),
-    time: timeFieldKind(name) !== undefined || ['tenor', 'every', 'dates'].includes(name),
+    time: timeFieldKind(name) !== undefined || ['tenor', 'every', 'dates', 'refraction'].includes(name),
     words: words.filter((word) => typeof word === 'string'),
   };
 }
@@ -66,7 +67,13 @@ let known: Record<Part, Catalogue> | undefined;
 
 export const catalogues = (): Record<Part, Catalogue> =>
   (known ??= {
-    product: catalogueOf(productSchema, rateProductSchema),
+    product: catalogueOf(
+      productSchema,
+      rateProductSchema,
+      bermudanSwaptionSchema,
+      swingSchema,
+      callableNoteSchema,
+    ),
     market: new Map([['', new Map<string, Shape>(Object.entries(MARKET))]]),
     model: catalogueOf(modelSchema, rateModelSchema),
     method: catalogueOf(

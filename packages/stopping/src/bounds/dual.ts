@@ -15,7 +15,7 @@ import type { Estimate } from '@kolmo/pricing/engine';
 import { structureCache } from '@kolmo/sde/engine';
 import { type Chain, familyOf } from '../paths/chain.js';
 import { DATE, date, rowsOf, simulateStates, stateInColumns, type States } from '../paths/states.js';
-import { everyRegime, valueBetween } from '../regimes.js';
+import { everyRegime } from '../regimes.js';
 import { notFinite } from '../regression/pilot.js';
 import { rolloutKernel, startingFrom } from '../rollout.js';
 import { decide, type Rule } from '../rule.js';
@@ -81,7 +81,7 @@ function surplusOn(choices: Choices, continuation: Float64Array, later: Surplus,
   const [best, own] = [new Float64Array(chosen.length), new Float64Array(chosen.length)];
   for (let path = 0; path < discount.length; path++) {
     const after = (values: Float64Array, at: number): number =>
-      next[at] < 0 ? 0 : valueBetween(values, path * regimes, next[at]);
+      next[at] < 0 ? 0 : values[path * regimes + next[at]];
     const worth = (at: number): number => discount[path] * (rewards[at] + after(continuation, at));
     for (let regime = 0; regime < regimes; regime++) {
       const [position, first] = [path * regimes + regime, path * width + regime];
@@ -145,9 +145,7 @@ export async function dualityGap(
     work.report((1 - k / chain.dates) ** (isFitted ? 1 : 2));
   }
   const gaps = surplus.best.map((best, position) => best - surplus.own[position]);
-  const gap = sampleEstimate(
-    new Float64Array(outerPaths).map((_, path) => valueBetween(gaps, path * regimes, startRegime)),
-  );
+  const gap = sampleEstimate(gaps.filter((_, position) => position % regimes === startRegime));
   if (!Number.isFinite(gap.value)) throw notFinite('A reward');
   return { ...gap, outerPaths, innerPaths };
 }

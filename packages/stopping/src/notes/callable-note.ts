@@ -28,7 +28,7 @@ export interface CallableNote extends Omit<Autocallable, 'type' | 'paymentTimes'
 
 const { paymentTimes: _, ...noteFields } = autocallableSchema.shape;
 
-const schema = z
+export const callableNoteSchema = z
   .strictObject({
     ...noteFields,
     type: z.literal('callable-note'),
@@ -50,7 +50,7 @@ export function callableNoteProblem({ steps, scheme, ...trade }: Trade): Decisio
   const model = validate(modelSchema, trade.model, 'model');
   const market = validate(dividendMarketSchema, trade.market, 'market');
   const { callPrice = 1, ...note } = validate(
-    schema,
+    callableNoteSchema,
     resolveTimes<object>(trade.product as object, trade.market as MarketInput),
     'product',
   );

@@ -27,7 +27,7 @@ export interface Swing extends OptionTerms {
   readonly volume?: number | undefined;
 }
 
-const schema = z
+export const swingSchema = z
   .strictObject({
     type: z.literal('swing'),
     ...termFields,
@@ -72,7 +72,7 @@ export function swingProblem({ steps, scheme, ...trade }: Trade): DecisionProble
   const model = validate(modelSchema, trade.model, 'model');
   const market: Market = validate(dividendMarketSchema, trade.market, 'market');
   const { refraction = 0, ...product } = validate(
-    schema,
+    swingSchema,
     resolveTimes<object>(trade.product as object, trade.market as MarketInput),
     'product',
   );

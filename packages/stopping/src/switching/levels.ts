@@ -2,8 +2,7 @@
 import { type Expr, postorder } from '@kolmo/kernel';
 import type { KernelValues } from '@kolmo/sde/engine';
 
-const MOST_EXACT = 256;
-const BETWEEN = { fewest: 32, most: 100 };
+const MOST_LEVELS = 256;
 
 const fractionOf = (steps: number): number => steps - Math.floor(steps);
 
@@ -16,23 +15,20 @@ export const isWhole = (shares: readonly number[], levels: number): boolean =>
  * inventory, and the count that adds the least is taken.
  */
 export function levelsFor(shares: readonly number[]): number {
-  const counts = Array.from({ length: MOST_EXACT }, (_, k) => k + 1);
+  const counts = Array.from({ length: MOST_LEVELS }, (_, k) => k + 1);
   const exact = counts.find((levels) => isWhole(shares, levels));
   if (exact) return exact;
   const noise = (levels: number): number =>
     shares.reduce((total, share) => total + fractionOf(share * levels) * fractionOf(-share * levels), 0) /
     levels ** 2;
-  return counts
-    .slice(BETWEEN.fewest - 1, BETWEEN.most)
-    .reduce((best, levels) => (noise(levels) < noise(best) ? levels : best));
+  return counts.reduce((best, levels) => (noise(levels) < noise(best) ? levels : best));
 }
 
 /** The numbers that a formula subtracts from `inventory` or compares it with. Missing one by a step costs a step. */
 export function targetsIn(formula: Expr, inventory: Expr, values: KernelValues): number[] {
   const found = postorder([formula])
     .filter(
-      ({ op, args }) =>
-        ['sub', 'min', 'max', 'lt', 'le', 'eq', 'ne'].includes(op) && args.includes(inventory),
+      ({ op, args }) => ['sub', 'min', 'max', 'lt', 'le', 'eq'].includes(op) && args.includes(inventory),
     )
     .flatMap(({ args }) =>
       args.map(({ op, value, name }) => (op === 'constant' ? value : values[name ?? ''])),

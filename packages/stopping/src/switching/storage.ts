@@ -29,7 +29,7 @@ export interface Storage extends Setting {
   readonly withdrawalCost?: Formula | undefined;
   /** Paid at the horizon, after its trade. It may use `inventory` and `price`. By default 0. */
   readonly terminal?: Formula | undefined;
-  /** How many equal steps lead from empty to full. By default as few as fit the rates, or up to 100. */
+  /** How many equal steps lead from empty to full. By default as few as fit the rates, or up to 256. */
   readonly levels?: number | undefined;
 }
 
@@ -173,7 +173,7 @@ export function storageProblem(given: Storage): DecisionProblem {
     targets.map((target) => [target, inSteps(target)]),
     sides.map(({ count, reaches }) => [count, reaches.length, Math.max(...reaches) > count]),
   ];
-  const note = `Values are interpolated between ${top + 1} levels of inventory. The policy keeps to the store's own rates, so the lower bound holds; the upper one is for those levels.`;
+  const note = `The volumes are not whole steps of the ${top} from empty to full, so values are interpolated. The policy keeps to the store's terms and earns the value given, but there is no upper bound.`;
   return {
     ...stage,
     key: JSON.stringify(['storage', stage.key, shape, price, injectionCost, withdrawalCost, terminal]),

@@ -19,7 +19,7 @@ const FEWEST_ROWS = 20;
 const ASIDE_SHARE = 0.125;
 const MOST_ROUNDS = 60;
 /** It stops after this many rounds that together take less than `LEAST_GAIN` off the error. */
-const PATIENCE = 3;
+const PATIENCE = 4;
 const LEAST_GAIN = 0.05;
 /** Warps and order are chosen from a first fit of this many rounds. */
 const PILOT_ROUNDS = 4;

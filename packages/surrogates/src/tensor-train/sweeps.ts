@@ -17,7 +17,7 @@ export interface Rows {
 /** The cores are orthonormal, and so nearly are their features, which leaves conjugate gradients little to do. */
 const GRADIENT_STEPS = 3;
 /** A coefficient's prior variance is at least this share of the noise in it, so that it can grow from nothing. */
-const LEAST_PRIOR = 0.1;
+const LEAST_PRIOR = 0.01;
 
 /** Label minus fit, weighted. */
 export function residuals(cores: readonly Core[], { bases, weights, labels }: Rows): Float64Array {

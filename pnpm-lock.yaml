@@ -466,6 +466,9 @@ importers:
       '@kolmo/math':
         specifier: workspace:^
         version: link:../math
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../nn
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../pricing

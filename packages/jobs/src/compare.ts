@@ -3,7 +3,7 @@ import { InputError } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
 import { mean } from '@kolmo/math';
-import { ALGORITHMS, priceByRegression, problemOf, regressionSchema } from '@kolmo/stopping';
+import { ALGORITHMS, isNeural, priceByRegression, problemOf, regressionSchema } from '@kolmo/stopping';
 import type { RegressionMethod, RegressionRequest, RegressionResult } from '@kolmo/stopping';
 import { LEARNERS } from '@kolmo/surrogates';
 import * as z from 'zod';
@@ -50,13 +50,13 @@ const SIZES = { trainingPaths: 4000, paths: 20_000, outerPaths: 128, innerPaths:
 
 function methodFor(
   name: string,
-  { degree, terms, learner, algorithm, ...shared }: RegressionMethod,
+  { degree, terms, learner, algorithm, network, ...shared }: RegressionMethod,
 ): RegressionMethod {
   // Naming the algorithm stops the default from changing its fit after a look at the gap.
   const own = { algorithm: algorithm ?? ALGORITHMS[0], ...shared };
   if (name === 'polynomial') return { ...own, degree, terms };
   const known = ALGORITHMS.find((each) => each === name);
-  if (known) return { ...shared, algorithm: known };
+  if (known) return { ...shared, algorithm: known, ...(isNeural({ algorithm: known }) && { network }) };
   const hasSettings = typeof learner === 'object' && 'type' in learner && learner.type === name;
   return { ...own, learner: hasSettings ? learner : name };
 }

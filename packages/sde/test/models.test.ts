@@ -95,7 +95,7 @@ describe('distributions', () => {
     );
   });
 
-  test.each([0.1, 0.5, 0.8])('fractional Brownian motion has its covariance at hurst %d', async (hurst) => {
+  test.each([0.1, 0.5, 0.8, 1])('fractional Brownian motion has its covariance at hurst %d', async (hurst) => {
     const times = [0, 0.01, 0.3, 0.31, 1, 4];
     const model = { type: 'fractional-brownian', start: 0, hurst, volatility: 2 };
     const { values } = await simulate({ model, times, paths: 10_000 });

@@ -11,6 +11,8 @@ export type { Rule } from './rule.js';
 export {
   ALGORITHMS,
   type Design,
+  isNeural,
+  type NetworkSettings,
   solveFields,
   type SolveSettings,
   type TrainingSettings,

@@ -11,6 +11,8 @@ export const ALGORITHMS = [
   'regress-later',
   'bundling',
   'dynamic-chebyshev',
+  'deep-stopping',
+  'neural-boundary',
 ] as const;
 const DESIGNS = ['paths', 'sequential', 'sobol', 'halton', 'latin-hypercube', 'grid'] as const;
 
@@ -31,6 +33,15 @@ export interface Design {
 /** A learner of @kolmo/surrogates, its name, or its name as `type` beside its settings. */
 export type LearnerChoice = Learner | string | { readonly type: string; readonly [setting: string]: unknown };
 
+/** The networks of `deep-stopping` and `neural-boundary`, and their training on each date. */
+export interface NetworkSettings {
+  readonly hidden?: readonly number[] | undefined;
+  readonly steps?: number | undefined;
+  readonly batch?: number | undefined;
+  /** The peak of Adam's learning rate. */
+  readonly rate?: number | undefined;
+}
+
 export interface TrainingSettings {
   readonly algorithm?: (typeof ALGORITHMS)[number] | undefined;
   readonly trainingPaths?: number | undefined;
@@ -49,6 +60,9 @@ export interface TrainingSettings {
   readonly bundles?: number | undefined;
   /** For `dynamic-chebyshev`: nodes along each state. */
   readonly nodes?: number | undefined;
+  readonly network?: NetworkSettings | undefined;
+  /** How many moving averages of the model's variables the policy sees. By default only networks get any, where the model is not Markov. */
+  readonly history?: number | undefined;
   /** Default true. */
   readonly controlVariates?: boolean | undefined;
 }
@@ -75,6 +89,9 @@ export interface SolveSettings extends TrainingSettings, LowerSettings, DualSett
   /** False leaves out the upper bound. */
   readonly upperBound?: boolean | undefined;
 }
+
+export const isNeural = ({ algorithm }: TrainingSettings): boolean =>
+  algorithm === 'deep-stopping' || algorithm === 'neural-boundary';
 
 const whole = (least: number, most: number): z.ZodOptional<z.ZodInt> =>
   z.int().min(least).max(most).optional();
@@ -112,6 +129,15 @@ export const solveFields = {
     .optional(),
   bundles: whole(1, 4096),
   nodes: whole(3, 1025),
+  network: z
+    .strictObject({
+      hidden: z.array(z.int().min(1).max(1024)).max(8).optional(),
+      steps: whole(1, 100_000),
+      batch: whole(1, 2 ** 20),
+      rate: z.number().positive().max(1).optional(),
+    })
+    .optional(),
+  history: whole(0, 10),
   controlVariates: z.boolean().optional(),
   paths: whole(2, LIMITS.paths),
   outerPaths: whole(2, 2 ** 20),

@@ -4,6 +4,7 @@ import { hasImpulses } from './bounds/dual.js';
 import { gapWithin } from './bounds/gap.js';
 import { type LowerBound, valueOfRule } from './bounds/lower.js';
 import { stepEffect, withMoreSteps } from './bounds/steps.js';
+import { withHistory } from './deep/history.js';
 import { type Fitted, learnOnOwnRange } from './impulse/own-range.js';
 import { Chain } from './paths/chain.js';
 import { Policy } from './policy/policy.js';
@@ -91,7 +92,7 @@ export async function solveDecisions(
   problem: DecisionProblem,
   settings: SolveSettings & WorkOptions = {},
 ): Promise<Solution> {
-  const given = new Chain(problem);
+  const given = new Chain(withHistory(problem, settings));
   const work = workFor(given, settings);
   const isOwnChoice = CHOICES.every((name) => settings[name] === undefined);
   const end = isOwnChoice ? 0.8 : 1;
@@ -122,9 +123,9 @@ export async function fitPolicy(
   problem: DecisionProblem,
   settings: TrainingSettings & WorkOptions = {},
 ): Promise<Policy> {
-  const chain = new Chain(problem);
+  const chain = new Chain(withHistory(problem, settings));
   const { rule, domain } = await firstRule(chain, settings, workFor(chain, settings));
-  return new Policy(problem, rule, domain);
+  return new Policy(chain.problem, rule, domain);
 }
 
 /** Both bounds of any policy, such as `new Policy(problem, rule)` with a rule of your own. */

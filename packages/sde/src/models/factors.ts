@@ -50,7 +50,7 @@ export const cirSchema = z.strictObject({
 export const fractionalBrownianSchema = z.strictObject({
   type: z.literal('fractional-brownian'),
   start: z.number().optional(),
-  hurst: z.number().gt(0).lt(1),
+  hurst: z.number().gt(0).max(1),
   volatility: size,
 });
 

@@ -31,15 +31,14 @@ function incrementCorrelation(dates: readonly number[], hurst: number, deviation
 function weightsFor(dates: readonly number[], hurst: number): Float64Array {
   const n = dates.length;
   const deviations = dates.map((date, i) => (date - (dates[i - 1] ?? 0)) ** hurst);
-  const factor = choleskySync({
-    values: incrementCorrelation(dates, hurst, deviations),
-    rows: n,
-    columns: n,
-  });
+  const correlation = { values: incrementCorrelation(dates, hurst, deviations), rows: n, columns: n };
+  // With an index of 1 the path is a straight line, so the first draw serves all increments.
+  const factor =
+    hurst < 1 ? choleskySync(correlation).values : correlation.values.map((_, at) => Number(at % n === 0));
   const weights = new Float64Array((n * (n + 1)) / 2);
   for (let i = 0, at = 0; i < n; i++) {
     for (let j = 0; j <= i; j++, at++) {
-      weights[at] = (j < i ? weights[at - i] : 0) + deviations[i] * factor.values[i * n + j];
+      weights[at] = (j < i ? weights[at - i] : 0) + deviations[i] * factor[i * n + j];
     }
   }
   return weights;

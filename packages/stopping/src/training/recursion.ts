@@ -2,21 +2,21 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { chebyshev, type Learner, LEARNERS } from '@kolmo/surrogates';
+import { withNetworks } from '../deep/method.js';
 import { Chain } from '../paths/chain.js';
-import { widthOf } from '../paths/states.js';
 import { lengthsOf } from '../paths/variables.js';
 import { inputsOf } from '../regression/inputs.js';
 import { learnerRegression } from '../regression/learner.js';
 import { pilotOf } from '../regression/pilot.js';
 import { polynomialRegression } from '../regression/polynomial.js';
 import type { Rule } from '../rule.js';
-import type { LearnerChoice, TrainingSettings } from '../settings.js';
+import { isNeural, type LearnerChoice, type TrainingSettings } from '../settings.js';
 import type { Work } from '../work.js';
 import { alongPaths } from './along-paths.js';
 import { laterInBundles } from './bundles.js';
 import { checkedBox, onDesign } from './designs.js';
 import type { Teacher } from './teacher.js';
-import { isBridged } from './trails.js';
+import { storedPerPath } from './trails.js';
 
 /** A way to fit each date, and the rule that the fits make. */
 interface Method {
@@ -35,7 +35,7 @@ const USUAL_DESIGN = { count: 1000, replicates: 32 };
 const CHEBYSHEV = { nodes: [65, 21, 11], paths: 250_000 };
 
 export function defaultTrainingPaths(chain: Chain, { learner }: TrainingSettings): number {
-  const perPath = (isBridged(chain) ? 2 : chain.dates) * widthOf(chain) + 2 * chain.problem.regimes;
+  const perPath = storedPerPath(chain) + 2 * chain.problem.regimes;
   const affordable = Math.max(USUAL_LABELS / (chain.dates * chain.problem.regimes), FEWEST_USUAL_PATHS);
   return Math.ceil(
     Math.min(USUAL_PATHS[learner ? 'learner' : 'polynomial'], USUAL_STORAGE / perPath, affordable),
@@ -126,11 +126,17 @@ function dynamicChebyshev({ problem }: Chain, settings: TrainingSettings, work: 
 async function methodOf(chain: Chain, settings: TrainingSettings, work: Work): Promise<Method> {
   const { algorithm = 'longstaff-schwartz', degree } = settings;
   if (algorithm !== 'bundling') refuseAny(settings, ['bundles'], 'unless the algorithm is bundling');
+  if (!isNeural(settings))
+    refuseAny(settings, ['network'], 'unless the algorithm is deep-stopping or neural-boundary');
   if (algorithm === 'dynamic-chebyshev') return dynamicChebyshev(chain, settings, work);
   refuseAny(settings, ['nodes'], 'unless the algorithm is dynamic-chebyshev');
   if (algorithm === 'longstaff-schwartz') return regressNow(chain, settings, work);
   refuseAny(settings, ['lookAhead'], `for ${algorithm}`);
   if (algorithm === 'tsitsiklis-van-roy') return regressNow(chain, { ...settings, lookAhead: 1 }, work);
+  if (isNeural(settings)) {
+    refuseAny(settings, ['degree', 'terms', 'learner', 'design'], `for ${algorithm}`);
+    return withNetworks(chain, settings, work);
+  }
   refuseAny(settings, ['features', 'terms', 'learner', 'design'], `for ${algorithm}`);
   const bundles = algorithm === 'bundling' ? settings.bundles : 1;
   const paths = settings.trainingPaths ?? USUAL_PATHS.polynomial;

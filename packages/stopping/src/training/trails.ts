@@ -3,8 +3,9 @@ import { add, broadcast, column, drawNormals, gather, lookup, mul } from '@kolmo
 import { drawNormalPair, parameter, randomStream, sqrt, stack, sub, toInt, type Expr } from '@kolmo/kernel';
 import { type KernelValues, toFormulas } from '@kolmo/sde/engine';
 import { type Chain, family, familyOf, type State } from '../paths/chain.js';
-import { checkStorage, date, simulateStates, stateInColumns, stepFrom } from '../paths/states.js';
+import { checkStorage, date, simulateStates, stateInColumns, stepFrom, widthOf } from '../paths/states.js';
 import type { Work } from '../work.js';
+import { recordedTrails, recordedWidth } from './recorded.js';
 
 type Arrays = Readonly<Record<string, Float64Array>>;
 
@@ -74,5 +75,15 @@ function bridgedTrails(chain: Chain, count: number): Trails {
 export const isBridged = ({ problem: { process, memory }, isDirect }: Chain): boolean =>
   process.exactBridge && !!process.dynamics.brownian && !process.market.dividends && !memory && isDirect;
 
-export const trailsOf = async (chain: Chain, count: number, work: Work): Promise<Trails> =>
-  isBridged(chain) ? bridgedTrails(chain, count) : storedTrails(chain, count, work);
+const isRecorded = (chain: Chain): boolean => 2 * recordedWidth(chain) < widthOf(chain);
+
+/** How many numbers the trails keep of each path. */
+export function storedPerPath(chain: Chain): number {
+  if (isBridged(chain)) return 2 * widthOf(chain);
+  return chain.dates * (isRecorded(chain) ? recordedWidth(chain) : widthOf(chain));
+}
+
+export async function trailsOf(chain: Chain, count: number, work: Work): Promise<Trails> {
+  if (isBridged(chain)) return bridgedTrails(chain, count);
+  return (isRecorded(chain) ? recordedTrails : storedTrails)(chain, count, work);
+}

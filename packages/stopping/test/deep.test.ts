@@ -1,0 +1,140 @@
+import { fitPolicy, loadPolicy, priceByRegression, problemOf } from '@kolmo/stopping';
+import { describe, expect, test, vi } from 'vitest';
+
+vi.setConfig({ testTimeout: 120_000 });
+
+const bermudan = (exerciseTimes, payoff, more = {}) => ({
+  type: 'bermudan',
+  expiry: 1,
+  exerciseTimes,
+  payoff,
+  ...more,
+});
+const blackScholes = { type: 'black-scholes', volatility: 0.2 };
+const put = {
+  model: blackScholes,
+  market: { spot: 40, rate: 0.06 },
+  product: bermudan(25, 'max(40 - S, 0)'),
+};
+const fractional = (hurst) => ({
+  model: { type: 'fractional-brownian', hurst, volatility: 1, start: 0 },
+  market: { spot: 1, rate: 0 },
+  product: bermudan(10, 'S'),
+});
+const SMALL = { trainingPaths: 16_384, paths: 20_000, outerPaths: 64, innerPaths: 128 };
+const price = (trade, method = {}, more = {}) =>
+  priceByRegression({
+    ...trade,
+    method: { algorithm: 'deep-stopping', ...SMALL, network: { hidden: [12, 12], batch: 256 }, ...method },
+    threads: 1,
+    ...more,
+  });
+
+function expectAround({ lower, lowerError, upper, upperError }, known, gap) {
+  expect(lower - 4 * lowerError).toBeLessThan(known);
+  expect(upper + 4 * upperError).toBeGreaterThan(known);
+  expect(upper - lower).toBeLessThan(gap);
+}
+
+/** A binomial tree for `put`, with the highest spot at which it is exercised on date 12. */
+function tree(stepsADate = 200) {
+  const steps = 25 * stepsADate;
+  const [up, growth] = [Math.exp(0.2 / Math.sqrt(steps)), Math.exp(0.06 / steps)];
+  const chance = (growth - 1 / up) / (up - 1 / up);
+  const values = Float64Array.from({ length: steps + 1 }, (_, k) =>
+    Math.max(40 - 40 * up ** (2 * k - steps), 0),
+  );
+  let [boundary, delta] = [0, 0];
+  for (let step = steps - 1; step >= 0; step--) {
+    if (step === 0) delta = (values[1] - values[0]) / (40 * (up - 1 / up));
+    for (let k = 0; k <= step; k++) {
+      values[k] = (chance * values[k + 1] + (1 - chance) * values[k]) / growth;
+      if (step % stepsADate > 0 || step === 0) continue;
+      const spot = 40 * up ** (2 * k - step);
+      if (step === 12 * stepsADate && 40 - spot > values[k]) boundary = spot;
+      values[k] = Math.max(values[k], 40 - spot);
+    }
+  }
+  return { value: values[0], delta, boundary };
+}
+
+describe.each(['deep-stopping', 'neural-boundary'])('%s', (algorithm) => {
+  test('gives the value, delta and boundary of a tree, and a policy that can be saved', async () => {
+    const { value, delta, boundary } = tree();
+    const result = await price(put, { algorithm }, { greeks: ['delta'] });
+    expectAround(result, value, 0.005 * value);
+    expect(Math.abs(result.greeks.delta - delta)).toBeLessThan(4 * result.greekErrors.delta + 0.003);
+
+    const saved = await loadPolicy(result.policy.toBytes());
+    const questions = [boundary - 1, boundary + 1].map((S) => ({ time: 0.48, state: { S } }));
+    expect(questions.map((question) => saved.decide(question).action)).toEqual(['exercise', 'hold']);
+    expect(saved.decide(questions[1])).toEqual(result.policy.decide(questions[1]));
+  });
+
+  test('bounds a call on the better of two assets', async () => {
+    const market = { spot: [100, 100], rate: 0.05, dividendYield: 0.1 };
+    const product = bermudan(9, 'max(max(S) - 100, 0)', { expiry: 3 });
+    // Andersen and Broadie's (2004) binomial value.
+    expectAround(await price({ model: blackScholes, market, product }, { algorithm }), 13.902, 0.1);
+  });
+});
+
+test('a neural boundary has one threshold on each date, however poorly it is trained', async () => {
+  const network = { hidden: [12, 12], steps: 1, batch: 8, rate: 0.2 };
+  const policy = await fitPolicy(problemOf(put), {
+    algorithm: 'neural-boundary',
+    trainingPaths: 64,
+    network,
+  });
+  const S = Float64Array.from({ length: 200 }, (_, k) => 20 + k / 10);
+  for (const time of policy.times) {
+    const { actions } = policy.decideAll({ time, state: { S }, extrapolate: true });
+    expect(actions).toEqual(actions.toSorted());
+  }
+});
+
+test('an Asian payoff has the value that a polynomial finds', async () => {
+  const memory = { state: { total: 0 }, update: { total: 'total + S' } };
+  const asian = { ...put, product: bermudan(10, 'max(40 - total / (fixing + 1), 0)', memory) };
+  const other = await price(asian, { algorithm: 'longstaff-schwartz', network: undefined });
+  const deep = await price(asian);
+  expect(Math.abs(deep.price - other.price)).toBeLessThan(
+    4 * Math.hypot(deep.standardError, other.standardError),
+  );
+  expect(deep.converged).toBe(true);
+});
+
+describe('a fractional Brownian motion', () => {
+  test('that is a straight line is stopped at once if it falls, and otherwise at the end', async () => {
+    expectAround(await price(fractional(1)), 0.9 / Math.sqrt(2 * Math.PI), 0.002);
+  });
+
+  test('is worth more to a policy that sees its past, as the bounds show', async () => {
+    const [seeing, blind] = [await price(fractional(0.7)), await price(fractional(0.7), { history: 0 })];
+    expect(seeing.policy.variables).toEqual({ S: 0, past_S: 5 });
+    expect(seeing.upper - seeing.lower).toBeLessThan(0.005);
+    expect(seeing.price - blind.price).toBeGreaterThan(
+      4 * Math.hypot(seeing.standardError, blind.standardError),
+    );
+    expect(blind.upper + 4 * blind.upperError).toBeGreaterThan(seeing.price);
+  });
+});
+
+test.each([
+  [put, { algorithm: 'longstaff-schwartz' }, /network must be left out/],
+  [put, { degree: 3 }, /degree must be left out for deep-stopping/],
+  [put, { network: { hidden: [0] } }, /network.hidden/],
+  [put, { history: 11 }, /history/],
+  [
+    { ...put, product: bermudan(2, 'past_S', { state: { past_S: 0 }, update: { past_S: 'S' } }) },
+    { history: 2 },
+    /past_S/,
+  ],
+  [
+    { ...put, product: { type: 'swing', payoff: '40 - S', expiry: 1, exerciseTimes: 10, rights: 2 } },
+    {},
+    /only a choice between holding and stopping/,
+  ],
+])('refuses settings that do not fit (%#)', async (trade, method, message) => {
+  await expect(price(trade, method)).rejects.toThrow(message);
+});

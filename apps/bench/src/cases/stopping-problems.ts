@@ -10,6 +10,7 @@ export interface StoppingProblem {
   readonly trades: readonly Trade[];
   /** The true or the published value of each. */
   readonly known?: readonly number[];
+  readonly method?: RegressionRequest['method'];
 }
 
 interface Lognormal {

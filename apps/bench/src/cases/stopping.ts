@@ -1,5 +1,6 @@
 import { priceByRegression, type RegressionRequest, type RegressionResult } from '@kolmo/stopping';
 import { type Case, largestDistance, trial } from '../case.js';
+import { deepStoppingProblems } from './deep-stopping-problems.js';
 import { maxCall, put, type StoppingProblem, stoppingProblems } from './stopping-problems.js';
 
 /** The peers' method: a plain polynomial, no variance reduction and no upper bound. */
@@ -33,7 +34,7 @@ const IN_SUITE: Readonly<Record<string, number>> = {
 };
 
 /** With default settings otherwise. */
-export function bounded(name: string, { summary, trades, known }: StoppingProblem): Case {
+export function bounded(name: string, { summary, trades, known, method: own }: StoppingProblem): Case {
   const paths = IN_SUITE[name];
   return {
     summary,
@@ -44,7 +45,8 @@ export function bounded(name: string, { summary, trades, known }: StoppingProble
       trial(
         async () => {
           const results: RegressionResult[] = [];
-          for (const trade of trades) results.push(await priceByRegression({ ...trade, method, ...options }));
+          for (const trade of trades)
+            results.push(await priceByRegression({ ...trade, method: { ...own, ...method }, ...options }));
           return results;
         },
         (results) => {
@@ -78,6 +80,9 @@ export const stoppingCases: Readonly<Record<string, Case>> = {
     1_000_000,
   ),
   ...Object.fromEntries(
-    Object.entries(stoppingProblems).map(([name, problem]) => [name, bounded(name, problem)]),
+    Object.entries({ ...stoppingProblems, ...deepStoppingProblems }).map(([name, problem]) => [
+      name,
+      bounded(name, problem),
+    ]),
   ),
 };

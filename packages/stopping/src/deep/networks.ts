@@ -14,6 +14,8 @@ export type Networks = Record<string, Network>;
 
 /** The share of plain least squares in the loss. It makes the timing value right far from the boundary too. */
 const EVERYWHERE = 0.3;
+/** Keeps the timing value's sign from being lost in rounding, however far its slope falls. */
+const LEAST_SLOPE = 1e-3;
 
 export function networksOf({ inputs, hidden, isBoundary }: Shape, copies = 1): Networks {
   const shared = { hidden, activation: 'relu', outputGain: 0, copies } as const;
@@ -34,7 +36,7 @@ export function timingValue(
   let own = gather(outputs, 0);
   if (boundary) {
     const level = boundary(x.length > 1 ? slice(x, 1, x.length - 1) : [1], date);
-    own = mul(sub(level, gather(x, 0)), softplus(own));
+    own = mul(sub(level, gather(x, 0)), add(softplus(own), LEAST_SLOPE));
   }
   return select(hasChoice, own, gather(outputs, 1));
 }

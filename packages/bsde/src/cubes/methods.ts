@@ -45,8 +45,8 @@ export type CubeMethod = z.infer<(typeof cubeMethodSchemas)[number]>;
 export interface Plan {
   /** Numbers kept for each cube and date. */
   readonly width: number;
-  /** The order in h that the error estimate assumes. Kinks and obstacles leave even the default first order. */
-  readonly order: number;
+  /** Of the error in h: with kinks or an obstacle, and without. */
+  readonly orders: { readonly least: number; readonly smooth: number };
   /** The settings at a number of steps, with the defaults filled in. */
   settings(steps: number): CubeMethod & { readonly edge: number };
   /** About how many operations a cube takes on one date. */
@@ -85,7 +85,7 @@ export function planOf(equation: Equation, method: CubeMethod): Plan {
     const work = 50 * terms * designSize(dimension, degree);
     return {
       width: terms + dimension,
-      order: 1,
+      orders: { least: 1, smooth: 2 },
       settings: (steps) => ({
         ...method,
         steps,
@@ -102,7 +102,7 @@ export function planOf(equation: Equation, method: CubeMethod): Plan {
       inLanes(method.samples ?? rawBfstTheorem(dimension, degree, steps).samples);
     return {
       width: terms,
-      order: 1,
+      orders: { least: 1, smooth: 1 },
       // The slides' calibration, in which edge^(degree + 1) is of order h.
       settings: (steps) => ({
         ...method,
@@ -124,7 +124,7 @@ export function planOf(equation: Equation, method: CubeMethod): Plan {
   const count = (steps: number): number => inLanes(method.samples ?? Math.max(1024, 8 * terms * steps ** 2));
   return {
     width: terms * (1 + dimension),
-    order: 1 / 2,
+    orders: { least: 1 / 2, smooth: 1 / 2 },
     settings: (steps) => ({ ...method, steps, degree, samples: count(steps), edge: edgeAt(steps, 2, 1 / 4) }),
     work: (steps) => (100 * dimension + 4 * terms * dimension) * steps * count(steps),
     scheme: () => cached((geometry) => stratifiedScheme(geometry, degree, count), method.samples),

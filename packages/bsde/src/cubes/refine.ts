@@ -12,7 +12,7 @@ import { CubeSolution } from './solution.js';
 export const MOST_BYTES = 1e9;
 /** Operations on the finest grid when the user sets neither steps nor tolerance, and when they set a tolerance. */
 const [USUAL_WORK, MOST_WORK] = [1.1e12, 2e13];
-const RELATIVE_TOLERANCE = 1e-4;
+const relativeTolerance = (dimension: number): number => (dimension > 3 ? 5e-4 : 1e-4);
 
 export function bytesOf(layout: Layout, { width }: Pick<Plan, 'width'>): number {
   const { cubes, box } = sizeOf(layout);
@@ -27,12 +27,18 @@ function ladderTo(finest: number, most: number): number[] {
   return ladder;
 }
 
-/** The error that the last change implies at this order, unless the change before it shows that one to be luck. */
-function errorOf(values: readonly number[], ladder: readonly number[], order: number): number {
+/** Whether the last three changes point one way, each under a third of the one before. */
+function fallsSteadily(values: readonly number[]): boolean {
+  const changes = values.slice(1).map((value, k) => value - values[k]).slice(-3);
+  return changes.length === 3 && changes.slice(1).every((change, k) => changes[k] / change > 3);
+}
+
+/** The error that the last change implies, unless the change before it shows that one to be luck. */
+function errorOf(values: readonly number[], ladder: readonly number[], { orders }: Plan): number {
   const last = values.length - 1;
+  const order = fallsSteadily(values) ? orders.smooth : orders.least;
   const size = (k: number): number => ladder[k] ** -order;
-  const implied = (k: number): number =>
-    (Math.abs(values[k] - values[k - 1]) * size(last)) / (size(k - 1) - size(k));
+  const implied = (k: number): number => (Math.abs(values[k] - values[k - 1]) * size(last)) / (size(k - 1) - size(k));
   if (last === 0 || !Number.isFinite(implied(last))) return Infinity;
   return Math.max(implied(last), (last > 1 && implied(last - 1)) || 0);
 }
@@ -83,13 +89,13 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
     const estimates = points.map(({ t, x }, k): Estimate => {
       const found = solution.at(t, x);
       history[k].push(found.value);
-      return { ...found, error: errorOf(history[k], ladder, plan.order) };
+      return { ...found, error: errorOf(history[k], ladder, plan) };
     });
     const [{ value, error }] = estimates;
     convergence.push({ level: steps, value, error, size: cubes.total });
 
     const tolerance =
-      method.tolerance ?? RELATIVE_TOLERANCE * scaleOf(estimates[0], forward.horizon, frame.terminalSize);
+      method.tolerance ?? relativeTolerance(forward.dimension) * scaleOf(estimates[0], forward.horizon, frame.terminalSize);
     const isSettled =
       !method.steps && level > 1 && estimates.every((estimate) => estimate.error <= tolerance);
     if (!isSettled && level < ladder.length - 1) continue;

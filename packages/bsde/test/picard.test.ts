@@ -41,6 +41,24 @@ test('default risk in 100 dimensions takes this method by default, and misses wi
   expect(distance(linear.value, 60.7806853)).toBeLessThan(4 * linear.standardError);
 });
 
+test('two interest rates on 100 assets, and the linear price when they are one', async () => {
+  const rates = (lend) => ({
+    dimension: 100,
+    horizon: 0.5,
+    x0: 100,
+    parameters: { lend },
+    drift: '0.06 * x',
+    diffusion: '0.2 * x',
+    driver: '-0.06 * y + (0.06 - lend) * max(y - sum(z) / 0.2, 0)',
+    terminal: 'max(max(x) - 120, 0) - 2 * max(max(x) - 150, 0)',
+    ...picard({ depth: 3, tolerance: 0.04 }),
+  });
+  const [{ value, standardError }, linear] = [await solveBsde(rates(0.04)), await solveBsde(rates(0.06))];
+  expect(distance(value, 21.174)).toBeLessThan(4 * standardError);
+  expect(distance(linear.value, 21.0932)).toBeLessThan(4 * linear.standardError);
+  expect(distance(linear.value, 21.174)).toBeGreaterThan(4 * linear.standardError);
+});
+
 test('Y and Z at other points and times, the horizon among them', async () => {
   const evaluateAt = [
     { t: 0.6, x: [0.3, -0.5, 0.1] },

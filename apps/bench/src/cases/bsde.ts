@@ -94,6 +94,7 @@ const byDefault = (summary: string, equation: Bsde, known: number): Case => ({
   summary,
   sizes: {},
   float64Only: true,
+  isReference: true,
   prepare: (_, options) => solving(equation, known, options),
 });
 
@@ -109,6 +110,7 @@ const logisticCases: Record<string, Case<'size'> | Case<'steps'>> = {
     summary: 'The same by RawBfst, against the exact value of its time scheme at 10, 20, 30 or 40 steps',
     sizes: { steps: 10 },
     float64Only: true,
+    isReference: true,
     prepare: ({ steps }, options) =>
       solving({ ...logistic(5), method: { type: 'rawbfst', steps } }, EXPLICIT_SCHEME[steps] ?? 0.5, options),
   } satisfies Case<'steps'>,
@@ -116,6 +118,7 @@ const logisticCases: Record<string, Case<'size'> | Case<'steps'>> = {
     summary: 'The same by stratified regression',
     sizes: { steps: 6 },
     float64Only: true,
+    isReference: true,
     prepare: ({ steps }, options) =>
       solving({ ...logistic(5), method: { type: 'stratified', steps } }, 0.5, options),
   } satisfies Case<'steps'>,
@@ -142,7 +145,7 @@ export const bsdeCases: Readonly<Record<string, Case>> = {
       terminal: 'max(max(x) - 120, 0) - 2 * max(max(x) - 150, 0)',
     },
     // From peers/different_rates.py.
-    21.175,
+    21.174,
   ),
   'default-risk-100': byDefault(
     'The least of 100 assets, from a seller whose default depends on the price',

@@ -29,7 +29,10 @@ function ladderTo(finest: number, most: number): number[] {
 
 /** Whether the last three changes point one way, each under a third of the one before. */
 function fallsSteadily(values: readonly number[]): boolean {
-  const changes = values.slice(1).map((value, k) => value - values[k]).slice(-3);
+  const changes = values
+    .slice(1)
+    .map((value, k) => value - values[k])
+    .slice(-3);
   return changes.length === 3 && changes.slice(1).every((change, k) => changes[k] / change > 3);
 }
 
@@ -38,7 +41,8 @@ function errorOf(values: readonly number[], ladder: readonly number[], { orders 
   const last = values.length - 1;
   const order = fallsSteadily(values) ? orders.smooth : orders.least;
   const size = (k: number): number => ladder[k] ** -order;
-  const implied = (k: number): number => (Math.abs(values[k] - values[k - 1]) * size(last)) / (size(k - 1) - size(k));
+  const implied = (k: number): number =>
+    (Math.abs(values[k] - values[k - 1]) * size(last)) / (size(k - 1) - size(k));
   if (last === 0 || !Number.isFinite(implied(last))) return Infinity;
   return Math.max(implied(last), (last > 1 && implied(last - 1)) || 0);
 }
@@ -95,7 +99,8 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
     convergence.push({ level: steps, value, error, size: cubes.total });
 
     const tolerance =
-      method.tolerance ?? relativeTolerance(forward.dimension) * scaleOf(estimates[0], forward.horizon, frame.terminalSize);
+      method.tolerance ??
+      relativeTolerance(forward.dimension) * scaleOf(estimates[0], forward.horizon, frame.terminalSize);
     const isSettled =
       !method.steps && level > 1 && estimates.every((estimate) => estimate.error <= tolerance);
     if (!isSettled && level < ladder.length - 1) continue;

@@ -1,4 +1,4 @@
-import { pause } from '#threads';
+import { pause } from '#pause';
 
 const YIELD_MILLISECONDS = 50;
 

@@ -112,7 +112,9 @@ test(
     expect(imports).toEqual([]);
     expect(gzipSync(code).length).toBeLessThan(30_000);
     expect(
-      moduleIds.filter((id) => /zod|ml-matrix|fft\.js|kernel.dist.(?!(pause|errors|messages)\.js)/.test(id)),
+      moduleIds.filter((id) =>
+        /zod|ml-matrix|fft\.js|kernel.dist.(?!((executor.web-)?pause|errors|messages)\.js)/.test(id),
+      ),
     ).toEqual([]);
     const bundled = await import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
     expect(bundled.loadPredictor(surrogate.toBytes()).gradient([100, 0.2]).spot).toBeCloseTo(0.2, 12);

@@ -1,12 +1,8 @@
 import { availableParallelism } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { StartThread } from './protocol.js';
 
 export const defaultThreads = (): number => availableParallelism();
-
-/** Lets timers and events run. */
-export const pause = (): Promise<void> => setImmediate();
 
 export const startThread: StartThread = (onResult, onFailure) => {
   // The parent's flags, such as --input-type or a loader, may not suit a worker.

@@ -2,9 +2,6 @@ import type { StartThread } from './protocol.js';
 
 export const defaultThreads = (): number => navigator.hardwareConcurrency;
 
-/** Lets timers and events run. */
-export const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
-
 export const startThread: StartThread = (onResult, onFailure) => {
   // Bundlers recognise exactly this form.
   const worker = new Worker(new URL('./web-worker.js', import.meta.url), { type: 'module' });

@@ -1,4 +1,5 @@
-import { defaultThreads, pause } from '#threads';
+import { pause } from '#pause';
+import { defaultThreads } from '#threads';
 import { InputError } from '../errors.js';
 import { inOrder, type Executor } from '../executor/executor.js';
 import { checkThreads, threadExecutor } from '../executor/pool.js';

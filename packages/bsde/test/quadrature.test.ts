@@ -179,6 +179,12 @@ test('evaluateAt and domain widen the solution, which refuses what it does not c
   expect(() => solution.y(0, [1, 2])).toThrow(/x has 2 numbers, but the dimension is 1/);
 });
 
+test('points among the paths from x0 add no cubes', async () => {
+  const request = { ...logistic(3), ...inSteps(4) };
+  const asked = await solveBsde({ ...request, evaluateAt: [{ t: 1, x: [2, -1, 1] }] });
+  expect(asked.cubes).toEqual((await solveBsde(request)).cubes);
+});
+
 test.each(['quadrature', 'rawbfst', 'stratified'])(
   'a %s solution repeats on two threads and from its file',
   async (type) => {

@@ -22,8 +22,8 @@ export interface Frame {
   centre(t: number): number[];
   /** The deviation of a Gaussian whose tail is as wide as the paths'. It never falls with time. */
   spread(t: number): number;
-  /** The distance from the centre of the farthest point that the solution must cover. */
-  readonly reach: number;
+  /** The points that the solution must cover, by their time and distance from the centre. */
+  readonly wanted: readonly { readonly t: number; readonly distance: number }[];
   /** A driver's term in z moves the paths that matter, by Girsanov's theorem: this is how far, by the horizon. */
   readonly push: number;
   /** The root mean square of the terminal value. */
@@ -153,9 +153,10 @@ export async function frameOf({ equation, points, corners, options }: Task): Pro
   });
   const centre = (t: number): number[] => means.map((values) => interpolated(values, t / horizon));
   const pushed = widths.map((width, i) => (width * Math.sqrt(horizon) * sums.push[i]) / PATHS);
-  const distances = [...points, ...corners.map((x) => ({ t: 0, x }))].map(({ t, x }) =>
-    Math.hypot(...relativeTo(inverse, centre(t), stateAt(forward, x))),
-  );
+  const wanted = [...points, ...corners.map((x) => ({ t: 0, x }))].map(({ t, x }) => ({
+    t,
+    distance: Math.hypot(...relativeTo(inverse, centre(t), stateAt(forward, x))),
+  }));
   return {
     axes,
     centre,
@@ -168,6 +169,6 @@ export async function frameOf({ equation, points, corners, options }: Task): Pro
       ),
     ),
     terminalSize: rootMeanSquare(terminal),
-    reach: distances.reduce((a, b) => Math.max(a, b)),
+    wanted,
   };
 }

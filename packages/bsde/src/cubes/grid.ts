@@ -26,11 +26,17 @@ export interface Cubes {
 
 /** In few dimensions, it costs little to solve this many deviations around x0. */
 const FREE_REACH = [2, 2, 1];
+/** The normal quantile of 95% of the paths. */
+const AMONG = 1.645;
 
 /** `edge` is in deviations of the last date's state. The tail that is cut off falls as the steps rise. */
 export function layoutOf(frame: Frame, { dimension, horizon }: Forward, steps: number, edge: number): Layout {
   const times = Array.from({ length: steps + 1 }, (_, date) => (horizon * date) / steps);
-  const reach = Math.max(frame.reach, FREE_REACH[dimension - 1] ?? 0);
+  // A point among the paths from x0 needs no more room. The date before it must hold it.
+  const among = gaussianRadius(dimension, AMONG);
+  const reach = frame.wanted
+    .map(({ t, distance }) => distance - among * frame.spread(Math.max(t - horizon / steps, 0)))
+    .reduce((a, b) => Math.max(a, b), FREE_REACH[dimension - 1] ?? 0);
   const ball = (quantile: number, margin: number, push = 0): number[] => {
     const radius = gaussianRadius(dimension, quantile);
     return times.map((t) => (reach + radius * frame.spread(t) + (push * t) / horizon) / edge + margin);

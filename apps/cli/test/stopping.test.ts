@@ -46,6 +46,12 @@ test('a table of trades takes regression for the rows that no grid can price', a
   expect([trades[0].lower, trades[0].upper]).toEqual([expect.closeTo(1.982, 2), expect.closeTo(1.982, 2)]);
 });
 
+test('a payoff that reads the time takes regression, even on one asset', async () => {
+  const product = { type: 'bermudan', expiry: 1, exerciseTimes: 4, payoff: 't * (1 - t)' };
+  const job = jobFile('clock.json', { ...MAX_CALL, market: { spot: 100, rate: 0 }, product, greeks: false });
+  expect(await json('price', job)).toMatchObject({ method: 'regression', price: expect.closeTo(0.25, 9) });
+});
+
 test('compare ranks learners on shared paths', async () => {
   const job = jobFile('compared.json', { ...MAX_CALL, method: { ...SMALL, degree: 0 } });
   const { learners } = await json(

@@ -334,8 +334,8 @@ describe('refusals', () => {
   const heston = { type: 'heston', v0: 0.04, kappa: 1.5, theta: 0.04, volOfVol: 0.5, rho: -0.7 };
 
   test.each([
-    [{ model: heston }, /got "heston".*early exercise by simulation/],
-    [{ market: { ...market, spot: [100, 90] } }, /one asset.*early exercise by simulation/],
+    [{ model: heston }, /got "heston".*"regression" method/],
+    [{ market: { ...market, spot: [100, 90] } }, /one asset.*"regression" method/],
     [{ method: { type: 'monte-carlo' } }, /"integral-equation" or "finite-difference"/],
     [{ product: { ...product, type: 'asian' }, method: { type: 'finite-difference' } }, /got "asian"/],
     [{ product: { ...put, type: 'bermudan', exerciseTimes: [0.5, 2] } }, /after the expiry/],

@@ -1,5 +1,5 @@
 // A model, a market and a product as a problem for the grid.
-import { InputError } from '@kolmo/kernel';
+import { formulaNames, InputError } from '@kolmo/kernel';
 import { assetCount, dividendsOf, dividendYieldOf, forward, spotOf } from '@kolmo/market';
 import type { Trade } from '../exact-methods.js';
 import type { Product } from '../products/index.js';
@@ -23,6 +23,12 @@ function termsOf(product: Product): OptionTerms | undefined {
   };
 }
 
+const readsClock = ({ payoff, parameters }: OptionTerms): boolean =>
+  typeof payoff === 'string' &&
+  formulaNames(payoff, { field: 'product.payoff' }).variables.some(
+    (name) => (name === 't' || name === 'fixing') && !Object.hasOwn(parameters ?? {}, name),
+  );
+
 /** Why the grid cannot price a trade, if it cannot. */
 export function gridRefusal({ model, market, product }: Trade): InputError | undefined {
   const later = hasEarlyExercise(product)
@@ -39,6 +45,8 @@ export function gridRefusal({ model, market, product }: Trade): InputError | und
   }
   if (hasEarlyExercise(product) && (product as Remembered).state)
     return refusal('product.state', 'left out', 'one');
+  if (hasEarlyExercise(product) && readsClock(product as OptionTerms))
+    return refusal('product.payoff', 'free of t and fixing', 'one that is not');
   if (assetCount(market) > 1) return refusal('market.spot', 'one asset', assetCount(market));
   if (hasLocalVolatility(model)) return undefined;
   return refusal(

@@ -62,7 +62,7 @@ export function optionProblem({ steps, scheme, exerciseDates, ...trade }: Trade)
   const process = processOf({ ...inMarket, dates: times.length });
   const exercise = exerciseOf(product);
   const declared = declareParameters('product.parameters', product.parameters);
-  const clock = (time: Expr, index: Expr): Named => ({ t: time, fixing: toReal(index) });
+  const clock = (time: Expr, index: Expr): Named => ({ t: time, fixing: toReal(index), ...declared.scope });
   const scope = (variables: Named, own: Named): Named =>
     scopeOf(snapshotOf(variables), { ...declared.scope, ...own });
 

@@ -20,7 +20,8 @@ import { positiveNumber } from '@kolmo/kernel/settings';
 import { dot } from '@kolmo/math';
 import { DEFAULT_PREFIX, type Slot } from './bind.js';
 import { isTrained } from './objective.js';
-import { boundsOf, byWeight, type Layout } from './weights.js';
+import type { SlotValue } from './tensor.js';
+import { byWeight, lowerOf, upperOf, type Layout } from './weights.js';
 
 export interface AdamOptions {
   /** Default 0.9. */
@@ -66,8 +67,30 @@ function defineUpdate(): Kernel<'weights' | 'mean' | 'square', 'check'> {
 let updateKernel: ReturnType<typeof defineUpdate> | undefined;
 
 /** One number where all are the same, which the kernel then need not read for each weight. */
-const compact = (values: Float64Array): number | Float64Array =>
-  values.every((value) => value === values[0]) ? values[0] : values;
+function columnOf(layout: Layout, valueOf: (slot: Slot) => SlotValue): number | Float64Array {
+  const [first, ...others] = layout.slots.map(valueOf);
+  return typeof first === 'number' && others.every((value) => value === first)
+    ? first
+    : byWeight(layout, valueOf);
+}
+
+/** Joins the tensors' gradients into one vector. A kernel's sums usually lie so already, and need no copy. */
+function gradientReader({ slots, size }: Layout): (sums: Sums) => Float64Array {
+  const trained = slots
+    .filter(isTrained)
+    .map(({ name, offset }) => [`${DEFAULT_PREFIX}.${name}`, offset] as const);
+  let joined: Float64Array | undefined;
+  return (sums) => {
+    const { buffer, byteOffset } = sums[trained[0][0]];
+    const isInPlace = ([name, offset]: (typeof trained)[number]): boolean =>
+      sums[name].buffer === buffer && sums[name].byteOffset === byteOffset + 8 * offset;
+    if (trained.length === slots.length && trained.every(isInPlace))
+      return new Float64Array(buffer, byteOffset, size);
+    joined ??= new Float64Array(size);
+    for (const [name, offset] of trained) joined.set(sums[name], offset);
+    return joined;
+  };
+}
 
 /** `where` is asked at the first step. The weights are kept in float64, whatever precision the gradient has. */
 export function adam(
@@ -83,26 +106,19 @@ export function adam(
   positiveNumber('epsilon', epsilon);
   if (weightDecay !== 0) positiveNumber('weightDecay', weightDecay);
   if (clip !== undefined) positiveNumber('clip', clip);
-  const trained = layout.slots
-    .filter(isTrained)
-    .map(({ name, offset }) => [`${DEFAULT_PREFIX}.${name}`, offset] as const);
-  const bySlot = (valueOf: (slot: Slot) => number): number | Float64Array =>
-    compact(byWeight(layout, valueOf));
-  const { lower, upper } = boundsOf(layout);
-  const gradient = new Float64Array(layout.size);
+  const gradientIn = gradientReader(layout);
   const fixed = {
-    gradient,
     weights: state.weights,
-    own: bySlot(({ rate }) => rate),
-    decay: bySlot(({ role, rate }) => (role === 'matrix' ? rate * weightDecay : 0)),
-    lower: compact(lower),
-    upper: compact(upper),
+    own: columnOf(layout, ({ rate }) => rate),
+    decay: columnOf(layout, ({ role, rate }) => (role === 'matrix' ? rate * weightDecay : 0)),
+    lower: columnOf(layout, lowerOf),
+    upper: columnOf(layout, upperOf),
   };
   let update: ReturnType<typeof repeatedRun<'weights' | 'mean' | 'square', 'check'>> | undefined;
 
   return async (sums, rows, rate) => {
     update ??= repeatedRun((updateKernel ??= defineUpdate()), where());
-    for (const [name, offset] of trained) gradient.set(sums[name], offset);
+    const gradient = gradientIn(sums);
     const scale = Math.min(1 / rows, clip === undefined ? 1 : clip / Math.sqrt(dot(gradient, gradient)));
     // Both bias corrections are folded into the step's size and epsilon.
     const root = Math.sqrt(1 - beta2 ** (state.step + 1));
@@ -110,7 +126,7 @@ export function adam(
     const result = await update({
       rows: layout.size,
       parameters: { beta1, beta2, epsilon: epsilon * root, rate, size, scale },
-      columns: { mean: state.mean, square: state.square, ...fixed },
+      columns: { gradient, mean: state.mean, square: state.square, ...fixed },
     });
     const isFinite = Number.isFinite(result.sums.check[0]);
     state.mean = isFinite ? result.outputs.mean : state.mean.slice();

@@ -89,7 +89,7 @@ const BINDERS: { readonly [Type in Part['type']]: Binder<Extract<Part, { type: T
         refuse(`${name}.start`, `must be a finite number in [${lower}, ${upper}], got ${quote(value)}`);
     }
     // JSON saves an infinite bound as null.
-    const bounds = { lower: () => lower ?? -Infinity, upper: () => upper ?? Infinity };
+    const bounds = { lower: lower ?? -Infinity, upper: upper ?? Infinity };
     return declare({ name: 'value', shape, start: (_, k) => starts[k % starts.length], ...bounds })();
   },
   embedding(name, part, declare) {

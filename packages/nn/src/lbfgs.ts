@@ -6,7 +6,7 @@ import { DEFAULT_PREFIX } from './bind.js';
 import { ENGINE_SETTINGS, Runner, type EngineOptions, type Rows } from './engine.js';
 import { isTrained, MAX_STEPS, type Objective } from './objective.js';
 import type { Model, Parts } from './parts.js';
-import { boundsOf, startingWeights } from './weights.js';
+import { byWeight, lowerOf, startingWeights, upperOf } from './weights.js';
 
 export interface LbfgsOptions extends Rows, EngineOptions {
   /** Weights to start from, best those of `train`. They are copied. */
@@ -38,7 +38,7 @@ export async function trainLbfgs<P extends Parts>(
     refuse('objective', 'has batchNorm, whose statistics only train can follow');
   const weights = startingWeights(parts, options.start, seed);
   const runner = new Runner(objective, weights, { ...options, precision }, iterations);
-  const { lower, upper } = boundsOf(objective);
+  const [lower, upper] = [byWeight(objective, lowerOf), byWeight(objective, upperOf)];
   for (const { offset, length } of slots.filter((slot) => !isTrained(slot))) {
     for (const bound of [lower, upper]) bound.set(weights.subarray(offset, offset + length), offset);
   }

@@ -42,7 +42,11 @@ export function defineResiduals<P extends Parts>(options: {
   if (size > MAX_WEIGHTS)
     refuse('parts', `may have ${MAX_WEIGHTS} weights for least squares, got ${size}; use train`);
   const isBounded = ({ lower, upper, length }: Layout['slots'][number]): boolean =>
-    Array.from({ length }).some((_, k) => Number.isFinite(lower?.(k)) || Number.isFinite(upper?.(k)));
+    [lower, upper].some((bound) =>
+      typeof bound === 'function'
+        ? Array.from({ length }, (_, k) => bound(k)).some(Number.isFinite)
+        : Number.isFinite(bound),
+    );
   const held = slots.find((slot) => !isTrained(slot) || isBounded(slot));
   if (held)
     refuse(

@@ -1,6 +1,9 @@
 import { concat, toReal, type Expr, type Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 
+/** One number for a whole tensor, or one for each position in a copy of it. */
+export type SlotValue = number | ((position: number) => number);
+
 /** One array of weights, as the layer that needs it describes it. */
 export interface TensorSpec {
   readonly name: string;
@@ -8,8 +11,8 @@ export interface TensorSpec {
   readonly shape: readonly number[];
   /** The initial value at a position of one copy. */
   readonly start: (uniform: () => number, position: number) => number;
-  readonly lower?: (position: number) => number;
-  readonly upper?: (position: number) => number;
+  readonly lower?: SlotValue;
+  readonly upper?: SlotValue;
   /** Weight decay applies to a `matrix`. The optimiser leaves a `statistic` alone. */
   readonly role?: 'matrix' | 'statistic';
 }

@@ -3,6 +3,7 @@ import { quote } from '@kolmo/kernel/messages';
 import { seededUniform } from '@kolmo/math/seeded';
 import { bindParts, DEFAULT_PREFIX, type Slot } from './bind.js';
 import type { Model, Parts } from './parts.js';
+import type { SlotValue } from './tensor.js';
 
 export interface Layout {
   readonly slots: readonly Slot[];
@@ -16,14 +17,13 @@ export function layoutOf(parts: Parts): Layout {
   return { slots, size };
 }
 
-export function byWeight(
-  { slots, size }: Layout,
-  valueOf: (slot: Slot, position: number) => number,
-): Float64Array {
+export function byWeight({ slots, size }: Layout, valueOf: (slot: Slot) => SlotValue): Float64Array {
   const values = new Float64Array(size);
   for (const slot of slots) {
-    const each = slot.length / slot.copies;
-    for (let k = 0; k < slot.length; k++) values[slot.offset + k] = valueOf(slot, k % each);
+    const { offset, length, copies } = slot;
+    const value = valueOf(slot);
+    if (typeof value === 'number') values.fill(value, offset, offset + length);
+    else for (let k = 0; k < length; k++) values[offset + k] = value(k % (length / copies));
   }
   return values;
 }
@@ -31,15 +31,11 @@ export function byWeight(
 export function initialWeights(parts: Parts, seed: number = 1): Float64Array {
   if (!Number.isSafeInteger(seed)) refuse('seed', `must be a whole number, got ${quote(seed)}`);
   const uniform = seededUniform(seed);
-  return byWeight(layoutOf(parts), (slot, k) => slot.start(uniform, k));
+  return byWeight(layoutOf(parts), (slot) => (k) => slot.start(uniform, k));
 }
 
-export function boundsOf(layout: Layout): { lower: Float64Array; upper: Float64Array } {
-  return {
-    lower: byWeight(layout, (slot, k) => slot.lower?.(k) ?? -Infinity),
-    upper: byWeight(layout, (slot, k) => slot.upper?.(k) ?? Infinity),
-  };
-}
+export const lowerOf = ({ lower = -Infinity }: Slot): SlotValue => lower;
+export const upperOf = ({ upper = Infinity }: Slot): SlotValue => upper;
 
 export function checkWeights({ size }: Layout, weights: ArrayLike<number>, field: string): void {
   if (weights?.length !== size)
@@ -54,9 +50,10 @@ export function startingWeights(
 ): Float64Array {
   if (start === undefined) return initialWeights(parts, seed);
   checkWeights(layoutOf(parts), start, 'start');
-  const weights = Float64Array.from(start);
-  if (!weights.every(Number.isFinite)) refuse('start', 'must hold finite numbers');
-  return weights;
+  for (let k = 0; k < start.length; k++)
+    if (!Number.isFinite(start[k]))
+      refuse('start', `must hold finite numbers, got ${quote(start[k])} at ${k}`);
+  return new Float64Array(start);
 }
 
 export function viewsOf({ slots }: Layout, weights: Float64Array, prefix = ''): Record<string, Float64Array> {

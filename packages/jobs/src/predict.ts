@@ -27,7 +27,7 @@ export interface PredictResult {
   /** The error that was measured when the model was fitted. */
   readonly validation: Validation | MultiValidation | undefined;
   readonly notes: readonly string[];
-  /** Predictions are plain JavaScript, whatever device trained the model. */
+  /** Predictions have JavaScript's bits, whatever device trained the model and even if a batch is compiled. */
   readonly runtime: { readonly device: 'js'; readonly precision: 'float64' };
 }
 

@@ -23,5 +23,6 @@ export type { Call } from './runtime/call.js';
 export type { Device, DeviceChooser, Runtime } from './runtime/device.js';
 export { rowFunction } from './runtime/row-function.js';
 export { chooseDevice, estimateWork, repeatedRun, run, runSync } from './runtime/run.js';
+export { unfusedDevice } from './targets/built-in.js';
 export type { RunResult } from './runtime/job.js';
 export type { DeviceOptions, RunOptions } from './runtime/run.js';

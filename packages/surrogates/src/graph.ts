@@ -36,8 +36,8 @@ export interface SurrogateGraph<Name extends string = string> {
   contains(point: Readonly<Record<Name, Value>>): Expr;
 }
 
-export function graphOf(kind: SurrogateKind, model: FittedModel, prefix: string): SurrogateGraph {
-  if (!kind.formula) throw new InputError(`A ${kind.name} surrogate has no formula to compile.`);
+/** Each call of `weight` adds to `parameters`. */
+export function collectWeights(prefix: string): Pick<SurrogateGraph, 'parameters'> & { weight: Weight } {
   const parameters: Record<string, number | Float64Array> = {};
   const weight: Weight = (key, value) => {
     const name = `${prefix}_${key}`;
@@ -45,6 +45,12 @@ export function graphOf(kind: SurrogateKind, model: FittedModel, prefix: string)
     parameters[name] = isScalar ? value : value.slice();
     return parameter(name, isScalar ? undefined : value.length);
   };
+  return { weight, parameters };
+}
+
+export function graphOf(kind: SurrogateKind, model: FittedModel, prefix: string): SurrogateGraph {
+  if (!kind.formula) throw new InputError(`A ${kind.name} surrogate has no formula to compile.`);
+  const { weight, parameters } = collectWeights(prefix);
   const formula = kind.formula(model, weight);
   const conditions = kind.conditions?.(model, weight);
   const bounds = model.domain.map((axis, i) =>

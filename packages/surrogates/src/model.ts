@@ -57,6 +57,15 @@ export interface Evaluator {
   hessianStandardDeviation?(x: Float64Array, out: Float64Array): void;
 }
 
+/** `values` for an evaluator that has no faster way. */
+export function valuesByRow(evaluator: Evaluator, columns: readonly Float64Array[], out: Float64Array): void {
+  const x = new Float64Array(columns.length);
+  for (let row = 0; row < out.length; row++) {
+    for (let i = 0; i < x.length; i++) x[i] = columns[i][row];
+    out[row] = evaluator.value(x);
+  }
+}
+
 /** The prediction half of a learner, kept apart from its training code. */
 export interface ModelKind {
   readonly name: string;

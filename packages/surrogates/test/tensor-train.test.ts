@@ -2,7 +2,7 @@ import { decodeModel, encodeModel } from '@kolmo/io/model-file';
 import { column, defineKernel, gradient, run } from '@kolmo/kernel';
 import { chebyshev, designPoints, heldOutDesign, loadPredictor, tensorTrain } from '@kolmo/surrogates';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 
 const cube = (count, range = [0, 1]) =>
   Object.fromEntries(Array.from({ length: count }, (_, i) => [`x${i}`, range]));
@@ -40,6 +40,33 @@ describe('from a pricer', { timeout: 60_000 }, () => {
     expect(surrogate.gradient(point).x7).toBeCloseTo(Math.cos(total(point)), 7);
     for (const name of ['x0', 'x3', 'x24'])
       expect(surrogate.hessian(point).x3[name]).toBeCloseTo(-f(point), 6);
+  });
+
+  test('large batches compile, and have the bits of single predictions', async () => {
+    // Its bonds have rank 1, a few columns, and several bands of them.
+    const pricer = (x) => Math.exp(x.x0) * Math.hypot(x.x1 - x.x2 * x.x3, 0.3 + x.x4) * Math.log(x.x3);
+    const domain = cube(5, [0.1, 1]);
+    const warps = { x1: { around: 0.5, width: 0.3 }, x2: 'sqrt', x3: 'log' };
+    const fit = await tensorTrain({ tolerance: 1e-7, warps, order: Object.keys(domain) }).fit({
+      domain,
+      pricer,
+    });
+    const points = await designPoints(domain, { count: 500 });
+    points.x0[7] = 2;
+    const rows = 500 * Math.ceil(2e8 / fit.diagnostics.chosen.coefficients / 500);
+    const tiled = Object.entries(points).map(([name, x]) => [
+      name,
+      new Float64Array(rows).map((_, k) => x[k % 500]),
+    ]);
+    const { Instance } = WebAssembly;
+    const instances = vi.spyOn(WebAssembly, 'Instance').mockImplementation(function (module, imports) {
+      return new Instance(module, imports);
+    });
+    onTestFinished(() => instances.mockRestore());
+    const { values, failures } = fit.predictBatch(Object.fromEntries(tiled));
+    expect(instances).toHaveBeenCalledOnce();
+    expect(failures).toHaveLength(rows / 500);
+    expect(values.slice(-500)).toEqual(loadPredictor(fit.toBytes()).predictBatch(points).values);
   });
 
   test('it finds inputs that act together from opposite ends', async () => {

@@ -5,15 +5,22 @@ import { loadMultiPredictor, loadPredictor } from '@kolmo/surrogates/predict';
 import { execute, readInput } from '../execute.js';
 import type { TableFlags } from '../flags.js';
 
+/** A smaller table is priced before the compiler, which speeds up large batches, could have loaded. */
+const BYTES_THAT_REPAY_THE_COMPILER = 1e6;
+
 export function predict(modelPath: string, tablePath: string, flags: TableFlags): Promise<void> {
-  // Predictions are plain JavaScript, so there is no device to choose.
+  // Predictions have JavaScript's bits wherever they run, so there is no device to choose.
   const device = flags.device === 'auto' ? 'js' : flags.device;
   return execute({ ...flags, device }, { inputs: [modelPath, tablePath] }, async () => {
     const bytes = await readFileLimited(modelPath, MODEL_LIMITS.bytes);
+    const table = await readInput(tablePath);
+    const { loadMultiSurrogate, loadSurrogate } =
+      table.contents.length < BYTES_THAT_REPAY_THE_COMPILER
+        ? { loadMultiSurrogate: loadMultiPredictor, loadSurrogate: loadPredictor }
+        : await import('@kolmo/surrogates');
     const load =
-      decodeModel(bytes, modelPath).kind === 'several-outputs' ? loadMultiPredictor : loadPredictor;
-    const model = load(bytes, { name: modelPath });
-    const result = await predictJob(model, { ...(await readInput(tablePath)), sheet: flags.sheet });
+      decodeModel(bytes, modelPath).kind === 'several-outputs' ? loadMultiSurrogate : loadSurrogate;
+    const result = await predictJob(await load(bytes, { name: modelPath }), { ...table, sheet: flags.sheet });
     const { inputs: _, lines: __, ...printed } = result;
     return {
       result: printed,

@@ -2,6 +2,7 @@
 import assemble from 'watr/compile';
 import { InputError } from '../errors.js';
 import type { Precision } from '../graph/node.js';
+import type { Kernel } from '../kernel.js';
 import { lower } from '../lowering/lower.js';
 import { tileProgram } from '../lowering/tiling.js';
 import { perKernel, type Device } from '../runtime/device.js';
@@ -35,17 +36,21 @@ export function simdSupport(): NonNullable<typeof simd> {
   return simd;
 }
 
+function compileWasm(kernel: Kernel, precision: Precision, fuses: boolean): Portable {
+  const tiling = { group: GROUP, tile: 64, stage: 12 };
+  const program = tileProgram(lower(kernel, precision, { vectorRegisters: 16, outerSums: true }), tiling);
+  const { text, layout } = printWasm(program, fuses);
+  return { id: compiledCount++, module: new WebAssembly.Module(assemble(text) as BufferSource), layout };
+}
+
 export const portables = {
   js: /* @__PURE__ */ perKernel((kernel, precision: Precision): Portable => ({
     id: compiledCount++,
     program: lower(kernel, precision),
   })),
-  wasm: /* @__PURE__ */ perKernel((kernel, precision: Precision): Portable => {
-    const tiling = { group: GROUP, tile: 64, stage: 12 };
-    const program = tileProgram(lower(kernel, precision, { vectorRegisters: 16, outerSums: true }), tiling);
-    const { text, layout } = printWasm(program, simdSupport() === 'relaxed-simd');
-    return { id: compiledCount++, module: new WebAssembly.Module(assemble(text) as BufferSource), layout };
-  }),
+  wasm: /* @__PURE__ */ perKernel((kernel, precision: Precision) =>
+    compileWasm(kernel, precision, simdSupport() === 'relaxed-simd'),
+  ),
 };
 
 const devices: Partial<Record<BuiltInName, Device>> = {};
@@ -62,6 +67,19 @@ export function builtInDevice(name: BuiltInName): Device {
     speed: name === 'js' ? 2e8 : 1e10,
     compile: perKernel((kernel, precision) => loadPortable(portables[name](kernel, precision))),
   });
+}
+
+/**
+ * WebAssembly that never fuses a product with a sum, so that arithmetic has JavaScript's bits on every machine.
+ * It runs on the calling thread, and is undefined where WebAssembly is forbidden.
+ */
+export function unfusedDevice(): Device | undefined {
+  if (simdSupport() === 'none') return undefined;
+  return {
+    ...builtInDevice('wasm'),
+    features: 'simd',
+    compile: perKernel((kernel, precision) => loadPortable(compileWasm(kernel, precision, false))),
+  };
 }
 
 export const isBuiltIn = (device: Device): boolean => devices[device.name as BuiltInName] === device;

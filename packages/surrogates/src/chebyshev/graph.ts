@@ -38,7 +38,8 @@ function warpFormula(warp: Warp, weight: Weight): (x: Expr) => Expr {
   };
 }
 
-function polynomials(u: Expr, count: number): Expr {
+/** The first `count` Chebyshev polynomials, as a vector. */
+export function polynomials(u: Expr, count: number): Expr {
   const values = [constant(1), u];
   const twice = mul(2, u);
   for (let k = 2; k < count; k++) values.push(sub(mul(twice, values[k - 1]), values[k - 2]));

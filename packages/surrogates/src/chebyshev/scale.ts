@@ -54,6 +54,12 @@ export class AxisScale {
     return (this.warped(x) - this.centre) * this.gain;
   }
 
+  toUnits(x: Float64Array): Float64Array {
+    const u = new Float64Array(x.length);
+    for (let k = 0; k < u.length; k++) u[k] = this.toUnit(x[k]);
+    return u;
+  }
+
   fromUnit(u: number): number {
     if (Math.abs(u) === 1) return u < 0 ? this.axis.min : this.axis.max;
     const { warp } = this;

@@ -1,6 +1,6 @@
 import { Basis } from '../chebyshev/basis.js';
 import type { Evaluator, ModelKind } from '../model.js';
-import { linksOf, staircaseOf, type Link } from './train.js';
+import { linksOf, polynomialCount, staircaseOf, type Link } from './train.js';
 
 /** Columns that are summed together, sharing each load. */
 export const BAND = 4;
@@ -18,7 +18,7 @@ class Factor extends Basis {
   readonly rest: readonly Float64Array[];
 
   constructor({ input, scale, core }: Link) {
-    super(input, scale, Math.max(core.count, 2));
+    super(input, scale, polynomialCount(core));
     const { rows, degrees, bands } = staircaseOf(core, BAND);
     this.rows = rows;
     this.degrees = degrees;

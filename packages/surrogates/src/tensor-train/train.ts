@@ -14,6 +14,9 @@ export interface Core {
 export const coefficientsIn = (cores: readonly Core[]): number =>
   cores.reduce((sum, { data }) => data.reduce((count, value) => (value === 0 ? count : count + 1), sum), 0);
 
+/** A basis has two at least. */
+export const polynomialCount = ({ count }: Core): number => Math.max(count, 2);
+
 export interface Link {
   /** The place of this core's input in a point. */
   readonly input: number;

@@ -65,9 +65,22 @@ export function transformedModel(kinds: readonly ModelKind[]): ModelKind {
         const { name, min, max } = ranges![at];
         return `${name} is ${z[at]} here, outside the range [${min}, ${max}] that it has in the table.`;
       };
+      const values = (columns: readonly Float64Array[], out: Float64Array): void => {
+        const moved = inner.domain.map(() => new Float64Array(out.length));
+        const scales = new Float64Array(out.length);
+        const x = new Float64Array(columns.length);
+        for (let row = 0; row < out.length; row++) {
+          for (let i = 0; i < x.length; i++) x[i] = columns[i][row];
+          scales[row] = moveTo(x);
+          for (let i = 0; i < size; i++) moved[i][row] = z[i];
+        }
+        f.values!(moved, out);
+        for (let row = 0; row < out.length; row++) out[row] *= scales[row];
+      };
       return {
         whyOutside: ranges && whyOutside,
         value: (x) => moveTo(x) * f.value(z),
+        values: f.values && values,
         gradient: f.gradient && ((x, out) => differentiate(x, 1, out)),
         hessian: f.hessian && ((x, out) => differentiate(x, 2, out)),
         standardDeviation: f.standardDeviation && ((x) => Math.abs(moveTo(x)) * f.standardDeviation!(z)),

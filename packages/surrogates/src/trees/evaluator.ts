@@ -1,4 +1,4 @@
-import type { Evaluator, ModelKind } from '../model.js';
+import { valuesByRow, type Evaluator, type ModelKind } from '../model.js';
 import { TreeAdder } from './add-tree.js';
 import { binRows } from './bins.js';
 import { ensembleOf, treeAt, type Ensemble } from './ensemble.js';
@@ -32,14 +32,7 @@ function sumOf(ensemble: Ensemble): Evaluator {
   return {
     value,
     values(columns, out) {
-      if (out.length < FEWEST_TOGETHER) {
-        const x = new Float64Array(columns.length);
-        for (let row = 0; row < out.length; row++) {
-          for (let i = 0; i < x.length; i++) x[i] = columns[i][row];
-          out[row] = value(x);
-        }
-        return;
-      }
+      if (out.length < FEWEST_TOGETHER) return valuesByRow({ value }, columns, out);
       const all = Array.from({ length: trees }, (_, tree) => treeAt(ensemble, tree));
       new TreeAdder(binRows(columns, edges)).addAll(all, out.fill(offset));
     },

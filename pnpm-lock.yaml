@@ -235,6 +235,9 @@ importers:
 
   packages/calibration:
     dependencies:
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../io
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../kernel
@@ -244,6 +247,9 @@ importers:
       '@kolmo/math':
         specifier: workspace:^
         version: link:../math
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../nn
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../pricing

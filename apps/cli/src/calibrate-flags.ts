@@ -1,16 +1,19 @@
-import type { FileSettings, FitSettings } from '@kolmo/jobs';
+import type { FileSettings, FitSettings, InverseJobSettings } from '@kolmo/jobs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addChainFlags, type ChainFlags, decimal, fileName, setting } from './flags.js';
 
 export interface CalibrateFlags
   extends
     ChainFlags,
+    Omit<InverseJobSettings, 'file' | 'save'>,
     Omit<FitSettings, 'fixed' | 'bounds'>,
     Pick<FileSettings, 'quoting' | 'shift' | 'every' | 'interpolation'> {
   readonly fix?: FitSettings['fixed'];
   readonly bound?: FitSettings['bounds'];
   readonly pull?: number;
   readonly out?: string;
+  readonly inverse?: string;
+  readonly saveInverse?: string;
 }
 
 function bound(text: string, earlier: object = {}): object {
@@ -29,8 +32,7 @@ export function addCalibrateFlags(command: Command): Command {
   command
     .option(
       '--model <name>',
-      'heston, bates, merton, variance-gamma, sabr, rough-bergomi; for swaptions hull-white, g2',
-      'heston',
+      'heston (default), bates, merton, variance-gamma, sabr, rough-bergomi; for swaptions hull-white, g2',
     )
     .option(
       '--loss <name>',
@@ -50,6 +52,15 @@ export function addCalibrateFlags(command: Command): Command {
     .option('--pull <strength>', 'in a history, pull each day toward the one before', decimal)
     .option('--sensitivities', "add each parameter's derivative in each quote to the JSON")
     .option('--out <file>', "write each day's parameters to a .csv or .parquet file", fileName);
+  command
+    .option('--inverse <model>', 'start from the answer of this saved learned inverse', fileName)
+    .option('--save-inverse <model>', 'train a learned inverse on the days, and write it here', fileName)
+    .option('--train-until <date>', 'train an inverse up to this day, and calibrate the later ones with it')
+    .option('--retrain <tenor>', 'train it again this often, as 2M')
+    .option('--window <tenor>', 'train on this much of the history, as 1Y (default: all)')
+    .addOption(new Option('--generator <name>', 'of its training set').choices(['normal', 'autoencoder']))
+    .option('--samples <count>', 'simulated days in its training set', decimal)
+    .option('--no-polish', "report the inverse's own answer, repriced");
   return addChainFlags(command)
     .addOption(
       new Option('--quoting <kind>', 'kind of swaption volatilities').choices(['lognormal', 'normal']),

@@ -23,6 +23,8 @@ export interface Files {
   readonly inputs: readonly (string | undefined)[];
   /** Where the job means to save its model or table. */
   readonly out?: string | undefined;
+  /** Any more files that it writes, by flag. */
+  readonly others?: Readonly<Record<string, string | undefined>>;
 }
 
 export async function readInput(name: string, maxBytes?: number): Promise<InputFile> {
@@ -39,11 +41,11 @@ const withLists = (_: string, value: unknown): unknown =>
 
 export async function execute(
   flags: CommonFlags,
-  { inputs, out }: Files,
+  { inputs, out, others }: Files,
   job: (options: JobOptions) => Promise<Outcome>,
 ): Promise<void> {
   const { json, report, threads, seed } = flags;
-  await checkOutputs({ '--out': out, '--report': report }, inputs);
+  await checkOutputs({ '--out': out, '--report': report, ...others }, inputs);
   const device = await deviceOf(flags);
   const progress = await progressBar();
   let outcome: Outcome;

@@ -27,7 +27,8 @@ export interface HistoryEntry<Given = ModelChoice> {
 }
 
 /** A refusal of one of these fields is about one day. Any other would be repeated on all. */
-const DAILY_FIELD = /^(?:quotes|market|weights)\b/;
+export const isAboutOneDay = ({ place }: InputError): boolean =>
+  /^(?:quotes|market|weights)\b/.test(place.field ?? '');
 
 /** Each day starts from the fit before it, and also from the model's own starts where `calibrate` would try those. */
 export async function calibrateHistory<const Given extends ModelChoice>(
@@ -51,7 +52,7 @@ export async function calibrateHistory<const Given extends ModelChoice>(
       entries.push({ date, fit });
       ({ parameters } = fit);
     } catch (error) {
-      if (!(error instanceof InputError && DAILY_FIELD.test(error.place.field ?? ''))) throw error;
+      if (!(error instanceof InputError && isAboutOneDay(error))) throw error;
       entries.push({ date, reason: error.message });
     }
     onProgress?.(entries.length / days.length);

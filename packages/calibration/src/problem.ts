@@ -7,6 +7,7 @@ import type { ModelOf, Pricer, PricerOptions } from './model.js';
 import { Objective, pullsOf, type ObjectiveParts } from './objective.js';
 import { LOCAL_EVALUATIONS, optimise, unitProblem, type UnitProblem } from './optimisers.js';
 import { optionSet, type OptionQuotes } from './quotes/options.js';
+import { requoted } from './quotes/requoted.js';
 import { swaptionSet, type SwaptionQuotes } from './quotes/swaptions.js';
 import { calibrationModel, calibrationSchema, checkKind, problemSchema, solveSchema } from './request.js';
 import type { CalibrationOf, CalibrationRequest, InstrumentsOf, ModelChoice, NameOf } from './request.js';
@@ -67,6 +68,19 @@ export class CalibrationProblem<Given = ModelChoice> {
   /** The cost on the unit cube of `space.fromUnit`, as the searches of `@kolmo/math` take it. */
   onUnitCube(): UnitProblem {
     return unitProblem(new Objective(this.#parts), this.#starts({})[0]);
+  }
+
+  /** The same instruments and settings on other volatilities, one for each quote in use. */
+  async withVolatilities(volatilities: Float64Array): Promise<CalibrationProblem<Given>> {
+    const { loss, robust } = this.#subject;
+    const quotes = requoted(this.#subject.quotes, volatilities);
+    const misses = await Misses.of(quotes, loss, robust);
+    return new CalibrationProblem({ ...this.#subject, quotes }, misses, this.#settings, this.#options);
+  }
+
+  /** For the learned methods of this package. */
+  get inner(): Subject & { readonly parts: ObjectiveParts } {
+    return { ...this.#subject, parts: this.#parts };
   }
 
   /** The result for parameters from elsewhere, without a search. It counts as converged. */

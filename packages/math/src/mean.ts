@@ -10,3 +10,7 @@ export function rootMeanSquare(values: ArrayLike<number>): number {
   for (let i = 0; i < values.length; i++) sum += values[i] * values[i];
   return Math.sqrt(sum / values.length);
 }
+
+/** The least of the values that at least `share` of them do not exceed. */
+export const percentile = (values: readonly number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];

@@ -9,6 +9,7 @@ import { denseCases } from './dense.js';
 import { gp } from './gp.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
+import { learnedCalibrationCases } from './learned-calibration.js';
 import { mlpCases } from './mlp.js';
 import { modelCases } from './models.js';
 import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
@@ -28,6 +29,7 @@ export const cases: Readonly<Record<string, Case>> = {
   'implied-vol': impliedVol,
   'heston-calibration': hestonCalibration,
   ...swaptionCases,
+  ...learnedCalibrationCases,
   'american-put': americanPut,
   'american-chain': americanChain,
   gp,

@@ -1,4 +1,4 @@
-import { calibrateFile, describeCalibration, parameterTable } from '@kolmo/jobs';
+import { calibrateFile, describeCalibration, type InverseJobSettings, parameterTable } from '@kolmo/jobs';
 import type { CalibrateFlags } from '../calibrate-flags.js';
 import { execute, readInput } from '../execute.js';
 import { EXIT } from '../exit.js';
@@ -36,8 +36,10 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
     sensitivities,
   };
   const write = out === undefined ? undefined : writerOf(out);
+  const { saveInverse, trainUntil, retrain, window, generator, samples } = flags;
+  const files = { inputs: [path, flags.curve, flags.inverse], out, others: { '--save-inverse': saveInverse } };
   let failed = 0;
-  await execute(flags, { inputs: [path, flags.curve], out }, async (options) => {
+  await execute(flags, files, async (options) => {
     const curve = flags.curve === undefined ? undefined : await readInput(flags.curve);
     const file = {
       spot,
@@ -53,11 +55,18 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
       every,
       interpolation,
     };
-    const result = await calibrateFile(await readInput(path), { fit, file, pull }, options);
+    const inverse: InverseJobSettings = {
+      file: flags.inverse === undefined ? undefined : await readInput(flags.inverse),
+      save: saveInverse === undefined ? undefined : (trained) => trained.save(saveInverse),
+      polish: flags.polish === false ? false : undefined,
+      trainUntil, retrain, window, generator, samples,
+    };
+    const result = await calibrateFile(await readInput(path), { fit, file, pull, inverse }, options);
     await write?.(parameterTable(result));
     failed = result.history?.failures.length ?? 0;
     return {
       result,
+      model: saveInverse,
       table: out,
       describe: () => describeCalibration(result),
       report: ({ calibrationReport }) => calibrationReport(result, path),

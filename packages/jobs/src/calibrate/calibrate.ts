@@ -5,8 +5,10 @@ import type {
   CalibrationRequest,
   FittedSwaption,
   HistoryDay,
+  HistoryEntry,
   HistoryRequest,
 } from '@kolmo/calibration';
+import type { CheckedGuess } from '@kolmo/calibration/learned';
 import { InputError } from '@kolmo/kernel/errors';
 import type { MarketInput, SwaptionQuoting } from '@kolmo/market';
 import type { Model, ShortRateModel } from '@kolmo/sde';
@@ -21,7 +23,9 @@ export interface SwaptionResult extends Calibration<string, ShortRateModel, Fitt
   readonly market: Partial<MarketInput>;
 }
 
-export type DayResult = CalibrateResult<Model> | SwaptionResult;
+type Learned = { readonly inverse?: CheckedGuess };
+
+export type DayResult = (CalibrateResult<Model> | SwaptionResult) & Learned;
 
 const DAILY_FIELDS = [
   'parameters',
@@ -33,9 +37,10 @@ const DAILY_FIELDS = [
   'atBound',
   'unidentified',
   'notes',
+  'inverse',
 ] as const;
 
-export type FittedDay = { readonly date: string } & Pick<Calibration, (typeof DAILY_FIELDS)[number]>;
+export type FittedDay = { readonly date: string } & Pick<Calibration & Learned, (typeof DAILY_FIELDS)[number]>;
 
 export interface History {
   readonly days: readonly FittedDay[];
@@ -58,10 +63,10 @@ function dayResult({ day, notes }: Read, fit: object): DayResult {
 
 async function fitHistory(
   days: readonly Day[],
-  request: { readonly model: string; readonly pull: number | undefined },
+  fitAll: (days: readonly HistoryDay[]) => Promise<readonly HistoryEntry[]>,
 ): Promise<CalibrateFileResult> {
   const failures: { date: string; reason: string }[] = [];
-  const readable = days.flatMap(({ date, read }) => {
+  const all = days.flatMap(({ date, read }) => {
     try {
       return { date: date!, ...read() };
     } catch (error) {
@@ -70,14 +75,15 @@ async function fitHistory(
       return [];
     }
   });
-  const dated: HistoryDay[] = readable.map(({ day }) => day);
-  const entries = await calibrateHistory({ ...request, days: dated } as HistoryRequest);
+  const entries = all.length > 0 ? await fitAll(all.map(({ date, day }) => ({ ...day, date }))) : [];
+  // Days that only trained an inverse have no entry.
+  const readable = all.slice(all.length - entries.length);
   const fitted = entries.flatMap(({ fit, reason }, k) => {
     const { date } = readable[k];
     if (fit)
       return Object.fromEntries([
         ['date', date],
-        ...DAILY_FIELDS.map((field) => [field, fit[field]]),
+        ...DAILY_FIELDS.map((field) => [field, (fit as Calibration & Learned)[field]]),
       ]) as FittedDay;
     failures.push({ date, reason: reason! });
     return [];
@@ -93,15 +99,24 @@ async function fitHistory(
 
 export async function calibrateFile(
   quotes: InputFile,
-  { fit = {}, file = {}, pull }: CalibrateSettings = {},
+  settings: CalibrateSettings = {},
   options: JobOptions = {},
 ): Promise<CalibrateFileResult> {
-  const { model = 'heston' } = fit;
-  const days = await (calibrationModel(model).fits === 'swaptions' ? swaptionDays : optionDays)(quotes, file);
+  const { fit = {}, file = {}, pull, inverse = {} } = settings;
+  const isLearned = Object.values(inverse).some((value) => value !== undefined);
+  const learned = isLearned ? await (await import('./inverse.js')).inverseFitter(settings, options) : undefined;
+  const model = learned?.model ?? fit.model ?? 'heston';
+  const daysOf = calibrationModel(model).fits === 'swaptions' ? swaptionDays : optionDays;
+  const days = await daysOf(quotes, { ...file, every: file.every ?? learned?.every });
   const request = { ...fit, model, seed: options.seed, ...during('Calibrating', options) };
-  if (days.length > 1) return fitHistory(days, { ...request, pull });
+  const searchAll = (dated: readonly HistoryDay[]): Promise<HistoryEntry[]> =>
+    calibrateHistory({ ...request, pull, days: dated } as HistoryRequest);
+  if (days.length > 1) return fitHistory(days, learned?.fit ?? searchAll);
   if (pull !== undefined)
     throw new InputError('--pull is for a history, and this is one day.', { field: 'pull' });
   const read = days[0].read();
-  return dayResult(read, await calibrate({ ...request, ...read.day } as CalibrationRequest));
+  if (!learned) return dayResult(read, await calibrate({ ...request, ...read.day } as CalibrationRequest));
+  const [entry] = await learned.fit([{ ...read.day, date: days[0].date }]);
+  if (!entry.fit) throw new InputError(entry.reason!, { field: 'quotes' });
+  return dayResult(read, entry.fit);
 }

@@ -1,4 +1,5 @@
 import type { ProblemSettings, Selection, SolveOptions } from '@kolmo/calibration';
+import type { InverseSettings, LearnedInverse } from '@kolmo/calibration/learned';
 import { InputError } from '@kolmo/kernel/errors';
 import type { ChainOptions, Interpolation, SwaptionOptions } from '@kolmo/market';
 import type { InputFile } from '../options.js';
@@ -24,19 +25,32 @@ export interface FileSettings
   readonly every?: string | undefined;
 }
 
+/** With any of these, the days are calibrated by a learned inverse. */
+export interface InverseJobSettings extends Pick<InverseSettings, 'window' | 'generator' | 'samples'> {
+  /** A saved inverse. Without one, an inverse is trained on the quotes. */
+  readonly file?: InputFile | undefined;
+  /** Receives the last inverse that is trained. */
+  readonly save?: ((inverse: LearnedInverse) => Promise<void>) | undefined;
+  /** Trains on the days up to this one, and calibrates the later ones. */
+  readonly trainUntil?: string | undefined;
+  readonly retrain?: string | undefined;
+  readonly polish?: boolean | undefined;
+}
+
 export interface CalibrateSettings {
+  readonly inverse?: InverseJobSettings | undefined;
   readonly fit?: FitSettings | undefined;
   readonly file?: FileSettings | undefined;
   /** For a history: the strength of the pull toward the day before. */
   readonly pull?: number | undefined;
 }
 
-export function refuseStray(
-  file: FileSettings,
-  fields: readonly (keyof FileSettings)[],
-  purpose: string,
-): void {
-  const field = fields.find((name) => file[name] !== undefined);
+export const refuseStray = (file: FileSettings, fields: readonly (keyof FileSettings)[], purpose: string): void =>
+  refuseGiven(Object.fromEntries(fields.map((field) => [field, file[field]])), purpose);
+
+/** Refuses the first of these flags that has a value. */
+export function refuseGiven(flags: Readonly<Record<string, unknown>>, purpose: string): void {
+  const field = Object.keys(flags).find((name) => flags[name] !== undefined);
   if (!field) return;
   const flag = field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
   throw new InputError(`--${flag} is for ${purpose}.`, { field });

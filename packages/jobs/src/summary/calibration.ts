@@ -4,6 +4,7 @@ import { mean } from '@kolmo/math/mean';
 import type { CalibrateFileResult, DayResult, History, SwaptionResult } from '../calibrate/calibrate.js';
 import { chainSections, fitWarnings, leftOutGrid } from './chain.js';
 import { count, counted, significant } from './format.js';
+import { inverseSections } from './inverse.js';
 import { convergenceFact, modelName, parameterFacts } from './parameters.js';
 import { type Facts, type Grid, notesSection, type Section, warningSection } from './section.js';
 import { volatilityUnit } from './volatility-unit.js';
@@ -127,11 +128,12 @@ export function describeCalibration(fit: CalibrateFileResult): Section[] {
           ...warningSection(fitWarnings(fit)),
         ]
       : chainSections(fit);
-  if (!history) return day;
+  if (!history) return [...day, ...inverseSections(fit)];
   return [
     ...day.slice(1),
     parameterGrid(history),
     historyFacts(fit, history),
+    ...inverseSections(fit),
     ...warningSection(historyWarnings(history)),
   ];
 }

@@ -123,6 +123,9 @@ importers:
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../../packages/kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../../packages/market
       '@kolmo/math':
         specifier: workspace:^
         version: link:../../packages/math

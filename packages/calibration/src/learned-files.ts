@@ -16,7 +16,8 @@ export interface Opened {
 
 export function openModel(bytes: Bytes, kind: string, name: string): Opened {
   const file = decodeModel(bytes, name);
-  if (file.kind !== kind) throw new InputError(`${name} holds a model of kind ${quote(file.kind)}, not "${kind}".`);
+  if (file.kind !== kind)
+    throw new InputError(`${name} holds a model of kind ${quote(file.kind)}, not "${kind}".`);
   const corrupt = (fault: string): never => {
     throw new InputError(`${name} is corrupt: ${fault}.`);
   };
@@ -26,5 +27,10 @@ export function openModel(bytes: Bytes, kind: string, name: string): Opened {
     if (fits && data instanceof Float64Array && data.every(Number.isFinite)) return data;
     return corrupt(`its tensor ${key} is missing, not finite or of the wrong shape`);
   };
-  return { file, corrupt, tensor, network: (parts) => ({ parts, weights: tensor('weights', layoutOf(parts).size) }) };
+  return {
+    file,
+    corrupt,
+    tensor,
+    network: (parts) => ({ parts, weights: tensor('weights', layoutOf(parts).size) }),
+  };
 }

@@ -5,4 +5,3 @@ export const between =
   (onProgress: RunOptions['onProgress'], from: number, to: number) =>
   (share: number): void =>
     onProgress?.(from + share * (to - from));
-

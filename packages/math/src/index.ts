@@ -27,7 +27,7 @@ export { SOBOL_LIMITS } from './sobol/directions.js';
 export { sobolBits, sobolParameters, sobolPoints, type SobolOptions } from './sobol/sobol.js';
 export { dot } from './dot.js';
 export { lbfgsb, type Minimum, type MinimumOptions, type MinimumProblem } from './lbfgsb/lbfgsb.js';
-export { mean, rootMeanSquare } from './mean.js';
+export { mean, percentile, rootMeanSquare } from './mean.js';
 export { anneal } from './global/annealing.js';
 export type { BoxMinimum, BoxOptions, BoxProblem } from './global/budget.js';
 export { differentialEvolution, type EvolutionOptions } from './global/differential-evolution.js';

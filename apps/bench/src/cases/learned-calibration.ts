@@ -1,7 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { calibrateHistory, calibrationProblem, type ValueSearch } from '@kolmo/calibration';
-import { calibrateWithInverse, rollInverse, trainOptimiser, type Generator } from '@kolmo/calibration/learned';
+import {
+  calibrateWithInverse,
+  rollInverse,
+  trainOptimiser,
+  type Generator,
+} from '@kolmo/calibration/learned';
 import { InputError } from '@kolmo/kernel/errors';
 import type { SwaptionGrid, ZeroCurve } from '@kolmo/market';
 import { readCurves, readSwaptions } from '@kolmo/market/swaptions';
@@ -19,7 +24,8 @@ const conventions = { every: '6M' };
 
 async function sterlingDays(): Promise<Day[]> {
   const folder = process.env.KOLMO_MARKET_DATA;
-  if (!folder) throw new InputError('Set KOLMO_MARKET_DATA to the folder that holds gbp_swaptions_hernandez.');
+  if (!folder)
+    throw new InputError('Set KOLMO_MARKET_DATA to the folder that holds gbp_swaptions_hernandez.');
   const read = (name: string): Promise<Uint8Array> =>
     readFile(join(folder, 'gbp_swaptions_hernandez', `${name}_gbp_20130101_20150701.csv`));
   const curveOn = readCurves(await read('libor_6m'));
@@ -43,7 +49,9 @@ const inverseCase = (model: 'hull-white' | 'g2', generator: Generator): Case => 
   isReference: true,
   async prepare(_, options) {
     const all = await sterlingDays();
-    const fits = (await calibrateHistory({ model, days: all, conventions, ...options })).map(({ fit }) => fit!);
+    const fits = (await calibrateHistory({ model, days: all, conventions, ...options })).map(
+      ({ fit }) => fit!,
+    );
     const started = performance.now();
     const { days: entries, inverses } = await rollInverse({
       model,
@@ -60,7 +68,9 @@ const inverseCase = (model: 'hull-white' | 'g2', generator: Generator): Case => 
     const stale: number[] = [];
     for (const [k, { quotes, market }] of ahead.entries()) {
       const problem = await calibrationProblem({ model, quotes, market, conventions, ...options });
-      stale.push((await problem.measure(fits.at(k - entries.length - 1)!.parameters)).meanErrorVol);
+      stale.push(
+        (await problem.measure(Object.values(fits.at(k - entries.length - 1)!.parameters))).meanErrorVol,
+      );
     }
     const spells = inverses.map((inverse) => ({
       inverse,
@@ -69,15 +79,22 @@ const inverseCase = (model: 'hull-white' | 'g2', generator: Generator): Case => 
     return trial(
       async () => {
         const found = [];
-        for (const { inverse, days } of spells) found.push(...(await calibrateWithInverse(inverse, days, options)));
+        for (const { inverse, days } of spells)
+          found.push(...(await calibrateWithInverse(inverse, days, options)));
         return found.map(({ fit }) => fit!);
       },
       (found) => {
-        const alone = gaps(found.map(({ inverse }) => inverse.meanErrorVol), wanted);
+        const alone = gaps(
+          found.map(({ inverse }) => inverse.meanErrorVol),
+          wanted,
+        );
         return {
           value: alone.mean,
           error: alone.worst,
-          polished: gaps(found.map(({ meanErrorVol }) => meanErrorVol), wanted),
+          polished: gaps(
+            found.map(({ meanErrorVol }) => meanErrorVol),
+            wanted,
+          ),
           yesterday: gaps(stale, wanted),
           days: found.length,
           outOfRange: found.filter(({ inverse }) => inverse.outOfRange).length,
@@ -132,7 +149,9 @@ const optimiserCase = (source: 'simulated' | 'GBP'): Case<'size'> => ({
     const days: Day[] = [];
     for (let k = 0; k < size; k++)
       days.push(real ? real[Math.floor((k * real.length) / size)] : await simulatedDay(uniform, options));
-    const problems = await Promise.all(days.map(({ quotes, market }) => calibrationProblem({ ...shared, quotes, market })));
+    const problems = await Promise.all(
+      days.map(({ quotes, market }) => calibrationProblem({ ...shared, quotes, market })),
+    );
     const costsOf = async (search: ValueSearch): Promise<number[]> => {
       const costs = [];
       for (const [seed, problem] of problems.entries()) {

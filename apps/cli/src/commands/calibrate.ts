@@ -37,7 +37,11 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
   };
   const write = out === undefined ? undefined : writerOf(out);
   const { saveInverse, trainUntil, retrain, window, generator, samples } = flags;
-  const files = { inputs: [path, flags.curve, flags.inverse], out, others: { '--save-inverse': saveInverse } };
+  const files = {
+    inputs: [path, flags.curve, flags.inverse],
+    out,
+    others: { '--save-inverse': saveInverse },
+  };
   let failed = 0;
   await execute(flags, files, async (options) => {
     const curve = flags.curve === undefined ? undefined : await readInput(flags.curve);
@@ -59,7 +63,11 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
       file: flags.inverse === undefined ? undefined : await readInput(flags.inverse),
       save: saveInverse === undefined ? undefined : (trained) => trained.save(saveInverse),
       polish: flags.polish === false ? false : undefined,
-      trainUntil, retrain, window, generator, samples,
+      trainUntil,
+      retrain,
+      window,
+      generator,
+      samples,
     };
     const result = await calibrateFile(await readInput(path), { fit, file, pull, inverse }, options);
     await write?.(parameterTable(result));

@@ -62,7 +62,9 @@ async function exampleOf(
   const x = model.canonical ? space.within(model.canonical(space.named(found.x))) : found.x;
 
   const [from, to] = [0, 1].map((end) => space.pointOf(space.fromUnit(space.free.map(() => end))));
-  const stretch = space.stretch(x).map((each, j) => (each * (to[j] - from[j])) / Math.sqrt(parts.misses.size));
+  const stretch = space
+    .stretch(x)
+    .map((each, j) => (each * (to[j] - from[j])) / Math.sqrt(parts.misses.size));
   const jacobian = new Float64Array(objective.residualCount * x.length);
   await objective.fill(x, new Float64Array(objective.residualCount), jacobian, stretch);
   const slopes = rowsOf(jacobian, x.length).filter((_, j) => space.free.includes(j));
@@ -97,7 +99,9 @@ export async function drawExamples(
       if (examples.length === samples) break;
       const { request } = days[pick(days.length)];
       try {
-        examples.push(await exampleOf(record.scenarioOf(row), request, record, examples.length < WITH_TANGENTS));
+        examples.push(
+          await exampleOf(record.scenarioOf(row), request, record, examples.length < WITH_TANGENTS),
+        );
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         if (++discarded > MOST_DRAWS * (examples.length + 20))

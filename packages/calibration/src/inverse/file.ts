@@ -60,7 +60,12 @@ const detailsSchema = z.object({
   }),
 });
 
-export function encodeInverse({ nodes, features, network, ...details }: InverseData): Uint8Array<ArrayBuffer> {
+export function encodeInverse({
+  nodes,
+  features,
+  network,
+  ...details
+}: InverseData): Uint8Array<ArrayBuffer> {
   const arrays = { nodes, ...features, readout: network.readout, weights: network.model.weights };
   const tensorOf = (array: Float64Array | readonly ArrayLike<number>[]): Tensor =>
     array instanceof Float64Array
@@ -72,7 +77,8 @@ export function encodeInverse({ nodes, features, network, ...details }: InverseD
 
 export function decodeInverse(bytes: Bytes, name: string): InverseData {
   const { file, corrupt, tensor, network } = openModel(bytes, KIND, name);
-  const details = detailsSchema.safeParse(file.details).data ?? corrupt('its details are not those of an inverse');
+  const details =
+    detailsSchema.safeParse(file.details).data ?? corrupt('its details are not those of an inverse');
   const table = (key: string, columns?: number): Rows => {
     const count = file.tensors[key]?.shape[0];
     return rowsOf(tensor(key, undefined, count === 0 ? 0 : columns), count);

@@ -32,7 +32,13 @@ async function autoencoderDraws(history: Rows, normals: Normals, options: Engine
   const { steps, batch, rate, hidden } = AUTOENCODER;
   const objective = defineObjective({
     parts: {
-      encoder: mlp({ inputs: width, hidden: [hidden], outputs: 2 * LATENT, activation: 'elu', outputGain: 0.1 }),
+      encoder: mlp({
+        inputs: width,
+        hidden: [hidden],
+        outputs: 2 * LATENT,
+        activation: 'elu',
+        outputGain: 0.1,
+      }),
       decoder: mlp({ inputs: LATENT, hidden: [hidden], outputs: width, activation: 'elu' }),
       logNoise: variable({ length: width, start: -0.5, lower: LEAST_NOISE }),
     },
@@ -69,7 +75,9 @@ export async function generatorOf(
 ): Promise<(count: number) => Rows> {
   const normals = normalSource(options.seed ?? 1);
   const draw =
-    generator === 'normal' ? normalDraws(history, normals) : await autoencoderDraws(history, normals, options);
+    generator === 'normal'
+      ? normalDraws(history, normals)
+      : await autoencoderDraws(history, normals, options);
   return (count) => {
     const rows = rowsOf(draw(count), count);
     const noise = rowsOf(normals(count * rows[0].length), count);

@@ -57,7 +57,11 @@ export interface Snapshot {
   readonly rates: Float64Array;
 }
 
-export function snapshotOf(instruments: Smiles | Swaptions, quoted: Float64Array, toNodes: Resample): Snapshot {
+export function snapshotOf(
+  instruments: Smiles | Swaptions,
+  quoted: Float64Array,
+  toNodes: Resample,
+): Snapshot {
   if (!('book' in instruments))
     return { volatilities: toNodes(quoted.map(Math.log)), rates: new Float64Array() };
   const { normalVolatility, expiry, book } = instruments;

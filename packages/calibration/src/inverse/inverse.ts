@@ -46,7 +46,11 @@ export interface InverseOptions {
 
 const daySchema = problemSchema
   .omit({ model: true, loss: true, robust: true, prior: true, bounds: true, fixed: true })
-  .extend({ date: z.string().optional(), polish: z.boolean().optional(), sensitivities: z.boolean().optional() });
+  .extend({
+    date: z.string().optional(),
+    polish: z.boolean().optional(),
+    sensitivities: z.boolean().optional(),
+  });
 
 /** A guess that is further from its fit than this many times the held-out tail is a bad one. */
 const SURPRISE = 2;
@@ -87,10 +91,19 @@ export class LearnedInverse<Given = ModelChoice> {
     const repriced = await problem.modelVolatilities(start);
     const meanErrorVol = mean(repriced.map((each, i) => Math.abs(each - problem.volatilities[i])));
     const notes = guess.outOfRange
-      ? [`The market is ${guess.distance.toPrecision(3)} times as far out as the inverse's training range. Retrain it.`]
+      ? [
+          `The market is ${guess.distance.toPrecision(3)} times as far out as the inverse's training range. Retrain it.`,
+        ]
       : [];
-    const result = (fit: CalibrationOf<ModelChoice>, search: CheckedGuess['search']): InverseCalibration<Given> =>
-      ({ ...fit, notes: [...notes, ...fit.notes], inverse: { ...guess, meanErrorVol, search, trainedTo } }) as never;
+    const result = (
+      fit: CalibrationOf<ModelChoice>,
+      search: CheckedGuess['search'],
+    ): InverseCalibration<Given> =>
+      ({
+        ...fit,
+        notes: [...notes, ...fit.notes],
+        inverse: { ...guess, meanErrorVol, search, trainedTo },
+      }) as never;
     if (!polish) return result(await problem.measure(start), 'none');
 
     const cost = await problem.cost(start);
@@ -99,7 +112,8 @@ export class LearnedInverse<Given = ModelChoice> {
       const excess = (cost - fit.sumOfSquares) / problem.inner.parts.misses.size;
       if (fit.converged && excess <= (SURPRISE * heldOutTail) ** 2) return result(fit, 'polish');
     }
-    if (!guess.outOfRange) notes.push("The inverse's answer was poor, so the full search ran. If that is common, retrain it.");
+    if (!guess.outOfRange)
+      notes.push("The inverse's answer was poor, so the full search ran. If that is common, retrain it.");
     return result(await problem.solve({ start, sensitivities }), 'full');
   }
 
@@ -138,13 +152,15 @@ export async function loadInverse<const Given extends ModelChoice = ModelChoice>
   const data = decodeInverse(isPath ? await readFileLimited(source) : source, name);
   const fault = (message: string): InputError => new InputError(`${name} ${message}.`, { field: 'model' });
   const model = options.model ?? data.modelName;
-  if (model === undefined) throw fault('is the inverse of a model that is not built in. Pass that model to loadInverse');
+  if (model === undefined)
+    throw fault('is the inverse of a model that is not built in. Pass that model to loadInverse');
   if (typeof model === 'string' && model !== data.modelName)
     throw fault(`is the inverse of ${data.modelName ?? 'a model that is not built in'}, not of ${model}`);
   const corners = Object.entries(cornersOf(new ParameterSpace(calibrationModel(model), data.settings)));
   const saved = Object.entries(data.corners);
   const isSame = ([key, ends]: (typeof corners)[number], j: number): boolean =>
-    key === saved[j][0] && ends.every((end, k) => Math.abs(end - saved[j][1][k]) <= 1e-9 * (1 + Math.abs(end)));
+    key === saved[j][0] &&
+    ends.every((end, k) => Math.abs(end - saved[j][1][k]) <= 1e-9 * (1 + Math.abs(end)));
   if (corners.length !== saved.length || !corners.every(isSame))
     throw fault('was trained for other parameters or ranges than this model has');
   return new LearnedInverse(model as Given, data);

@@ -13,7 +13,11 @@ export interface InverseNetwork {
   readonly readout: Rows;
 }
 
-export const networkParts = (inputs: number, hidden: readonly number[], outputs: number): { hidden: Network } => ({
+export const networkParts = (
+  inputs: number,
+  hidden: readonly number[],
+  outputs: number,
+): { hidden: Network } => ({
   hidden: mlp({ inputs, hidden, outputs, activation: 'silu', outputGain: 0 }),
 });
 
@@ -78,7 +82,9 @@ export async function trainNetwork(
   };
   const table = (from: number, to: number): { rows: number; columns: Record<string, Float64Array> } => ({
     rows: to - from,
-    columns: Object.fromEntries(Object.entries(byExample).map(([name, rows]) => [name, joined(rows.slice(from, to))])),
+    columns: Object.fromEntries(
+      Object.entries(byExample).map(([name, rows]) => [name, joined(rows.slice(from, to))]),
+    ),
   });
 
   const parts = networkParts(width, hidden, size);
@@ -86,7 +92,10 @@ export async function trainNetwork(
     parts,
     loss(bound) {
       const output = matVec(parameter('map', size * size), bound.hidden(column('inputs', width)));
-      const error = min(max(sub(output, column('target', size)), column('least', size)), column('most', size));
+      const error = min(
+        max(sub(output, column('target', size)), column('least', size)),
+        column('most', size),
+      );
       const squaredMove = max(dot(error, matVec(column('metric', size * size), error)), 0);
       return sqrt(add(squaredMove, SMALL_MOVE ** 2));
     },

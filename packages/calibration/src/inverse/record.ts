@@ -61,7 +61,8 @@ export async function recordOf(days: readonly FittedDay[], signal?: AbortSignal)
     if (areQuotable(ratios)) seen.push({ request, space, instruments, x, errors: ratios.map(Math.log) });
     await pause();
   }
-  if (seen.length === 0) refuse('days', 'has no day on which the fitted model gives every quote a volatility');
+  if (seen.length === 0)
+    refuse('days', 'has no day on which the fitted model gives every quote a volatility');
   const { space, instruments } = seen.reduce((a, b) => (b.errors.length >= a.errors.length ? b : a));
   if (space.free.length === 0) refuse('fixed', 'leaves no parameter to learn');
   const nodes = thinned(placesOf(instruments), MOST_NODES);

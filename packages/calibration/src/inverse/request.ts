@@ -4,14 +4,14 @@ import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import * as z from 'zod';
 import type { HistoryDay } from '../history.js';
-import { problemSchema, type ModelChoice, type NameOf, type ProblemRequest } from '../request.js';
+import { problemSchema, type ModelChoice, type ProblemRequest } from '../request.js';
 import { GENERATORS, type Generator } from './generators.js';
 
 type Without<Each, Key extends string> = Each extends unknown ? Omit<Each, Key> : never;
 
 export type TrainingDay<Given = ModelChoice> = HistoryDay<Given> & {
   /** The day's fit, if you have it. */
-  readonly parameters?: Readonly<Record<NameOf<Given>, number>> | undefined;
+  readonly parameters?: Readonly<Record<string, number>> | undefined;
 };
 
 export interface InverseSettings extends Pick<RunOptions, 'onProgress'> {
@@ -21,7 +21,7 @@ export interface InverseSettings extends Pick<RunOptions, 'onProgress'> {
   readonly window?: string | undefined;
   /** Default `normal`. */
   readonly generator?: Generator | undefined;
-  /** Simulated days to learn from. By default 1,000 for each free parameter, and 1,000 more. */
+  /** Simulated days to learn from. By default 500 for each free parameter, and 500 more. */
   readonly samples?: number | undefined;
   /** The most by which a draw is stretched away from the history's mean. Default 2.5. */
   readonly widening?: number | undefined;

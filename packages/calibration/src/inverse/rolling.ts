@@ -42,7 +42,10 @@ const rollingSchema = inverseSchema.extend({
 export async function calibrateWithInverse<Given>(
   inverse: LearnedInverse<Given>,
   days: readonly InverseDay<Given>[],
-  { onProgress, ...options }: InverseOptions & Partial<InverseDay<Given>> & Pick<InverseRequest, 'onProgress'> = {},
+  {
+    onProgress,
+    ...options
+  }: InverseOptions & Partial<InverseDay<Given>> & Pick<InverseRequest, 'onProgress'> = {},
 ): Promise<InverseEntry<Given>[]> {
   const entries: InverseEntry<Given>[] = [];
   const pause = pauser(options.signal);
@@ -66,7 +69,11 @@ function cutsOf({ days, until, retrain }: RollingRequest): string[] {
   if (retrain === undefined) return [until];
   const [count, unit] = [Number.parseInt(retrain, 10), retrain.at(-1)!];
   const cuts: string[] = [];
-  for (let cut = until; cut < last; cut = addTenor(until, `${cuts.length * count}${unit}`, { endOfMonth: true }))
+  for (
+    let cut = until;
+    cut < last;
+    cut = addTenor(until, `${cuts.length * count}${unit}`, { endOfMonth: true })
+  )
     cuts.push(cut);
   return cuts;
 }
@@ -91,7 +98,16 @@ export async function rollInverse<const Given extends ModelChoice>(
     const stage = between(onProgress, k / cuts.length, (k + 1) / cuts.length);
     const inverse = await trainInverse({ ...request, days, until, onProgress: stage });
     const plain = ahead.map(({ parameters: __, ...day }) => day);
-    const options = { polish, sensitivities, device, threads, executor, signal, seed, weights } as InverseOptions;
+    const options = {
+      polish,
+      sensitivities,
+      device,
+      threads,
+      executor,
+      signal,
+      seed,
+      weights,
+    } as InverseOptions;
     result.inverses.push(inverse);
     result.days.push(...(await calibrateWithInverse(inverse, plain, options)));
   }

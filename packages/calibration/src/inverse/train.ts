@@ -27,7 +27,10 @@ export function problemOptions(request: InverseRequest): Omit<ProblemRequest, 'q
 }
 
 /** Step 1. Days that cannot be fitted stay without parameters. */
-export async function withFits(request: InverseRequest, days: readonly TrainingDay[]): Promise<TrainingDay[]> {
+export async function withFits(
+  request: InverseRequest,
+  days: readonly TrainingDay[],
+): Promise<TrainingDay[]> {
   const open = days.filter(({ parameters }) => !parameters);
   const entries = await calibrateHistory({
     ...problemOptions(request),
@@ -60,13 +63,16 @@ export async function trainInverse<const Given extends ModelChoice>(
   const { generator = 'normal', widening = 2.5, hidden = HIDDEN } = request;
   const [shared, options] = [problemOptions(request), { device, threads, signal, seed }];
 
-  const history = await withFits({ ...request, onProgress: between(onProgress, 0, 0.2) }, trainingDays(request));
+  const history = await withFits(
+    { ...request, onProgress: between(onProgress, 0, 0.2) },
+    trainingDays(request),
+  );
   const days = history.flatMap(({ date, parameters, ...day }) =>
     parameters ? { date, parameters, request: { ...shared, ...day } as ProblemRequest } : [],
   );
   const record = await recordOf(days, signal);
   const { space, nodes } = record;
-  const { samples = 1000 * (space.free.length + 1), steps = 4 * samples } = request;
+  const { samples = 500 * (space.free.length + 1), steps = 4 * samples } = request;
   const draw = await generatorOf(record.rows, { generator, widening }, options);
   const drawing = { samples, draw, seed, signal, onProgress: between(onProgress, 0.2, 0.85) };
   const { examples, discarded } = await drawExamples(days, record, drawing);

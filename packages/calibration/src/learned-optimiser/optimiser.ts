@@ -63,7 +63,11 @@ function optimiserOf(training: OptimiserTraining, weights: Float64Array): Learne
   const dimension = training.parameters.length;
   const model = { parts: policyParts(dimension, training.units), weights };
   const toBytes = (): Uint8Array<ArrayBuffer> =>
-    encodeModel({ kind: KIND, details: training, tensors: { weights: { shape: [weights.length], data: weights } } });
+    encodeModel({
+      kind: KIND,
+      details: training,
+      tensors: { weights: { shape: [weights.length], data: weights } },
+    });
   return Object.assign(searchWith({ ...training, model, dimension }), {
     training,
     toBytes,
@@ -76,7 +80,14 @@ export async function trainOptimiser<const Given extends ModelChoice>(
   request: OptimiserRequest<Given>,
 ): Promise<LearnedOptimiser> {
   validate(requestSchema, request);
-  const { evaluations = 50, problems = 8192, units = 48, steps = 10_000, onProgress, ...pattern } = request as OptimiserRequest;
+  const {
+    evaluations = 50,
+    problems = 8192,
+    units = 48,
+    steps = 10_000,
+    onProgress,
+    ...pattern
+  } = request as OptimiserRequest;
   const { device, threads, signal, seed = 1 } = pattern;
   const options = { device, threads, signal, seed };
   const problem = await calibrationProblem(pattern as ProblemRequest);
@@ -103,6 +114,7 @@ export async function loadOptimiser(source: string | Bytes): Promise<LearnedOpti
     typeof source === 'string'
       ? openModel(await readFileLimited(source), KIND, source)
       : openModel(source, KIND, 'The model file');
-  const training = trainingSchema.safeParse(file.details).data ?? corrupt('its details are not those of an optimiser');
+  const training =
+    trainingSchema.safeParse(file.details).data ?? corrupt('its details are not those of an optimiser');
   return optimiserOf(training, network(policyParts(training.parameters.length, training.units)).weights);
 }

@@ -1,5 +1,19 @@
 // One step of the learned search, as a formula that training and use share.
-import { add, div, exp, log, lt, max, min, mul, select, sub, tanh, type Expr, type Value } from '@kolmo/kernel';
+import {
+  add,
+  div,
+  exp,
+  log,
+  lt,
+  max,
+  min,
+  mul,
+  select,
+  sub,
+  tanh,
+  type Expr,
+  type Value,
+} from '@kolmo/kernel';
 import { dense, lstm, network, type Bound, type Lstm, type LstmState, type Network } from '@kolmo/nn';
 
 export type PolicyParts = { readonly memory: Lstm; readonly move: Network };

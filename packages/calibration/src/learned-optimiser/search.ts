@@ -24,7 +24,9 @@ function stepKernel({ model: { parts }, dimension }: Policy): Kernel {
     best: column('best', dimension),
     least: column('least'),
   };
-  return defineKernel({ outputs: { ...advance(bind(parts), state, logCost(column('cost')), column('spent')) } });
+  return defineKernel({
+    outputs: { ...advance(bind(parts), state, logCost(column('cost')), column('spent')) },
+  });
 }
 
 export function searchWith(policy: Policy): ValueSearch {
@@ -33,7 +35,10 @@ export function searchWith(policy: Policy): ValueSearch {
   const zeros = new Float64Array(model.parts.memory.units);
   return async ({ start, evaluate }, { maxEvaluations, signal }) => {
     if (start.length !== dimension)
-      refuse('optimiser', `was trained for ${dimension} free parameters, and this problem has ${start.length}`);
+      refuse(
+        'optimiser',
+        `was trained for ${dimension} free parameters, and this problem has ${start.length}`,
+      );
     const pause = pauser(signal);
     let state: Record<string, Float64Array> = {
       hidden: zeros,
@@ -47,7 +52,11 @@ export function searchWith(policy: Policy): ValueSearch {
       const x = state.point.slice();
       const value = await evaluate(x);
       if (value < best.value) best = { x, value };
-      const columns = { ...state, cost: value < Infinity ? value / costUnit : Number.MAX_VALUE, spent: k / evaluations };
+      const columns = {
+        ...state,
+        cost: value < Infinity ? value / costUnit : Number.MAX_VALUE,
+        spent: k / evaluations,
+      };
       state = runSync(kernel, { rows: 1, parameters, columns }).outputs;
       await pause();
     }

@@ -69,12 +69,17 @@ const STAND_IN = { hidden: [32, 32], batch: 128 };
 export const centred = (point: Expr): Expr => sub(mul(3, point), 1.5);
 
 /** A network from `centred` points to the simulation's quotes. */
-export function trainStandIn({ points, quotes }: Simulation, steps: number, options: EngineOptions): Promise<Fit<StandInParts>> {
+export function trainStandIn(
+  { points, quotes }: Simulation,
+  steps: number,
+  options: EngineOptions,
+): Promise<Fit<StandInParts>> {
   const [inputs, outputs] = [points[0].length, quotes[0].length];
   const { hidden, batch } = STAND_IN;
   const objective = defineObjective({
     parts: { quotes: mlp({ inputs, hidden, outputs }) },
-    loss: (parts) => mean(square(sub(parts.quotes(centred(column('point', inputs))), column('quotes', outputs)))),
+    loss: (parts) =>
+      mean(square(sub(parts.quotes(centred(column('point', inputs))), column('quotes', outputs)))),
   });
   const columns = { point: joined(points), quotes: joined(quotes) };
   return train(objective, { ...options, rows: points.length, columns, steps, batch });

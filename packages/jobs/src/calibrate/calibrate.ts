@@ -40,7 +40,10 @@ const DAILY_FIELDS = [
   'inverse',
 ] as const;
 
-export type FittedDay = { readonly date: string } & Pick<Calibration & Learned, (typeof DAILY_FIELDS)[number]>;
+export type FittedDay = { readonly date: string } & Pick<
+  Calibration & Learned,
+  (typeof DAILY_FIELDS)[number]
+>;
 
 export interface History {
   readonly days: readonly FittedDay[];
@@ -104,7 +107,9 @@ export async function calibrateFile(
 ): Promise<CalibrateFileResult> {
   const { fit = {}, file = {}, pull, inverse = {} } = settings;
   const isLearned = Object.values(inverse).some((value) => value !== undefined);
-  const learned = isLearned ? await (await import('./inverse.js')).inverseFitter(settings, options) : undefined;
+  const learned = isLearned
+    ? await (await import('./inverse.js')).inverseFitter(settings, options)
+    : undefined;
   const model = learned?.model ?? fit.model ?? 'heston';
   const daysOf = calibrationModel(model).fits === 'swaptions' ? swaptionDays : optionDays;
   const days = await daysOf(quotes, { ...file, every: file.every ?? learned?.every });

@@ -1,7 +1,12 @@
 // A file's days through a learned inverse: one that was saved, or one that is trained on them.
 import type { HistoryDay } from '@kolmo/calibration';
 import { calibrateWithInverse, loadInverse, rollInverse, trainInverse } from '@kolmo/calibration/learned';
-import type { InverseEntry, InverseRequest, LearnedInverse, RollingRequest } from '@kolmo/calibration/learned';
+import type {
+  InverseEntry,
+  InverseRequest,
+  LearnedInverse,
+  RollingRequest,
+} from '@kolmo/calibration/learned';
 import { InputError } from '@kolmo/kernel/errors';
 import { during, type JobOptions } from '../options.js';
 import { refuseGiven, type CalibrateSettings } from './settings.js';
@@ -24,16 +29,23 @@ async function savedInverse(
   const training = { saveInverse: save, trainUntil, retrain, window, generator, samples };
   const minimised = { loss: fit.loss, robust: fit.robust, fix: fixed, bound: bounds };
   refuseGiven({ ...training, ...minimised }, 'training, and --inverse uses one as it was trained');
-  const inverse = await loadInverse(file!.contents as Uint8Array, { name: file!.name, model: model as never });
+  const inverse = await loadInverse(file!.contents as Uint8Array, {
+    name: file!.name,
+    model: model as never,
+  });
   const shared = { polish, sensitivities, weights, minExpiry, maxExpiry, seed: options.seed };
   return {
     model: inverse.model,
     every: (inverse.settings.conventions as { every?: string } | undefined)?.every,
-    fit: (days) => calibrateWithInverse(inverse as LearnedInverse, days, { ...shared, ...during('Calibrating', options) }),
+    fit: (days) =>
+      calibrateWithInverse(inverse as LearnedInverse, days, { ...shared, ...during('Calibrating', options) }),
   };
 }
 
-function newInverse({ fit = {}, inverse: settings = {} }: CalibrateSettings, options: JobOptions): InverseFitter {
+function newInverse(
+  { fit = {}, inverse: settings = {} }: CalibrateSettings,
+  options: JobOptions,
+): InverseFitter {
   const { trainUntil: until, retrain, window, generator, samples, polish, save } = settings;
   const { model = 'heston', start: _, optimiser: __, sensitivities, ...problem } = fit;
   if (until === undefined && !save)
@@ -52,12 +64,19 @@ function newInverse({ fit = {}, inverse: settings = {} }: CalibrateSettings, opt
       }
       const inverse = await trainInverse({ ...request, days } as InverseRequest);
       await save!(inverse);
-      return calibrateWithInverse(inverse, days, { polish, sensitivities, ...during('Calibrating', options) });
+      return calibrateWithInverse(inverse, days, {
+        polish,
+        sensitivities,
+        ...during('Calibrating', options),
+      });
     },
   };
 }
 
-export async function inverseFitter(settings: CalibrateSettings, options: JobOptions): Promise<InverseFitter> {
+export async function inverseFitter(
+  settings: CalibrateSettings,
+  options: JobOptions,
+): Promise<InverseFitter> {
   const { fit: { start, optimiser } = {}, pull, inverse } = settings;
   refuseGiven({ start, optimiser, pull }, 'a search without a learned inverse');
   return inverse?.file ? savedInverse(settings, options) : newInverse(settings, options);

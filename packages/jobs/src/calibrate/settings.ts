@@ -45,8 +45,11 @@ export interface CalibrateSettings {
   readonly pull?: number | undefined;
 }
 
-export const refuseStray = (file: FileSettings, fields: readonly (keyof FileSettings)[], purpose: string): void =>
-  refuseGiven(Object.fromEntries(fields.map((field) => [field, file[field]])), purpose);
+export const refuseStray = (
+  file: FileSettings,
+  fields: readonly (keyof FileSettings)[],
+  purpose: string,
+): void => refuseGiven(Object.fromEntries(fields.map((field) => [field, file[field]])), purpose);
 
 /** Refuses the first of these flags that has a value. */
 export function refuseGiven(flags: Readonly<Record<string, unknown>>, purpose: string): void {

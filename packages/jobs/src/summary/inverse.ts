@@ -15,7 +15,8 @@ export function inverseSections(fit: CalibrateFileResult): Section[] {
   const unit = volatilityUnit(fit);
   const outside = days.filter(({ outOfRange }) => outOfRange);
   const searched = days.filter(({ search }) => search === 'full');
-  const missOf = (field: 'meanErrorVol' | 'finalError'): string => unit.show(mean(days.map((day) => day[field])));
+  const missOf = (field: 'meanErrorVol' | 'finalError'): string =>
+    unit.show(mean(days.map((day) => day[field])));
   const { trainedTo, search } = fit.inverse;
   const first = outside[0]?.date === undefined ? '' : `, first on ${outside[0].date}`;
   return [
@@ -34,7 +35,9 @@ export function inverseSections(fit: CalibrateFileResult): Section[] {
     },
     ...warningSection(
       outside.length > 0
-        ? [`The market was outside the inverse's training range on ${counted(outside.length, 'day')}${first}. Retrain it.`]
+        ? [
+            `The market was outside the inverse's training range on ${counted(outside.length, 'day')}${first}. Retrain it.`,
+          ]
         : [],
     ),
   ];

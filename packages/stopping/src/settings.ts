@@ -61,7 +61,7 @@ export interface TrainingSettings {
   /** For `dynamic-chebyshev`: nodes along each state. */
   readonly nodes?: number | undefined;
   readonly network?: NetworkSettings | undefined;
-  /** How many moving averages of the model's variables the policy sees. By default only networks get any, where the model is not Markov. */
+  /** How many moving averages of the model's variables the policy sees. By default none in a Markov model. */
   readonly history?: number | undefined;
   /** Default true. */
   readonly controlVariates?: boolean | undefined;

@@ -10,7 +10,7 @@ import { Chain } from './paths/chain.js';
 import { Policy } from './policy/policy.js';
 import type { DecisionProblem } from './problem.js';
 import type { Rule } from './rule.js';
-import { checkSettings, type DualSettings, type LowerSettings } from './settings.js';
+import { checkSettings, type DualSettings, isNeural, type LowerSettings } from './settings.js';
 import type { SolveSettings, TrainingSettings } from './settings.js';
 import { type Bounds, isWiderThan, sizeOf, type Solution, solutionOf } from './solution.js';
 import { DEFAULT_TERMS, defaultTrainingPaths, learnRule } from './training/recursion.js';
@@ -18,6 +18,8 @@ import { partOf, type Work, workOf, type WorkOptions } from './work.js';
 
 /** As shares of the price: a gap that is not worth narrowing, and one that calls for a richer fit. */
 const GAP = { leastAim: 1.5e-4, aim: 5e-4, poor: 2.5e-3 };
+/** A network's decision against a polynomial's. */
+const NETWORK_COST = 8;
 const USUAL_PATHS = 250_000;
 /** How many times the default steps may be quadrupled. */
 const MOST_REFINEMENTS = 2;
@@ -26,7 +28,7 @@ function workFor(chain: Chain, settings: SolveSettings & WorkOptions): Work {
   checkSettings(settings);
   const { paths = USUAL_PATHS, trainingPaths = defaultTrainingPaths(chain, settings) } = settings;
   // A training row values two states and adds to a Gram matrix.
-  return workOf(chain, paths + 3 * trainingPaths, settings);
+  return workOf(chain, (paths + 3 * trainingPaths) * (isNeural(settings) ? NETWORK_COST : 1), settings);
 }
 
 /** Many pricing paths ask for a narrow interval, which the gap should then not spoil. */

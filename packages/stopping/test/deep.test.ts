@@ -104,9 +104,40 @@ test('an Asian payoff has the value that a polynomial finds', async () => {
   expect(deep.converged).toBe(true);
 });
 
+test('a Bermudan swaption has its value by quadrature', async () => {
+  const times = Array.from({ length: 11 }, (_, k) => k + 1);
+  const result = await price(
+    {
+      model: { type: 'hull-white', a: 0.05, sigma: 0.01 },
+      market: { rate: { times, rates: times.map((t) => 0.04 - 0.02 * Math.exp(-t / 4)) } },
+      product: {
+        type: 'bermudan-swaption',
+        side: 'payer',
+        expiry: 1,
+        tenor: 10,
+        strike: 0.040601318652476855,
+      },
+    },
+    { algorithm: 'neural-boundary' },
+  );
+  expectAround(result, 0.054759, 5e-4);
+});
+
+test('an issuer calls a safe note with a high coupon on the first date allowed', async () => {
+  const terms = { expiry: 3, observations: 3, initial: 40, coupon: 0.1, callPrice: [null, 1.01, 1] };
+  const result = await price({ ...put, product: { type: 'callable-note', ...terms } });
+  const known = 0.1 * Math.exp(-0.06) + 1.11 * Math.exp(-0.12);
+  expect(Math.abs(result.price - known)).toBeLessThan(4 * result.standardError + 1e-9);
+});
+
 describe('a fractional Brownian motion', () => {
   test('that is a straight line is stopped at once if it falls, and otherwise at the end', async () => {
     expectAround(await price(fractional(1)), 0.9 / Math.sqrt(2 * Math.PI), 0.002);
+  });
+
+  test('has its past in the default regression too', async () => {
+    const result = await price(fractional(0.7), { algorithm: 'longstaff-schwartz', network: undefined });
+    expect(result.upper - result.lower).toBeLessThan(0.005);
   });
 
   test('is worth more to a policy that sees its past, as the bounds show', async () => {

@@ -6,7 +6,6 @@ import type { DecisionProblem, Feature, Named } from '../problem.js';
 import { distinctVariables, elementsOf } from '../regression/inputs.js';
 import { checkSettings, isNeural, type TrainingSettings } from '../settings.js';
 
-const NOT_MARKOV = ['fractional-brownian', 'rough-bergomi'];
 const USUAL_AVERAGES = 5;
 /** The share of the newest value in the shortest average, and the factor from each average to the next. */
 const NEWEST = { share: 0.75, fall: 3 };
@@ -81,7 +80,9 @@ function withAverages(problem: DecisionProblem, count: number): DecisionProblem 
 
 export function withHistory(problem: DecisionProblem, settings: TrainingSettings): DecisionProblem {
   checkSettings(settings);
-  const isWanted = isNeural(settings) && NOT_MARKOV.includes(problem.process.model.type);
+  const { type } = problem.process.model;
+  // The ten more features of rough Bergomi cost a polynomial more in degree than they bring.
+  const isWanted = type === 'fractional-brownian' || (type === 'rough-bergomi' && isNeural(settings));
   const { history = isWanted ? USUAL_AVERAGES : 0 } = settings;
   return history > 0 ? withAverages(problem, history) : problem;
 }

@@ -6,6 +6,7 @@ import type { Formula } from '@kolmo/sde';
 import { formulaSchema, named } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import type { Action, DecisionProblem, Named, Scene } from '../problem.js';
+import { distinctVariables, elementsOf } from '../regression/inputs.js';
 import { type Setting, settingFields, stageOf } from '../switching/setting.js';
 
 /** Its formulas may use `size`, if there are `sizes`. */
@@ -110,6 +111,11 @@ export function impulseProblem(given: ImpulseControl): DecisionProblem {
     key: JSON.stringify(['impulse', stage.key, choices, profit, terminal]),
     regimes: 1,
     startRegime: 0,
+    // Among several states, the profit shows the direction that matters.
+    features(scene) {
+      const states = distinctVariables(scene.variables).flatMap(([, state]) => elementsOf(state));
+      return [...(states.length > 1 ? [amount(profit, 'profit', scene)] : []), ...states].map((value) => ({ value }));
+    },
     notes: [
       'There is no upper bound when actions move the state: the best policy may earn more than this one.',
     ],

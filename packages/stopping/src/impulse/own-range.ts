@@ -27,8 +27,8 @@ const TAIL = 1e-3;
 const [MARGIN, SETTLED] = [0.2, 0.08];
 const LOOK_AHEAD = 8;
 const ROWS = { polynomial: 2 ** 14, learner: 2 ** 11 };
-/** For one and for two variables. An even spread of rows bears higher powers than the tails of paths do. */
-const DEGREES = [12, 8];
+/** An even spread of rows along one variable bears high plain powers. In the corners of a box they run away. */
+const BASES = { line: { degree: 12 }, box: { terms: 120 } };
 
 function movedNames(chain: Chain): string[] {
   const actions = chain.problem.actions(chain.sceneOf(chain.today(), date()), everyRegime(chain.problem));
@@ -71,7 +71,7 @@ function onBox(chain: Chain, domain: Box, settings: TrainingSettings): TrainingS
   const isOwnBasis = (features ?? degree ?? terms ?? learner) === undefined;
   return {
     ...settings,
-    ...(isOwnBasis && { degree: DEGREES[dimension - 1] }),
+    ...(isOwnBasis && BASES[dimension === 1 ? 'line' : 'box']),
     design: { domain, count: trainingPaths, replicates: 1 },
     lookAhead: settings.lookAhead ?? LOOK_AHEAD,
   };

@@ -35,6 +35,9 @@ describe('kolmo solve on control problems', { timeout: 180_000 }, () => {
 
   test('points at a fault in a formula', async () => {
     const { code, stderr } = await kolmo(['solve', smaller('forest.json', { terminal: 'timbre - 1' })]);
-    expect([code, stderr]).toEqual([2, expect.stringMatching(/forest\.json.*line \d+[^]*Did you mean "timber"/)]);
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringMatching(/forest\.json.*line \d+[^]*Did you mean "timber"/),
+    ]);
   });
 });

@@ -1,6 +1,6 @@
 // Prices by a method of @kolmo/pricing or, for decisions that no grid can take, by regression.
 import { validate } from '@kolmo/market';
-import { methodSchema, price, type PriceRequest, type PriceResult } from '@kolmo/pricing';
+import { isRateProduct, methodSchema, price, type PriceRequest, type PriceResult } from '@kolmo/pricing';
 import { gridRefusal } from '@kolmo/pricing/engine';
 import { priceByRegression, PRODUCTS, regressionSchema } from '@kolmo/stopping';
 import type { RegressionRequest, RegressionResult } from '@kolmo/stopping';
@@ -31,3 +31,7 @@ export function priceByAnyMethod(request: PriceRequest): Promise<AnyPriceResult>
   validate(anyMethodSchema.optional(), request.method, 'method');
   return takesRegression(request) ? priceByRegression(request as RegressionRequest) : price(request);
 }
+
+/** Its strike is a rate, and its Greeks are by the curve. */
+export const isOnRates = (product: unknown): boolean =>
+  isRateProduct(product) || (product as { type?: unknown } | undefined)?.type === 'bermudan-swaption';

@@ -1,4 +1,5 @@
-import { type Greeks, isRateProduct } from '@kolmo/pricing';
+import type { Greeks } from '@kolmo/pricing';
+import { isOnRates } from '../any-method.js';
 import { entriesOf } from '../greek-entries.js';
 import type { PriceJobResult } from '../price.js';
 import { boundFacts } from './bounds.js';
@@ -26,8 +27,7 @@ const RATE_UNITS: Units = {
 const ABSOLUTE_MODELS: readonly unknown[] = ['bachelier', 'cev', 'sabr', 'ornstein-uhlenbeck', 'cir'];
 
 function unitsOf({ job: { product, model } }: PriceJobResult): Units {
-  if (isRateProduct(product))
-    return model?.type === 'black' ? { ...RATE_UNITS, vega: UNITS.vega } : RATE_UNITS;
+  if (isOnRates(product)) return model?.type === 'black' ? { ...RATE_UNITS, vega: UNITS.vega } : RATE_UNITS;
   return ABSOLUTE_MODELS.includes(model?.type) ? { ...UNITS, vega: [UNITS.vega[0]] } : UNITS;
 }
 
@@ -85,9 +85,9 @@ function rateFacts({
   return facts;
 }
 
-function priceUnit({ job: { product }, parRate }: PriceJobResult): string {
+function priceUnit({ job: { product } }: PriceJobResult): string {
   const { notional, initial } = product as { notional?: number; initial?: unknown };
-  const isSized = isRateProduct(product) || parRate !== undefined || initial !== undefined;
+  const isSized = isOnRates(product) || initial !== undefined;
   if (!isSized) return 'in the currency of the spot';
   return `for a notional of ${(notional ?? 1).toLocaleString('en-US', { maximumFractionDigits: 10 })}`;
 }

@@ -1,7 +1,7 @@
 // Makes a request to the pricer of each row: the job, with the row's cells in place of its fields.
 import type { Column, Table } from '@kolmo/io';
 import { didYouMean, listLines, quote } from '@kolmo/kernel/messages';
-import { isRateProduct } from '@kolmo/pricing';
+import { isOnRates } from '../any-method.js';
 import { CellReader, isBlank, RowFault } from './cells.js';
 import { catalogues, type Part, type Shape } from './fields.js';
 import { toCarry, type Use, WORDS } from './layout.js';
@@ -158,7 +158,7 @@ export class TradeReader {
       const name = !fields.has(source.field) && isFree ? other : source.field;
       product[name] = this.#value(source, row, fields.get(name), type);
     }
-    if (product.initial === undefined && !isRateProduct(product)) this.#checkLevels(sources, row);
+    if (product.initial === undefined && !isOnRates(product)) this.#checkLevels(sources, row);
     return product;
   }
 

@@ -2,11 +2,11 @@
 import { loadTable } from '@kolmo/io';
 import { InputError, type Runtime } from '@kolmo/kernel';
 import { type MarketInput, resolveMarket, validate } from '@kolmo/market';
-import { type GreekName, isRateProduct, priceAll, type TradeRequest } from '@kolmo/pricing';
+import { type GreekName, priceAll, type TradeRequest } from '@kolmo/pricing';
 import { rateModelSchema } from '@kolmo/pricing';
 import { modelSchema } from '@kolmo/sde';
 import * as z from 'zod';
-import { anyMethodSchema, priceByAnyMethod } from '../any-method.js';
+import { isOnRates, anyMethodSchema, priceByAnyMethod } from '../any-method.js';
 import { withCurve } from '../curve-file.js';
 import { readJson } from '../json-file.js';
 import { during, type InputFile, type JobOptions } from '../options.js';
@@ -139,7 +139,7 @@ export async function tradesJob(
       else [rows[rows.length], trades[trades.length]] = [row, trade];
     }
     const requests = trades.map(({ parts: { market, model, product, method } }) => {
-      const greeks = job.greeks ?? (isRateProduct(product) ? USUAL_RATE_GREEKS : USUAL_GREEKS);
+      const greeks = job.greeks ?? (isOnRates(product) ? USUAL_RATE_GREEKS : USUAL_GREEKS);
       return { market, model, product, method, greeks, seed: options.seed } as unknown as TradeRequest;
     });
     const found = await priceAll(requests, {

@@ -73,10 +73,18 @@ function checkMove(name: string, value: Expr, states: Named, field: string): voi
 export function impulseProblem(given: ImpulseControl): DecisionProblem {
   const terms: ImpulseControl = validate(schema, given);
   const { profit = 0, terminal = 0 } = terms;
-  const { shared: stage, amount, formula, period } = stageOf(terms, { fromToday: true, reserved: ['size'] });
+  const {
+    shared: stage,
+    amount,
+    formula,
+    period,
+    today,
+  } = stageOf(terms, { fromToday: true, reserved: ['size'] });
   const choices = Object.entries(terms.impulses).flatMap(([name, { sizes, ...impulse }]) =>
     (sizes ?? [undefined]).map((size) => ({ ...impulse, name, size })),
   );
+  // By name, because an impulse may give two states one value.
+  const stateNames = distinctVariables(today.variables).map(([name]) => name);
   const earned = (scene: Scene): Expr => mul(amount(profit, 'profit', scene), period(scene));
 
   function impulseAction(
@@ -113,8 +121,10 @@ export function impulseProblem(given: ImpulseControl): DecisionProblem {
     startRegime: 0,
     // Among several states, the profit shows the direction that matters.
     features(scene) {
-      const states = distinctVariables(scene.variables).flatMap(([, state]) => elementsOf(state));
-      return [...(states.length > 1 ? [amount(profit, 'profit', scene)] : []), ...states].map((value) => ({ value }));
+      const states = stateNames.flatMap((name) => elementsOf(scene.variables[name]));
+      return [...(states.length > 1 ? [amount(profit, 'profit', scene)] : []), ...states].map((value) => ({
+        value,
+      }));
     },
     notes: [
       'There is no upper bound when actions move the state: the best policy may earn more than this one.',

@@ -49,10 +49,10 @@ export class Policy extends Decider {
     const lengths = lengthsOf(chain);
     // One variable may have two names, as the asset has.
     const all = Object.entries(chain.sceneOf(chain.today(), date()).variables);
-    const inputs = all.map(([name, value]) => {
-      const [first] = all.find(([, other]) => other === value)!;
-      return [name, column(`is.${first}`, value.length || undefined)];
-    });
+    const columns = new Map(
+      all.toReversed().map(([name, value]) => [value, column(`is.${name}`, value.length || undefined)]),
+    );
+    const inputs = all.map(([name, value]) => [name, columns.get(value)!]);
     const scene = sceneOn(date(), Object.fromEntries(inputs));
     const { actions, worths, pick, reward, next } = decide(
       problem,

@@ -9,7 +9,8 @@ type Columns = NonNullable<Rows['columns']>;
 export function checkedColumns(columns: Columns, rows: number): Record<string, number | Float64Array> {
   checkRows('rows', rows);
   const entries = Object.entries(columns).map(([name, values]) => {
-    if (typeof values === 'number') return [name, values];
+    if (typeof values === 'number')
+      return Number.isFinite(values) ? [name, values] : refuse(name, `must be finite, got ${values}`);
     if (!values?.length || values.length % rows !== 0)
       refuse(
         name,

@@ -1,8 +1,8 @@
-import { encodeModel } from '@kolmo/io/model-file';
+import { encodeModel, modelChecksum } from '@kolmo/io/model-file';
 import type { Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import type { AdamState } from './adam.js';
-import type { Measured } from './engine.js';
+import type { Measured, Rows } from './engine.js';
 import { decodeKind, vectorIn } from './files.js';
 
 const KIND = 'nn-checkpoint';
@@ -23,6 +23,15 @@ export interface Run {
   runtime?: Runtime;
   /** What a resumed run must share with the first, as JSON. */
   readonly settings: Readonly<Record<string, unknown>>;
+}
+
+/** Tells a run's columns or parameters from others, without keeping them. */
+export function checksumOf(named: Rows['columns'] = {}): string {
+  const tensors = Object.entries(named).map(([name, values]) => {
+    const data = new Float64Array(typeof values === 'number' ? [values] : (values ?? []));
+    return [name, { shape: [data.length], data }] as const;
+  });
+  return modelChecksum({ kind: KIND, tensors: Object.fromEntries(tensors) });
 }
 
 function arraysOf({ state, losses, bestWeights }: Run): [string, Float64Array][] {

@@ -3,8 +3,8 @@ import { refuse } from '@kolmo/kernel/errors';
 import { pauser } from '@kolmo/kernel/pause';
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
 import { ADAM_SETTINGS } from './adam.js';
-import { batchesOf } from './batches.js';
-import { checkpointOf, checkSame, restore, type Run, type Validated } from './checkpoint.js';
+import { batchesOf, checkedColumns } from './batches.js';
+import { checkpointOf, checkSame, checksumOf, restore, type Run, type Validated } from './checkpoint.js';
 import { checkRows, ENGINE_SETTINGS, type Measured, type Rows } from './engine.js';
 import { MAX_STEPS, type Objective } from './objective.js';
 import type { Model, Parts } from './parts.js';
@@ -52,7 +52,7 @@ const SETTINGS = [
 ];
 
 function settingsOf(options: TrainOptions, steps: number): Record<string, unknown> {
-  const { rate, rows, patience } = options;
+  const { rate, rows, patience, columns, parameters, validation } = options;
   const rates =
     typeof rate === 'function' ? [0, steps >> 1, steps - 1].map((step) => rate(step, steps)) : rate;
   return {
@@ -60,6 +60,11 @@ function settingsOf(options: TrainOptions, steps: number): Record<string, unknow
     rows,
     patience,
     ...Object.fromEntries(ADAM_SETTINGS.map((name) => [name, options[name]])),
+    ...((options.onCheckpoint ?? options.resume) && {
+      columns: checksumOf(columns),
+      parameters: checksumOf(parameters),
+      'validation.columns': checksumOf(validation?.columns),
+    }),
   };
 }
 
@@ -93,7 +98,11 @@ export async function train<P extends Parts>(
   if (!columns && options.rows !== undefined)
     refuse('rows', 'counts the rows of columns; a simulated loss takes batch');
   const batchAt = columns ? batchesOf(columns, options.rows!, batch, seed) : () => ({ rows: batch });
-  const checked = validation && { ...validation, parameters: { ...parameters, ...validation.parameters } };
+  const checked = validation && {
+    ...validation,
+    columns: checkedColumns(validation.columns ?? {}, validation.rows),
+    parameters: { ...parameters, ...validation.parameters },
+  };
 
   const run: Run = {
     state,

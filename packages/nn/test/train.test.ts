@@ -151,11 +151,22 @@ test(
       expect(await nn.train(objective, { ...options, resume })).toEqual(whole);
     const resumed = (change) => nn.train(objective, { ...options, resume: saved[3], ...change });
     await expect(resumed({ batch: 50 })).rejects.toThrow(/differs in batch: 48 then, 50 now/);
+    const columns = { ...table.columns, y: table.columns.y.map((y) => -y) };
+    await expect(resumed({ columns })).rejects.toThrow(/differs in columns/);
+    await expect(resumed({ parameters: { strike: 1 } })).rejects.toThrow(/differs in parameters/);
+    await expect(resumed({ validation: { rows, columns } })).rejects.toThrow(/differs in validation/);
     await expect(resumed({ precision: 'float64' })).rejects.toThrow(/differs in precision/);
     await expect(resumed({ resume: saved[3].slice(0, -8) })).rejects.toThrow(/The checkpoint/);
   },
   SLOW,
 );
+
+test('a NaN among the validation rows is refused by its column before any step', async () => {
+  const validation = { rows, columns: { x: xs, y: table.columns.y.with(5, NaN) } };
+  await expect(nn.train(curve, { ...table, validation })).rejects.toThrow(
+    /y must be finite, got NaN in row 5/,
+  );
+});
 
 test('early stopping returns the best weights on the validation rows', async () => {
   const validation = { rows, columns: { x: xs, y: table.columns.y.map((y) => 0.5 * y) } };

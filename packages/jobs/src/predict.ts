@@ -36,17 +36,33 @@ const FIXED_TERMS = ['strike', 'barrier', 'right'];
 /** A term may be printed to six digits. */
 const ROUNDING = 1e-5;
 
-/** By row, why it describes another product than the one that was learned. */
-function otherProducts(table: Table, inputs: readonly string[], product: unknown): Map<number, string> {
+interface Details {
+  readonly warnings?: unknown;
+  readonly product?: { readonly type: string } & Record<string, unknown>;
+  /** The numbers of a job that its surrogate does not take, by each name that a column may give them. */
+  readonly fixed?: Record<string, unknown>;
+}
+
+/** By row, why it describes another product, model or market than the one that was learned. */
+function otherProducts(
+  table: Table,
+  inputs: readonly string[],
+  { product, fixed }: Details,
+): Map<number, string> {
+  const held = [
+    ...FIXED_TERMS.map((term) => [term, product?.[term]] as const),
+    ...Object.entries(fixed ?? {}),
+  ];
+  const terms = new Map(held.map((entry) => [plainName(entry[0]), entry]));
+  const taken = inputs.map((input) => table.column(input));
   const reasons = new Map<number, string>();
   for (const column of table.columns) {
-    const term = plainName(column.name);
-    const learned = (product as Record<string, unknown> | null | undefined)?.[term];
-    if (!FIXED_TERMS.includes(term) || inputs.includes(term) || learned === undefined) continue;
-    const numbers = typeof learned === 'number' ? column.tryNumbers().values : undefined;
+    const [term, learned] = terms.get(plainName(column.name)) ?? [];
+    if (taken.includes(column) || learned === undefined) continue;
+    const numbers = typeof learned === 'number' ? inputIn(column, '').values : undefined;
     for (const [row, cell] of column.cells.entries()) {
       const differs = numbers
-        ? Math.abs(numbers[row] / Number(learned) - 1) > ROUNDING
+        ? Math.abs(numbers[row] - Number(learned)) > ROUNDING * Math.abs(Number(learned))
         : !JSON.stringify(learned).startsWith(`"${cell.toLowerCase()}`);
       if (differs)
         reasons.set(
@@ -73,7 +89,8 @@ export async function predictJob(
 ): Promise<PredictResult> {
   const table = await loadTable(contents, { name, sheet });
   // `learn` stores these, but a model's details may be any JSON.
-  const { warnings, product } = (model.details ?? {}) as { warnings?: unknown; product?: { type: string } };
+  const details = (model.details ?? {}) as Details;
+  const { warnings, product } = details;
   const columns = model.inputs.map((input) => inputIn(table.column(input), input));
   const inputs = Object.fromEntries(model.inputs.map((input, i) => [input, columns[i].values]));
   const batch = model.predictBatch(inputs);
@@ -83,7 +100,7 @@ export async function predictJob(
     const unreadable = columns.find(({ faults }) => faults.has(row))?.faults.get(row);
     return { row, line: table.lines[row], reason: unreadable ? sentence(unreadable) : reason };
   });
-  for (const [row, reason] of otherProducts(table, model.inputs, product)) {
+  for (const [row, reason] of otherProducts(table, model.inputs, details)) {
     if (!Number.isNaN(values[row])) failures.push({ row, line: table.lines[row], reason: sentence(reason) });
     for (const column of Object.values(outputs ?? [values])) column[row] = NaN;
   }

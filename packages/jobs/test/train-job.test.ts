@@ -32,6 +32,25 @@ test('a job is learned to its target, with the Greeks of the pricer', async () =
   expect(await trainingReport(result, 'job.json')).toMatch(/The learners that were tried/);
 });
 
+test('a row that changes a number which the job held fixed is not priced', async () => {
+  const domain = { spot: [80, 120], 'model.volatility': [0.15, 0.3] };
+  const { surrogate } = await train({ ...call, domain, learner: 'chebyshev' });
+  const { rate } = call.market;
+  const contents = [
+    'spot,model.volatility,Expiry,rate (%),dividend yield',
+    ...[`1,${100 * rate},0`, `2,${100 * rate},0`, '1,9,0', `1,${100 * rate},0.03`].map(
+      (rest) => `100,0.2,${rest}`,
+    ),
+  ].join('\n');
+  const { values, failures } = await predictJob(surrogate, { name: 'rows.csv', contents });
+  expect([...values]).toEqual([surrogate.predict([100, 0.2]), NaN, NaN, NaN]);
+  expect(failures.map(({ reason }) => /expiry|rate|dividendYield/.exec(reason)[0])).toEqual([
+    'expiry',
+    'rate',
+    'dividendYield',
+  ]);
+});
+
 test('simulated labels have their own seeds, so the fit beats any one of them', async () => {
   const method = { type: 'monte-carlo', paths: 1000, steps: 1 };
   const job = { ...call, method, learner: { type: 'least-squares', degree: 4 }, design: { count: 300 } };

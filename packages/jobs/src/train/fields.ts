@@ -8,6 +8,7 @@ import type { PriceJob } from '../price.js';
 export type Path = readonly string[];
 
 const PARTS = ['market', 'model', 'product'];
+const PLACES = [...PARTS.map((part) => [part]), ['model', 'parameters'], ['product', 'parameters']];
 /** Where a name belongs if the job leaves it out. */
 const HOMES = new Map([
   ...['spot', 'rate', 'dividendYield'].map((name) => [name, 'market'] as const),
@@ -30,8 +31,7 @@ export function withValue<Root>(root: Root, [key, ...rest]: Path, value: number)
 export function pathOf(job: PriceJob, name: string): Path {
   const field = `domain.${name}`;
   const keys = name.replace(/\[(\d+)\]/g, '.$1').split('.');
-  const places = [...PARTS.map((part) => [part]), ['model', 'parameters'], ['product', 'parameters']];
-  const found = places.map((place) => [...place, ...keys]).filter((path) => valueAt(job, path) !== undefined);
+  const found = PLACES.map((place) => [...place, ...keys]).filter((path) => valueAt(job, path) !== undefined);
   if (found.length > 1 && !PARTS.includes(keys[0]))
     throw new InputError(
       `${field} could be ${list(found.map((path) => path.join('.')))}. Write one in full.`,
@@ -48,6 +48,25 @@ export function pathOf(job: PriceJob, name: string): Path {
     {
       field,
     },
+  );
+}
+
+/** The job's single numbers besides the `varied`, each by its path and, if no other shares it, by its own name. */
+export function fixedNumbers(job: PriceJob, varied: readonly Path[]): Record<string, number> {
+  const whole = { ...job, market: { dividendYield: 0, ...job.market } };
+  const paths = PLACES.flatMap((place) =>
+    Object.keys(valueAt(whole, place) ?? {}).map((key) => [...place, key]),
+  );
+  const fixed = paths.filter(
+    (path) =>
+      typeof valueAt(whole, path) === 'number' && !varied.some((other) => other.join() === path.join()),
+  );
+  const namesOf = (path: Path): string[] => {
+    const isShared = paths.some((other) => other !== path && other.at(-1) === path.at(-1));
+    return isShared ? [path.join('.')] : [path.join('.'), path.at(-1)!];
+  };
+  return Object.fromEntries(
+    fixed.flatMap((path) => namesOf(path).map((name) => [name, valueAt(whole, path) as number])),
   );
 }
 

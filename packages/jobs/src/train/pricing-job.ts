@@ -8,7 +8,7 @@ import type { InputFile, JobOptions } from '../options.js';
 import { jobSchema, type PriceJob } from '../price.js';
 import { count } from '../summary/format.js';
 import { checkVersion } from '../version.js';
-import { pathOf, type Path } from './fields.js';
+import { fixedNumbers, pathOf, type Path } from './fields.js';
 import { JobPricer } from './job-pricer.js';
 import { Fitting, learnerNamed, resultOf, type TrainResult, type TrainSettings } from './result.js';
 
@@ -80,6 +80,7 @@ async function train(
   const varied = Object.values(places).map((path) => path.join('.'));
   const terms = Object.entries(job.product ?? {}).filter(([term]) => !varied.includes(`product.${term}`));
   const product = Object.fromEntries(terms) as { type: string };
+  const fixed = fixedNumbers(job, Object.values(places));
   const pricer = new JobPricer(job, places, { seed, device, threads, signal });
   const centre = Object.fromEntries(
     Object.entries(domain).map(([input, [min, max]]) => [input, (min + max) / 2]),
@@ -94,7 +95,7 @@ async function train(
       batchPricer: interpolates ? pricer.common : pricer.fresh,
       heldOut: interpolates ? { batchPricer: pricer.fresh } : undefined,
     },
-    { ...fitting.options, details: { learner: name, settings, ...job, product, greeks: undefined } },
+    { ...fitting.options, details: { learner: name, settings, ...job, product, fixed, greeks: undefined } },
   );
   const paths = first.paths ? `, with ${count(first.paths)} paths each` : '';
   return resultOf(surrogate, fitting, {

@@ -259,6 +259,9 @@ importers:
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../sde
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../surrogates
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -100,6 +100,8 @@ export interface OptionModel<Name extends string = string, Model = unknown> exte
   Model
 > {
   readonly fits?: 'options' | undefined;
+  /** For each quote that the pricer cannot take, the reason. The fit leaves those out. */
+  refuses?(smiles: Smiles): readonly (string | undefined)[];
 }
 
 export interface SwaptionModel<Name extends string = string, Model = unknown> extends ModelOf<

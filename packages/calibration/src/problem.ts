@@ -183,7 +183,7 @@ async function problemOf<Given>(
   const isSwaptions = model.fits === 'swaptions';
   const quotes = isSwaptions
     ? swaptionSet(request as unknown as SwaptionQuotes, options)
-    : await optionSet(request as unknown as OptionQuotes, options);
+    : await optionSet(request as unknown as OptionQuotes, model, options);
   const { loss = isSwaptions ? 'relative-price' : 'volatility' } = request;
   const subject = { model: model as ModelOf<unknown>, quotes, loss, robust };
   return new CalibrationProblem(subject, await Misses.of(quotes, loss, robust), request, {

@@ -10,6 +10,7 @@ import { gp } from './gp.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
 import { learnedCalibrationCases } from './learned-calibration.js';
+import { learnedPricerCases } from './learned-pricer.js';
 import { mlpCases } from './mlp.js';
 import { modelCases } from './models.js';
 import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
@@ -39,6 +40,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...denseCases,
   ...bsdeCases,
   ...modelCases,
+  ...learnedPricerCases,
   ...stoppingCases,
   ...switchingCases,
 };

@@ -36,28 +36,24 @@ function varianceNear(smiles: Smiles, time: number): number {
   return smiles.volatility[centralQuote(smiles, nearest)] ** 2;
 }
 
+/** `x` has the variances, then hurst, eta and rho. */
+export function roughBergomiAt(x: ArrayLike<number>, times: readonly number[] | undefined): RoughBergomiModel {
+  const variances = Array.from(x);
+  const [hurst, eta, rho] = variances.splice(-3);
+  return { type: 'rough-bergomi', forwardVariance: times ? { times, variances } : variances[0], hurst, eta, rho };
+}
+
 function modelWith({
   times,
   paths = 2 ** 16,
   steps = 128,
 }: RoughBergomiSettings): OptionModel<string, RoughBergomiModel> {
   const levels = times?.map((_, k) => `variance${k + 1}`) ?? ['forwardVariance'];
-  const modelAt = (x: ArrayLike<number>): RoughBergomiModel => {
-    const values = Array.from(x);
-    const [hurst, eta, rho] = values.splice(levels.length);
-    return {
-      type: 'rough-bergomi',
-      forwardVariance: times ? { times, variances: values } : values[0],
-      hurst,
-      eta,
-      rho,
-    };
-  };
   const pricerWith =
     (effort: Effort): OptionModel['pricer'] =>
     (smiles, options) => {
       const simulate = simulatedSmiles(smiles, effort, options);
-      return (x) => simulate(modelAt(x));
+      return (x) => simulate(roughBergomiAt(x, times));
     };
   return {
     gives: 'volatility',
@@ -86,7 +82,7 @@ function modelWith({
     check: { gives: 'volatility', tolerance: 2e-3, corrections: 3, pricer: pricerWith({ paths, steps }) },
     build: (parameters, field) =>
       builderOf('rough-bergomi')(
-        modelAt([...levels, 'hurst', 'eta', 'rho'].map((name) => parameters[name])),
+        roughBergomiAt([...levels, 'hurst', 'eta', 'rho'].map((name) => parameters[name]), times),
         field,
       ),
   };

@@ -16,7 +16,7 @@ import { blackFormula } from '@kolmo/pricing';
 import type { RoughBergomiModel } from '@kolmo/sde';
 import { type Process, processOf, structureCache, walk } from '@kolmo/sde/engine';
 import type { ModelValues, PricerOptions, Smiles } from '../model.js';
-import { converterFor } from '../quotes/converter.js';
+import { blackConverter } from '../quotes/converter.js';
 import { smileNodes } from './smile-nodes.js';
 
 export interface Effort {
@@ -25,7 +25,7 @@ export interface Effort {
   readonly steps: number;
 }
 
-type Sums = 'value' | 'product' | 'forward' | 'forwardSquare';
+export type Sums = 'value' | 'product' | 'forward' | 'forwardSquare';
 
 function smileKernel(process: Process, dates: number, nodes: number): Kernel<never, Sums> {
   const { state } = walk(process, {
@@ -52,7 +52,7 @@ function smileKernel(process: Process, dates: number, nodes: number): Kernel<nev
 const kernels = /* @__PURE__ */ structureCache<ReturnType<typeof smileKernel>>();
 
 /** The forward, whose mean is 1, is the control. Its correction is applied as a factor, to keep values positive. */
-function controlled(sums: Record<Sums, Float64Array>, date: Float64Array, paths: number): Float64Array {
+export function controlled(sums: Record<Sums, Float64Array>, date: Float64Array, paths: number): Float64Array {
   return sums.value.map((total, n) => {
     const [value, forward] = [total / paths, sums.forward[date[n]] / paths];
     const variance = sums.forwardSquare[date[n]] / paths - forward ** 2;
@@ -71,8 +71,7 @@ export function simulatedSmiles(
   const { dates, date, logStrike, interpolate } = smileNodes(smiles);
   const grid = { dates, steps: dates.map((time, k) => Math.ceil(steps * (1 - (dates[k - 1] ?? 0) / time))) };
   const shared = { date, strike: logStrike.map(Math.exp), ...seedParameters(seed) };
-  const terms = { expiry: date.map((k) => dates[k]), moneyness: logStrike, size: date.map(() => 1) };
-  const convert = converterFor('black', terms, options);
+  const convert = blackConverter({ expiry: date.map((k) => dates[k]), logStrike }, options);
   return async (model) => {
     const process = processOf({ model, market: { spot: 1, rate: 0 } });
     const kernel = kernels(`${process.key} ${dates.length} ${date.length}`, () =>

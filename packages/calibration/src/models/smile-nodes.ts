@@ -1,10 +1,9 @@
 // A dear pricer need not see every strike. A smile of many is priced at a few, and its volatilities interpolated.
-import { groupBy } from '@kolmo/market/chain';
 import type { Smiles } from '../model.js';
-import { centralQuote } from './smiles.js';
+import { slicesOf } from './smiles.js';
+import { Stencils } from './stencils.js';
 
 const MOST_NODES = 20;
-const STENCIL = [0, 1, 2, 3];
 
 export interface SmileNodes {
   /** The distinct expiries, rising. */
@@ -12,45 +11,33 @@ export interface SmileNodes {
   /** For each node, the position of its expiry in `dates`. */
   readonly date: Float64Array;
   readonly logStrike: Float64Array;
-  /** The volatilities of the quotes, from those of the nodes. */
+  /** The volatilities of the quotes from those of the nodes, for each of several runs of them. */
   readonly interpolate: (volatilities: Float64Array) => Float64Array;
 }
 
-/** Of the cubic through nodes 0 to 3, at `place`. */
-const cubicWeights = (place: number): number[] =>
-  STENCIL.map((k) => STENCIL.reduce((weight, m) => (m === k ? weight : (weight * (place - m)) / (k - m)), 1));
-
 export function smileNodes(smiles: Smiles): SmileNodes {
-  const { expiry, logStrike, volatility } = smiles;
-  const byExpiry = [...groupBy(expiry.keys(), (i) => expiry[i])].sort(([a], [b]) => a - b);
-  const nodes: { date: number; logStrike: number }[] = [];
-  const stencils: { first: number; weights: number[] }[] = [];
-  byExpiry.forEach(([time, quotes], date) => {
+  const slices = slicesOf(smiles);
+  const [date, logStrike]: number[][] = [[], []];
+  const stencils = new Stencils(smiles.expiry.length);
+  slices.forEach(({ quotes, deviation }, position) => {
+    const first = logStrike.length;
     if (quotes.length <= MOST_NODES) {
-      for (const i of quotes)
-        stencils[i] = { first: nodes.push({ date, logStrike: logStrike[i] }) - 1, weights: [1] };
-      return;
+      for (const i of quotes) stencils.copy(i, logStrike.push(smiles.logStrike[i]) - 1);
+    } else {
+      // Nodes are closest within a standard deviation of the money, where a smile bends.
+      const places = quotes.map((i) => Math.asinh(smiles.logStrike[i] / deviation));
+      const low = places.reduce((a, b) => Math.min(a, b));
+      const spacing = (places.reduce((a, b) => Math.max(a, b)) - low) / (MOST_NODES - 1) || 1e-3;
+      const nodes = Array.from({ length: MOST_NODES }, (_, k) => low + k * spacing);
+      quotes.forEach((i, k) => stencils.place(i, nodes, places[k], first));
+      logStrike.push(...nodes.map((node) => deviation * Math.sinh(node)));
     }
-    // Nodes are closest within a standard deviation of the money, where a smile bends.
-    const deviation = volatility[centralQuote(smiles, time)] * Math.sqrt(time);
-    const places = quotes.map((i) => Math.asinh(logStrike[i] / deviation));
-    const low = places.reduce((a, b) => Math.min(a, b));
-    const spacing = (places.reduce((a, b) => Math.max(a, b)) - low) / (MOST_NODES - 1) || 1e-3;
-    quotes.forEach((i, k) => {
-      const place = (places[k] - low) / spacing;
-      const first = Math.min(Math.max(Math.floor(place) - 1, 0), MOST_NODES - STENCIL.length);
-      stencils[i] = { first: nodes.length + first, weights: cubicWeights(place - first) };
-    });
-    for (let k = 0; k < MOST_NODES; k++)
-      nodes.push({ date, logStrike: deviation * Math.sinh(low + k * spacing) });
+    while (date.length < logStrike.length) date.push(position);
   });
   return {
-    dates: byExpiry.map(([time]) => time),
-    date: Float64Array.from(nodes, (node) => node.date),
-    logStrike: Float64Array.from(nodes, (node) => node.logStrike),
-    interpolate: (found) =>
-      Float64Array.from(stencils, ({ first, weights }) =>
-        weights.reduce((total, weight, k) => total + weight * found[first + k], 0),
-      ),
+    dates: slices.map(({ expiry }) => expiry),
+    date: Float64Array.from(date),
+    logStrike: Float64Array.from(logStrike),
+    interpolate: (found) => stencils.apply(found, date.length),
   };
 }

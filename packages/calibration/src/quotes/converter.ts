@@ -52,3 +52,9 @@ export function converterFor(
     return run(kernel, { rows: given.length, columns: { expiry, moneyness, size, given } }, options);
   };
 }
+
+/** For options whose values are undiscounted and over their forwards. */
+export const blackConverter = (
+  { expiry, logStrike }: Readonly<Record<'expiry' | 'logStrike', Float64Array>>,
+  options: RunOptions,
+): Converter => converterFor('black', { expiry, moneyness: logStrike, size: expiry.map(() => 1) }, options);

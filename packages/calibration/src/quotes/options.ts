@@ -1,11 +1,11 @@
 // European options as the quotes of a fit.
 import { InputError, type RunOptions } from '@kolmo/kernel';
 import { marketSchema, validate, type Chain, type MarketInput } from '@kolmo/market';
-import type { Smiles } from '../model.js';
-import { chainOf, type Quote } from './chain.js';
-import { converterFor } from './converter.js';
+import type { OptionModel, Smiles } from '../model.js';
+import { chainOf, type LeftOutQuote, type Quote } from './chain.js';
+import { blackConverter } from './converter.js';
 import type { Fitted, QuoteSet } from './quote-set.js';
-import { CHAIN_SELECTION, selectQuotes, type Selection, type UsedQuote } from './selection.js';
+import { CHAIN_SELECTION, nothingLeft, selectQuotes, type Selection, type UsedQuote } from './selection.js';
 import { checkWeights, type Weights } from './weights.js';
 
 export interface OptionQuotes extends Selection {
@@ -38,30 +38,52 @@ function selected(request: OptionQuotes, options: RunOptions): ReturnType<typeof
   return selectQuotes(chain, selection, (at) => weights[isChain ? at : chain.quotes[at].line - 1], options);
 }
 
-export async function optionSet(
-  request: OptionQuotes,
-  options: RunOptions,
-): Promise<QuoteSet<Smiles, FittedQuote>> {
-  const { used, rejected } = await selected(request, options);
-  const [expiry, logStrike, forward, volatility, weight, priceUnit, size] = Array.from(
-    { length: 7 },
-    () => new Float64Array(used.length),
-  );
-  used.forEach((quote, i) => {
+function smilesOf(quotes: readonly UsedQuote[]): Smiles {
+  const [expiry, logStrike, forward, volatility] = [0, 1, 2, 3].map(() => new Float64Array(quotes.length));
+  quotes.forEach((quote, i) => {
     expiry[i] = quote.expiry;
     logStrike[i] = Math.log(quote.strike / quote.forward);
     forward[i] = quote.forward;
     volatility[i] = quote.volatility;
+  });
+  return { expiry, logStrike, forward, volatility };
+}
+
+/** Moves the quotes that the model refuses to `rejected`. */
+function takenBy(model: OptionModel, quotes: UsedQuote[], rejected: LeftOutQuote[]): UsedQuote[] {
+  if (!model.refuses) return quotes;
+  const reasons = model.refuses(smilesOf(quotes));
+  const taken = quotes.filter(({ line, right, strike, expiry }, i) => {
+    const reason = reasons[i];
+    if (reason) rejected.push({ line, kind: 'outside-domain', reason, right, strike, expiry });
+    return !reason;
+  });
+  rejected.sort((a, b) => a.line - b.line);
+  if (taken.length === 0) throw new InputError(nothingLeft(rejected), { field: 'quotes' });
+  return taken;
+}
+
+export async function optionSet(
+  request: OptionQuotes,
+  model: OptionModel,
+  options: RunOptions,
+): Promise<QuoteSet<Smiles, FittedQuote>> {
+  const { used: chosen, rejected } = await selected(request, options);
+  const used = takenBy(model, chosen, rejected);
+  const instruments = smilesOf(used);
+  const { expiry, volatility } = instruments;
+  const [weight, priceUnit] = [0, 1].map(() => new Float64Array(used.length));
+  used.forEach((quote, i) => {
     weight[i] = quote.weight;
     priceUnit[i] = quote.forward * quote.discountFactor;
   });
   return {
-    instruments: { expiry, logStrike, forward, volatility },
+    instruments,
     expiry,
     volatility,
     weight,
     priceUnit,
-    converter: converterFor('black', { expiry, moneyness: logStrike, size: size.fill(1) }, options),
+    converter: blackConverter(instruments, options),
     resolution: 1e-4,
     rejected,
     notes: [],

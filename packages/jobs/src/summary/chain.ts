@@ -24,6 +24,7 @@ const KIND_LABELS: Record<LeftOutQuote['kind'], string> = {
   'in-the-money': 'In the money',
   expiry: 'Expiry not in range',
   'no-weight': 'No weight',
+  'outside-domain': "Outside the pricer's domain",
 };
 
 /** The quotes of each expiry, nearest first. Morning and evening settlements of one day stay apart. */

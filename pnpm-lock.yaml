@@ -181,6 +181,9 @@ importers:
         specifier: ^14.0.3
         version: 14.0.3
     devDependencies:
+      '@kolmo/calibration':
+        specifier: workspace:^
+        version: link:../../packages/calibration
       '@types/cli-progress':
         specifier: ^3.11.6
         version: 3.11.6

@@ -12,6 +12,9 @@ export interface CalibrateFlags
   readonly bound?: FitSettings['bounds'];
   readonly pull?: number;
   readonly out?: string;
+  readonly surrogate?: string | true;
+  readonly varianceTimes?: number[];
+  readonly check?: boolean;
   readonly inverse?: string;
   readonly saveInverse?: string;
 }
@@ -53,6 +56,9 @@ export function addCalibrateFlags(command: Command): Command {
     .option('--sensitivities', "add each parameter's derivative in each quote to the JSON")
     .option('--out <file>', "write each day's parameters to a .csv or .parquet file", fileName);
   command
+    .option('--surrogate [model]', "search on this saved learned pricer, or without a file on rough-bergomi's", fileName)
+    .option('--variance-times <years>', 'fit rough-bergomi a forward variance up to each, as 0.1,0.5,2', (text) => text.split(',').map((time) => decimal(time)))
+    .option('--no-check', "skip the final check on the model's accurate pricer")
     .option('--inverse <model>', 'start from the answer of this saved learned inverse', fileName)
     .option('--save-inverse <model>', 'train a learned inverse on the days, and write it here', fileName)
     .option('--train-until <date>', 'train an inverse up to this day, and calibrate the later ones with it')

@@ -1,5 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { learnPricer } from '@kolmo/calibration/learned-pricer';
+import { chebyshev } from '@kolmo/surrogates';
 import { describe, expect, test } from 'vitest';
 import { example, folder, json, kolmo } from './kolmo.js';
 
@@ -24,6 +26,21 @@ describe('kolmo calibrate', { timeout: 120_000 }, () => {
     expect(fit.history.days).toHaveLength(5);
     expect(read('days.csv')).toMatch(/^date,a,sigma,rmseVol.*\n2027-01-04,0\.2,/);
     expect(read('days.html')).toMatch(/Parameters through time[^]*Where Hull-White misses/);
+  });
+
+  test('searches on the surrogate that comes with it, and on a saved one', async () => {
+    const chain = example('chain.csv');
+    const rough = await json('calibrate', chain, '--surrogate', '--variance-times', '0.25,2', '--no-check');
+    expect(rough).toMatchObject({ converged: true, model: { type: 'rough-bergomi', forwardVariance: { times: [0.25, 2] } } });
+    expect(rough.rmseVol).toBeLessThan(0.02);
+
+    const bounds = { alpha: [0.1, 0.3], rho: [-0.9, 0], nu: [0.3, 2] };
+    const learned = await learnPricer({ model: 'sabr', bounds, learner: chebyshev({ nodes: 3 }) });
+    await learned.surrogate.save(join(folder, 'sabr.kolmo'));
+    const { stdout } = await kolmo(['calibrate', chain, '--surrogate', 'sabr.kolmo']);
+    expect(stdout).toMatch(/Outside the pricer.s domain[^]*SABR calibration[^]*Pricer error/);
+    const wrong = await kolmo(['calibrate', chain, '--surrogate', 'sabr.kolmo', '--model', 'heston']);
+    expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining('the surrogate learned "sabr"') });
   });
 
   test('fits the days of option quotes that it can, and lists the others', async () => {

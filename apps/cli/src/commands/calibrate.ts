@@ -37,8 +37,9 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
   };
   const write = out === undefined ? undefined : writerOf(out);
   const { saveInverse, trainUntil, retrain, window, generator, samples } = flags;
+  const saved = flags.surrogate === true ? undefined : flags.surrogate;
   const files = {
-    inputs: [path, flags.curve, flags.inverse],
+    inputs: [path, flags.curve, flags.inverse, saved],
     out,
     others: { '--save-inverse': saveInverse },
   };
@@ -69,7 +70,12 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
       generator,
       samples,
     };
-    const result = await calibrateFile(await readInput(path), { fit, file, pull, inverse }, options);
+    const pricer = {
+      surrogate: saved === undefined ? (flags.surrogate as true | undefined) : await readInput(saved),
+      varianceTimes: flags.varianceTimes,
+      check: flags.check === false ? false : undefined,
+    };
+    const result = await calibrateFile(await readInput(path), { fit, file, pull, inverse, pricer }, options);
     await write?.(parameterTable(result));
     failed = result.history?.failures.length ?? 0;
     return {

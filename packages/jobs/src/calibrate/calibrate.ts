@@ -15,6 +15,7 @@ import type { Model, ShortRateModel } from '@kolmo/sde';
 import { type CalibrateResult, chainResult } from '../chain.js';
 import { during, type InputFile, type JobOptions } from '../options.js';
 import { type Day, optionDays, swaptionDays } from './days.js';
+import { chosenModel } from './model.js';
 import type { CalibrateSettings } from './settings.js';
 
 export interface SwaptionResult extends Calibration<string, ShortRateModel, FittedSwaption> {
@@ -110,10 +111,10 @@ export async function calibrateFile(
   const learned = isLearned
     ? await (await import('./inverse.js')).inverseFitter(settings, options)
     : undefined;
-  const model = learned?.model ?? fit.model ?? 'heston';
+  const model = learned?.model ?? (await chosenModel(settings));
   const daysOf = calibrationModel(model).fits === 'swaptions' ? swaptionDays : optionDays;
   const days = await daysOf(quotes, { ...file, every: file.every ?? learned?.every });
-  const request = { ...fit, model, seed: options.seed, ...during('Calibrating', options) };
+  const request = { ...fit, model, check: settings.pricer?.check, seed: options.seed, ...during('Calibrating', options) };
   const searchAll = (dated: readonly HistoryDay[]): Promise<HistoryEntry[]> =>
     calibrateHistory({ ...request, pull, days: dated } as HistoryRequest);
   if (days.length > 1) return fitHistory(days, learned?.fit ?? searchAll);

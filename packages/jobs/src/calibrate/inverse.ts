@@ -77,7 +77,7 @@ export async function inverseFitter(
   settings: CalibrateSettings,
   options: JobOptions,
 ): Promise<InverseFitter> {
-  const { fit: { start, optimiser } = {}, pull, inverse } = settings;
-  refuseGiven({ start, optimiser, pull }, 'a search without a learned inverse');
+  const { fit: { start, optimiser } = {}, pull, inverse, pricer: { check, ...pricer } = {} } = settings;
+  refuseGiven({ start, optimiser, pull, ...pricer, noCheck: check }, 'a search without a learned inverse');
   return inverse?.file ? savedInverse(settings, options) : newInverse(settings, options);
 }

@@ -37,7 +37,18 @@ export interface InverseJobSettings extends Pick<InverseSettings, 'window' | 'ge
   readonly polish?: boolean | undefined;
 }
 
+/** What prices the quotes. */
+export interface PricerJobSettings {
+  /** A saved learned pricer, or `true` for the rough Bergomi one that comes with Kolmo. */
+  readonly surrogate?: InputFile | true | undefined;
+  /** Rough Bergomi has a forward variance up to each of these. */
+  readonly varianceTimes?: readonly number[] | undefined;
+  /** With `false`, the fit is not checked on the model's accurate pricer. */
+  readonly check?: boolean | undefined;
+}
+
 export interface CalibrateSettings {
+  readonly pricer?: PricerJobSettings | undefined;
   readonly inverse?: InverseJobSettings | undefined;
   readonly fit?: FitSettings | undefined;
   readonly file?: FileSettings | undefined;

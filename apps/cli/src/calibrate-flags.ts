@@ -56,8 +56,16 @@ export function addCalibrateFlags(command: Command): Command {
     .option('--sensitivities', "add each parameter's derivative in each quote to the JSON")
     .option('--out <file>', "write each day's parameters to a .csv or .parquet file", fileName);
   command
-    .option('--surrogate [model]', "search on this saved learned pricer, or without a file on rough-bergomi's", fileName)
-    .option('--variance-times <years>', 'fit rough-bergomi a forward variance up to each, as 0.1,0.5,2', (text) => text.split(',').map((time) => decimal(time)))
+    .option(
+      '--surrogate [model]',
+      "search on this saved learned pricer, or without a file on rough-bergomi's",
+      fileName,
+    )
+    .option(
+      '--variance-times <years>',
+      'fit rough-bergomi a forward variance up to each, as 0.1,0.5,2',
+      (text) => text.split(',').map((time) => decimal(time)),
+    )
     .option('--no-check', "skip the final check on the model's accurate pricer")
     .option('--inverse <model>', 'start from the answer of this saved learned inverse', fileName)
     .option('--save-inverse <model>', 'train a learned inverse on the days, and write it here', fileName)

@@ -31,7 +31,10 @@ describe('kolmo calibrate', { timeout: 120_000 }, () => {
   test('searches on the surrogate that comes with it, and on a saved one', async () => {
     const chain = example('chain.csv');
     const rough = await json('calibrate', chain, '--surrogate', '--variance-times', '0.25,2', '--no-check');
-    expect(rough).toMatchObject({ converged: true, model: { type: 'rough-bergomi', forwardVariance: { times: [0.25, 2] } } });
+    expect(rough).toMatchObject({
+      converged: true,
+      model: { type: 'rough-bergomi', forwardVariance: { times: [0.25, 2] } },
+    });
     expect(rough.rmseVol).toBeLessThan(0.02);
 
     const bounds = { alpha: [0.1, 0.3], rho: [-0.9, 0], nu: [0.3, 2] };

@@ -23,10 +23,11 @@ function leastEffects(free: readonly FreeParameter[]): number[] {
 /** A parameter is open if it can move by half its size, others adjusting, within `resolution` in volatility. */
 export function identify(
   free: readonly FreeParameter[],
-  expiries: number,
+  countExpiries: () => number,
   resolution: number,
 ): { unidentified: string[]; notes: string[] } {
   const effects = leastEffects(free);
+  const expiries = free.some(({ range }) => range.expiriesNeeded) ? countExpiries() : Infinity;
   const lacksExpiries = ({ range }: FreeParameter): boolean => expiries < (range.expiriesNeeded ?? 1);
   const unidentified = free
     .filter((parameter, j) => lacksExpiries(parameter) || effects[j] < resolution)

@@ -27,21 +27,26 @@ const ROUNDING = 1e-13;
 
 /** Compares a model's values with the market's. */
 export class Misses {
+  /** The sum of squares of a model that misses every quote by all of its size. */
+  readonly size: number;
   readonly #quotes: QuoteSet;
   readonly #unit: Unit;
   readonly #market: Float64Array;
-  /** From a difference in `#unit` to the unit of the loss. */
-  readonly #factors: Float64Array;
+  /** Of the weights. */
   readonly #roots: Float64Array;
+  /** From a difference in `#unit` to a residual. */
+  readonly #scales: Float64Array;
   readonly #robust: Robust | undefined;
 
   private constructor(quotes: QuoteSet, loss: Loss, market: Float64Array, robust: Robust | undefined) {
     this.#quotes = quotes;
     this.#unit = loss === 'volatility' ? 'volatility' : 'value';
     this.#market = market;
-    this.#factors =
+    const factors =
       loss === 'price' ? quotes.priceUnit : market.map((value) => (loss === 'volatility' ? 1 : 1 / value));
     this.#roots = quotes.weight.map(Math.sqrt);
+    this.#scales = this.#roots.map((root, i) => root * factors[i]);
+    this.size = this.#scales.reduce((total, scale, i) => total + (scale * market[i]) ** 2, 0);
     this.#robust = robust;
   }
 
@@ -51,31 +56,25 @@ export class Misses {
     return new Misses(quotes, loss, market, robust);
   }
 
-  /** The sum of squares of a model that misses every quote by all of its size. */
-  get size(): number {
-    let total = 0;
-    for (let i = 0; i < this.#market.length; i++)
-      total += (this.#roots[i] * this.#factors[i] * this.#market[i]) ** 2;
-    return total;
-  }
-
-  /** Fills a residual for each quote, and gives its derivative in the model's value. */
+  /** Fills a residual for each quote, and gives its derivative in the model's value, in an array to leave as it is. */
   async fill({ values, errors }: ModelValues, unit: Unit, residuals: Float64Array): Promise<Float64Array> {
     const converted = unit === this.#unit ? undefined : await this.#quotes.converter(this.#unit, values);
-    const chain = converted?.outputs.slope ?? new Float64Array(values.length).fill(1);
-    this.#compare(converted?.outputs.result ?? values, residuals, chain);
+    const fitted = converted?.outputs.result ?? values;
+    const [market, scales] = [this.#market, this.#scales];
+    for (let i = 0; i < market.length; i++) residuals[i] = scales[i] * (fitted[i] - market[i]);
+    const slope = converted?.outputs.slope;
+    if (slope) for (let i = 0; i < slope.length; i++) slope[i] *= scales[i];
+    const chain = slope ?? (this.#robust ? scales.slice() : scales);
+    if (this.#robust) this.#soften(this.#robust, residuals, chain);
     if (errors) rejectUnsound(values, errors, residuals);
     return chain;
   }
 
-  #compare(fitted: Float64Array, residuals: Float64Array, chain: Float64Array): void {
-    const [market, factors, roots, robust] = [this.#market, this.#factors, this.#roots, this.#robust];
-    for (let i = 0; i < market.length; i++) {
-      const miss = factors[i] * (fitted[i] - market[i]);
-      residuals[i] = roots[i] * miss;
-      chain[i] *= roots[i] * factors[i];
-      if (!robust || miss === 0) continue;
-      // The residual becomes the root of the robust cost, so that least squares minimises that cost.
+  /** Each residual becomes the root of the robust cost, so that least squares minimises that cost. */
+  #soften(robust: Robust, residuals: Float64Array, chain: Float64Array): void {
+    for (let i = 0; i < chain.length; i++) {
+      const miss = residuals[i] / this.#roots[i];
+      if (miss === 0) continue;
       const square = (miss / robust.scale) ** 2;
       const [cost, slope] = SHAPES[robust.type](square);
       const shrinkage = Math.sqrt(cost / square);

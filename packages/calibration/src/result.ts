@@ -115,7 +115,7 @@ export async function resultOf(
       range: model.parameters[names[j]],
       slopes: slopes.subarray(j * quoteCount, (j + 1) * quoteCount),
     })),
-    new Set(set.expiry).size,
+    () => new Set(set.expiry).size,
     set.resolution,
   );
 

@@ -1,5 +1,5 @@
 // How well the quotes pin the parameters down, and how the parameters follow the quotes.
-import { choleskySync, dot, invertCholeskySync, NotPositiveDefiniteError } from '@kolmo/math';
+import { dot } from '@kolmo/math';
 import type { Misses } from './loss.js';
 import { Objective } from './objective.js';
 
@@ -11,23 +11,30 @@ export function normalMatrix(columns: readonly Float64Array[]): Float64Array {
   return normal;
 }
 
-/** Keeps a singular matrix of unit diagonal factorable. */
+/** Of each diagonal entry. It keeps a singular matrix invertible. */
 const RIDGE = 1e-13;
 
-/** Of a symmetric matrix, with huge entries where it is singular. There is none if it is indefinite. */
+/**
+ * Of a symmetric matrix, with huge entries where it is singular. There is none if it is indefinite. At a handful of
+ * parameters, elimination in place is done before the blocked routines of @kolmo/math have set up.
+ */
 export function inverseOf(matrix: Float64Array): Float64Array | undefined {
   const size = Math.sqrt(matrix.length);
-  if (size === 0 || !matrix.every(Number.isFinite)) return undefined;
-  const norms = matrix.filter((_, at) => at % (size + 1) === 0).map((entry) => Math.sqrt(entry) || 1e-150);
-  const scaled = (entry: number, at: number): number =>
-    entry / norms[at % size] / norms[Math.floor(at / size)];
-  const values = matrix.map((entry, at) => (at % (size + 1) === 0 ? 1 + RIDGE : scaled(entry, at)));
-  try {
-    return invertCholeskySync(choleskySync({ values, rows: size, columns: size })).values.map(scaled);
-  } catch (error) {
-    if (error instanceof NotPositiveDefiniteError) return undefined;
-    throw error;
+  const a = matrix.slice();
+  for (let at = 0; at < a.length; at += size + 1) a[at] += RIDGE * a[at] || 1e-300;
+  for (let k = 0; k < size; k++) {
+    const pivot = a[k * size + k];
+    if (!(pivot > 0 && pivot < Infinity)) return undefined;
+    a[k * size + k] = 1;
+    for (let j = 0; j < size; j++) a[k * size + j] /= pivot;
+    for (let i = 0; i < size; i++) {
+      if (i === k) continue;
+      const factor = a[i * size + k];
+      a[i * size + k] = 0;
+      for (let j = 0; j < size; j++) a[i * size + j] -= factor * a[k * size + j];
+    }
   }
+  return size > 0 ? a : undefined;
 }
 
 interface Linearised {
@@ -42,7 +49,8 @@ async function linearised(
   positions: readonly number[],
 ): Promise<Linearised> {
   const rows = objective.residualCount;
-  const [residuals, jacobian] = [new Float64Array(rows), new Float64Array(rows * x.length)];
+  const both = new Float64Array(rows * (x.length + 1));
+  const [residuals, jacobian] = [both.subarray(0, rows), both.subarray(rows)];
   await objective.fill(x, residuals, jacobian);
   return { residuals, columns: positions.map((j) => jacobian.subarray(j * rows, (j + 1) * rows)) };
 }

@@ -1,7 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { calibrate, calibrationProblem } from '@kolmo/calibration';
-import { asPricer, guessParameters, invertPricer, learnedRoughBergomi } from '@kolmo/calibration/learned-pricer';
+import {
+  asPricer,
+  guessParameters,
+  invertPricer,
+  learnedRoughBergomi,
+} from '@kolmo/calibration/learned-pricer';
 import { learnPricer, loadPricer } from '@kolmo/calibration/learned-pricer';
 import { readChain } from '@kolmo/market/chain';
 import { chebyshev, fitOutputs, gradientBoosting, loadMultiSurrogate, ridge } from '@kolmo/surrogates';
@@ -14,7 +19,9 @@ const termsOf = (expiries, scaledStrikes) =>
     scaledStrikes.map((k) => ({ expiry, strike: 100 * Math.exp(k * Math.sqrt(expiry)), volatility: 0.2 })),
   );
 async function quotesBy(model, parameters, terms) {
-  const levels = await (await calibrationProblem({ model, market, quotes: terms })).modelVolatilities(parameters);
+  const levels = await (
+    await calibrationProblem({ model, market, quotes: terms })
+  ).modelVolatilities(parameters);
   return terms.map((quote, i) => ({ ...quote, volatility: levels[i] }));
 }
 function expectNear(found, wanted, tolerance) {
@@ -44,8 +51,12 @@ describe('a learned pricer', { timeout: 120_000 }, () => {
     const loaded = await loadPricer(model.surrogate.toBytes());
     expect((await calibrate({ model: loaded, quotes, market })).parameters).toEqual(checked.parameters);
 
-    await expect(calibrate({ model, quotes, market, bounds: { nu: [0.1, 1] } })).rejects.toThrow(/bounds.nu must lie in \[0.4, 1.2\]/);
-    await expect(calibrate({ model, quotes, market, fixed: { beta: 0.5 } })).rejects.toThrow(/fixed.beta must be 1/);
+    await expect(calibrate({ model, quotes, market, bounds: { nu: [0.1, 1] } })).rejects.toThrow(
+      /bounds.nu must lie in \[0.4, 1.2\]/,
+    );
+    await expect(calibrate({ model, quotes, market, fixed: { beta: 0.5 } })).rejects.toThrow(
+      /fixed.beta must be 1/,
+    );
     await expect(calibrate({ model, quotes: outside, market })).rejects.toThrow(/no quote to fit/);
   });
 
@@ -59,7 +70,10 @@ describe('a learned pricer', { timeout: 120_000 }, () => {
   const onGrid = () =>
     fitOutputs(
       chebyshev({ nodes: 2 }),
-      { domain, pricer: (x) => grid.expiries.flatMap((time) => grid.scaledStrikes.map((k) => smile(x, time, k))) },
+      {
+        domain,
+        pricer: (x) => grid.expiries.flatMap((time) => grid.scaledStrikes.map((k) => smile(x, time, k))),
+      },
       { details: { learnedPricer: { version: 1, grid } } },
     );
 
@@ -70,7 +84,8 @@ describe('a learned pricer', { timeout: 120_000 }, () => {
 
   test('says what is wrong with a surrogate', async () => {
     const pricer = ({ level }) => level;
-    const fit = (learner, more) => learner.fit({ domain: { ...domain, ...more }, pricer, design: { count: 64 } });
+    const fit = (learner, more) =>
+      learner.fit({ domain: { ...domain, ...more }, pricer, design: { count: 64 } });
     const terms = { expiry: [0.1, 1], logStrike: [-1, 1] };
     const [plain, whole] = [await fit(ridge()), await fit(ridge(), terms)];
     expect(() => asPricer(plain)).toThrow(/input named expiry or logExpiry/);
@@ -90,9 +105,12 @@ describe('a learned pricer', { timeout: 120_000 }, () => {
     expectNear(start, truth, 3e-3);
     expectNear((await problem.solve({ start })).parameters, truth, 1e-7);
 
-    const guessAt = async (quotes) => guessParameters(inverse, await calibrationProblem({ model, quotes, market }));
+    const guessAt = async (quotes) =>
+      guessParameters(inverse, await calibrationProblem({ model, quotes, market }));
     await expect(guessAt(exact.slice(5))).rejects.toThrow(/do not surround/);
-    await expect(guessAt(exact.map((quote) => ({ ...quote, volatility: 0.9 })))).rejects.toThrow(/volatility1/);
+    await expect(guessAt(exact.map((quote) => ({ ...quote, volatility: 0.9 })))).rejects.toThrow(
+      /volatility1/,
+    );
   });
 });
 
@@ -133,14 +151,17 @@ describe('the rough Bergomi surrogate', { timeout: 120_000 }, () => {
     const { slopes } = await price(x, true);
     for (const j of x.keys()) {
       const [up, down] = [await price(x.with(j, x[j] + 1e-6)), await price(x.with(j, x[j] - 1e-6))];
-      for (const i of terms.keys()) expect(slopes[j * terms.length + i]).toBeCloseTo((up.values[i] - down.values[i]) / 2e-6, 4);
+      for (const i of terms.keys())
+        expect(slopes[j * terms.length + i]).toBeCloseTo((up.values[i] - down.values[i]) / 2e-6, 4);
     }
     const fit = await calibrate({ model, quotes: terms, market, fixed: { eta: 5 }, check: false });
     expect(fit.notes.join()).toMatch(/outside the surrogate's range of .*swing/);
   });
 
   test.skipIf(!process.env.KOLMO_MARKET_DATA)('fits the S&P 500 of 15 February 2023', async () => {
-    const quotes = readChain(readFileSync(join(process.env.KOLMO_MARKET_DATA, 'spx_implied_vol_20230215.csv')));
+    const quotes = readChain(
+      readFileSync(join(process.env.KOLMO_MARKET_DATA, 'spx_implied_vol_20230215.csv')),
+    );
     const model = await learnedRoughBergomi({ times: [0.05, 0.1, 0.25, 0.5, 1, 2, 5] });
     const fit = await calibrate({ model, quotes, check: false });
     expect(fit).toMatchObject({ converged: true, notes: [], quotesUsed: 5100 });

@@ -19,6 +19,7 @@ export * from './formula/index.js';
 export * from './random/index.js';
 export type { Executor, Task, TaskResult } from './executor/executor.js';
 export { threadExecutor } from './executor/pool.js';
+export { boundRun } from './runtime/bound-run.js';
 export type { Call } from './runtime/call.js';
 export type { Device, DeviceChooser, Runtime } from './runtime/device.js';
 export { rowFunction } from './runtime/row-function.js';

@@ -18,7 +18,11 @@ async function randomSmile(
   [a, b, c, d, e, ...moves]: Draw,
   effort: { paths: number; steps: number },
   options: RunOptions & { seed: number },
-): Promise<{ learned(): Promise<Float64Array>; simulated: Float64Array; runtime: { device: string; features: string } }> {
+): Promise<{
+  learned(): Promise<Float64Array>;
+  simulated: Float64Array;
+  runtime: { device: string; features: string };
+}> {
   const expiry = (1 / 52) * 104 ** a;
   const hurst = between(0.025, 0.5, b ** 2);
   const variances = [between(0.01, 0.16, c)];
@@ -38,7 +42,8 @@ async function randomSmile(
 }
 
 const accuracy: Case<'size' | 'paths' | 'steps'> = {
-  summary: 'Random smiles by the rough Bergomi surrogate. The value is the mean, median and largest relative error',
+  summary:
+    'Random smiles by the rough Bergomi surrogate. The value is the mean, median and largest relative error',
   sizes: { size: 48, paths: 2 ** 18, steps: 1024 },
   float64Only: true,
   isReference: true,
@@ -47,15 +52,26 @@ const accuracy: Case<'size' | 'paths' | 'steps'> = {
     const draws = await sobolPoints({ count: size, dimension, seed: 2023 });
     const smiles: Awaited<ReturnType<typeof randomSmile>>[] = [];
     for (let n = 0; n < size; n++)
-      smiles.push(await randomSmile(draws.subarray(n * dimension, (n + 1) * dimension), effort, { ...options, seed: n + 1 }));
+      smiles.push(
+        await randomSmile(draws.subarray(n * dimension, (n + 1) * dimension), effort, {
+          ...options,
+          seed: n + 1,
+        }),
+      );
     return trial(
       () => Promise.all(smiles.map((smile) => smile.learned())),
       (found) => {
         const errors = smiles
-          .flatMap(({ simulated }, n) => Array.from(simulated, (level, i) => Math.abs(found[n][i] / level - 1)))
+          .flatMap(({ simulated }, n) =>
+            Array.from(simulated, (level, i) => Math.abs(found[n][i] / level - 1)),
+          )
           .sort((p, q) => p - q);
         const error = mean(errors);
-        return { value: [error, errors[errors.length >> 1], errors.at(-1)!], error, runtime: smiles[0].runtime };
+        return {
+          value: [error, errors[errors.length >> 1], errors.at(-1)!],
+          error,
+          runtime: smiles[0].runtime,
+        };
       },
     );
   },
@@ -72,7 +88,8 @@ const spx: Case = {
   isReference: true,
   async prepare(_, options) {
     const folder = process.env.KOLMO_MARKET_DATA;
-    if (!folder) throw new InputError('Set KOLMO_MARKET_DATA to the folder that holds spx_implied_vol_20230215.csv.');
+    if (!folder)
+      throw new InputError('Set KOLMO_MARKET_DATA to the folder that holds spx_implied_vol_20230215.csv.');
     const quotes = readChain(await readFile(join(folder, 'spx_implied_vol_20230215.csv')));
     const model = await learnedRoughBergomi({ times: TIMES });
     const work = () => calibrate({ model, quotes, check: false, ...options });
@@ -81,7 +98,9 @@ const spx: Case = {
     const problem = await calibrationProblem({ model: simulated, quotes, ...options });
     const direct = await problem.solve();
     const repriced = await problem.measure((await work()).parameters);
-    const apart = rootMeanSquare(direct.quotes.map(({ residual }, i) => residual - repriced.quotes[i].residual));
+    const apart = rootMeanSquare(
+      direct.quotes.map(({ residual }, i) => residual - repriced.quotes[i].residual),
+    );
     return trial(work, ({ runtime, quotesUsed }) => ({
       value: [100 * repriced.rmseVol, 100 * direct.rmseVol, 100 * apart, quotesUsed],
       error: 100 * Math.abs(repriced.rmseVol - direct.rmseVol),

@@ -31,11 +31,17 @@ export interface InverseRequest extends Limits {
 const requestSchema = z.strictObject({
   ...limitFields,
   grid: gridSchema,
-  samples: z.int().min(16).max(2 ** 20).optional(),
+  samples: z
+    .int()
+    .min(16)
+    .max(2 ** 20)
+    .optional(),
   noise: z.number().min(0).max(0.5).optional(),
 });
 
-const savedSchema = z.object({ pricerInverse: z.object({ version: z.literal(SAVED_VERSION), grid: gridSchema }) });
+const savedSchema = z.object({
+  pricerInverse: z.object({ version: z.literal(SAVED_VERSION), grid: gridSchema }),
+});
 
 /** Its inputs are the volatilities at the nodes of the grid, and its outputs the free parameters. */
 export async function invertPricer(
@@ -55,20 +61,28 @@ export async function invertPricer(
   const logStrike = Float64Array.from(nodes, (node) => node.logStrike);
   const price = volatilitiesBy(model, { expiry, logStrike }, { device, threads, executor, signal, seed });
 
-  const [draws, uniform] = [await sobolPoints({ count: samples, dimension: free.length, seed }), seededUniform(seed)];
+  const [draws, uniform] = [
+    await sobolPoints({ count: samples, dimension: free.length, seed }),
+    seededUniform(seed),
+  ];
   const [inputs, outputs] = [nodes.length, free.length].map((length) =>
     Array.from({ length }, () => new Float64Array(samples)),
   );
   for (let row = 0; row < samples; row++) {
     const x = space.fromUnit(draws.subarray(row * free.length));
     free.forEach((j, k) => (outputs[k][row] = x[j]));
-    (await price(x)).forEach((level, node) => (inputs[node][row] = level * (1 + noise * (2 * uniform() - 1))));
+    (await price(x)).forEach(
+      (level, node) => (inputs[node][row] = level * (1 + noise * (2 * uniform() - 1))),
+    );
   }
   const table = {
     inputs: Object.fromEntries(inputs.map((values, node) => [`volatility${node + 1}`, values])),
     outputs: Object.fromEntries(free.map((j, k) => [names[j], outputs[k]])),
   };
-  return fitOutputs(learner, table, { ...options, details: { pricerInverse: { version: SAVED_VERSION, grid } } });
+  return fitOutputs(learner, table, {
+    ...options,
+    details: { pricerInverse: { version: SAVED_VERSION, grid } },
+  });
 }
 
 /** Linear between rising `nodes`. There is none beyond them. */
@@ -82,7 +96,9 @@ function between(nodes: readonly number[], values: readonly number[], x: number)
 /** The market's volatilities at the nodes, from the expiries whose quotes span each node's strike. */
 function onGrid(smiles: Smiles, grid: Grid): number[] {
   const slices = slicesOf(smiles).map(({ expiry, quotes }) => {
-    const points = [...new Map(quotes.map((i) => [smiles.logStrike[i] / Math.sqrt(expiry), smiles.volatility[i]]))];
+    const points = [
+      ...new Map(quotes.map((i) => [smiles.logStrike[i] / Math.sqrt(expiry), smiles.volatility[i]])),
+    ];
     points.sort(([a], [b]) => a - b);
     return { expiry, strikes: points.map(([k]) => k), levels: points.map(([, level]) => level) };
   });
@@ -92,7 +108,11 @@ function onGrid(smiles: Smiles, grid: Grid): number[] {
         const level = between(strikes, levels, strike);
         return level === undefined ? [] : { expiry, level };
       });
-      const level = between(known.map((at) => at.expiry), known.map((at) => at.level), time);
+      const level = between(
+        known.map((at) => at.expiry),
+        known.map((at) => at.level),
+        time,
+      );
       if (level !== undefined) return level;
       const message = `The quotes do not surround the inverse's node at expiry ${time} and scaled strike ${strike}.`;
       throw new InputError(message, { field: 'quotes' });

@@ -65,13 +65,18 @@ export async function learnPricer(
   let seed = (options.seed ?? 1) * 2 ** 24;
   const batchPricer = async (points: Columns): Promise<Float64Array> => {
     const labels = new Float64Array(points.logExpiry.length);
-    const parametersOf = (row: number): Float64Array => lower.map((held, j) => points[names[j]]?.[row] ?? held);
+    const parametersOf = (row: number): Float64Array =>
+      lower.map((held, j) => points[names[j]]?.[row] ?? held);
     for (const rows of groupBy(labels.keys(), (row) => parametersOf(row).join()).values()) {
       signal?.throwIfAborted();
       const expiry = Float64Array.from(rows, (row) => Math.exp(points.logExpiry[row]));
       const logStrike = expiry.map((time, k) => points.scaledStrike[rows[k]] * Math.sqrt(time));
       const own = { device, threads, executor, signal, seed: seed++ };
-      const found = await volatilitiesBy(accurateOf(truth), { expiry, logStrike }, own)(parametersOf(rows[0]));
+      const found = await volatilitiesBy(
+        accurateOf(truth),
+        { expiry, logStrike },
+        own,
+      )(parametersOf(rows[0]));
       rows.forEach((row, k) => (labels[row] = found[k]));
     }
     return labels;
@@ -82,14 +87,20 @@ export async function learnPricer(
     model: typeof request.model === 'string' ? request.model : undefined,
     fixed: Object.fromEntries(names.flatMap((name, j) => (free.includes(j) ? [] : [[name, lower[j]]]))),
   };
-  const surrogate = await learner.fit({ domain, design, batchPricer }, { ...options, details: { learnedPricer } });
+  const surrogate = await learner.fit(
+    { domain, design, batchPricer },
+    { ...options, details: { learnedPricer } },
+  );
   return asPricer(surrogate, { model: request.model });
 }
 
 /** Opens a saved surrogate, from its bytes or in Node from a path, as `asPricer` takes it. */
 export async function loadPricer(
   file: string | Uint8Array | ArrayBuffer,
-  { name = typeof file === 'string' ? file : undefined, ...settings }: PricerSettings & { name?: string } = {},
+  {
+    name = typeof file === 'string' ? file : undefined,
+    ...settings
+  }: PricerSettings & { name?: string } = {},
 ): Promise<LearnedPricer> {
   const bytes = typeof file === 'string' ? await readFileLimited(file, MODEL_LIMITS.bytes) : file;
   const load = decodeModel(bytes, name).kind === 'several-outputs' ? loadMultiSurrogate : loadSurrogate;

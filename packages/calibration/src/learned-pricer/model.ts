@@ -9,8 +9,10 @@ import { type Grid, gridPricer, gridSchema } from './grid.js';
 import { type Layout, pointwisePricer } from './pointwise.js';
 import { confined, optionModel } from './true-model.js';
 
-export interface LearnedPricer<Model = unknown, Fit = Surrogate | MultiSurrogate>
-  extends OptionModel<string, Model> {
+export interface LearnedPricer<Model = unknown, Fit = Surrogate | MultiSurrogate> extends OptionModel<
+  string,
+  Model
+> {
   /** It has the held-out `validation`, and `save`. */
   readonly surrogate: Fit;
 }
@@ -32,7 +34,10 @@ const settingsSchema = z.strictObject({
 
 /** Settings that travel in the surrogate's `details`, so that its file needs no others. */
 export const SAVED_VERSION = 1;
-const savedSchema = settingsSchema.extend({ version: z.literal(SAVED_VERSION), model: z.string().optional() });
+const savedSchema = settingsSchema.extend({
+  version: z.literal(SAVED_VERSION),
+  model: z.string().optional(),
+});
 
 /** The inputs that may stand for a quote's terms. */
 const EXPIRIES = { expiry: (expiry: number) => expiry, logExpiry: Math.log };
@@ -48,7 +53,10 @@ function inputAmong<Name extends string>({ inputs }: Surrogate, choices: Record<
   const names = Object.keys(choices) as Name[];
   const found = names.filter((name) => inputs.includes(name));
   if (found.length === 1) return found[0];
-  return refuse('surrogate', `must have one input named ${names.join(' or ')}, and has ${list(inputs, Infinity)}`);
+  return refuse(
+    'surrogate',
+    `must have one input named ${names.join(' or ')}, and has ${list(inputs, Infinity)}`,
+  );
 }
 
 function reachOf(surrogate: Surrogate | MultiSurrogate, grid: Grid | undefined): Reach {
@@ -60,7 +68,9 @@ function reachOf(surrogate: Surrogate | MultiSurrogate, grid: Grid | undefined):
   const { length } = surrogate.outputs;
   if (!grid || grid.expiries.length * grid.scaledStrikes.length !== length)
     return refuse('grid', `must give expiries and scaledStrikes for the surrogate's ${length} outputs`);
-  const [expiry, scaledStrike] = [grid.expiries, grid.scaledStrikes].map((nodes) => [nodes[0], nodes.at(-1)!] as const);
+  const [expiry, scaledStrike] = [grid.expiries, grid.scaledStrikes].map(
+    (nodes) => [nodes[0], nodes.at(-1)!] as const,
+  );
   return { expiry: 'expiry', strike: 'scaledStrike', domain: { expiry, scaledStrike } };
 }
 
@@ -77,7 +87,8 @@ function refusals({ expiry, strike, domain }: Reach, smiles: Smiles): (string | 
   return Array.from(
     smiles.expiry,
     (time, i) =>
-      fault(expiry, EXPIRIES[expiry](time)) ?? fault(strike, smiles.logStrike[i] / STRIKE_UNITS[strike](time)),
+      fault(expiry, EXPIRIES[expiry](time)) ??
+      fault(strike, smiles.logStrike[i] / STRIKE_UNITS[strike](time)),
   );
 }
 
@@ -96,7 +107,10 @@ function ownModel(ranges: Domain): OptionModel {
   const parameters = Object.entries(ranges).map(([name, [lower, upper]]) => {
     return [name, { lower, upper, scale: (upper - lower) / 10 || 1 }] as const;
   });
-  return { parameters: Object.fromEntries(parameters), pricer: () => refuse('model', 'is needed for a check') };
+  return {
+    parameters: Object.fromEntries(parameters),
+    pricer: () => refuse('model', 'is needed for a check'),
+  };
 }
 
 function settingsFor({ details }: Surrogate | MultiSurrogate, given: PricerSettings): PricerSettings {
@@ -104,7 +118,11 @@ function settingsFor({ details }: Surrogate | MultiSurrogate, given: PricerSetti
   if (kept?.version! > SAVED_VERSION)
     throw new InputError(`This learned pricer has version ${kept!.version}. Update Kolmo to open it.`);
   const saved: PricerSettings = kept ? validate(savedSchema, kept, 'details.learnedPricer') : {};
-  const { model = saved.model, fixed = saved.fixed, grid = saved.grid } = validate(settingsSchema, given) as PricerSettings;
+  const {
+    model = saved.model,
+    fixed = saved.fixed,
+    grid = saved.grid,
+  } = validate(settingsSchema, given) as PricerSettings;
   if (typeof model === 'string' && saved.model && model !== saved.model)
     refuse('model', `is ${quote(model)}, but the surrogate learned ${quote(saved.model)}`);
   return { model, fixed, grid };
@@ -132,9 +150,14 @@ export function asPricer<Fit extends Surrogate | MultiSurrogate>(
   ]);
   const truth = model === undefined ? ownModel(ranges) : optionModel(model);
   const names = Object.keys(truth.parameters);
-  const [stray, missing] = [Object.keys(ranges).find((name) => !names.includes(name)), names.find((name) => !ranges[name])];
-  if (stray) refuse('surrogate', `has ${quote(stray)}, but the model's parameters are ${list(names, Infinity)}`);
-  if (missing) refuse('fixed', `must give the ${missing} at which the surrogate was trained, since it is no input`);
+  const [stray, missing] = [
+    Object.keys(ranges).find((name) => !names.includes(name)),
+    names.find((name) => !ranges[name]),
+  ];
+  if (stray)
+    refuse('surrogate', `has ${quote(stray)}, but the model's parameters are ${list(names, Infinity)}`);
+  if (missing)
+    refuse('fixed', `must give the ${missing} at which the surrogate was trained, since it is no input`);
 
   return {
     ...confined(truth, ranges),

@@ -46,7 +46,12 @@ function compiled(surrogate: Surrogate, { inputs, strike, isRelative }: Layout):
 }
 
 /** The derivative of entry k of the smile in parameter j is at `j * smile.length + k`. */
-function smileSlopes(layout: Layout, x: Float64Array, expiry: number, smile: readonly number[]): Float64Array {
+function smileSlopes(
+  layout: Layout,
+  x: Float64Array,
+  expiry: number,
+  smile: readonly number[],
+): Float64Array {
   const [slopes, moved] = [new Float64Array(x.length * smile.length), x.slice()];
   for (let j = 0; j < x.length; j++) {
     const step = STEP * (Math.abs(x[j]) + 0.01);

@@ -34,7 +34,10 @@ export function volatilitiesBy(
 }
 
 /** The model with a check by its best pricer, and with bounds that a caller cannot widen beyond `ranges`. */
-export function confined<Model>(model: OptionModel<string, Model>, ranges: Domain): OptionModel<string, Model> {
+export function confined<Model>(
+  model: OptionModel<string, Model>,
+  ranges: Domain,
+): OptionModel<string, Model> {
   const parameters = Object.entries(model.parameters).map(([name, range]) => {
     const [lower, upper] = ranges[name] ?? [];
     return [name, lower === undefined ? range : { ...range, lower, upper, usual: undefined }] as const;
@@ -54,9 +57,12 @@ export function confined<Model>(model: OptionModel<string, Model>, ranges: Domai
       for (const [name, [lower, upper]] of Object.entries(ranges)) {
         if (values[name] >= lower && values[name] <= upper) continue;
         const known = lower === upper ? `be ${lower}` : `lie in [${lower}, ${upper}]`;
-        throw new InputError(`${field}.${name} must ${known}, as in the surrogate's training, got ${values[name]}.`, {
-          field: `${field}.${name}`,
-        });
+        throw new InputError(
+          `${field}.${name} must ${known}, as in the surrogate's training, got ${values[name]}.`,
+          {
+            field: `${field}.${name}`,
+          },
+        );
       }
       return model.build ? model.build(values, field) : (values as Model);
     },

@@ -37,10 +37,19 @@ function varianceNear(smiles: Smiles, time: number): number {
 }
 
 /** `x` has the variances, then hurst, eta and rho. */
-export function roughBergomiAt(x: ArrayLike<number>, times: readonly number[] | undefined): RoughBergomiModel {
+export function roughBergomiAt(
+  x: ArrayLike<number>,
+  times: readonly number[] | undefined,
+): RoughBergomiModel {
   const variances = Array.from(x);
   const [hurst, eta, rho] = variances.splice(-3);
-  return { type: 'rough-bergomi', forwardVariance: times ? { times, variances } : variances[0], hurst, eta, rho };
+  return {
+    type: 'rough-bergomi',
+    forwardVariance: times ? { times, variances } : variances[0],
+    hurst,
+    eta,
+    rho,
+  };
 }
 
 function modelWith({
@@ -82,7 +91,10 @@ function modelWith({
     check: { gives: 'volatility', tolerance: 2e-3, corrections: 3, pricer: pricerWith({ paths, steps }) },
     build: (parameters, field) =>
       builderOf('rough-bergomi')(
-        roughBergomiAt([...levels, 'hurst', 'eta', 'rho'].map((name) => parameters[name]), times),
+        roughBergomiAt(
+          [...levels, 'hurst', 'eta', 'rho'].map((name) => parameters[name]),
+          times,
+        ),
         field,
       ),
   };

@@ -52,7 +52,11 @@ function smileKernel(process: Process, dates: number, nodes: number): Kernel<nev
 const kernels = /* @__PURE__ */ structureCache<ReturnType<typeof smileKernel>>();
 
 /** The forward, whose mean is 1, is the control. Its correction is applied as a factor, to keep values positive. */
-export function controlled(sums: Record<Sums, Float64Array>, date: Float64Array, paths: number): Float64Array {
+export function controlled(
+  sums: Record<Sums, Float64Array>,
+  date: Float64Array,
+  paths: number,
+): Float64Array {
   return sums.value.map((total, n) => {
     const [value, forward] = [total / paths, sums.forward[date[n]] / paths];
     const variance = sums.forwardSquare[date[n]] / paths - forward ** 2;

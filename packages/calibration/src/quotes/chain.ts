@@ -17,7 +17,13 @@ export interface Quote {
 }
 
 export interface LeftOutQuote extends Omit<RejectedQuote, 'kind'> {
-  readonly kind: RejectedQuote['kind'] | 'no-time-value' | 'in-the-money' | 'expiry' | 'no-weight' | 'outside-domain';
+  readonly kind:
+    | RejectedQuote['kind']
+    | 'no-time-value'
+    | 'in-the-money'
+    | 'expiry'
+    | 'no-weight'
+    | 'outside-domain';
 }
 
 /** Has `volatility`, that of the mid, or else `reason`. A bid or ask that breaks a bound has no volatility. */

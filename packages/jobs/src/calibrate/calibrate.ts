@@ -114,7 +114,13 @@ export async function calibrateFile(
   const model = learned?.model ?? (await chosenModel(settings));
   const daysOf = calibrationModel(model).fits === 'swaptions' ? swaptionDays : optionDays;
   const days = await daysOf(quotes, { ...file, every: file.every ?? learned?.every });
-  const request = { ...fit, model, check: settings.pricer?.check, seed: options.seed, ...during('Calibrating', options) };
+  const request = {
+    ...fit,
+    model,
+    check: settings.pricer?.check,
+    seed: options.seed,
+    ...during('Calibrating', options),
+  };
   const searchAll = (dated: readonly HistoryDay[]): Promise<HistoryEntry[]> =>
     calibrateHistory({ ...request, pull, days: dated } as HistoryRequest);
   if (days.length > 1) return fitHistory(days, learned?.fit ?? searchAll);

@@ -8,7 +8,10 @@ export async function chosenModel({ fit = {}, pricer = {} }: CalibrateSettings):
   const { model = surrogate === true ? 'rough-bergomi' : undefined } = fit;
   const isFile = typeof surrogate === 'object';
   if (model !== 'rough-bergomi' || isFile)
-    refuseGiven({ varianceTimes: times }, 'rough-bergomi, by simulation or by the surrogate that comes with Kolmo');
+    refuseGiven(
+      { varianceTimes: times },
+      'rough-bergomi, by simulation or by the surrogate that comes with Kolmo',
+    );
   if (!surrogate) return times ? roughBergomiCalibration({ times }) : ((model ?? 'heston') as ModelChoice);
 
   const { learnedRoughBergomi, loadPricer } = await import('@kolmo/calibration/learned-pricer');
@@ -19,5 +22,7 @@ export async function chosenModel({ fit = {}, pricer = {} }: CalibrateSettings):
   }
   const learned = await loadPricer(surrogate.contents as Uint8Array, { name: surrogate.name, model });
   if (learned.check) return learned;
-  throw new InputError(`${surrogate.name} does not say which model it learned. Give --model.`, { field: 'model' });
+  throw new InputError(`${surrogate.name} does not say which model it learned. Give --model.`, {
+    field: 'model',
+  });
 }

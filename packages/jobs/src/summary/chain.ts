@@ -52,7 +52,8 @@ export function leftOutGrid(quotes: readonly Pick<LeftOutQuote, 'kind' | 'line' 
 
 export function fitFacts(fit: CalibrateResult<Model>): Facts {
   const { rmseVol, insideSpread, quotesUsed, rejected } = fit;
-  const checked = (share: number) => ['Pricer error', percent(share), 'of a volatility at most, against the accurate pricer'] as const;
+  const checked = (share: number) =>
+    ['Pricer error', percent(share), 'of a volatility at most, against the accurate pricer'] as const;
   const inside = (share: number) => ['Inside the spread', percent(share), 'of the quotes used'] as const;
   return {
     title: `${modelName(fit)} calibration`,

@@ -68,7 +68,10 @@ export const modelName = ({ model }: Pick<Fit, 'model'>): string => MODELS[model
 
 export function parameterFacts({ model, parameters, standardErrors }: Fit): Facts['facts'] {
   return Object.entries(parameters).map(([name, value]) => {
-    const [meaning, error] = [MODELS[model.type][1][name.replace(/^variance\d+$/, 'forwardVariance')], standardErrors[name]];
+    const [meaning, error] = [
+      MODELS[model.type][1][name.replace(/^variance\d+$/, 'forwardVariance')],
+      standardErrors[name],
+    ];
     const shown = significant(value) + (error === undefined ? '' : ` ± ${significant(error, 2)}`);
     return [name, shown, typeof meaning === 'function' ? meaning(value) : meaning];
   });

@@ -27,7 +27,7 @@ export interface RunOptions extends DeviceOptions {
 }
 
 /** Less than this is done before threads could help. */
-const INLINE_SECONDS = 0.002;
+export const INLINE_SECONDS = 0.002;
 const WORKER_SECONDS = 0.01;
 /** Threads that are waiting for it can share a call as short as this. */
 const WARM_SECONDS = 2e-5;
@@ -60,7 +60,7 @@ export function precisionOf({ precision = 'float64' }: DeviceOptions): Precision
   });
 }
 
-function jobOf(kernel: Kernel, call: Call, options: DeviceOptions, finished?: Job): Job {
+export function jobOf(kernel: Kernel, call: Call, options: DeviceOptions, finished?: Job): Job {
   const plan = planCall(kernel, call, finished?.plan);
   return new Job(
     plan,
@@ -81,7 +81,7 @@ export function runSync<Output extends string, Sum extends string>(
   return job.result();
 }
 
-function check({ threads, signal }: RunOptions): void {
+export function check({ threads, signal }: RunOptions): void {
   if (threads !== undefined) checkThreads(threads);
   signal?.throwIfAborted();
 }

@@ -1,6 +1,6 @@
 // Quoted swaptions, laid out for a fit. Their schedules are kept from one book to the next, so that the same grid on
 // another curve, as in a history or a training set, costs only its discount factors.
-import { InputError, run, type RunOptions, type Runtime } from '@kolmo/kernel';
+import { boundRun, InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
 import {
   discountFactor,
   validate,
@@ -170,37 +170,35 @@ export class SwaptionBook {
     { nodes = 8, device, threads, executor, signal }: RunOptions & { readonly nodes?: number } = {},
   ): (parameters: ArrayLike<number>, wantsSlopes: boolean) => Promise<SwaptionValues> {
     const names = PARAMETERS[type];
-    const [inputs, outputs] = [names.map((name) => `model.${name}`), names.map(outputFor)];
+    const [inputs, outputs] = [names.map((name) => `model.${name}`), ['price', ...names.map(outputFor)]];
     const count = this.expiry.length;
     const options = { device, threads, executor, signal };
-    const kernels: ReturnType<typeof kernelOf>[][] = [];
-    const kernelsWith = (parameters: readonly string[]): (typeof kernels)[number] =>
-      this.#groups.map(({ size }) =>
-        kernelOf({
-          type,
-          size,
-          parameters,
-          rho: false,
-          gamma: false,
-          mostNodes: tapeFor(nodes, parameters.length > 0),
-        }),
-      );
     const quadrature = type === 'g2' ? quadratureValues(nodes) : {};
-    return async (x, wantsSlopes) => {
-      const parameters: Record<string, number | ArrayLike<number>> = { ...quadrature };
-      inputs.forEach((name, j) => (parameters[name] = x[j]));
-      const values = new Float64Array(count);
-      const slopes = wantsSlopes ? new Float64Array(count * names.length) : undefined;
-      const chosen = (kernels[Number(wantsSlopes)] ??= kernelsWith(wantsSlopes ? names : []));
+    const runsWith = (parameters: readonly string[]): ReturnType<typeof boundRun<string, never>>[] =>
+      this.#groups.map(({ size, owners, columns }) => {
+        const mostNodes = tapeFor(nodes, parameters.length > 0);
+        const kernel = kernelOf({ type, size, parameters, rho: false, gamma: false, mostNodes });
+        return boundRun(kernel, { rows: owners.length, parameters: quadrature, columns }, inputs, options);
+      });
+    const runs: ReturnType<typeof runsWith>[] = [];
+    return async (given, wantsSlopes) => {
+      const x = Array.from(given);
+      const all = new Float64Array(wantsSlopes ? count * outputs.length : count);
+      const chosen = (runs[Number(wantsSlopes)] ??= runsWith(wantsSlopes ? names : []));
       let runtime!: Runtime;
       for (let k = 0; k < chosen.length; k++) {
-        const { owners, columns } = this.#groups[k];
-        const found = await run(chosen[k], { rows: owners.length, parameters, columns }, options);
-        place(owners, found.outputs.price, values, 0);
-        if (slopes) outputs.forEach((name, j) => place(owners, found.outputs[name], slopes, j * count));
+        const { owners } = this.#groups[k];
+        const answer = chosen[k](x);
+        // Awaiting a ready answer would let another call overwrite it.
+        const found = answer instanceof Promise ? await answer : answer;
+        for (let j = 0; j * count < all.length; j++) place(owners, found.outputs[outputs[j]], all, j * count);
         runtime = found.runtime;
       }
-      return { values, slopes, runtime };
+      return {
+        values: all.subarray(0, count),
+        slopes: wantsSlopes ? all.subarray(count) : undefined,
+        runtime,
+      };
     };
   }
 }

@@ -39,7 +39,10 @@ export function shapeOf({ times, variances }: ForwardVarianceCurve, expiry: numb
 }
 
 /** The inputs of `DOMAIN` in its order, less the strike. */
-export function smileInputs({ forwardVariance, hurst, eta, rho }: RoughBergomiModel, expiry: number): number[] {
+export function smileInputs(
+  { forwardVariance, hurst, eta, rho }: RoughBergomiModel,
+  expiry: number,
+): number[] {
   const curve =
     typeof forwardVariance === 'number' ? { times: [expiry], variances: [forwardVariance] } : forwardVariance;
   const { total, tilt, bend, unevenness } = shapeOf(curve, expiry);

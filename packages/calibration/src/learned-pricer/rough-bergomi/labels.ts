@@ -61,7 +61,12 @@ function labelKernel(process: Process): Kernel<never, Sums> {
 
   const [along, across, strike] = ['along', 'across', 'strike'].map((name) => parameter(name, POINTS));
   const forward = exp(sub(mul(along, driven), mul(0.5, square(along), variance)));
-  const terms = { sign: select(ge(strike, 1), 1, -1), forward, strike, deviation: mul(across, sqrt(variance)) };
+  const terms = {
+    sign: select(ge(strike, 1), 1, -1),
+    forward,
+    strike,
+    deviation: mul(across, sqrt(variance)),
+  };
   const value = mul(weight, blackFormula(terms));
   const control = add(1, mul(weight, sub(forward, 1)));
   return defineKernel({

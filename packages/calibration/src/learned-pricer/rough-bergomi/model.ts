@@ -2,7 +2,11 @@
 import type { RoughBergomiModel } from '@kolmo/sde';
 import { loadSurrogate, type Surrogate } from '@kolmo/surrogates';
 import type { Smiles } from '../../model.js';
-import { roughBergomiAt, roughBergomiCalibration, type RoughBergomiSettings } from '../../models/rough-bergomi.js';
+import {
+  roughBergomiAt,
+  roughBergomiCalibration,
+  type RoughBergomiSettings,
+} from '../../models/rough-bergomi.js';
 import { slicesOf } from '../../models/smiles.js';
 import type { LearnedPricer } from '../model.js';
 import { type Layout, pointwisePricer, strays } from '../pointwise.js';
@@ -59,7 +63,12 @@ export async function learnedRoughBergomi(
     check: { ...truth.check!, corrections: 1 },
     refuses: refusals,
     review: (parameters, smiles) =>
-      strays(surrogate, layout, Float64Array.from(names, (name) => parameters[name]), smiles),
+      strays(
+        surrogate,
+        layout,
+        Float64Array.from(names, (name) => parameters[name]),
+        smiles,
+      ),
     surrogate,
   };
 }

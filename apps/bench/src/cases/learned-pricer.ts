@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { calibrate, calibrationProblem, roughBergomiCalibration } from '@kolmo/calibration';
+import type { Calibration, CalibrationProblem } from '@kolmo/calibration';
 import { learnedRoughBergomi } from '@kolmo/calibration/learned-pricer';
 import { InputError, type RunOptions } from '@kolmo/kernel';
 import { readChain } from '@kolmo/market/chain';
@@ -30,7 +31,7 @@ async function randomSmile(
   const eta = between(0.5, Math.min(3, 3.5 / expiry ** hurst), d);
   const x = Float64Array.of(...variances, hurst, eta, between(-0.95, 0, e));
   const model = await learnedRoughBergomi({ times: linspace(expiry / PIECES, expiry, PIECES), ...effort });
-  const problemAt = (deviations: number[], volatility: number) => {
+  const problemAt = (deviations: number[], volatility: number): Promise<CalibrationProblem<typeof model>> => {
     const strikes = deviations.map((z) => Math.exp(z * volatility * Math.sqrt(expiry)));
     const quotes = strikes.map((strike) => ({ strike, expiry, volatility }));
     return calibrationProblem({ model, market, quotes, ...options });
@@ -92,7 +93,7 @@ const spx: Case = {
       throw new InputError('Set KOLMO_MARKET_DATA to the folder that holds spx_implied_vol_20230215.csv.');
     const quotes = readChain(await readFile(join(folder, 'spx_implied_vol_20230215.csv')));
     const model = await learnedRoughBergomi({ times: TIMES });
-    const work = () => calibrate({ model, quotes, check: false, ...options });
+    const work = (): Promise<Calibration> => calibrate({ model, quotes, check: false, ...options });
     // The same quotes, and the same paths at the end.
     const simulated = { ...roughBergomiCalibration({ times: TIMES }), refuses: model.refuses!.bind(model) };
     const problem = await calibrationProblem({ model: simulated, quotes, ...options });

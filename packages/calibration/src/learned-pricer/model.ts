@@ -114,9 +114,9 @@ function ownModel(ranges: Domain): OptionModel {
 }
 
 function settingsFor({ details }: Surrogate | MultiSurrogate, given: PricerSettings): PricerSettings {
-  const kept = (details as { learnedPricer?: { version?: number } } | undefined)?.learnedPricer;
-  if (kept?.version! > SAVED_VERSION)
-    throw new InputError(`This learned pricer has version ${kept!.version}. Update Kolmo to open it.`);
+  const kept = (details as { learnedPricer?: { version: number } } | undefined)?.learnedPricer;
+  if (kept && kept.version > SAVED_VERSION)
+    throw new InputError(`This learned pricer has version ${kept.version}. Update Kolmo to open it.`);
   const saved: PricerSettings = kept ? validate(savedSchema, kept, 'details.learnedPricer') : {};
   const {
     model = saved.model,

@@ -44,7 +44,7 @@ export async function withFits(
 }
 
 export function trainingDays({ days, until, window }: InverseRequest): readonly TrainingDay[] {
-  if (until === undefined && window === undefined) return days;
+  if ((until ?? window ?? days.find(({ date }) => date)) === undefined) return days;
   checkDates(days);
   const last = until ?? days.at(-1)!.date!;
   const before = window === undefined ? '' : addTenor(last, `-${window}`);

@@ -27,5 +27,10 @@ export function parameterTable(result: CalibrateFileResult): Columns {
       field,
       rows.map((row) => row[field]),
     );
+  if (result.inverse)
+    columns.set(
+      'outOfRange',
+      rows.map(({ inverse }) => inverse?.outOfRange),
+    );
   return columns;
 }

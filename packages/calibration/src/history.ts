@@ -5,7 +5,7 @@ import { calibrate } from './problem.js';
 import type { CalibrationOf, CalibrationRequest, ModelChoice, QuotesFor } from './request.js';
 
 type OfOneDay = 'quotes' | 'market' | 'weights';
-type Without<Each, Key extends string> = Each extends unknown ? Omit<Each, Key> : never;
+export type Without<Each, Key extends string> = Each extends unknown ? Omit<Each, Key> : never;
 
 export type HistoryDay<Given = ModelChoice> = QuotesFor<Given> & { readonly date?: string | undefined };
 

@@ -3,11 +3,9 @@ import type { RunOptions } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import * as z from 'zod';
-import type { HistoryDay } from '../history.js';
+import type { HistoryDay, Without } from '../history.js';
 import { problemSchema, type ModelChoice, type ProblemRequest } from '../request.js';
 import { GENERATORS, type Generator } from './generators.js';
-
-type Without<Each, Key extends string> = Each extends unknown ? Omit<Each, Key> : never;
 
 export type TrainingDay<Given = ModelChoice> = HistoryDay<Given> & {
   /** The day's fit, if you have it. */

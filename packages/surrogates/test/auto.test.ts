@@ -83,6 +83,21 @@ test('on a table the held-out labels have no say in the choice', slow, async () 
   expect(withGreeks.derivativeOrder).toBe(2);
 });
 
+test('a winner that had no time for all the rows says so', slow, async () => {
+  const inputs = await designPoints(square, { count: 5000 });
+  const fit = await auto({ learners: ['ridge'], seconds: 1e-6 }).fit({ inputs, values: inputs.x }, options);
+  expect(fit.diagnostics.warnings).toEqual([
+    expect.stringMatching(/only 1000 of the 4000 training rows.*seconds/),
+  ]);
+});
+
+test('a miss that only fresh points show is put down to the function, not to the target', slow, async () => {
+  const heldOut = { inputs: { x: [0.123], y: [0.5] }, values: [9] };
+  const fit = await auto({ learners: cheap }).fit({ domain: square, pricer: smooth, heldOut }, options);
+  expect(fit.diagnostics.search).toMatchObject({ met: false, stopped: 'target' });
+  expect(fit.diagnostics.warnings[0]).toMatch(/found a jump/);
+});
+
 test('if every learner refuses, the reason is passed on', async () => {
   const data = { domain: { ...square, z: [0, 1], w: [0, 1] }, pricer: smooth };
   await expect(auto({ learners: ['spline'] }).fit(data)).rejects.toThrow(/No learner.*1 to 3 inputs/);

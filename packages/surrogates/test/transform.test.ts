@@ -1,6 +1,14 @@
 import { column, defineKernel, derivative, run } from '@kolmo/kernel';
 import { decodeModel, encodeModel } from '@kolmo/io/model-file';
-import { leastSquares, loadPredictor, loadSurrogate, spline, withInputs } from '@kolmo/surrogates';
+import {
+  designPoints,
+  gradientBoosting,
+  leastSquares,
+  loadPredictor,
+  loadSurrogate,
+  spline,
+  withInputs,
+} from '@kolmo/surrogates';
 import { expect, test, vi } from 'vitest';
 
 vi.setConfig({ testTimeout: 30_000 });
@@ -94,4 +102,13 @@ test('a fit on a table refuses points at which a formula leaves the range of its
   expect((await fitWith({ extrapolate: true })).contains(far)).toBe(true);
   const measured = await fitWith({}, { ...table, heldOut: { pricer } });
   expect(measured.validation.maxError).toBeGreaterThanOrEqual(Math.abs(measured.predict(far) - Math.tanh(8)));
+});
+
+test('trees behind formulas price a batch as they do single points', async () => {
+  const domain = { spot: [80, 120], time: [0.25, 2] };
+  const learner = withInputs(gradientBoosting({ trees: 9 }), ['log(spot)', 'sqrt(time)'], { scale: 'spot' });
+  const fit = await learner.fit({ domain, pricer: ({ spot, time }) => spot * time });
+  const points = await designPoints(domain, { count: 300, seed: 4 });
+  const singly = points.spot.map((spot, row) => fit.predict([spot, points.time[row]]));
+  expect(fit.predictBatch(points).values).toEqual(singly);
 });

@@ -12,6 +12,8 @@ import { before, deadlineAfter, type AutoOptions, type Standing, type NamedWarp 
 import type { Outcome } from './verdict.js';
 
 const [FIRST_ROWS, GROWTH] = [1000, 8];
+/** A rung with less growth than this would cost more than the last, and tell little. */
+const LEAST_GROWTH = 2;
 /** Learners are scored on as many folds as hold the first number of rows. */
 const [ENOUGH_SCORED_ROWS, MOST_SCORED_ROWS] = [120, 10_000];
 /** A learner goes on if its error is within this factor of the best, and it is among this many. */
@@ -139,7 +141,7 @@ export async function searchTable(
       if (entry) entries.set(candidate, { ...entry, gain: earlier && earlier - entry.standing.rmse });
     }
     const [leader] = ranked();
-    if (most >= trials.rows || !leader || leader.standing.rmse <= rounding) break;
+    if (LEAST_GROWTH * most > trials.rows || !leader || leader.standing.rmse <= rounding) break;
     field = ranked()
       .filter(
         (entry, place) => field.includes(entry.candidate) && canWin(entry, place, leader, trials.rows / most),
@@ -166,6 +168,7 @@ export async function searchTable(
   const measured = { ...options, count: options.heldOutCount };
   return {
     fit: whole ?? (heldOut ? await winner.fit.validate(heldOut, measured) : winner.fit),
+    unusedRows: whole ? 0 : rows - winner.fit.diagnostics.samples,
     metric: settings.metric ?? 'rmse',
     targetError: settings.targetError,
     stopped: isLate || performance.now() >= deadline ? 'time' : 'table',

@@ -6,6 +6,8 @@ export interface Outcome extends Omit<Search, 'learner' | 'error' | 'met'> {
   readonly fit: Surrogate;
   /** Whether the held-out labels have the same noise as the training labels. */
   readonly sharesNoise?: boolean;
+  /** Training rows that the winner did not see, because its fit to all of them ran out of time or was refused. */
+  readonly unusedRows?: number;
 }
 
 const ADVICE: Record<Search['stopped'], string> = {
@@ -17,10 +19,15 @@ const ADVICE: Record<Search['stopped'], string> = {
   table: 'Add rows, or inputs that explain more.',
 };
 
+/** A miss by more than this factor on fresh points is no matter of chance. */
+const SURPRISE = 3;
+const UNSEEN =
+  'Fresh points found a jump or a narrow bend that the search did not. Split the domain near validation.worst.';
+
 const short = (value: number): number => Number(value.toPrecision(3));
 
 /** The winner with the search on record. It has converged unless it missed its target. */
-export function withVerdict({ fit, sharesNoise, ...outcome }: Outcome): Surrogate {
+export function withVerdict({ fit, sharesNoise, unusedRows = 0, ...outcome }: Outcome): Surrogate {
   const { kind, model } = Surrogate.partsOf(fit);
   const { validation, diagnostics } = model;
   const { metric, targetError, stopped, labelNoise = 0, leaderboard } = outcome;
@@ -32,8 +39,9 @@ export function withVerdict({ fit, sharesNoise, ...outcome }: Outcome): Surrogat
       ? ' Label noise could explain all of that, and hides any smaller error.'
       : '';
     const measure = metric === 'rmse' ? 'RMSE' : 'largest error';
+    const advice = stopped === 'target' && error! > SURPRISE * targetError! ? UNSEEN : ADVICE[stopped];
     warnings.push(
-      `The target of ${short(targetError!)} was not met: the ${measure} is ${short(error!)}.${cause} ${ADVICE[stopped]}`,
+      `The target of ${short(targetError!)} was not met: the ${measure} is ${short(error!)}.${cause} ${advice}`,
     );
   }
   if (sharesNoise && labelNoise > Math.max(error ?? 0, targetError ?? 0)) {
@@ -41,6 +49,11 @@ export function withVerdict({ fit, sharesNoise, ...outcome }: Outcome): Surrogat
       `The labels share a standard error of about ${short(labelNoise)}. The surrogate has it too, and the held-out error ` +
         'cannot show it. Give each call its own seed, or validate on another seed.',
     );
+  }
+  if (unusedRows > 0) {
+    const { samples } = diagnostics;
+    const cause = stopped === 'time' ? ADVICE.time : 'The learner refused them all together.';
+    warnings.push(`The fit saw only ${samples} of the ${samples + unusedRows} training rows. ${cause}`);
   }
   const search: Search = { learner: leaderboard[0].learner, error, met, ...outcome };
   return new Surrogate(kind, {

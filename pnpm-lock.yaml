@@ -229,6 +229,9 @@ importers:
       '@kolmo/math':
         specifier: workspace:^
         version: link:../math
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../nn
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../sde

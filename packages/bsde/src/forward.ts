@@ -73,6 +73,9 @@ export interface Forward {
   advance(t: Value, state: Expr, dt: Value, increments: Expr): Expr;
 }
 
+export const stateAt = (forward: Forward, x: readonly number[]): number[] =>
+  x.map((value) => (forward.isLogarithmic ? Math.log(value) : value));
+
 /** A value for each coordinate. */
 export function perCoordinate(field: string, given: Coordinates, dimension: number): number[] {
   if (typeof given === 'number') return Array.from({ length: dimension }, () => given);

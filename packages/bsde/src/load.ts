@@ -7,6 +7,7 @@ import * as z from 'zod';
 import { cubeMethodSchemas, planOf } from './cubes/methods.js';
 import { bytesOf, MOST_BYTES } from './cubes/refine.js';
 import { CUBES_KIND, CubeSolution } from './cubes/solution.js';
+import { NETWORKS_KIND, openNetworks } from './deep/solution.js';
 import { bsdeFields, equationOf } from './equation.js';
 import type { BsdeSolution, Stage } from './solver.js';
 
@@ -47,7 +48,7 @@ function openCubes(model: ModelFile): BsdeSolution {
   });
 }
 
-const KINDS: Readonly<Record<string, (model: ModelFile) => BsdeSolution>> = { [CUBES_KIND]: openCubes };
+const KINDS: Readonly<Record<string, (model: ModelFile) => BsdeSolution>> = { [CUBES_KIND]: openCubes, [NETWORKS_KIND]: openNetworks };
 
 /** Reads a saved solution from its bytes or, in Node, from a path. */
 export async function loadSolution(file: string | Uint8Array | ArrayBuffer): Promise<BsdeSolution> {

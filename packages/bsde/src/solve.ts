@@ -5,12 +5,14 @@ import { DEFAULT_SEED, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { cubeMethodSchemas } from './cubes/methods.js';
 import { solveOnCubes } from './cubes/refine.js';
+import { deepMethodSchemas } from './deep/settings.js';
+import { solveByNetworks } from './deep/solve.js';
 import { bsdeFields, equationOf, type Bsde, type Equation } from './equation.js';
 import { coordinatesSchema, perCoordinate, type Coordinates } from './forward.js';
 import { picardSchema, solveByPicard } from './picard/solve.js';
 import type { BsdeSolution, Estimate, Outcome, Point, Task } from './solver.js';
 
-const methodSchema = z.discriminatedUnion('type', [...cubeMethodSchemas, picardSchema]);
+const methodSchema = z.discriminatedUnion('type', [...cubeMethodSchemas, picardSchema, ...deepMethodSchemas]);
 export type Method = z.infer<typeof methodSchema>;
 
 export interface BsdeRequest extends Bsde, Omit<RunOptions, 'precision'> {
@@ -59,17 +61,19 @@ const requestSchema = z.strictObject({
 const MOST_GRID_DIMENSIONS = 5;
 
 function defaultMethod({ forward, obstacle, usesHessian }: Equation, needsSolution: boolean): Method {
-  const needsGrid = needsSolution || usesHessian || obstacle !== undefined;
-  if (forward.dimension <= MOST_GRID_DIMENSIONS + (needsGrid ? 1 : 0)) return { type: 'quadrature' };
-  return { type: 'picard' };
+  const needsMore = needsSolution || usesHessian || obstacle !== undefined;
+  if (forward.dimension <= MOST_GRID_DIMENSIONS + (needsMore ? 1 : 0)) return { type: 'quadrature' };
+  if (obstacle) return { type: 'dbdp' };
+  return { type: needsSolution ? 'deep-bsde' : 'picard' };
 }
 
 function solveBy(method: Method, task: Task, needsSolution: boolean): Promise<Outcome<Method>> {
+  if (method.type === 'deep-bsde' || method.type === 'dbdp') return solveByNetworks(task, method);
   if (method.type !== 'picard') return solveOnCubes(task, method);
   if (needsSolution)
     refuse(
       'method',
-      `"picard" gives values at points, and no function to keep. List the points in evaluateAt, or take "quadrature" in up to ${MOST_GRID_DIMENSIONS + 1} dimensions`,
+      '"picard" gives values at points, and no function to keep. List the points in evaluateAt, or take "deep-bsde"',
     );
   return solveByPicard(task, method);
 }
@@ -77,7 +81,7 @@ function solveBy(method: Method, task: Task, needsSolution: boolean): Promise<Ou
 function pointsOf(
   { evaluateAt = [], domain }: BsdeRequest,
   { forward, x0 }: Equation,
-): Pick<Task, 'points' | 'corners'> {
+): Pick<Task, 'points' | 'domain'> {
   const checked = (field: string, given: Coordinates): number[] => {
     const x = perCoordinate(field, given, forward.dimension);
     if (forward.isLogarithmic && x.some((value) => value <= 0))
@@ -90,13 +94,10 @@ function pointsOf(
       refuse(`evaluateAt[${k}].t`, `must be at most the horizon ${forward.horizon}, got ${t}`);
     return { t, x: checked(`evaluateAt[${k}]`, x) };
   });
-  const [low, high] = (domain ?? [x0, x0]).map((corner, k) => checked(`domain[${k}]`, corner));
-  // Only a method in few dimensions takes a domain.
-  const count = domain && forward.dimension <= 16 ? 2 ** forward.dimension : 0;
-  const corners = Array.from({ length: count }, (__, sides) =>
-    low.map((x, i) => ((sides >> i) & 1 ? high[i] : x)),
-  );
-  return { points: [{ t: 0, x: x0 }, ...points], corners };
+  return {
+    points: [{ t: 0, x: x0 }, ...points],
+    domain: domain?.map((corner, k) => checked(`domain[${k}]`, corner)),
+  };
 }
 
 /** Solves a backward stochastic differential equation, and says how wrong the answer may be. */

@@ -1,5 +1,6 @@
 // What every method is given, and what it gives back.
-import type { RunOptions, Runtime } from '@kolmo/kernel';
+import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
+import { quote } from '@kolmo/kernel/messages';
 import type { Equation } from './equation.js';
 import type { Coordinates } from './forward.js';
 
@@ -12,8 +13,8 @@ export interface Task {
   readonly equation: Equation;
   /** Where values are wanted. The first is x0 at time 0. */
   readonly points: readonly Point[];
-  /** Further starting points that a solution must cover. */
-  readonly corners: readonly (readonly number[])[];
+  /** The lowest and highest corner of a box that a solution must cover from time 0. */
+  readonly domain: readonly (readonly number[])[] | undefined;
   readonly seed: number;
   readonly options: RunOptions;
 }
@@ -23,6 +24,8 @@ export interface Estimate {
   readonly z: readonly number[];
   /** The estimated distance from `value` to the true one, from all the sources that the method can see. */
   readonly error: number;
+  /** Likewise for `z`, as a Euclidean length. */
+  readonly zError: number;
   /** The part of the error that is sampling noise, where the method measures it apart. */
   readonly standardError?: number;
 }
@@ -41,10 +44,12 @@ export interface Stage {
 export interface BsdeSolution {
   readonly dimension: number;
   readonly horizon: number;
+  /** Of `y` along the paths, for a method with networks. */
+  readonly rmse?: number;
   contains(t: number, x: Coordinates): boolean;
   y(t: number, x: Coordinates): number;
   z(t: number, x: Coordinates): number[];
-  /** Evenly spread points along one coordinate, through the middle of what it contains at `t`. For plots. */
+  /** Evenly spread points along one coordinate, within what it contains at `t`. For plots. */
   pointsAlong(t: number, coordinate: number, count: number): number[][];
   toBytes(): Uint8Array;
   /** Writes the model file atomically. Needs Node. */
@@ -72,6 +77,22 @@ export const scaleOf = (
   horizon: number,
   terminal: number,
 ): number => Math.max(Math.abs(value), Math.hypot(...z) * Math.sqrt(horizon), terminal / 10);
+
+export const distance = (a: readonly number[], b: readonly number[]): number => Math.hypot(...a.map((x, i) => x - b[i]));
+
+/** Steps that double up to `finest`. */
+export function ladderTo(finest: number, most: number): number[] {
+  const ladder = [finest];
+  while (ladder.length < most && ladder[0] > (ladder.length < 2 ? 1 : 2))
+    ladder.unshift(Math.ceil(ladder[0] / 2));
+  return ladder;
+}
+
+export function notCovered(t: number, x: Coordinates, horizon: number): never {
+  const advice = `Times run from 0 to ${horizon}. To cover more points, give them as domain or evaluateAt.`;
+  const shown = typeof x === 'object' && x.length > 8 ? `${x.slice(0, 8).join()},…` : String(x);
+  throw new InputError(`The solution does not cover t = ${quote(t)}, x = ${shown}. ${advice}`);
+}
 
 export const NOT_FINITE =
   'The solution is not finite. Look in the formulas for a root or logarithm of a negative number, or a division by ' +

@@ -12,7 +12,7 @@ import {
 } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
 import type { Equation } from '../equation.js';
-import type { Forward } from '../forward.js';
+import { stateAt, type Forward } from '../forward.js';
 import { NOT_FINITE, type Task } from '../solver.js';
 
 /** In its coordinates, `inverse` (state − centre), the last date's state is about standard normal. */
@@ -37,9 +37,6 @@ export const BULK = 2.326;
 /** The radius outside which a standard Gaussian has the mass that a normal has above `quantile`. */
 export const gaussianRadius = (dimension: number, quantile: number): number =>
   Math.sqrt(2 * gammaAtNormal(dimension / 2, quantile));
-
-export const stateAt = (forward: Forward, x: readonly number[]): number[] =>
-  x.map((value) => (forward.isLogarithmic ? Math.log(value) : value));
 
 export function inverseOf(axes: Float64Array, size: number): Float64Array {
   const values = new Float64Array(size * size).map((_, at) => (at % (size + 1) === 0 ? 1 : 0));
@@ -104,7 +101,7 @@ function interpolated(values: readonly number[], share: number): number {
   return values[date] + (share * DATES - date) * (values[date + 1] - values[date]);
 }
 
-export async function frameOf({ equation, points, corners, options }: Task): Promise<Frame> {
+export async function frameOf({ equation, points, domain, options }: Task): Promise<Frame> {
   const { forward, x0 } = equation;
   const { dimension, horizon } = forward;
   const start = stateAt(forward, x0);
@@ -153,6 +150,9 @@ export async function frameOf({ equation, points, corners, options }: Task): Pro
   });
   const centre = (t: number): number[] => means.map((values) => interpolated(values, t / horizon));
   const pushed = widths.map((width, i) => (width * Math.sqrt(horizon) * sums.push[i]) / PATHS);
+  const corners = Array.from({ length: domain ? 2 ** dimension : 0 }, (_, sides) =>
+    start.map((__, i) => domain![(sides >> i) & 1][i]),
+  );
   const wanted = [...points, ...corners.map((x) => ({ t: 0, x }))].map(({ t, x }) => ({
     t,
     distance: Math.hypot(...relativeTo(inverse, centre(t), stateAt(forward, x))),

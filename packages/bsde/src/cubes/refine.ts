@@ -1,7 +1,7 @@
 // Solves on finer and finer grids. The change from one to the next is the error estimate.
 import { chooseDevice, InputError } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
-import { NOT_FINITE, scaleOf, type Estimate, type Outcome, type Stage, type Task } from '../solver.js';
+import { distance, ladderTo, NOT_FINITE, scaleOf, type Estimate, type Outcome, type Stage, type Task } from '../solver.js';
 import { frameOf } from './frame.js';
 import { layoutOf, sizeOf, type Layout } from './grid.js';
 import { MOST_STEPS, planOf, type CubeMethod, type Plan } from './methods.js';
@@ -17,14 +17,6 @@ const relativeTolerance = (dimension: number): number => (dimension > 3 ? 5e-4 :
 export function bytesOf(layout: Layout, { width }: Pick<Plan, 'width'>): number {
   const { cubes, box } = sizeOf(layout);
   return 8 * (cubes * (width + layout.centres[0].length) + box);
-}
-
-/** Steps that double up to `finest`. */
-function ladderTo(finest: number, most: number): number[] {
-  const ladder = [finest];
-  while (ladder.length < most && ladder[0] > (ladder.length < 2 ? 1 : 2))
-    ladder.unshift(Math.ceil(ladder[0] / 2));
-  return ladder;
 }
 
 /** Whether the last three changes point one way, each under a third of the one before. */
@@ -74,6 +66,7 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
 
   const ladder = ladderTo(finest, method.steps ? 3 : Infinity);
   const history = points.map((): number[] => []);
+  const slopes: number[][] = [];
   const convergence: Stage[] = [];
   for (let level = 0; ; level++) {
     const steps = ladder[level];
@@ -93,7 +86,9 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
     const estimates = points.map(({ t, x }, k): Estimate => {
       const found = solution.at(t, x);
       history[k].push(found.value);
-      return { ...found, error: errorOf(history[k], ladder, plan) };
+      const zError = slopes[k] ? distance(found.z, slopes[k]) : Infinity;
+      slopes[k] = found.z;
+      return { ...found, error: errorOf(history[k], ladder, plan), zError };
     });
     const [{ value, error }] = estimates;
     convergence.push({ level: steps, value, error, size: cubes.total });

@@ -11,11 +11,10 @@ import {
   toInt,
   type Kernel,
 } from '@kolmo/kernel';
-import { quote } from '@kolmo/kernel/messages';
 import type { Equation } from '../equation.js';
-import { perCoordinate, type Coordinates } from '../forward.js';
-import type { BsdeSolution, Stage } from '../solver.js';
-import { inverseOf, relativeTo, stateAt } from './frame.js';
+import { perCoordinate, stateAt, type Coordinates } from '../forward.js';
+import { notCovered, type BsdeSolution, type Stage } from '../solver.js';
+import { inverseOf, relativeTo } from './frame.js';
 import { elementsOf, Geometry, geometryValues } from './geometry.js';
 import { boxIndex, cubesOf, nearestCube, type Cubes, type Layout } from './grid.js';
 import { planOf, type CubeMethod } from './methods.js';
@@ -91,10 +90,7 @@ export class CubeSolution implements BsdeSolution {
 
   at(t: number, x: Coordinates): { value: number; z: number[] } {
     const place = this.#place(t, x);
-    if (!place) {
-      const advice = `Times run from 0 to ${this.horizon}. To cover more points, give them as domain or evaluateAt.`;
-      throw new InputError(`The solution does not cover t = ${quote(t)}, x = ${String(x)}. ${advice}`);
-    }
+    if (!place) return notCovered(t, x, this.horizon);
     const { date, share, position } = place;
     const { layout, tables } = this.#saved;
     const { ranks, half } = this.#cubes;

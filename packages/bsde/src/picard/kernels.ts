@@ -25,7 +25,7 @@ import {
   square,
   sub,
 } from '@kolmo/kernel';
-import { drawBits, eq, toReal, type Expr, type Kernel, type Value } from '@kolmo/kernel';
+import { dot, drawBits, eq, toReal, type Expr, type Kernel, type Value } from '@kolmo/kernel';
 import type { Equation } from '../equation.js';
 
 type Stream = ReturnType<typeof randomStream>;
@@ -175,11 +175,11 @@ class Picard {
   }
 }
 
-export type TermKernel = Kernel<never, 'y' | 'squares' | 'z'>;
+export type TermKernel = Kernel<never, 'y' | 'squares' | 'z' | 'zSquares'>;
 
 const summed = ({ y, z }: Pair): TermKernel => {
   const centred = sub(y, parameter('shift'));
-  return defineKernel({ sums: { y: centred, squares: square(centred), z } });
+  return defineKernel({ sums: { y: centred, squares: square(centred), z, zSquares: dot(z, z) } });
 };
 
 /** A row is one sample of a term of the outermost iterate. Term −1 is the terminal value's. */

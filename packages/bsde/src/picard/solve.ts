@@ -5,8 +5,8 @@ import { refuse } from '@kolmo/kernel/errors';
 import { choleskySync, correlationFactor, invertCholeskySync } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import { stateAt } from '../cubes/frame.js';
 import type { Equation } from '../equation.js';
+import { stateAt } from '../forward.js';
 import {
   NOT_FINITE,
   scaleOf,
@@ -47,6 +47,7 @@ class Term {
   readonly cost: number;
   #sum = 0;
   #squares = 0;
+  #zSquares = 0;
   #z: number[] = [];
 
   /** Sums are of the samples less `shift`, so that the variance keeps its digits. */
@@ -78,6 +79,11 @@ class Term {
     return this.#z.map((sum) => sum / this.rows);
   }
 
+  /** The variance of `z`, summed over its coordinates. */
+  get zVariance(): number {
+    return Math.max(this.#zSquares / this.rows - Math.hypot(...this.z) ** 2, 0) / (this.rows - 1);
+  }
+
   async extendTo(rows: number, { options }: Task): Promise<this> {
     if (rows <= this.rows) return this;
     const call = {
@@ -90,6 +96,7 @@ class Term {
     if (!Number.isFinite(sums.squares[0])) throw new InputError(NOT_FINITE);
     this.#sum += sums.y[0];
     this.#squares += sums.squares[0];
+    this.#zSquares += sums.zSquares[0];
     this.#z = [...sums.z].map((sum, i) => sum + (this.#z[i] ?? 0));
     [this.rows, this.runtime] = [rows, runtime];
     return this;
@@ -107,6 +114,7 @@ function estimateOf(terms: readonly Term[], bias: number): Required<Estimate> {
     value: total(terms, (term) => term.mean),
     z: slopes[0].map((_, i) => slopes.reduce((sum, slope) => sum + slope[i], 0)),
     error: 2 * standardError + Math.abs(terms.at(-1)!.mean) + bias,
+    zError: 2 * Math.sqrt(total(terms, (term) => term.zVariance)) + Math.hypot(...slopes.at(-1)!),
     standardError,
   };
 }
@@ -204,11 +212,10 @@ async function solveAt(
 
 export async function solveByPicard(task: Task, method: PicardMethod): Promise<Outcome<PicardMethod>> {
   const { equation, points, options } = task;
-  const advice = 'Take "quadrature", which works in up to 6 dimensions';
   if (equation.obstacle)
-    refuse('obstacle', `is beyond the method "picard", which has no early exercise. ${advice}`);
+    refuse('obstacle', `is beyond the method "picard", which has no early exercise. Take "dbdp"`);
   if (equation.usesHessian)
-    refuse('driver', `has second derivatives, which are beyond the method "picard". ${advice}`);
+    refuse('driver', `has second derivatives, which are beyond the method "picard". Take "quadrature", which works in up to 6 dimensions`);
   const found: AtPoint[] = [];
   for (const point of points) {
     const done = found.length;

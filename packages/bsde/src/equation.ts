@@ -1,5 +1,5 @@
 // dY = -driver dt + Z dW with Y_T = terminal(X_T). Then Y = u(t, X), and Z_i is diffusion_i times ∂u/∂x_i.
-import { formulaNames, gather, iota, mul, parameter, toExpr, type Expr, type Value } from '@kolmo/kernel';
+import { discontinuities, formulaNames, gather, iota, mul, parameter, toExpr, type Expr, type Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import type { Formula } from '@kolmo/sde';
 import { formulaSchema } from '@kolmo/sde/engine';
@@ -45,6 +45,8 @@ export interface Equation {
   readonly key: string;
   readonly usesZ: boolean;
   readonly usesHessian: boolean;
+  /** Whether the terminal value or the obstacle may jump as x moves. */
+  readonly jumps: boolean;
   readonly terminal: (x: Expr) => Expr;
   readonly driver: (at: DriverArguments) => Expr;
   readonly obstacle: ((t: Value, x: Expr) => Expr) | undefined;
@@ -60,7 +62,7 @@ export function equationOf(given: Bsde): Equation {
   const used = typeof driver === 'string' ? formulaNames(driver, { field: 'driver' }).variables : [];
   const uses = (name: string): boolean => [...used].includes(name) && !Object.hasOwn(parameters, name);
 
-  const equation: Equation = {
+  const equation: Omit<Equation, 'jumps'> = {
     given,
     forward,
     x0,
@@ -78,8 +80,8 @@ export function equationOf(given: Bsde): Equation {
         : (t, x) => scalarFormula(obstacle, { ...forward.scope, t: toExpr(t), x }, 'obstacle'),
   };
   const [t, x] = [parameter('t'), parameter('x', dimension)];
-  equation.terminal(x);
+  const terminalValue = equation.terminal(x);
   equation.driver({ t, x, y: t, z: x, hessian: parameter('hessian', dimension ** 2) });
-  equation.obstacle?.(t, x);
-  return equation;
+  const payoffs = [terminalValue, equation.obstacle?.(t, x) ?? terminalValue];
+  return { ...equation, jumps: discontinuities(payoffs, x).length > 0 };
 }

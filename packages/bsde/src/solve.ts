@@ -1,5 +1,5 @@
 import type { RunOptions, Runtime } from '@kolmo/kernel';
-import { refuse } from '@kolmo/kernel/errors';
+import { InputError, refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
 import { DEFAULT_SEED, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
@@ -60,11 +60,31 @@ const requestSchema = z.strictObject({
 /** Beyond this, cubes cost more than they are worth. */
 const MOST_GRID_DIMENSIONS = 5;
 
-function defaultMethod({ forward, obstacle, usesHessian }: Equation, needsSolution: boolean): Method {
+/** Picard iteration starts afresh at each point, where one network serves them all. */
+const MOST_PICARD_POINTS = 16;
+
+function defaultMethod({ equation, points }: Task, needsSolution: boolean): Method {
+  const { forward, obstacle, usesHessian } = equation;
   const needsMore = needsSolution || usesHessian || obstacle !== undefined;
   if (forward.dimension <= MOST_GRID_DIMENSIONS + (needsMore ? 1 : 0)) return { type: 'quadrature' };
   if (obstacle) return { type: 'dbdp' };
-  return { type: needsSolution ? 'deep-bsde' : 'picard' };
+  return { type: needsSolution || points.length > MOST_PICARD_POINTS ? 'deep-bsde' : 'picard' };
+}
+
+const largestError = ({ estimates }: Outcome<Method>): number => Math.max(...estimates.map(({ error }) => error));
+
+/** Picard iteration is quicker and more accurate where it works, and a network takes over where it does not. */
+async function solveByDefault(task: Task, needsSolution: boolean): Promise<Outcome<Method>> {
+  const method = defaultMethod(task, needsSolution);
+  if (method.type !== 'picard') return solveBy(method, task, needsSolution);
+  const first = await solveByPicard(task, method, true).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    return undefined;
+  });
+  if (first && largestError(first) <= first.tolerance) return first;
+  const second = await solveByNetworks(task, { type: 'deep-bsde' });
+  const isWorse = first && largestError(second) > Math.max(largestError(first), second.tolerance);
+  return isWorse ? first : second;
 }
 
 function solveBy(method: Method, task: Task, needsSolution: boolean): Promise<Outcome<Method>> {
@@ -107,8 +127,7 @@ export async function solveBsde(request: BsdeRequest): Promise<BsdeResult> {
   const { seed = DEFAULT_SEED } = checked;
   const needsSolution = checked.needsSolution === true || checked.domain !== undefined;
   const task = { equation, ...pointsOf(request, equation), seed, options: runOptionsOf(request) };
-  const method = checked.method ?? defaultMethod(equation, needsSolution);
-  const { estimates, ...outcome } = await solveBy(method, task, needsSolution);
+  const { estimates, ...outcome } = await (checked.method ? solveBy(checked.method, task, needsSolution) : solveByDefault(task, needsSolution));
   return {
     ...estimates[0],
     converged: estimates.every(({ error }) => error <= outcome.tolerance),

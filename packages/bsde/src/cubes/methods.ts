@@ -64,13 +64,13 @@ export function planOf(equation: Equation, method: CubeMethod): Plan {
   if (dimension > MOST_DIMENSIONS)
     refuse(
       'method.type',
-      `"${method.type}" needs a grid, and none fits in memory in ${dimension} dimensions. Take "picard"`,
+      `"${method.type}" needs a grid, and none fits in memory in ${dimension} dimensions. Take "picard", "deep-bsde" or "dbdp"`,
     );
   const degree = method.degree ?? DEGREES[method.type];
   const terms = termCount(dimension, degree);
   if (terms > MOST_TERMS) {
     const problem = `"${method.type}" needs ${terms} terms in each cube in ${dimension} dimensions, and the limit is ${MOST_TERMS}`;
-    refuse('method.type', `${problem}. Lower method.degree, or take "picard"`);
+    refuse('method.type', `${problem}. Lower method.degree, or take "picard", "deep-bsde" or "dbdp"`);
   }
   const { steps: finest = DEFAULT_STEPS } = method;
   const edgeAt = (steps: number, usual: number, power: number): number =>
@@ -81,11 +81,15 @@ export function planOf(equation: Equation, method: CubeMethod): Plan {
       build(new Geometry(equation)),
     );
 
+  // A rule places a jump only to within its nodes' spacing, which falls as the root of the step.
+  const ordersUpTo = (smooth: number): Plan['orders'] =>
+    equation.jumps ? { least: 1 / 2, smooth: 1 / 2 } : { least: 1, smooth };
+
   if (method.type === 'quadrature') {
     const work = 50 * terms * designSize(dimension, degree);
     return {
       width: terms + dimension,
-      orders: { least: 1, smooth: 2 },
+      orders: ordersUpTo(2),
       settings: (steps) => ({
         ...method,
         steps,
@@ -102,7 +106,7 @@ export function planOf(equation: Equation, method: CubeMethod): Plan {
       inLanes(method.samples ?? rawBfstTheorem(dimension, degree, steps).samples);
     return {
       width: terms,
-      orders: { least: 1, smooth: 1 },
+      orders: ordersUpTo(1),
       // The slides' calibration, in which edge^(degree + 1) is of order h.
       settings: (steps) => ({
         ...method,

@@ -29,12 +29,9 @@ function fallsSteadily(values: readonly number[]): boolean {
 }
 
 /** The error that the last change implies, unless the change before it shows that one to be luck. */
-function errorOf(values: readonly number[], ladder: readonly number[], { orders }: Plan): number {
-  const last = values.length - 1;
-  const order = fallsSteadily(values) ? orders.smooth : orders.least;
+function errorOf(change: (level: number) => number, ladder: readonly number[], last: number, order: number): number {
   const size = (k: number): number => ladder[k] ** -order;
-  const implied = (k: number): number =>
-    (Math.abs(values[k] - values[k - 1]) * size(last)) / (size(k - 1) - size(k));
+  const implied = (k: number): number => (change(k) * size(last)) / (size(k - 1) - size(k));
   if (last === 0 || !Number.isFinite(implied(last))) return Infinity;
   return Math.max(implied(last), (last > 1 && implied(last - 1)) || 0);
 }
@@ -57,7 +54,7 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
     finest = finest > 32 ? finest / 2 : finest - (finest > 8 ? 2 : 1);
   if (bytesAt(finest) > MOST_BYTES) {
     const size = `${sizeOf(layoutAt(finest)).cubes.toPrecision(2)} cubes and ${(bytesAt(finest) / 1e9).toPrecision(2)} GB`;
-    const advice = 'Take fewer steps, a longer edge, points nearer x0, or the method "picard"';
+    const advice = 'Take fewer steps, a longer edge, points nearer x0, or the method "dbdp"';
     refuse(
       'method',
       `needs about ${size} for ${finest} steps in ${forward.dimension} dimensions, and the limit is ${MOST_BYTES / 1e9} GB. ${advice}`,
@@ -66,7 +63,7 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
 
   const ladder = ladderTo(finest, method.steps ? 3 : Infinity);
   const history = points.map((): number[] => []);
-  const slopes: number[][] = [];
+  const slopes = points.map((): number[][] => []);
   const convergence: Stage[] = [];
   for (let level = 0; ; level++) {
     const steps = ladder[level];
@@ -79,6 +76,7 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
       // A stiff equation may overflow on coarse grids alone.
       if (level === ladder.length - 1) throw new InputError(NOT_FINITE);
       for (const values of history) values.push(NaN);
+      for (const zs of slopes) zs.push(equation.x0.map(() => NaN));
       continue;
     }
     const { tables, cubes, runtime } = sweep;
@@ -86,9 +84,14 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
     const estimates = points.map(({ t, x }, k): Estimate => {
       const found = solution.at(t, x);
       history[k].push(found.value);
-      const zError = slopes[k] ? distance(found.z, slopes[k]) : Infinity;
-      slopes[k] = found.z;
-      return { ...found, error: errorOf(history[k], ladder, plan), zError };
+      slopes[k].push(found.z);
+      const [values, zs] = [history[k], slopes[k]];
+      const order = fallsSteadily(values) ? plan.orders.smooth : plan.orders.least;
+      return {
+        ...found,
+        error: errorOf((at) => Math.abs(values[at] - values[at - 1]), ladder, level, order),
+        zError: errorOf((at) => distance(zs[at], zs[at - 1]), ladder, level, plan.orders.least),
+      };
     });
     const [{ value, error }] = estimates;
     convergence.push({ level: steps, value, error, size: cubes.total });

@@ -12,6 +12,8 @@ export type CheckKernel = Kernel<'miss' | 'value', 'remainder'>;
 
 /** The error of Z, in those of Y over the root of the horizon. */
 export const ROUGHNESS = 2;
+/** What a wrong boundary loses on a path that stops, in errors of Y. Near the boundary little is at stake. */
+const STOPPING_LOSS = 0.1;
 
 /** The driver's slopes, and what they leave out if Y is wrong by `deep.doubt` and Z in proportion. */
 function linearised({ driver, forward }: Equation, t: Expr, state: Expr, at: Reading): Record<'rate' | 'push' | 'rest', Expr> {
@@ -57,7 +59,7 @@ export function checkKernel(equation: Equation, parts: Parts): CheckKernel {
       const { rate, push, rest } = linearised(equation, t, state, now);
       const [increments, stream] = drawIncrements(forward, dt, before.stream);
       const weight = mul(before.weight, sub(1, isStopped), exp(mul(rate, mul(0.5, add(last.dt, dt)))));
-      const wrongStop = mul(before.weight, isStopped, parameter('deep.doubt'), 0.5);
+      const wrongStop = mul(before.weight, isStopped, parameter('deep.doubt'), STOPPING_LOSS);
       return {
         state: forward.advance(t, state, dt, add(increments, mul(dt, push))),
         stream,

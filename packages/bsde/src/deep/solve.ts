@@ -19,8 +19,10 @@ import { NetworkSolution } from './solution.js';
 const LEARNERS = { 'deep-bsde': deepBsde, dbdp };
 const RELATIVE_TOLERANCE = 2e-3;
 const COARSEST = 8;
-/** Paths for the check: pairs along the solution, the first from a point, and the most from all points together. */
-const [PAIRS, FIRST_PATHS, MOST_PATHS] = [4096, 4096, 2 ** 18];
+/** The networks' error is measured at this many sites, by this many paths from each. */
+const [SITES, REPEATS] = [512, 32];
+/** Paths from one point: at first, and at most. */
+const [FIRST_PATHS, MOST_PATHS] = [4096, 2 ** 18];
 
 const kernels = structureCache<CheckKernel>(16);
 
@@ -31,18 +33,22 @@ interface Check {
   readonly options: RunOptions;
 }
 
-/** The root mean square error of Y on the paths. Two misses from one site share that error and nothing else. */
+/** The root mean square error of Y on the paths. The misses from one site share that error and nothing else. */
 async function rmseOf({ task, kernel, values, options }: Check, steps: number): Promise<number> {
   const { dimension, horizon } = task.equation.forward;
-  const times = new Float64Array(PAIRS).map((_, k) => horizon * ((k % steps) / steps + 1e-6));
+  // Just after a date, so that rounding cannot put a site before it.
+  const times = new Float64Array(SITES).map((_, k) => horizon * ((k % steps) / steps + 1e-6));
   const states = await drawStates(task, values, times);
-  const sites = new Float64Array(PAIRS * (dimension + 1));
-  times.forEach((t, k) => sites.set([t, ...states.subarray(k * dimension, (k + 1) * dimension)], k * (dimension + 1)));
-  const site = new Float64Array(2 * PAIRS).map((_, row) => row >> 1);
-  const parameters = { ...values, 'deep.sites': sites, 'deep.doubt': 0 };
-  const { miss } = (await run(kernel, { rows: 2 * PAIRS, parameters, columns: { site } }, options)).outputs;
-  const products = times.map((_, k) => miss[2 * k] * miss[2 * k + 1]);
-  return Math.sqrt(Math.max(mean(products), rootMeanSquare(products) / Math.sqrt(PAIRS)));
+  const sites = [...times].flatMap((t, k) => [t, ...states.subarray(k * dimension, (k + 1) * dimension)]);
+  const site = new Float64Array(SITES * REPEATS).map((_, row) => Math.floor(row / REPEATS));
+  const parameters = { ...values, 'deep.sites': Float64Array.from(sites), 'deep.doubt': 0 };
+  const { miss } = (await run(kernel, { rows: site.length, parameters, columns: { site } }, options)).outputs;
+  const squares = times.map((_, k) => {
+    const own = miss.subarray(k * REPEATS, (k + 1) * REPEATS);
+    return (REPEATS * mean(own) ** 2 - rootMeanSquare(own) ** 2) / (REPEATS - 1);
+  });
+  // An error below the noise of this estimate cannot be told from it.
+  return Math.sqrt(Math.max(mean(squares), rootMeanSquare(squares) / Math.sqrt(SITES)));
 }
 
 interface Corrected {
@@ -54,17 +60,18 @@ interface Corrected {
 
 async function correctedAt({ task, kernel, values, options }: Check, { t, x }: Point, rmse: number, target: number): Promise<Corrected> {
   const parameters = { ...values, 'deep.sites': [t, ...stateAt(task.equation.forward, x)], 'deep.doubt': rmse };
-  const simulate = async (rows: number, firstRow: number): Promise<Corrected> => {
-    const { outputs, sums } = await run(kernel, { rows, firstRow, parameters, columns: { site: 0 } }, options);
+  const simulate = async (rows: number): Promise<Corrected> => {
+    const { outputs, sums } = await run(kernel, { rows, firstRow: SITES * REPEATS, parameters, columns: { site: 0 } }, options);
     const value = mean(outputs.value);
     const standardError = rootMeanSquare(outputs.value.map((sample) => sample - value)) / Math.sqrt(rows);
     return { value, standardError, remainder: sums.remainder[0] / rows };
   };
-  const count = task.points.length;
-  const rows = Math.max(Math.min(FIRST_PATHS, Math.floor(MOST_PATHS / count)), 256);
-  const first = await simulate(rows, 2 * PAIRS);
-  const needed = Math.min(rows * (first.standardError / target) ** 2, MOST_PATHS / Math.sqrt(count) / Math.sqrt(Math.max(count / 16, 1)));
-  return needed > 1.5 * rows ? simulate(Math.ceil(needed), 2 * PAIRS) : first;
+  // Many points share the work.
+  const most = Math.ceil(MOST_PATHS / Math.sqrt(task.points.length));
+  const rows = Math.min(FIRST_PATHS, most >> 2);
+  const first = await simulate(rows);
+  const needed = Math.min(Math.ceil(rows * (first.standardError / target) ** 2), most);
+  return needed > 1.5 * rows ? simulate(needed) : first;
 }
 
 /** Float32 would blur a state or a value that is far from zero beside its spread. */
@@ -99,6 +106,7 @@ export async function solveByNetworks(task: Task, method: DeepMethod): Promise<O
 
   const convergence: Stage[] = [];
   let before: (Corrected & { z: number[]; floor: number })[] | undefined;
+  let reported: readonly Estimate[] = [];
   for (let level = 0; ; level++) {
     const steps = ladder[level];
     const parameters = { ...shared, 'deep.steps': steps };
@@ -120,20 +128,20 @@ export async function solveByNetworks(task: Task, method: DeepMethod): Promise<O
     const estimates = found.map(({ value, z, floor, standardError, remainder }, k): Estimate => {
       const earlier = before?.[k];
       if (!earlier) return { value: Math.max(value, floor), z, standardError, error: Infinity, zError: Infinity };
-      const change = value - earlier.value;
-      const onward = isFirstOrder ? ladder[level - 1] / (steps - ladder[level - 1]) : 0;
+            const onward = isFirstOrder ? ladder[level - 1] / (steps - ladder[level - 1]) : 0;
+      const best = Math.max(value + onward * (value - earlier.value), floor);
       const noise = Math.hypot((1 + onward) * standardError, onward * earlier.standardError);
       return {
-        value: Math.max(value + onward * change, floor),
+        value: best,
         z,
         standardError: noise,
-        error: 2 * noise + Math.abs(change) + remainder,
+        error: 2 * noise + Math.abs(best - reported[k].value) + remainder,
         zError: distance(z, earlier.z) + (ROUGHNESS * rmse) / Math.sqrt(forward.horizon),
       };
     });
     convergence.push({ level: steps, value: estimates[0].value, error: estimates[0].error, size: learner.rowsAt(steps) });
     (globalThis as any).DEBUG?.(steps, rmse, found[0], solution.y(0, equation.x0), estimates[0]);
-    before = found;
+    [before, reported] = [found, estimates];
     const isSettled = !method.steps && estimates.every(({ error }) => error <= tolerance);
     if (isSettled || level === ladder.length - 1)
       return { estimates, method: used, tolerance, convergence, warnings: [], solution, runtime };

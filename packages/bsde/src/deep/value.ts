@@ -1,5 +1,5 @@
 // Y as a network of the time and state, and Z as its slope. Both methods, the check and a saved solution read it so.
-import { add, and, discontinuities, div, ge, gradient, gt, independent, intParameter, mul } from '@kolmo/kernel';
+import { add, and, div, ge, gradient, gt, independent, intParameter, mul } from '@kolmo/kernel';
 import { parameter, select, sub, toReal, type Expr, type Value } from '@kolmo/kernel';
 import { mlp, type BoundNetwork, type Network } from '@kolmo/nn';
 import { finiteOrZero } from '../cubes/frame.js';
@@ -24,15 +24,10 @@ export interface Reading {
 }
 
 export class ValueFunction {
-  readonly #jumps: boolean;
-
   constructor(
     readonly equation: Equation,
     readonly network: BoundNetwork,
-  ) {
-    const x = parameter('x', equation.forward.dimension);
-    this.#jumps = discontinuities([equation.terminal(x)], x).length > 0;
-  }
+  ) {}
 
   #reading(t: Value, state: Expr, valueAt: (state: Expr) => Expr): Reading {
     const { forward, driver } = this.equation;
@@ -76,7 +71,7 @@ export class ValueFunction {
   /** A rate's mean over the step that ends on `date`, by the trapezoid rule. A jump leaves the last date without a Z. */
   overStep(date: Value, before: Expr, after: Expr): Expr {
     const mean = add(before, mul(0.5, sub(after, before)));
-    return this.#jumps ? select(ge(date, STEPS), before, mean) : mean;
+    return this.equation.jumps ? select(ge(date, STEPS), before, mean) : mean;
   }
 }
 

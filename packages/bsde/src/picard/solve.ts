@@ -34,6 +34,8 @@ const RELATIVE_TOLERANCE = 1e-3;
 const [USUAL_WORK, MOST_WORK] = [4e11, 1e13];
 const [FEWEST_ROWS, FIRST_WORK, MOST_FIRST_ROWS] = [128, 1e8, 16_384];
 const EULER_STEPS = 8;
+/** A nested term in z of this many tolerances means more depth than the work allows. */
+const STEEP = 8;
 /** Z is far noisier than Y in many dimensions, and a nonlinear driver turns its noise into bias. */
 const BRANCHING = { withZ: 16, withoutZ: 4 };
 
@@ -131,7 +133,7 @@ async function allocate(terms: readonly Term[], target: number, budget: number, 
 function precisionOf({ forward: { correlation, dimension } }: Equation): Values {
   if (!correlation) return {};
   if (!correlationFactor(correlation).triangular)
-    refuse('correlation', 'is singular, so the method "picard" cannot estimate Z');
+    refuse('correlation', 'is singular, so the method "picard" cannot estimate Z. Take "deep-bsde"');
   return {
     precision: invertCholeskySync(choleskySync({ values: correlation, rows: dimension, columns: dimension }))
       .values,
@@ -146,6 +148,7 @@ async function solveAt(
   task: Task,
   { t, x }: Point,
   method: PicardMethod,
+  mayGiveUp: boolean,
   onProgress: (fraction: number) => void,
 ): Promise<AtPoint> {
   const { equation } = task;
@@ -190,12 +193,15 @@ async function solveAt(
       refuse('method.depth', `is too great for a branching of ${branching}. Lower either`);
     if (level > 1 && firstWork > budget / 2) break;
     terms.push(await started(term));
+    const isSteep = equation.usesZ && level > 1 && Math.abs(term.mean) - 2 * term.standardError > STEEP * tolerance();
+    if (mayGiveUp && isSteep) break;
     await allocate(terms, tolerance() / 4, budget / 2, task);
     onProgress((level + 1) / (method.depth ?? MOST_DEPTH));
     // The first two terms may both vanish by symmetry, as a later one need not.
     if (!method.depth && level > 1 && Math.abs(term.mean) <= tolerance() / 2) break;
   }
-  const euler = bias ? 2 * Math.abs(bias.mean) : 0;
+  if (bias) await allocate([bias], tolerance() / 16, budget / 8, task);
+  const euler = bias ? 2 * (Math.abs(bias.mean) + bias.standardError) : 0;
   const convergence = terms.slice(1).map((term, k): Stage => {
     const { value, error } = estimateOf(terms.slice(0, k + 2), euler);
     return { level: k + 1, value, error, size: term.rows };
@@ -210,7 +216,8 @@ async function solveAt(
   };
 }
 
-export async function solveByPicard(task: Task, method: PicardMethod): Promise<Outcome<PicardMethod>> {
+/** With `mayGiveUp` it stops early on a steep driver, for a caller that has another method to try. */
+export async function solveByPicard(task: Task, method: PicardMethod, mayGiveUp: boolean = false): Promise<Outcome<PicardMethod>> {
   const { equation, points, options } = task;
   if (equation.obstacle)
     refuse('obstacle', `is beyond the method "picard", which has no early exercise. Take "dbdp"`);
@@ -220,7 +227,7 @@ export async function solveByPicard(task: Task, method: PicardMethod): Promise<O
   for (const point of points) {
     const done = found.length;
     found.push(
-      await solveAt(task, point, method, (fraction) =>
+      await solveAt(task, point, method, mayGiveUp, (fraction) =>
         options.onProgress?.((done + fraction) / points.length),
       ),
     );

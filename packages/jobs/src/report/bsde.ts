@@ -1,5 +1,5 @@
 import type { Bsde, BsdeResult, BsdeSolution } from '@kolmo/bsde';
-import { bsdeFacts, bsdeTables, bsdeWarnings } from '../summary/bsde.js';
+import { bsdeFacts, bsdeTables, bsdeWarnings, usesNetworks } from '../summary/bsde.js';
 import { counted, significant } from '../summary/format.js';
 import type { Grid } from '../summary/section.js';
 import { chart, COLOURS, quantity, WIDTH, type Panel } from './chart.js';
@@ -76,7 +76,7 @@ async function convergenceFigure(result: BsdeResult): Promise<Markup> {
   );
 }
 
-async function solutionFigure(solution: BsdeSolution): Promise<Markup> {
+async function solutionFigure(solution: BsdeSolution, isOnPath: boolean): Promise<Markup> {
   const values = CURVE_TIMES.flatMap((share) => {
     const t = share * solution.horizon;
     const time = significant(t, 3);
@@ -94,7 +94,8 @@ async function solutionFigure(solution: BsdeSolution): Promise<Markup> {
       color: { field: 'time', title: 'Time', type: 'ordinal', sort: null, scale: { scheme: 'viridis' } },
     },
   });
-  const others = solution.dimension > 1 ? ' The other coordinates are at the middle of their range.' : '';
+  const where = isOnPath ? 'those of one typical path' : 'at the middle of their range';
+  const others = solution.dimension > 1 ? ` The other coordinates are ${where}.` : '';
   const drawing = await chart({ data: { values }, hconcat: [panel('y', 'Y'), panel('z', z)] });
   return figure(
     'Y and Z as functions',
@@ -109,7 +110,7 @@ export async function bsdeReport(equation: Bsde, result: BsdeResult, source: str
     tiles(bsdeFacts(result).facts),
     ...sections(...bsdeWarnings(result)),
     await convergenceFigure(result),
-    ...(result.solution ? [await solutionFigure(result.solution)] : []),
+    ...(result.solution ? [await solutionFigure(result.solution, usesNetworks(result))] : []),
     ...sections(...bsdeTables(result), equationTable(equation)),
   ]);
 }

@@ -7,6 +7,8 @@ export const METHOD_NAMES: Readonly<Record<BsdeResult['method']['type'], string>
   rawbfst: 'RawBfst',
   stratified: 'Stratified regression',
   picard: 'Multilevel Picard',
+  'deep-bsde': 'Deep BSDE',
+  dbdp: 'Deep backward programming',
 };
 
 const MOST_COORDINATES = 5;
@@ -20,13 +22,17 @@ const errorText = (error: number): string => (Number.isFinite(error) ? significa
 const valueText = ({ value, error }: { value: number; error: number }): string =>
   Number.isFinite(error) ? toError(value, error) : significant(value);
 
+export const usesNetworks = ({ method }: Pick<BsdeResult, 'method'>): boolean => 'hidden' in method;
+
+function effortOf({ method, cubes, seed }: BsdeResult): string {
+  if (method.type === 'picard') return `depth ${method.depth}, branching ${method.branching}, seed ${seed}`;
+  return `${counted(method.steps!, 'step')}, ${cubes ? counted(cubes.total, 'cube') : `seed ${seed}`}`;
+}
+
 export function bsdeFacts(result: BsdeResult): Facts {
-  const { method, error, standardError, tolerance, cubes, runtime } = result;
-  const effort =
-    method.type === 'picard'
-      ? `depth ${method.depth}, branching ${method.branching}, seed ${result.seed}`
-      : `${counted(method.steps!, 'step')}, ${counted(cubes!.total, 'cube')}`;
+  const { method, error, standardError, zError, tolerance, cubes, runtime, solution } = result;
   const truncated = method.type === 'rawbfst' ? ` (${count(cubes!.truncated)} truncated)` : '';
+  const zNote = Number.isFinite(zError) ? `; the error of all of Z is about ${errorText(zError)}` : '';
   const source =
     standardError === undefined ? 'from refinement' : `with a standard error of ${errorText(standardError)}`;
   return {
@@ -38,16 +44,17 @@ export function bsdeFacts(result: BsdeResult): Facts {
         errorText(error) || 'unknown',
         `estimated ${source}; the tolerance is ${errorText(tolerance)}`,
       ],
-      [result.z.length > 1 ? 'z[0]' : 'Z', significant(result.z[0], 4), 'the diffusion times the slope of Y'],
-      ['Method', METHOD_NAMES[method.type], `${effort}${truncated}, on ${runtime.device}`],
+      [result.z.length > 1 ? 'z[0]' : 'Z', significant(result.z[0], 4), `the diffusion times the slope of Y${zNote}`],
+      ...(solution?.rmse === undefined ? [] : [['Error of Y(t, x)', errorText(solution.rmse), 'root mean square along the paths'] as const]),
+      ['Method', METHOD_NAMES[method.type], `${effortOf(result)}${truncated}, on ${runtime.device}`],
     ],
   };
 }
 
-export function bsdeTables({ method, convergence, points }: BsdeResult): Grid[] {
+export function bsdeTables({ method, convergence, points, cubes }: BsdeResult): Grid[] {
   const stages = grid({
     title: 'Convergence',
-    header: method.type === 'picard' ? ['Depth', 'Samples', 'Y', 'Error'] : ['Steps', 'Cubes', 'Y', 'Error'],
+    header: [method.type === 'picard' ? 'Depth' : 'Steps', cubes ? 'Cubes' : 'Samples', 'Y', 'Error'],
     textColumns: [],
     rows: convergence.map(({ level, size, value, error }) => [
       count(level),
@@ -75,7 +82,7 @@ export function bsdeWarnings({ converged, warnings, method }: BsdeResult): Secti
   const advice =
     method.type === 'picard'
       ? 'Set method.tolerance to allow more work. If the values do not settle with depth, raise method.branching, or method.steps where the coefficients vary.'
-      : 'For a smaller one, set method.tolerance or raise method.steps.';
+      : `For a smaller one, set method.tolerance or raise method.steps${usesNetworks({ method }) ? ' and method.iterations' : ''}.`;
   return warningSection([
     ...(converged ? [] : [`The estimated error is above the tolerance. ${advice}`]),
     ...warnings,

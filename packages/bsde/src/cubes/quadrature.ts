@@ -5,7 +5,7 @@ import { add, broadcast, concat, defineKernel, div, dot, gather, iota, lookup, l
 import { matVec, max, min, mul, parameter, row, scatter, select, neg, sqrt, square } from '@kolmo/kernel';
 import { gradient, independent, stack, sub, unset, type Expr, type Kernel, type Value } from '@kolmo/kernel';
 import { polynomialAt, sumOfProducts, termCount } from '@kolmo/surrogates/expectation';
-import { fineDesign, gaussDesign, type Design } from './design.js';
+import { fineDesign, gaussDesign, scatteredDesign, type Design } from './design.js';
 import { elementsOf, type Geometry, type Site } from './geometry.js';
 import { finiteOrZero } from './frame.js';
 import { hermiteAt, HermiteSeries } from './hermite.js';
@@ -203,9 +203,10 @@ const named = (name: string, { nodes, projection }: Design): Prepared['values'] 
   [`${name}.projection`]: projection,
 });
 
-function prepare(geometry: Geometry, series: HermiteSeries): Prepared {
+async function prepare(geometry: Geometry, series: HermiteSeries): Promise<Prepared> {
   const design = gaussDesign(series.dimension, series.degree);
-  const fine = fineDesign(series.dimension, series.degree);
+  const isScattered = geometry.equation.jumps && series.dimension > 1;
+  const fine = await (isScattered ? scatteredDesign : fineDesign)(series.dimension, series.degree);
   const nodes = { name: 'design', size: design.size };
   const step = (isLast: boolean): CubeStep => new CubeStep(geometry, series, nodes, isLast);
   const finest = fine ? { name: 'fine', size: fine.size } : nodes;
@@ -237,7 +238,7 @@ export function quadratureScheme(geometry: Geometry, degree: number): Scheme {
       return { y: u.value, z: geometry.driverAt(site, u, gains).z };
     },
     async stepBack(work) {
-      prepared ??= prepare(geometry, series);
+      prepared ??= await prepare(geometry, series);
       const kernel = work.date === work.steps - 1 ? prepared.last : prepared.earlier;
       const { outputs } = await work.run(kernel, {
         rows: work.count,

@@ -11,7 +11,7 @@ import { STEP, STEPS, timeOf, ValueFunction, type Parts, type Reading } from './
 export type CheckKernel = Kernel<'miss' | 'value', 'remainder'>;
 
 /** The error of Z, in those of Y over the root of the horizon. */
-export const ROUGHNESS = 2;
+export const ROUGHNESS = 3;
 /** What a wrong boundary loses on a path that stops, in errors of Y. Near the boundary little is at stake. */
 const STOPPING_LOSS = 0.1;
 

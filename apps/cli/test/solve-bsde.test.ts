@@ -32,8 +32,18 @@ describe('kolmo solve on a BSDE', { timeout: 120_000 }, () => {
     const { value, standardError, seed } = await json('solve', job, '--seed', '7', '--device', 'wasm');
     expect(seed).toBe(7);
     expect(Math.abs(value - 57.29)).toBeLessThan(4 * standardError);
-    const { code, stderr } = await kolmo(['solve', job, '--out', 'risk.kolmo']);
+    const picard = jobFile('picard.json', { method: { type: 'picard' } });
+    const { code, stderr } = await kolmo(['solve', picard, '--out', 'risk.kolmo']);
     expect([code, stderr]).toEqual([2, expect.stringContaining('no function to keep')]);
+  });
+
+  test('solves, saves and plots by networks beyond six dimensions', async () => {
+    const method = { type: 'deep-bsde', steps: 4, hidden: [8], iterations: 100 };
+    const job = jobFile('square.json', { dimension: 8, terminal: 'dot(x, x)', method });
+    const { value, error } = await json('solve', job, '--out', 'square.kolmo', '--report', 'square.html');
+    expect(Math.abs(value - 8)).toBeLessThan(Math.min(2 * error, 0.1));
+    expect(read('square.html').match(/<svg/g)).toHaveLength(2);
+    expect(read('square.kolmo')).toContain('bsde-networks');
   });
 
   test('gives values at the points of the job', async () => {

@@ -1,5 +1,15 @@
 // dY = -driver dt + Z dW with Y_T = terminal(X_T). Then Y = u(t, X), and Z_i is diffusion_i times ∂u/∂x_i.
-import { discontinuities, formulaNames, gather, iota, mul, parameter, toExpr, type Expr, type Value } from '@kolmo/kernel';
+import {
+  discontinuities,
+  formulaNames,
+  gather,
+  iota,
+  mul,
+  parameter,
+  toExpr,
+  type Expr,
+  type Value,
+} from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import type { Formula } from '@kolmo/sde';
 import { formulaSchema } from '@kolmo/sde/engine';

@@ -48,7 +48,10 @@ function openCubes(model: ModelFile): BsdeSolution {
   });
 }
 
-const KINDS: Readonly<Record<string, (model: ModelFile) => BsdeSolution>> = { [CUBES_KIND]: openCubes, [NETWORKS_KIND]: openNetworks };
+const KINDS: Readonly<Record<string, (model: ModelFile) => BsdeSolution>> = {
+  [CUBES_KIND]: openCubes,
+  [NETWORKS_KIND]: openNetworks,
+};
 
 /** Reads a saved solution from its bytes or, in Node, from a path. */
 export async function loadSolution(file: string | Uint8Array | ArrayBuffer): Promise<BsdeSolution> {

@@ -71,7 +71,8 @@ function defaultMethod({ equation, points }: Task, needsSolution: boolean): Meth
   return { type: needsSolution || points.length > MOST_PICARD_POINTS ? 'deep-bsde' : 'picard' };
 }
 
-const largestError = ({ estimates }: Outcome<Method>): number => Math.max(...estimates.map(({ error }) => error));
+const largestError = ({ estimates }: Outcome<Method>): number =>
+  Math.max(...estimates.map(({ error }) => error));
 
 /** Picard iteration is quicker and more accurate where it works, and a network takes over where it does not. */
 async function solveByDefault(task: Task, needsSolution: boolean): Promise<Outcome<Method>> {
@@ -127,7 +128,9 @@ export async function solveBsde(request: BsdeRequest): Promise<BsdeResult> {
   const { seed = DEFAULT_SEED } = checked;
   const needsSolution = checked.needsSolution === true || checked.domain !== undefined;
   const task = { equation, ...pointsOf(request, equation), seed, options: runOptionsOf(request) };
-  const { estimates, ...outcome } = await (checked.method ? solveBy(checked.method, task, needsSolution) : solveByDefault(task, needsSolution));
+  const { estimates, ...outcome } = await (checked.method
+    ? solveBy(checked.method, task, needsSolution)
+    : solveByDefault(task, needsSolution));
   return {
     ...estimates[0],
     converged: estimates.every(({ error }) => error <= outcome.tolerance),

@@ -78,7 +78,8 @@ export const scaleOf = (
   terminal: number,
 ): number => Math.max(Math.abs(value), Math.hypot(...z) * Math.sqrt(horizon), terminal / 10);
 
-export const distance = (a: readonly number[], b: readonly number[]): number => Math.hypot(...a.map((x, i) => x - b[i]));
+export const distance = (a: readonly number[], b: readonly number[]): number =>
+  Math.hypot(...a.map((x, i) => x - b[i]));
 
 /** Steps that double up to `finest`. */
 export function ladderTo(finest: number, most: number): number[] {

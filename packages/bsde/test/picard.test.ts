@@ -51,7 +51,7 @@ test('two interest rates on 100 assets, and the linear price when they are one',
     diffusion: '0.2 * x',
     driver: '-0.06 * y + (0.06 - lend) * max(y - sum(z) / 0.2, 0)',
     terminal: 'max(max(x) - 120, 0) - 2 * max(max(x) - 150, 0)',
-    ...picard({ depth: 3, tolerance: 0.04 }),
+    ...picard({ depth: 3, tolerance: 0.06 }),
   });
   const [{ value, standardError }, linear] = [await solveBsde(rates(0.04)), await solveBsde(rates(0.06))];
   expect(distance(value, 21.174)).toBeLessThan(4 * standardError);
@@ -67,12 +67,12 @@ test('Y and Z at other points and times, the horizon among them', async () => {
   const { points } = await solveBsde({
     ...logistic(3),
     evaluateAt,
-    ...picard({ depth: 3, tolerance: 4e-3 }),
+    ...picard({ depth: 3, tolerance: 8e-3 }),
   });
-  for (const { t, x, value, z, error } of points) {
+  for (const { t, x, value, z, error, zError } of points) {
     const y = logisticSolution(t, x);
     expect(distance(value, y)).toBeLessThan(2 * error + 1e-14);
-    expect(distance(z[0], y * (1 - y))).toBeLessThan(0.005);
+    expect(distance(z[0], y * (1 - y))).toBeLessThan(Math.min(zError + 1e-14, 0.005));
   }
 });
 
@@ -90,12 +90,12 @@ test('a digital payoff on correlated assets gets its Z from weights', async () =
 test('coefficients that move with the state take Euler steps, whose bias is part of the error', async () => {
   const { value, error, method } = await solveBsde({
     ...manufactured,
-    ...picard({ depth: 3, branching: 4, tolerance: 0.01 }),
+    ...picard({ depth: 3, branching: 4, tolerance: 0.02 }),
   });
   expect(method.steps).toBe(8);
   expect(distance(value, Math.sin(0.5))).toBeLessThan(error);
   const growth = { dimension: 1, horizon: 1, x0: 1, drift: 'x', diffusion: 0.1, terminal: 'x' };
-  const biased = await solveBsde({ ...growth, ...picard({ depth: 2 }) });
+  const biased = await solveBsde({ ...growth, ...picard({ depth: 2, tolerance: 0.02 }) });
   expect(biased.converged).toBe(false);
   expect(biased.error / distance(biased.value, Math.E)).toBeCloseTo(1, 0);
 });

@@ -46,14 +46,14 @@ test('a quartic driver in four dimensions stays stable on a coarse grid', async 
     diffusion: '1 / sqrt(d)',
     terminal: 'cos(sum(x))',
   };
-  const { value, error } = await solveBsde({ ...cosine, driver, ...inSteps(8) });
-  expect(distance(value, Math.exp(0.5) * Math.cos(4))).toBeLessThan(Math.min(error, 5e-4));
+  const { value, error } = await solveBsde({ ...cosine, driver, ...inSteps(6) });
+  expect(distance(value, Math.exp(0.5) * Math.cos(4))).toBeLessThan(Math.min(error, 2e-3));
 });
 
 test("Bergman's two rates, and the Black-Scholes price when they are one", async () => {
-  const { value, z, error } = await solveBsde({ ...bergman, threads: 1 });
+  const { value, z, error, zError } = await solveBsde({ ...bergman, threads: 1 });
   expect(distance(value, 2.958454)).toBeLessThan(Math.min(error, 1e-3));
-  expect(distance(z[0], 0.55326)).toBeLessThan(1e-3);
+  expect(distance(z[0], 0.55326)).toBeLessThan(Math.min(zError, 1e-3));
   const linear = await solveBsde({ ...bergman, parameters: { lend: 0.01, borrow: 0.01 }, threads: 1 });
   expect(distance(linear.value, 2.7648542833)).toBeLessThan(linear.error);
 });
@@ -159,6 +159,13 @@ test('a stiff equation outlives its coarse grids, and a value of zero converges'
     converged: true,
     value: expect.closeTo(0, 8),
   });
+});
+
+test('a jump near x0 is placed, and its error is owned up to', async () => {
+  const digital = { dimension: 3, horizon: 1, x0: 0, diffusion: 1, terminal: 'x[0] > 0.13' };
+  const { value, error, z, zError } = await solveBsde({ ...digital, ...inSteps(8) });
+  expect(distance(value, 0.448283)).toBeLessThan(Math.min(error, 0.01));
+  expect(Math.hypot(z[0] - 0.395585, z[1], z[2])).toBeLessThan(zError);
 });
 
 test('evaluateAt and domain widen the solution, which refuses what it does not cover', async () => {

@@ -1,5 +1,10 @@
 export { calibrateFile, type CalibrateFileResult } from './calibrate/calibrate.js';
-export type { CalibrateSettings, FileSettings, FitSettings, InverseJobSettings } from './calibrate/settings.js';
+export type {
+  CalibrateSettings,
+  FileSettings,
+  FitSettings,
+  InverseJobSettings,
+} from './calibrate/settings.js';
 export { parameterTable } from './calibrate/table.js';
 export { calibrateJob, type CalibrateResult, impliedVolJob, type ImpliedVolResult } from './chain.js';
 export { compareFile, compareJob, type CompareOptions, type CompareResult } from './compare.js';

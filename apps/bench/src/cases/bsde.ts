@@ -90,12 +90,20 @@ function pointErrors({ solution }: BsdeResult): { errorInY: number; errorInZ: nu
   return { errorInY, errorInZ };
 }
 
-const byDefault = (summary: string, equation: Bsde, known: number): Case => ({
-  summary,
+interface Problem {
+  readonly summary: string;
+  readonly equation: Bsde;
+  readonly known: number;
+}
+
+const problem = (summary: string, equation: Bsde, known: number): Problem => ({ summary, equation, known });
+
+const caseOf = ({ summary, equation, known }: Problem, method?: Method): Case => ({
+  summary: method ? `${summary}, by ${method.type}` : summary,
   sizes: {},
   float64Only: true,
   isReference: true,
-  prepare: (_, options) => solving(equation, known, options),
+  prepare: (_, options) => solving({ ...equation, method }, known, options),
 });
 
 const logisticCases: Record<string, Case<'size'> | Case<'steps'>> = {
@@ -124,9 +132,8 @@ const logisticCases: Record<string, Case<'size'> | Case<'steps'>> = {
   } satisfies Case<'steps'>,
 };
 
-export const bsdeCases: Readonly<Record<string, Case>> = {
-  ...logisticCases,
-  'bergman-call-spread-1': byDefault(
+const PROBLEMS: Readonly<Record<string, Problem>> = {
+  'bergman-call-spread-1': problem(
     'A call combination under two interest rates',
     {
       ...twoRates({ mu: 0.05, lend: 0.01, borrow: 0.06 }),
@@ -136,7 +143,7 @@ export const bsdeCases: Readonly<Record<string, Case>> = {
     },
     2.958454,
   ),
-  'different-rates-100': byDefault(
+  'different-rates-100': problem(
     'The same on the largest of 100 assets',
     {
       ...twoRates({ mu: 0.06, lend: 0.04, borrow: 0.06 }),
@@ -147,7 +154,7 @@ export const bsdeCases: Readonly<Record<string, Case>> = {
     // From peers/different_rates.py.
     21.174,
   ),
-  'default-risk-100': byDefault(
+  'default-risk-100': problem(
     'The least of 100 assets, from a seller whose default depends on the price',
     {
       dimension: 100,
@@ -160,19 +167,19 @@ export const bsdeCases: Readonly<Record<string, Case>> = {
     },
     57.29,
   ),
-  'hjb-lq-100': byDefault('Linear-quadratic control in 100 dimensions', control(1), 4.5901617246),
-  'hjb-lq-100-lambda-10': byDefault('The same with ten times the nonlinear term', control(10), 4.4929294913),
-  'allen-cahn-100': byDefault(
+  'hjb-lq-100': problem('Linear-quadratic control in 100 dimensions', control(1), 4.5901617246),
+  'hjb-lq-100-lambda-10': problem('The same with ten times the nonlinear term', control(10), 4.4929294913),
+  'allen-cahn-100': problem(
     'The Allen-Cahn equation in 100 dimensions',
     allenCahn(0.3, 'y - y^3'),
     0.0527813574,
   ),
-  'mlp-allen-cahn': byDefault(
+  'mlp-allen-cahn': problem(
     'The same to time 1',
     allenCahn(1, 'min(max(y, -4), 4) - min(max(y, -4), 4)^3'),
     0.0337755718,
   ),
-  'burgers-type-50': byDefault(
+  'burgers-type-50': problem(
     'The logistic BSDE in 50 dimensions',
     {
       dimension: 50,
@@ -184,4 +191,50 @@ export const bsdeCases: Readonly<Record<string, Case>> = {
     },
     0.5,
   ),
+  'dbdp-cosine': problem(
+    'A driver that is quartic in y and z, in 10 dimensions',
+    {
+      dimension: 10,
+      horizon: 1,
+      x0: 1,
+      drift: '0.2 / d',
+      diffusion: '1 / sqrt(d)',
+      driver: `(cos(sum(x)) + 0.2 * sin(sum(x))) * exp((T - t) / 2) - (exp(T - t) * sin(2 * sum(x)))^2 / 8
+        + (y * sum(z))^2 / (2 * d)`,
+      terminal: 'cos(sum(x))',
+    },
+    Math.exp(0.5) * Math.cos(10),
+  ),
+};
+
+const productPut: Case<'size'> = {
+  summary: 'An American put on the product of 1, 5, 10, 20 or 40 assets',
+  sizes: { size: 10 },
+  float64Only: true,
+  isReference: true,
+  prepare({ size: dimension }, options) {
+    const payoff = 'max(1 - prod(x), 0)';
+    const assets = { dimension, horizon: 1, x0: 1, drift: '0.05 * x', diffusion: '0.2 * x' };
+    const known = { 1: 0.060904, 5: 0.107377, 10: 0.129966, 20: 0.151072, 40: 0.168 }[dimension] ?? NaN;
+    return solving({ ...assets, driver: '-0.05 * y', terminal: payoff, obstacle: payoff }, known, options);
+  },
+};
+
+const BY_NETWORKS = [
+  'hjb-lq-100-lambda-10',
+  'default-risk-100',
+  'different-rates-100',
+  'burgers-type-50',
+  'dbdp-cosine',
+];
+
+export const bsdeCases: Readonly<Record<string, Case>> = {
+  ...logisticCases,
+  ...Object.fromEntries(Object.entries(PROBLEMS).map(([id, each]) => [id, caseOf(each)])),
+  ...Object.fromEntries(
+    BY_NETWORKS.flatMap((id) =>
+      (['deep-bsde', 'dbdp'] as const).map((type) => [`${id}-${type}`, caseOf(PROBLEMS[id], { type })]),
+    ),
+  ),
+  'rdbdp-american-product-put': productPut,
 };

@@ -85,7 +85,9 @@ export function fineDesign(dimension: number, degree: number): Design | undefine
  */
 export async function scatteredDesign(dimension: number, degree: number): Promise<Design> {
   const uniforms = await sobolPoints({ dimension, count: SCATTERED_COUNT, seed: 1, threads: 1 });
-  const shares = Array.from({ length: SCATTERED_COUNT }, (_, k) => [...uniforms.subarray(k * dimension, (k + 1) * dimension)]);
+  const shares = Array.from({ length: SCATTERED_COUNT }, (_, k) => [
+    ...uniforms.subarray(k * dimension, (k + 1) * dimension),
+  ]);
   // A logistic law reaches the tails, where polynomials are large; the weights turn it into the Gaussian.
   const points = shares.map((point) => point.map((u) => 0.75 * Math.log(u / (1 - u))));
   const weights = shares.map((point, k) =>

@@ -1,7 +1,16 @@
 // Solves on finer and finer grids. The change from one to the next is the error estimate.
 import { chooseDevice, InputError } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
-import { distance, ladderTo, NOT_FINITE, scaleOf, type Estimate, type Outcome, type Stage, type Task } from '../solver.js';
+import {
+  distance,
+  ladderTo,
+  NOT_FINITE,
+  scaleOf,
+  type Estimate,
+  type Outcome,
+  type Stage,
+  type Task,
+} from '../solver.js';
 import { frameOf } from './frame.js';
 import { layoutOf, sizeOf, type Layout } from './grid.js';
 import { MOST_STEPS, planOf, type CubeMethod, type Plan } from './methods.js';
@@ -29,7 +38,12 @@ function fallsSteadily(values: readonly number[]): boolean {
 }
 
 /** The error that the last change implies, unless the change before it shows that one to be luck. */
-function errorOf(change: (level: number) => number, ladder: readonly number[], last: number, order: number): number {
+function errorOf(
+  change: (level: number) => number,
+  ladder: readonly number[],
+  last: number,
+  order: number,
+): number {
   const size = (k: number): number => ladder[k] ** -order;
   const implied = (k: number): number => (change(k) * size(last)) / (size(k - 1) - size(k));
   if (last === 0 || !Number.isFinite(implied(last))) return Infinity;

@@ -1,7 +1,31 @@
 // One Newton step on the trained networks, by simulation. To first order their error at a point is the mean of their
 // later residuals, discounted at ∂driver/∂y, along paths that drift by ∂driver/∂z and end where the obstacle binds.
-import { abs, add, column, defineKernel, div, dot, exp, gradient, gt, independent, loop, max } from '@kolmo/kernel';
-import { min, mul, parameter, randomStream, select, sqrt, sub, toInt, type Expr, type Kernel } from '@kolmo/kernel';
+import {
+  abs,
+  add,
+  column,
+  defineKernel,
+  div,
+  dot,
+  exp,
+  gradient,
+  gt,
+  independent,
+  loop,
+  max,
+} from '@kolmo/kernel';
+import {
+  min,
+  mul,
+  parameter,
+  randomStream,
+  select,
+  sqrt,
+  sub,
+  toInt,
+  type Expr,
+  type Kernel,
+} from '@kolmo/kernel';
 import { bind } from '@kolmo/nn';
 import { finiteOrZero } from '../cubes/frame.js';
 import type { Equation } from '../equation.js';
@@ -16,7 +40,12 @@ export const ROUGHNESS = 3;
 const STOPPING_LOSS = 0.1;
 
 /** The driver's slopes, and what they leave out if Y is wrong by `deep.doubt` and Z in proportion. */
-function linearised({ driver, forward }: Equation, t: Expr, state: Expr, at: Reading): Record<'rate' | 'push' | 'rest', Expr> {
+function linearised(
+  { driver, forward }: Equation,
+  t: Expr,
+  state: Expr,
+  at: Reading,
+): Record<'rate' | 'push' | 'rest', Expr> {
   const x = forward.pointOf(state);
   const [y, z] = [independent(at.y), independent(at.z)];
   const [rate, push] = gradient(driver({ t, x, y, z }), [y, z]).gradient.map(finiteOrZero);

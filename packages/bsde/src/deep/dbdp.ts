@@ -1,8 +1,28 @@
 // Deep backward dynamic programming (Huré, Pham and Warin, 2020; their second scheme, with Z as the slope of Y). Going
 // back, each date's network is fitted to the next date's Y through one step, and starts from that date's weights.
-import { add, div, dot, intParameter, loop, mul, parameter, randomStream, square, sub, toReal } from '@kolmo/kernel';
+import {
+  add,
+  div,
+  dot,
+  intParameter,
+  loop,
+  mul,
+  parameter,
+  randomStream,
+  square,
+  sub,
+  toReal,
+} from '@kolmo/kernel';
 import type { Runtime } from '@kolmo/kernel';
-import { bind, cosine, defineObjective, parametersOf, initialWeights, train, type Objective } from '@kolmo/nn';
+import {
+  bind,
+  cosine,
+  defineObjective,
+  parametersOf,
+  initialWeights,
+  train,
+  type Objective,
+} from '@kolmo/nn';
 import { structureCache } from '@kolmo/sde/engine';
 import type { Equation } from '../equation.js';
 import type { Learner } from './learner.js';
@@ -63,7 +83,11 @@ export const dbdp: Learner = (equation, { hidden, iterations, batch, rate }) => 
         const fit = await train(objective, {
           ...options,
           seed: (options.seed! % 2 ** 31) * 2 ** 18 + steps * 2 ** 9 + date,
-          parameters: { ...options.parameters, ...parametersOf({ parts, weights: start }, 'later'), 'deep.date': date },
+          parameters: {
+            ...options.parameters,
+            ...parametersOf({ parts, weights: start }, 'later'),
+            'deep.date': date,
+          },
           start,
           steps: isFirst ? FIRST_FIT * iterations : iterations,
           batch,

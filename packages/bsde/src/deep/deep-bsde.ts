@@ -1,6 +1,20 @@
 // The deep BSDE method (E, Han and Jentzen, 2017): Y is stepped forward along a path under the network's Z, and should
 // end at the terminal value. Here it is started from the network's Y on every date, so that Y is learned as a function.
-import { add, div, dot, gt, loop, max, mul, parameter, randomStream, select, square, sub, toReal } from '@kolmo/kernel';
+import {
+  add,
+  div,
+  dot,
+  gt,
+  loop,
+  max,
+  mul,
+  parameter,
+  randomStream,
+  select,
+  square,
+  sub,
+  toReal,
+} from '@kolmo/kernel';
 import type { Expr } from '@kolmo/kernel';
 import { cosine, defineObjective, train, type Objective } from '@kolmo/nn';
 import { structureCache } from '@kolmo/sde/engine';

@@ -28,7 +28,11 @@ export const scalingSchema = z.object({
 });
 export type Scaling = z.infer<typeof scalingSchema>;
 
-export function scalingValues({ ranges: _, typical: __, ...rest }: Partial<Scaling>): Record<string, number | number[]> {
+export function scalingValues({
+  ranges: _,
+  typical: __,
+  ...rest
+}: Partial<Scaling>): Record<string, number | number[]> {
   return Object.fromEntries(Object.entries(rest).map(([name, value]) => [`deep.${name}`, value]));
 }
 
@@ -45,7 +49,9 @@ function softMaxima(values: Expr, sharpness: Expr): Expr[] {
 
 /** The pooled values, and then the standardised coordinates. */
 export function rawInputs(t: Value, state: Expr): { pooled: Expr; standard: Expr } {
-  const [first, last, widths] = ['first', 'last', 'widths'].map((name) => parameter(`deep.${name}`, state.length));
+  const [first, last, widths] = ['first', 'last', 'widths'].map((name) =>
+    parameter(`deep.${name}`, state.length),
+  );
   const share = div(t, parameter('horizon'));
   const centre = add(first, mul(share, sub(last, first)));
   const standard = mul(sub(state, centre), div(1, widths));

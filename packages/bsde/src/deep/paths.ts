@@ -45,7 +45,11 @@ export function drawIncrements(forward: Forward, dt: Value, stream: Stream): [Ex
 export function drawStart(forward: Forward, stream: Stream): { t: Expr; state: Expr; stream: Stream } {
   const [which, second] = drawUniform(stream);
   const [size, third] = drawUniform(second);
-  const { t, state } = siteAt('deep.starts', floor(mul(which, parameter('deep.startCount'), 1 - 1e-6)), forward.dimension);
+  const { t, state } = siteAt(
+    'deep.starts',
+    floor(mul(which, parameter('deep.startCount'), 1 - 1e-6)),
+    forward.dimension,
+  );
   const [increments, rest] = drawIncrements(forward, parameter('horizon'), third);
   const scatter = mul(SCATTER, size, forward.coefficients(t, state).diffusion, increments);
   return { t, state: add(state, scatter), stream: rest };
@@ -61,7 +65,10 @@ export function drawState(forward: Forward, time: Value, stream: Stream): { stat
     state: start,
     step(before, k) {
       const [increments, rest] = drawIncrements(forward, dt, before.stream);
-      return { state: forward.advance(add(t, mul(toReal(k), dt)), before.state, dt, increments), stream: rest };
+      return {
+        state: forward.advance(add(t, mul(toReal(k), dt)), before.state, dt, increments),
+        stream: rest,
+      };
     },
   });
 }

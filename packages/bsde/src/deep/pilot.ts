@@ -15,7 +15,10 @@ const RIDGE = 0.02;
 /** Of a range's length, on each side. */
 const MARGIN = 0.15;
 
-const [stateKernels, inputKernels] = [structureCache<Kernel<'state'>>(), structureCache<Kernel<'inputs' | 'y' | 'f'>>()];
+const [stateKernels, inputKernels] = [
+  structureCache<Kernel<'state'>>(),
+  structureCache<Kernel<'inputs' | 'y' | 'f'>>(),
+];
 
 function inputsKernel({ forward, terminal, driver }: Equation): Kernel<'inputs' | 'y' | 'f'> {
   const [t, state] = [column('t'), column('state', forward.dimension)];
@@ -27,7 +30,11 @@ function inputsKernel({ forward, terminal, driver }: Equation): Kernel<'inputs' 
 }
 
 /** A state for each time, row by row. */
-export async function drawStates({ equation, options }: Task, values: Values, t: Float64Array): Promise<Float64Array> {
+export async function drawStates(
+  { equation, options }: Task,
+  values: Values,
+  t: Float64Array,
+): Promise<Float64Array> {
   const kernel = stateKernels(equation.forward.key, () => statesKernel(equation.forward));
   const call = { rows: t.length, parameters: values, columns: { t } };
   const { state } = (await run(kernel, call, { ...options, onProgress: undefined })).outputs;
@@ -49,7 +56,9 @@ function centred(values: Float64Array): Float64Array {
 function whiteningOf(columns: readonly Float64Array[]): number[] {
   const offsets = columns.map(centred);
   const products = offsets.flatMap((a, i) =>
-    offsets.map((b, j) => mean(a.map((x, row) => x * b[row])) * (i === j ? 1 + RIDGE : 1) + (i === j ? 1e-6 : 0)),
+    offsets.map(
+      (b, j) => mean(a.map((x, row) => x * b[row])) * (i === j ? 1 + RIDGE : 1) + (i === j ? 1e-6 : 0),
+    ),
   );
   const { values } = choleskySync({ values: Float64Array.from(products), rows: POOLED, columns: POOLED });
   return [...inverseOf(values, POOLED)];
@@ -78,15 +87,27 @@ export async function scalingOf(task: Task, values: Values): Promise<Scaling> {
   const atEnd = columnsOf(endStates, dimension);
   const last = atEnd.map((states) => mean(states));
   const widths = atEnd.map((states, i) => {
-    const [width, size] = [rootMeanSquare(centred(states)), Math.max(Math.abs(first[i]), Math.abs(last[i])) || 1];
+    const [width, size] = [
+      rootMeanSquare(centred(states)),
+      Math.max(Math.abs(first[i]), Math.abs(last[i])) || 1,
+    ];
     // A coordinate without noise has no scale of its own.
     return width > 1e-9 * size ? width : 0.01 * size;
   });
 
   const kernel = inputKernels(equation.key, () => inputsKernel(equation));
   const parameters = { ...values, ...scalingValues({ first, last, widths }) };
-  const read = async (t: Float64Array, state: Float64Array): Promise<Record<'inputs' | 'y' | 'f', Float64Array>> =>
-    (await run(kernel, { rows: t.length, parameters, columns: { t, state } }, { ...options, onProgress: undefined })).outputs;
+  const read = async (
+    t: Float64Array,
+    state: Float64Array,
+  ): Promise<Record<'inputs' | 'y' | 'f', Float64Array>> =>
+    (
+      await run(
+        kernel,
+        { rows: t.length, parameters, columns: { t, state } },
+        { ...options, onProgress: undefined },
+      )
+    ).outputs;
   const { y, f } = await read(ends, endStates);
   if (!y.every(Number.isFinite)) throw new InputError(NOT_FINITE, { field: 'terminal' });
   const level = mean(y);
@@ -108,7 +129,10 @@ export async function scalingOf(task: Task, values: Values): Promise<Scaling> {
     whitening: whiteningOf(pooled),
     level,
     size,
-    ranges: rangesOf(inputs, [...times].map((t) => spanOf(t / horizon))),
+    ranges: rangesOf(
+      inputs,
+      [...times].map((t) => spanOf(t / horizon)),
+    ),
     typical: [...endStates.subarray(0, dimension)],
   };
 }

@@ -24,11 +24,16 @@ const DEFAULTS = {
   dbdp: { hidden: [32, 32], iterations: 150, batch: 256, rate: 0.003 },
 };
 /** The finest time grid when the user sets neither steps nor tolerance, and when they set a tolerance. */
-const [USUAL_STEPS, MOST_STEPS] = [64, 256];
+const [USUAL_STEPS, MOST_STEPS] = [128, 256];
 
 export function settingsOf(method: DeepMethod): DeepSettings {
   const usual = DEFAULTS[method.type];
-  const { hidden = usual.hidden, iterations = usual.iterations, batch = usual.batch, rate = usual.rate } = method;
+  const {
+    hidden = usual.hidden,
+    iterations = usual.iterations,
+    batch = usual.batch,
+    rate = usual.rate,
+  } = method;
   const { steps = method.tolerance === undefined ? USUAL_STEPS : MOST_STEPS } = method;
   return { ...method, steps, hidden, iterations, batch, rate };
 }

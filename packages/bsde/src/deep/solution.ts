@@ -1,16 +1,25 @@
 import { writeFileAtomic } from '@kolmo/io/files';
 import { encodeModel, type ModelFile } from '@kolmo/io/model-file';
-import { add, column, concat, defineKernel, InputError, intParameter, parameter, runSync } from '@kolmo/kernel';
+import {
+  add,
+  column,
+  concat,
+  defineKernel,
+  InputError,
+  intParameter,
+  parameter,
+  runSync,
+} from '@kolmo/kernel';
 import { max, mul, sub, toReal, type Expr, type Kernel } from '@kolmo/kernel';
 import { validate } from '@kolmo/market';
-import { bind, layoutOf } from '@kolmo/nn';
+import { bind, layoutOf, parametersOf } from '@kolmo/nn';
 import { structureCache } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { bsdeFields, equationOf, type Equation } from '../equation.js';
 import { perCoordinate, stateAt, type Coordinates } from '../forward.js';
 import { notCovered, type BsdeSolution, type Stage } from '../solver.js';
 import { POOLED, rawInputs, scalingSchema, scalingValues, spanOf, type Scaling } from './inputs.js';
-import { stackedParts, stackedValues, type Networks } from './learner.js';
+import type { Networks } from './learner.js';
 import { SCATTER, type Values } from './paths.js';
 import { deepMethodSchemas, settingsOf, type DeepSettings } from './settings.js';
 import { partsOf, timeOf, ValueFunction, type Parts } from './value.js';
@@ -39,11 +48,16 @@ const kernels = structureCache<ReadingKernel>(16);
 
 /** Linear in time between dates. */
 function readingKernel(equation: Equation, parts: Parts): ReadingKernel {
-  const networks = new ValueFunction(equation, bind(parts).value);
-  const [date, share, state] = [intParameter('date'), parameter('share'), column('state', equation.forward.dimension)];
+  const [date, share, state] = [
+    intParameter('date'),
+    parameter('share'),
+    column('state', equation.forward.dimension),
+  ];
   const t = timeOf(add(toReal(date), share));
   const between = (now: Expr, next: Expr): Expr => add(mul(sub(1, share), now), mul(share, next));
-  const [now, next] = [networks.at(date, state), networks.at(add(date, 1), state)];
+  const [now, next] = ['now', 'next'].map((name, k) =>
+    new ValueFunction(equation, bind(parts, name).value).at(add(date, k), state),
+  );
   const floor = equation.obstacle?.(t, equation.forward.pointOf(state)) ?? -Infinity;
   const { pooled, standard } = rawInputs(t, state);
   return defineKernel({
@@ -63,18 +77,19 @@ export class NetworkSolution implements BsdeSolution {
   readonly #equation: Equation;
   readonly #saved: SavedNetworks;
   readonly #kernel: ReadingKernel;
+  readonly #parts: Parts;
   readonly #values: Values;
 
   constructor(equation: Equation, saved: SavedNetworks) {
     const { forward } = equation;
     [this.dimension, this.horizon, this.rmse] = [forward.dimension, forward.horizon, saved.rmse];
     [this.#equation, this.#saved] = [equation, saved];
-    const parts = stackedParts(forward.dimension, saved.method);
+    const parts = partsOf(forward.dimension, saved.method.hidden);
+    this.#parts = parts;
     this.#kernel = kernels(equation.key + JSON.stringify(parts), () => readingKernel(equation, parts));
     this.#values = {
       ...forward.values,
       ...scalingValues(saved.scaling),
-      ...stackedValues(parts, saved.networks),
       'deep.steps': saved.method.steps,
     };
   }
@@ -82,11 +97,24 @@ export class NetworkSolution implements BsdeSolution {
   #read(t: number, x: Coordinates): Found | undefined {
     const state = stateAt(this.#equation.forward, perCoordinate('x', x, this.dimension));
     if (!(typeof t === 'number' && t >= 0 && t <= this.horizon)) return undefined;
-    const { method, scaling } = this.#saved;
+    const { method, scaling, networks } = this.#saved;
     const elapsed = (method.steps * t) / this.horizon;
     const date = Math.min(Math.floor(elapsed), method.steps - 1);
-    const parameters = { ...this.#values, date, share: elapsed - date };
-    const { y, z: slopes, floor, inputs } = runSync(this.#kernel, { rows: 1, parameters, columns: { state } }).outputs;
+    const weightsOn = (own: number, name: string): Values =>
+      parametersOf({ parts: this.#parts, weights: networks[Math.min(own, networks.length - 1)] }, name);
+    const parameters = {
+      ...this.#values,
+      ...weightsOn(date, 'now'),
+      ...weightsOn(date + 1, 'next'),
+      date,
+      share: elapsed - date,
+    };
+    const {
+      y,
+      z: slopes,
+      floor,
+      inputs,
+    } = runSync(this.#kernel, { rows: 1, parameters, columns: { state } }).outputs;
     const { low, high } = scaling.ranges[spanOf(t / this.horizon)];
     const isInside = inputs.every((input, k) => input >= low[k] && input <= high[k]);
     return isInside ? { value: y[0], z: [...slopes], floor: floor[0] } : undefined;

@@ -193,7 +193,8 @@ async function solveAt(
       refuse('method.depth', `is too great for a branching of ${branching}. Lower either`);
     if (level > 1 && firstWork > budget / 2) break;
     terms.push(await started(term));
-    const isSteep = equation.usesZ && level > 1 && Math.abs(term.mean) - 2 * term.standardError > STEEP * tolerance();
+    const isSteep =
+      equation.usesZ && level > 1 && Math.abs(term.mean) - 2 * term.standardError > STEEP * tolerance();
     if (mayGiveUp && isSteep) break;
     await allocate(terms, tolerance() / 4, budget / 2, task);
     onProgress((level + 1) / (method.depth ?? MOST_DEPTH));
@@ -217,12 +218,19 @@ async function solveAt(
 }
 
 /** With `mayGiveUp` it stops early on a steep driver, for a caller that has another method to try. */
-export async function solveByPicard(task: Task, method: PicardMethod, mayGiveUp: boolean = false): Promise<Outcome<PicardMethod>> {
+export async function solveByPicard(
+  task: Task,
+  method: PicardMethod,
+  mayGiveUp: boolean = false,
+): Promise<Outcome<PicardMethod>> {
   const { equation, points, options } = task;
   if (equation.obstacle)
     refuse('obstacle', `is beyond the method "picard", which has no early exercise. Take "dbdp"`);
   if (equation.usesHessian)
-    refuse('driver', `has second derivatives, which are beyond the method "picard". Take "quadrature", which works in up to 6 dimensions`);
+    refuse(
+      'driver',
+      `has second derivatives, which are beyond the method "picard". Take "quadrature", which works in up to 6 dimensions`,
+    );
   const found: AtPoint[] = [];
   for (const point of points) {
     const done = found.length;

@@ -44,8 +44,14 @@ export function bsdeFacts(result: BsdeResult): Facts {
         errorText(error) || 'unknown',
         `estimated ${source}; the tolerance is ${errorText(tolerance)}`,
       ],
-      [result.z.length > 1 ? 'z[0]' : 'Z', significant(result.z[0], 4), `the diffusion times the slope of Y${zNote}`],
-      ...(solution?.rmse === undefined ? [] : [['Error of Y(t, x)', errorText(solution.rmse), 'root mean square along the paths'] as const]),
+      [
+        result.z.length > 1 ? 'z[0]' : 'Z',
+        significant(result.z[0], 4),
+        `the diffusion times the slope of Y${zNote}`,
+      ],
+      ...(solution?.rmse === undefined
+        ? []
+        : [['Error of Y(t, x)', errorText(solution.rmse), 'root mean square along the paths'] as const]),
       ['Method', METHOD_NAMES[method.type], `${effortOf(result)}${truncated}, on ${runtime.device}`],
     ],
   };

@@ -60,21 +60,20 @@ const requestSchema = z.strictObject({
 /** Beyond this, cubes cost more than they are worth. */
 const MOST_GRID_DIMENSIONS = 5;
 
-/** Picard iteration starts afresh at each point, where one network serves them all. */
+/** Picard iteration starts afresh at each point, where networks serve them all. */
 const MOST_PICARD_POINTS = 16;
 
 function defaultMethod({ equation, points }: Task, needsSolution: boolean): Method {
   const { forward, obstacle, usesHessian } = equation;
   const needsMore = needsSolution || usesHessian || obstacle !== undefined;
   if (forward.dimension <= MOST_GRID_DIMENSIONS + (needsMore ? 1 : 0)) return { type: 'quadrature' };
-  if (obstacle) return { type: 'dbdp' };
-  return { type: needsSolution || points.length > MOST_PICARD_POINTS ? 'deep-bsde' : 'picard' };
+  return { type: needsMore || points.length > MOST_PICARD_POINTS ? 'dbdp' : 'picard' };
 }
 
 const largestError = ({ estimates }: Outcome<Method>): number =>
   Math.max(...estimates.map(({ error }) => error));
 
-/** Picard iteration is quicker and more accurate where it works, and a network takes over where it does not. */
+/** Picard iteration is quicker and more accurate where it works, and networks take over where it does not. */
 async function solveByDefault(task: Task, needsSolution: boolean): Promise<Outcome<Method>> {
   const method = defaultMethod(task, needsSolution);
   if (method.type !== 'picard') return solveBy(method, task, needsSolution);
@@ -83,7 +82,7 @@ async function solveByDefault(task: Task, needsSolution: boolean): Promise<Outco
     return undefined;
   });
   if (first && largestError(first) <= first.tolerance) return first;
-  const second = await solveByNetworks(task, { type: 'deep-bsde' });
+  const second = await solveByNetworks(task, { type: 'dbdp' });
   const isWorse = first && largestError(second) > Math.max(largestError(first), second.tolerance);
   return isWorse ? first : second;
 }
@@ -94,7 +93,7 @@ function solveBy(method: Method, task: Task, needsSolution: boolean): Promise<Ou
   if (needsSolution)
     refuse(
       'method',
-      '"picard" gives values at points, and no function to keep. List the points in evaluateAt, or take "deep-bsde"',
+      '"picard" gives values at points, and no function to keep. List the points in evaluateAt, or take "dbdp"',
     );
   return solveByPicard(task, method);
 }

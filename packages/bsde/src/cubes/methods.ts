@@ -64,13 +64,13 @@ export function planOf(equation: Equation, method: CubeMethod): Plan {
   if (dimension > MOST_DIMENSIONS)
     refuse(
       'method.type',
-      `"${method.type}" needs a grid, and none fits in memory in ${dimension} dimensions. Take "picard", "deep-bsde" or "dbdp"`,
+      `"${method.type}" needs a grid, and none fits in memory in ${dimension} dimensions. Take "picard" or "dbdp"`,
     );
   const degree = method.degree ?? DEGREES[method.type];
   const terms = termCount(dimension, degree);
   if (terms > MOST_TERMS) {
     const problem = `"${method.type}" needs ${terms} terms in each cube in ${dimension} dimensions, and the limit is ${MOST_TERMS}`;
-    refuse('method.type', `${problem}. Lower method.degree, or take "picard", "deep-bsde" or "dbdp"`);
+    refuse('method.type', `${problem}. Lower method.degree, or take "picard" or "dbdp"`);
   }
   const { steps: finest = DEFAULT_STEPS } = method;
   const edgeAt = (steps: number, usual: number, power: number): number =>

@@ -143,7 +143,6 @@ export async function solveByNetworks(task: Task, method: DeepMethod): Promise<O
     const estimates = history.map((grids) => estimateOf(grids, equation));
     const [{ value, error }] = estimates;
     convergence.push({ level: steps, value, error, size: learner.rowsAt(steps) });
-    (globalThis as any).DEBUG?.(steps, rmse, history[0].at(-1), solution.y(0, equation.x0), estimates[0]);
     const isSettled = !method.steps && estimates.every((estimate) => estimate.error <= tolerance);
     if (isSettled || level === ladder.length - 1)
       return { estimates, method: used, tolerance, convergence, warnings: [], solution, runtime };

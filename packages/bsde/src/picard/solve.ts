@@ -133,7 +133,7 @@ async function allocate(terms: readonly Term[], target: number, budget: number, 
 function precisionOf({ forward: { correlation, dimension } }: Equation): Values {
   if (!correlation) return {};
   if (!correlationFactor(correlation).triangular)
-    refuse('correlation', 'is singular, so the method "picard" cannot estimate Z. Take "deep-bsde"');
+    refuse('correlation', 'is singular, so the method "picard" cannot estimate Z. Take "dbdp"');
   return {
     precision: invertCholeskySync(choleskySync({ values: correlation, rows: dimension, columns: dimension }))
       .values,

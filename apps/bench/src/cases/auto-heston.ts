@@ -38,14 +38,13 @@ export const autoHeston: Case<'size'> = {
     const learnSeconds = (performance.now() - learning) / 1e3;
 
     const [fresh, outer] = [await designPoints(domain, { count: size, seed: 101 }), boundary(size)];
-    const boundaryError = largestDistance(fit.predictBatch(outer).values, await batchPricer(outer));
-    const known = await batchPricer(fresh);
+    const [known, knownOuter] = [await batchPricer(fresh), await batchPricer(outer)];
     return trial(
       async () => fit.predictBatch(fresh).values,
       (price) => ({
         value: price[0],
         error: largestDistance(price, known),
-        boundaryError,
+        boundaryError: largestDistance(fit.predictBatch(outer).values, knownOuter),
         learner: fit.kind,
         labels: fit.diagnostics.samples,
         chosen: fit.diagnostics.chosen,

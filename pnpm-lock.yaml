@@ -11,6 +11,9 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@huggingface/tokenizers':
+        specifier: ^0.2.0
+        version: 0.2.0
       '@humanwhocodes/momoa':
         specifier: ^3.3.15
         version: 3.3.15
@@ -26,6 +29,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      entities:
+        specifier: ^6.0.1
+        version: 6.0.1
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -120,6 +126,9 @@ importers:
       '@kolmo/calibration':
         specifier: workspace:^
         version: link:../../packages/calibration
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../../packages/io
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../../packages/kernel
@@ -132,6 +141,9 @@ importers:
       '@kolmo/native':
         specifier: workspace:^
         version: link:../../packages/native
+      '@kolmo/nlp':
+        specifier: workspace:^
+        version: link:../../packages/nlp
       '@kolmo/nn':
         specifier: workspace:^
         version: link:../../packages/nn
@@ -171,6 +183,9 @@ importers:
       '@kolmo/native':
         specifier: workspace:^
         version: link:../../packages/native
+      '@kolmo/nlp':
+        specifier: workspace:^
+        version: link:../../packages/nlp
       '@kolmo/surrogates':
         specifier: workspace:^
         version: link:../../packages/surrogates
@@ -341,6 +356,9 @@ importers:
       '@kolmo/math':
         specifier: workspace:^
         version: link:../math
+      '@kolmo/nlp':
+        specifier: workspace:^
+        version: link:../nlp
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../pricing
@@ -414,6 +432,27 @@ importers:
       '@kolmo/math':
         specifier: workspace:^
         version: link:../math
+
+  packages/nlp:
+    dependencies:
+      '@huggingface/tokenizers':
+        specifier: ^0.2.0
+        version: 0.2.0
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../io
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../kernel
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../nn
+      entities:
+        specifier: ^6.0.1
+        version: 6.0.1
 
   packages/nn:
     dependencies:
@@ -628,6 +667,9 @@ packages:
     peerDependenciesMeta:
       '@noble/hashes':
         optional: true
+
+  '@huggingface/tokenizers@0.2.0':
+    resolution: {integrity: sha512-LidMHe1FpcSYH4vcSjXooda34pC0M8m1gmDOv7SQi6Iv+ib1zX7J3sHBCC9/3FPCkn2k1b55FneVqMRxrr99pg==}
 
   '@humanwhocodes/momoa@3.3.15':
     resolution: {integrity: sha512-hdgsC0locD2iTog8xzA/gl/d/vlyh0OUj4hWKSrmFA3OOLT9ykxsSCVN8BWuyz0qkunbSGtsPSeJduK7r3hihQ==}
@@ -1495,6 +1537,10 @@ packages:
   enquirer@2.4.1:
     resolution: {integrity: sha512-rRqJg/6gd538VHvR3PSrdRBb/1Vy2YfzHqzvbhGIQpDRKIa4FgV/54b5Q1xYSxOOwKvjXweS26E0Q+nAMwp2pQ==}
     engines: {node: '>=8.6'}
+
+  entities@6.0.1:
+    resolution: {integrity: sha512-aN97NXWF6AWBTahfVOIrB/NShkzi5H7F9r1s9mD3cDj4Ko5f2qhhVoYMibXF7GlLveb/D2ioWay8lxI97Ven3g==}
+    engines: {node: '>=0.12'}
 
   es-module-lexer@2.3.2:
     resolution: {integrity: sha512-poHGpORABojJJucnV9KbOavETW8lBVnphkW77ER5/BQ5Fz7oXSoCNek7IH3vR5nRjdsEz926ibFYX8KtLQmdyw==}
@@ -2528,6 +2574,8 @@ snapshots:
 
   '@exodus/bytes@1.16.0': {}
 
+  '@huggingface/tokenizers@0.2.0': {}
+
   '@humanwhocodes/momoa@3.3.15': {}
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
@@ -3127,6 +3175,8 @@ snapshots:
     dependencies:
       ansi-colors: 4.1.3
       strip-ansi: 6.0.1
+
+  entities@6.0.1: {}
 
   es-module-lexer@2.3.2: {}
 

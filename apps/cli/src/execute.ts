@@ -14,6 +14,8 @@ export interface Outcome {
   readonly model?: string | undefined;
   /** The table that the job saved. */
   readonly table?: string | undefined;
+  /** One more field for `--json`, too long to hold: a list, whose items come as JSON with their commas. */
+  readonly list?: { readonly key: string; readonly items: AsyncIterable<Uint8Array> } | undefined;
   describe(): Section[];
   /** A command without one refuses `--report` itself. */
   report?(reports: typeof Reports): Promise<string>;
@@ -39,6 +41,14 @@ async function deviceOf({ device }: CommonFlags): Promise<JobOptions['device']> 
 const withLists = (_: string, value: unknown): unknown =>
   value instanceof Float64Array ? Array.from(value) : value;
 
+async function printJson(result: object, list: Outcome['list']): Promise<void> {
+  const text = JSON.stringify(result, withLists);
+  if (!list) return void process.stdout.write(`${text}\n`);
+  process.stdout.write(`${text.slice(0, -1)},"${list.key}":[`);
+  for await (const part of list.items) await new Promise((resolve) => process.stdout.write(part, resolve));
+  process.stdout.write(']}\n');
+}
+
 export async function execute(
   flags: CommonFlags,
   { inputs, out, others }: Files,
@@ -61,8 +71,7 @@ export async function execute(
   const { model, table } = outcome;
   if (json) {
     const files = model || table || report ? { files: { model, table, report } } : {};
-    process.stdout.write(`${JSON.stringify({ ...outcome.result, ...files }, withLists)}\n`);
-    return;
+    return printJson({ ...outcome.result, ...files }, outcome.list);
   }
   const written = Object.entries({ Model: model, Table: table, Report: report }).filter(
     ([, path]) => path,

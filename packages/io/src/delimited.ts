@@ -9,6 +9,7 @@ import { checkBytes, checkSize, formatBytes, overLimit, TABLE_LIMITS } from './l
 /** In order of preference: a comma also appears inside numbers, and a space inside everything. */
 const SEPARATORS = ['\t', ';', '|', ',', ' '];
 const SAMPLE_CHARACTERS = 2 ** 15;
+const DECLARED = /^\ufeff?"?sep=(.)"?(?=[\r\n])/i;
 
 export interface Delimited {
   readonly grid: Grid;
@@ -24,27 +25,38 @@ export function readDelimited(input: Uint8Array | string, name: string, encoding
     const what = format === 'xlsx' ? 'an xlsx workbook' : 'a Parquet file';
     throw new InputError(`${name} is ${what}, not text. Read it with loadTable, loadChain or loadCurve.`);
   }
-  const decoded = typeof input === 'string' ? input : legacyHookDecode(input, encoding.toLowerCase());
-  const declared = /^\ufeff?"?sep=(.)"?(?=[\r\n])/i.exec(decoded);
+  return splitText(typeof input === 'string' ? input : legacyHookDecode(input, encoding.toLowerCase()), name);
+}
+
+/** The separator of a file that begins with this text, whose lines end in line feeds. */
+export const separatorOf = (start: string): string =>
+  DECLARED.exec(start)?.[1] ?? chooseSeparator(start, SEPARATORS).separator;
+
+/** For one piece of a longer file, `known` is the file's separator and `linesBefore` what came before. */
+export function splitText(decoded: string, name: string, known?: string, linesBefore = 0): Delimited {
+  const declared = linesBefore === 0 ? DECLARED.exec(decoded) : null;
   const text = decoded
     .slice(declared?.[0].length)
     .replace(/\r\n?/g, '\n')
     .replaceAll('\ufeff', '')
     .replaceAll('\0', '');
-  const lineCount = countLines(text, name);
+  const lineCount = countLines(text, name, linesBefore);
 
-  const { separator, width } = chooseSeparator(text, declared ? [declared[1]] : SEPARATORS);
+  const { separator, width } = known
+    ? { separator: known, width: 1 }
+    : chooseSeparator(text, declared ? [declared[1]] : SEPARATORS);
   checkSize(lineCount, width, name);
   const notes: string[] = [];
   if (text.includes('\ufffd')) {
-    const line = countLines(text.slice(0, text.indexOf('\ufffd') + 1), name);
+    const line = linesBefore + countLines(text.slice(0, text.indexOf('\ufffd') + 1), name);
     notes.push(
       `Line ${line} has characters that could not be decoded. If they matter, save the file as UTF-8.`,
     );
   }
   const body = tidy(text, separator);
   const grid = new Grid(body);
-  split(body, separator, (line, cells, isBroken, offset) => {
+  split(body, separator, (ownLine, cells, isBroken, offset) => {
+    const line = linesBefore + ownLine;
     if (!isBroken) return grid.add(line, cells, offset);
     const cause = 'a quotation mark is not closed where its cell ends. Inside a quoted cell, write " as ""';
     throw new InputError(`${name}, line ${line}: ${cause}.`, { line });
@@ -52,13 +64,14 @@ export function readDelimited(input: Uint8Array | string, name: string, encoding
   return { grid, separator, notes };
 }
 
-function countLines(text: string, name: string): number {
+export function countLines(text: string, name: string, linesBefore = 0): number {
   let line = 0;
   for (let start = 0; start < text.length;) {
     const end = text.indexOf('\n', start) + 1 || text.length;
     if (++line > TABLE_LIMITS.rows) throw overLimit(name, 'rows');
     if (end - start > TABLE_LIMITS.rowBytes) {
       const limit = formatBytes(TABLE_LIMITS.rowBytes);
+      line += linesBefore;
       throw new InputError(`${name}, line ${line}: the line is longer than the limit of ${limit}.`, { line });
     }
     start = end;

@@ -1,4 +1,5 @@
-import { open } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { InputError } from '@kolmo/kernel/errors';
 import writeAtomically from 'write-file-atomic';
 import { formatBytes, TABLE_LIMITS } from './limits.js';
@@ -50,4 +51,27 @@ export async function readFileLimited(
 export async function writeFileAtomic(path: string, data: Uint8Array | string): Promise<void> {
   const contents = typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.length);
   await writeAtomically(path, contents).catch((error) => blamePath(error, 'write', path));
+}
+
+/** The bytes of a file or a pipe of any size, a part at a time. */
+export async function* streamFile(path: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* (await open(path)).createReadStream({ highWaterMark: 2 ** 18 });
+  } catch (error) {
+    blamePath(error, 'read', path);
+  }
+}
+
+/** As `writeFileAtomic`, for contents that come in parts. If they fail, `path` stays as it was. */
+export async function writeStreamAtomic(path: string, parts: AsyncIterable<string>): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const mode = (await stat(target).catch(() => undefined))?.mode;
+  const partial = `${target}.${randomUUID().slice(0, 10)}`;
+  try {
+    await writeFile(partial, parts, { flag: 'wx', mode, flush: true });
+    await rename(partial, target);
+  } catch (error) {
+    await rm(partial, { force: true });
+    blamePath(error, 'write', path);
+  }
 }

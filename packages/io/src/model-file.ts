@@ -89,6 +89,12 @@ export function decodeModel(bytes: Uint8Array | ArrayBuffer, name: string = 'The
   };
 }
 
+/** The tensors of a safetensors file from any program. */
+export function decodeTensors(bytes: Uint8Array, name: string): Partial<Record<string, Tensor>> {
+  const tensors = readSafetensors(bytes, refusal(name)).tensors();
+  return Object.fromEntries(tensors.map((tensor) => [tensor.name, unpack(tensor)]));
+}
+
 function refusal(name: string): Refuse {
   return (fault) => {
     throw new InputError(`${name} ${fault}`);

@@ -33,6 +33,24 @@ type Origin = Omit<TableSource, 'titles' | 'header' | 'units' | 'body' | 'malfor
 export function tableOf(grid: Grid, origin: Origin): Table {
   const { name } = origin;
   const notes = [...origin.notes];
+  const { start, ...head } = headOf(grid, name, notes);
+  const { header } = head;
+  dropFurniture(grid, start, header, notes);
+  if (grid.lines.length === 0) {
+    throw new InputError(`${name} has no rows below its header on line ${header.line}.`, {
+      line: header.line,
+    });
+  }
+  checkSize(grid.lines.length, header.cells.length, name);
+  return new Table({ ...origin, ...head, body: grid, malformed: findMalformed(grid, header), notes });
+}
+
+export interface Head extends Pick<TableSource, 'titles' | 'header' | 'units'> {
+  /** The first row of the body. */
+  readonly start: number;
+}
+
+export function headOf(grid: Grid, name: string, notes: string[]): Head {
   const rows = rowsOf(grid, 0, HEAD_ROWS + 2);
   if (rows.length === 0) throw new InputError(`${name} is empty.`);
 
@@ -50,21 +68,17 @@ export function tableOf(grid: Grid, origin: Origin): Table {
   const units = hasUnits ? below[0] : undefined;
   if (headerIndex > 0) notes.push(`The column names are on line ${header.line}, below a title.`);
   if (units) notes.push(`Line ${units.line} was read as the units of the columns.`);
-
-  dropFurniture(grid, headerIndex + (units ? 2 : 1), header, notes);
-  if (grid.lines.length === 0) {
-    throw new InputError(`${name} has no rows below its header on line ${header.line}.`, {
-      line: header.line,
-    });
-  }
-  checkSize(grid.lines.length, header.cells.length, name);
-  const titles = rows.slice(0, headerIndex);
-  const malformed = findMalformed(grid, header);
-  return new Table({ ...origin, titles, header, units, body: grid, malformed, notes });
+  return { titles: rows.slice(0, headerIndex), header, units, start: headerIndex + (units ? 2 : 1) };
 }
 
 /** Leaves out the rows before `start`, repeated headers, comments, and the totals and footnotes below the data. */
-function dropFurniture(grid: Grid, start: number, header: Row, notes: string[]): void {
+export function dropFurniture(
+  grid: Grid,
+  start: number,
+  header: Row,
+  notes: string[],
+  endsFile = true,
+): void {
   const rows = rowsOf(grid, start, start + HEAD_ROWS);
   const isWide = filledCount(header) > 1;
   const isLoneText = (row: Row): boolean => isWide && filledCount(row) === 1 && !row.cells.some(isValue);
@@ -76,7 +90,7 @@ function dropFurniture(grid: Grid, start: number, header: Row, notes: string[]):
     return isLoneText(row) && (row.cells.length === 1 || (hasValues && filledCount(header) > 2));
   };
   let end = grid.lines.length;
-  while (end > start + 1 && isFooter(rowOf(grid, end - 1))) end--;
+  while (endsFile && end > start + 1 && isFooter(rowOf(grid, end - 1))) end--;
 
   const footers = grid.lines.slice(end);
   const repeats: number[] = [];
@@ -103,7 +117,7 @@ function dropFurniture(grid: Grid, start: number, header: Row, notes: string[]):
 }
 
 /** Rows whose cells may have slipped into the wrong columns, by index, with the reason. */
-function findMalformed(body: Grid, header: Row): Map<number, string> {
+export function findMalformed(body: Grid, header: Row): Map<number, string> {
   const width = header.cells.findLastIndex((name) => name !== '') + 1;
   const usual = usualWidth([header, ...rowsOf(body, 0, HEAD_ROWS)]);
   const malformed = new Map<number, string>();

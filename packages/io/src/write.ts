@@ -38,13 +38,13 @@ const ROWS_AT_ONCE = 4096;
 
 /**
  * A table as CSV. Numbers have the fewest digits that read back exactly. Text that a spreadsheet would run as
- * a formula gets an apostrophe in front.
+ * a formula gets an apostrophe in front. Without its `header` the text continues an earlier table.
  */
-export function writeCsv(columns: Columns): string {
+export function writeCsv(columns: Columns, { header = true }: { readonly header?: boolean } = {}): string {
   const entries = entriesOf(columns);
   // In a table of one column, an empty cell must not look like an empty line.
   const options = { quoted_empty: entries.length === 1 };
-  const blocks = [stringify([entries.map(([name]) => csvText(name))], options)];
+  const blocks = header ? [stringify([entries.map(([name]) => csvText(name))], options)] : [];
   const rows = entries[0][1].length;
   for (let start = 0; start < rows; start += ROWS_AT_ONCE) {
     const records = Array.from({ length: Math.min(ROWS_AT_ONCE, rows - start) }, (_, i) =>

@@ -18,6 +18,7 @@ import { sobolBasket } from './sobol.js';
 import { swaptionCases } from './swaption-calibration.js';
 import { stoppingCases } from './stopping.js';
 import { switchingCases } from './switching.js';
+import { textCases } from './text.js';
 
 export const cases: Readonly<Record<string, Case>> = {
   'heston-mc': hestonBuiltIn,
@@ -43,6 +44,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...learnedPricerCases,
   ...stoppingCases,
   ...switchingCases,
+  ...textCases,
 };
 
 export function caseNamed(name: string): Case {

@@ -5,5 +5,6 @@ export { comparisonReport } from './compare.js';
 export { learningReport } from './learn.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';
+export { textEvaluationReport, textScoresReport } from './text.js';
 export { tradesReport } from './trades.js';
 export { trainingReport } from './train.js';

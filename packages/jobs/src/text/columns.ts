@@ -1,0 +1,43 @@
+import type { Column, Table } from '@kolmo/io';
+import { quote } from '@kolmo/kernel/messages';
+
+export interface TextColumns {
+  readonly text?: string | undefined;
+  readonly label?: string | undefined;
+}
+
+const USUAL_NAMES = {
+  text: ['text', 'headline', 'title', 'sentence', 'tweet', 'message', 'body', 'content', 'news'],
+  label: ['label', 'sentiment', 'topic', 'class', 'category'],
+};
+
+const isProse = (column: Column): boolean => {
+  const cells = column.sample();
+  return 2 * cells.filter((cell) => /\p{L}{2}.* .* /u.test(cell.slice(0, 200))).length > cells.length;
+};
+
+/** The column that was asked for, else the one that a model was trained on, else the only likely one. */
+export function columnFor(
+  role: keyof TextColumns,
+  table: Table,
+  given: TextColumns,
+  trained: TextColumns = {},
+): Column {
+  if (given[role] !== undefined) return table.column(given[role]);
+  const same = trained[role] === undefined ? undefined : table.find(trained[role]);
+  if (same) return same;
+  let likely = USUAL_NAMES[role].flatMap((name) => table.find(name) ?? []);
+  if (likely[0] && likely[0] === table.find(role)) return likely[0];
+  if (likely.length === 0 && role === 'text')
+    likely = table.columns.length === 1 ? [...table.columns] : table.columns.filter(isProse);
+  if (likely.length === 1) return likely[0];
+  const choice =
+    likely.length > 0
+      ? `It could be ${likely.map(({ name }) => quote(name)).join(' or ')}.`
+      : table.describeColumns();
+  throw table.error(`say with --${role} which column holds the ${role}s. ${choice}`);
+}
+
+/** Why a row has no text to read. */
+export const faultOf = (table: Table, texts: Column, row: number): string | undefined =>
+  table.malformed.get(row) ?? (texts.cells[row] === '' ? 'the text is empty' : undefined);

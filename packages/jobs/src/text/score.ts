@@ -1,0 +1,132 @@
+import { type Column, streamTable, type Table } from '@kolmo/io';
+import type { Columns, OutputCell } from '@kolmo/io/write';
+import { type Entity, entityLinker, passagesOf, type Score, scoreDocument, type TextModel } from '@kolmo/nlp';
+import { columnFor, faultOf } from './columns.js';
+
+export interface TextStream {
+  readonly name: string;
+  readonly parts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  readonly sheet?: string | undefined;
+}
+
+export interface ScoreSettings {
+  readonly text?: string | undefined;
+  /** Gives a score for each of these that a text names, in place of one for the text. */
+  readonly entities?: readonly Entity[] | undefined;
+  /** Adds the words that spoke most for each label. */
+  readonly explain?: boolean | undefined;
+}
+
+export interface ScoredRow extends Score {
+  readonly line: number;
+  readonly entity?: string;
+  /** How many chunks a long text was scored in. */
+  readonly chunks?: number;
+  readonly words?: readonly string[];
+}
+
+export type RowScore = ScoredRow | { readonly line: number; readonly reason: string };
+
+/** The scores of some of a file's rows. */
+export interface ScoredPiece {
+  readonly table: Table;
+  readonly column: Column;
+  readonly scores: readonly RowScore[];
+  /** For each score, its row in `table`, and the text or passage that it is of. */
+  readonly rows: readonly number[];
+  readonly texts: readonly string[];
+}
+
+const MOST_WORDS = 3;
+/** A text this many times as long as any that the model learned from, and more than a paragraph, is scored in chunks. */
+const LONG = { times: 2, characters: 500 };
+const CHARACTERS_IN_WORD = 7;
+
+export function wordsBehind(model: TextModel, text: string, label: string): string[] {
+  const words = model
+    .explain(text, label)
+    .words.filter(({ weight, text: word }) => weight > 0 && /[^\p{P}]/u.test(word));
+  return [...new Set(words.sort((a, b) => b.weight - a.weight).map((word) => word.text))].slice(
+    0,
+    MOST_WORDS,
+  );
+}
+
+async function scoreLong(model: TextModel, text: string): Promise<Score & { chunks: number }> {
+  const words = Math.min(Math.max(Math.ceil(model.details.longestText / CHARACTERS_IN_WORD), 20), 100_000);
+  const score = await scoreDocument(model, text, { words });
+  return { ...score, chunks: score.chunks.length };
+}
+
+/** Scores a table of any length, and holds only one piece of it at a time. */
+export async function* scoreTextJob(
+  model: TextModel,
+  { name, parts, sheet }: TextStream,
+  settings: ScoreSettings = {},
+): AsyncGenerator<ScoredPiece> {
+  const linker = settings.entities && entityLinker(settings.entities);
+  const longest = Math.max(LONG.times * model.details.longestText, LONG.characters);
+  let index: number | undefined;
+  for await (const table of streamTable(parts, { name, sheet })) {
+    index ??= columnFor('text', table, settings, model.details.columns).index;
+    const column = table.columns.find((each) => each.index === index)!;
+    const piece = { table, column, scores: [] as RowScore[], rows: [] as number[], texts: [] as string[] };
+    const add = (row: number, text: string, score: RowScore): void => {
+      piece.rows.push(row);
+      piece.texts.push(text);
+      piece.scores.push(score);
+    };
+    for (const [row, line] of table.lines.entries()) {
+      const [whole, fault] = [column.cells[row], faultOf(table, column, row)];
+      const passages = fault ? [] : linker ? [...passagesOf(whole, linker)] : [[undefined, whole] as const];
+      if (passages.length === 0)
+        add(row, whole, { line, reason: fault ?? 'the text names none of the entities' });
+      for (const [entity, text] of passages) {
+        const score = text.length > longest ? await scoreLong(model, text) : model.score(text);
+        const words = settings.explain && { words: wordsBehind(model, text, score.label) };
+        add(row, text, { line, ...(entity && { entity }), ...score, ...words });
+      }
+    }
+    yield piece;
+  }
+}
+
+/** Probabilities are not known to more decimals than this. */
+const rounded = (value: number | undefined): OutputCell => value && Math.round(value * 1e6) / 1e6;
+
+/** The table's own named columns, and then the scores. Every piece of a file gives the same columns. */
+export function scoreColumns(
+  model: TextModel,
+  { table, scores, rows }: ScoredPiece,
+  settings: ScoreSettings = {},
+): Columns {
+  const columns = new Map<string, OutputCell[]>();
+  const add = (name: string, cells: OutputCell[]): void => {
+    let free = name;
+    for (let copy = 2; columns.has(free); copy++) free = `${name} ${copy}`;
+    columns.set(free, cells);
+  };
+  const addScores = (name: string, cellOf: (score: ScoredRow) => OutputCell): void =>
+    add(
+      name,
+      scores.map((score) => ('reason' in score ? undefined : cellOf(score))),
+    );
+
+  for (const { name, cells } of table.columns)
+    if (name !== '')
+      add(
+        name,
+        rows.map((row) => cells[row]),
+      );
+  if (settings.entities) addScores('entity', ({ entity }) => entity);
+  addScores('predicted', ({ label }) => label);
+  if (model.score('').sentiment !== undefined) addScores('sentiment', ({ sentiment }) => rounded(sentiment));
+  for (const label of model.labels)
+    addScores(`p(${label})`, ({ probabilities }) => rounded(probabilities[label]));
+  if (settings.explain) addScores('words', ({ words }) => words?.join(' '));
+  add(
+    'reason',
+    scores.map((score) => ('reason' in score ? score.reason : undefined)),
+  );
+  return columns;
+}

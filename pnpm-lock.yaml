@@ -287,6 +287,33 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/control:
+    dependencies:
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../io
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../market
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../nn
+      '@kolmo/sde':
+        specifier: workspace:^
+        version: link:../sde
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../surrogates
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/io:
     dependencies:
       '@exodus/bytes':

@@ -1,0 +1,61 @@
+import { readFileLimited } from '@kolmo/io/files';
+import { decodeModel, MODEL_LIMITS, type ModelFile } from '@kolmo/io/model-file';
+import { InputError } from '@kolmo/kernel/errors';
+import { quote } from '@kolmo/kernel/messages';
+import { validate } from '@kolmo/market';
+import * as z from 'zod';
+import { Policy, POLICY_KIND } from './policy.js';
+import { processFields } from './process.js';
+import { formulaRule } from './rules/formula.js';
+import { NetworkRule, type Actor } from './rules/network.js';
+import type { Rule } from './rules/rule.js';
+import { View } from './view.js';
+
+const detailsSchema = z.object({
+  rule: z.enum(['formula', 'network']),
+  process: z.object(processFields).omit({ goal: true }),
+});
+
+function openNetwork(view: View, file: ModelFile): Rule {
+  const perObservation = z.array(z.number()).length(view.observations.size);
+  const schema = z.object({
+    scaling: z.object({
+      centres: perObservation,
+      scales: perObservation,
+      parts: z.object({ actor: z.custom<Actor['parts']['actor']>() }),
+    }),
+    tensors: z.object({ weights: z.object({ data: z.instanceof(Float64Array) }) }),
+  });
+  const {
+    scaling: { parts, ...scaling },
+    tensors,
+  } = validate(schema, file);
+  return new NetworkRule(view, { parts, weights: tensors.weights.data }, scaling);
+}
+
+const OPENERS: Readonly<Record<string, (view: View, file: ModelFile) => Rule | Promise<Rule>>> = {
+  formula: (view, { scaling }) => formulaRule(view, scaling, 'policy'),
+  network: openNetwork,
+};
+
+/** Reads a saved policy from its bytes or, in Node, from a path. */
+export async function loadPolicy(source: string | Uint8Array | ArrayBuffer): Promise<Policy> {
+  const name = typeof source === 'string' ? source : 'The model file';
+  const file = decodeModel(
+    typeof source === 'string' ? await readFileLimited(source, MODEL_LIMITS.bytes) : source,
+    name,
+  );
+  if (file.kind !== POLICY_KIND)
+    throw new InputError(`${name} holds a model of kind ${quote(file.kind)}, not a control policy.`);
+  try {
+    const details = validate(detailsSchema, file.details);
+    const view = new View(details.process);
+    const rule = await OPENERS[details.rule](view, file);
+    rule.at(0);
+    return new Policy(view, rule);
+  } catch (cause) {
+    if (cause instanceof InputError)
+      throw new InputError(`${name} is corrupt: ${cause.message}`, {}, { cause });
+    throw cause;
+  }
+}

@@ -1,0 +1,150 @@
+// Many paths, one step at a time. Formulas and step functions look alike from here on.
+import { column, defineKernel, intParameter, row, run, seedParameters } from '@kolmo/kernel';
+import type { Kernel, RunOptions, Runtime } from '@kolmo/kernel';
+import { InputError } from '@kolmo/kernel/errors';
+import type { Dynamics } from './dynamics.js';
+import { signOf, type Numbers } from './process.js';
+
+export type Options = Omit<RunOptions, 'onProgress'>;
+
+/** Which paths: equal batches meet equal noise. Stream 0 is for valuation, and solvers use the others. */
+export interface Batch {
+  readonly rows: number;
+  readonly seed: number;
+  readonly stream: number;
+  readonly firstRow?: number;
+  readonly scenario?: Readonly<Record<string, Numbers>>;
+}
+
+/** All arrays are row by row. */
+export interface Moved {
+  readonly next: Float64Array;
+  readonly cost: Float64Array;
+  /** As they were applied, within their constraints. */
+  readonly controls: Float64Array;
+}
+
+function checkFinite(values: Float64Array, what: string): void {
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isFinite(values[i])) continue;
+    const advice =
+      'Look for a root or logarithm of a negative number or a division by zero, and bound the controls.';
+    throw new InputError(`${what} is ${values[i]} on some path. ${advice}`);
+  }
+}
+
+export class Simulator {
+  runtime!: Runtime;
+  readonly #kernels: Readonly<Record<'start' | 'step' | 'observe' | 'terminal', Kernel>>;
+
+  constructor(
+    readonly dynamics: Dynamics,
+    readonly options: Options,
+  ) {
+    const { view, process } = dynamics;
+    const [k, source] = [intParameter('k'), { path: row(), stream: intParameter('stream') }];
+    const state = view.state.unpack(column('state', view.state.size));
+    const chosen = view.constrain(k, state, column('wanted', view.controls.size));
+    const noise = dynamics.draw(k, source);
+    const { next, cost } = dynamics.step(k, state, chosen, noise);
+    const drawn = view.noise.size > 0 ? { noise: view.noise.pack(noise) } : undefined;
+    const moved = process.step ? drawn : { next: view.state.pack(next), cost };
+    const start = view.start(dynamics.draw(-1, source), dynamics.parameters);
+    this.#kernels = {
+      start: defineKernel({ outputs: { state: view.state.pack(start) } }),
+      step: defineKernel<string>({ outputs: { controls: view.controls.pack(chosen), ...moved } }),
+      observe: defineKernel({ outputs: { seen: view.observe(k, state) } }),
+      terminal: defineKernel({ outputs: { cost: dynamics.terminal(state) } }),
+    };
+  }
+
+  async #run(
+    kernel: Kernel,
+    batch: Batch,
+    k: number,
+    columns?: Record<string, Float64Array>,
+  ): Promise<Record<string, Float64Array>> {
+    const { rows, firstRow, seed, stream, scenario } = batch;
+    const { dynamics } = this;
+    const parameters = {
+      ...dynamics.values,
+      ...(scenario && dynamics.valuesIn(scenario)),
+      ...seedParameters(seed),
+      stream,
+      k,
+    };
+    const { outputs, runtime } = await run(kernel, { rows, firstRow, columns, parameters }, this.options);
+    this.runtime = runtime;
+    return outputs;
+  }
+
+  async start(batch: Batch): Promise<Float64Array> {
+    const { state } = await this.#run(this.#kernels.start, batch, 0);
+    checkFinite(state, 'The starting state');
+    return state;
+  }
+
+  async observe(batch: Batch, k: number, state: Float64Array): Promise<Float64Array> {
+    const { seen } = await this.#run(this.#kernels.observe, batch, k, { state });
+    checkFinite(seen, `An observation at step ${k}`);
+    return seen;
+  }
+
+  async step(batch: Batch, k: number, state: Float64Array, wanted: Float64Array): Promise<Moved> {
+    checkFinite(wanted, `The policy's control at step ${k}`);
+    const outputs = await this.#run(this.#kernels.step, batch, k, { state, wanted });
+    const { next, cost } = this.dynamics.process.step
+      ? this.#stepByFunction(batch.rows, k, state, outputs)
+      : outputs;
+    checkFinite(next, `The state after step ${k}`);
+    checkFinite(cost, `The running amount of step ${k}`);
+    return { next, cost, controls: outputs.controls };
+  }
+
+  #stepByFunction(
+    rows: number,
+    k: number,
+    state: Float64Array,
+    { controls, noise }: Record<string, Float64Array>,
+  ): Omit<Moved, 'controls'> {
+    const { view, process } = this.dynamics;
+    const [next, cost] = [new Float64Array(state.length), new Float64Array(rows)];
+    for (let path = 0; path < rows; path++) {
+      const moved = process.step!({
+        k,
+        t: k * view.dt,
+        dt: view.dt,
+        state: view.state.read(state, path),
+        controls: view.controls.read(controls, path),
+        noise: view.noise.read(noise, path),
+      });
+      view.state.write(next, path, moved?.state, 'step().state');
+      cost[path] = signOf(process) * (moved.amount ?? 0);
+    }
+    return { next, cost };
+  }
+
+  async terminal(batch: Batch, state: Float64Array): Promise<Float64Array> {
+    const { cost } = await this.#run(this.#kernels.terminal, batch, 0, { state });
+    checkFinite(cost, 'The terminal amount');
+    return cost;
+  }
+
+  /** Follows `decide` to the end, and gives each path's total cost. */
+  async follow(
+    batch: Batch,
+    decide: (k: number, state: Float64Array) => Float64Array | Promise<Float64Array>,
+    visit?: (k: number, state: Float64Array, moved: Moved) => void | Promise<void>,
+  ): Promise<Float64Array> {
+    const totals = new Float64Array(batch.rows);
+    let state = await this.start(batch);
+    for (let k = 0; k < this.dynamics.process.steps; k++) {
+      const moved = await this.step(batch, k, state, await decide(k, state));
+      await visit?.(k, state, moved);
+      for (let path = 0; path < totals.length; path++) totals[path] += moved.cost[path];
+      state = moved.next;
+    }
+    const last = await this.terminal(batch, state);
+    return totals.map((total, path) => total + last[path]);
+  }
+}

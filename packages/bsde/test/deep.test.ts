@@ -53,6 +53,13 @@ test('the bias of Euler steps is taken out, and the rest is within the error', a
   expect(distance(value, Math.sin(0.5))).toBeLessThan(Math.min(error, 0.01));
 });
 
+test('a domain is covered up to its corners', async () => {
+  const heat = { dimension: 7, horizon: 1, x0: 0, diffusion: 1, terminal: 'dot(x, x)', domain: [-2, 2] };
+  const { solution } = await solveBsde({ ...heat, ...by('dbdp', 1) });
+  for (const corner of [-2, 2, [2, -2, 2, -2, 2, -2, 2]])
+    expect(distance(solution.y(0, corner), 35)).toBeLessThan(2);
+});
+
 test('reflection gives the American put on a product of ten assets, far above the European', async () => {
   const payoff = 'max(1 - prod(x), 0)';
   const put = { ...americanPut, dimension: 10, terminal: payoff, obstacle: payoff, evaluateAt: [0.9] };

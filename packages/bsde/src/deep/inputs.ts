@@ -10,7 +10,7 @@ export const POOLED = 9;
 export const SPANS = 8;
 
 const numbers = z.array(z.number());
-/** All but `ranges` and `typical` are kernel parameters. */
+/** Kernels take it as parameters, but for `ranges` and `typical`. */
 export const scalingSchema = z.object({
   /** The paths' mean state at time 0 and at the horizon, and their deviations there. */
   first: numbers,
@@ -22,6 +22,8 @@ export const scalingSchema = z.object({
   /** Y is `level` plus `size` times the network. */
   level: z.number(),
   size: z.number(),
+  /** The terminal value's deviation. */
+  spread: z.number(),
   ranges: z.array(z.object({ low: numbers, high: numbers })).length(SPANS),
   /** Where one path ended. */
   typical: numbers,

@@ -22,10 +22,12 @@ export function siteAt(table: string, index: Value, dimension: number): { t: Exp
 export function startValues({ equation: { forward }, points, domain, seed }: Task): Values {
   const uniform = seededUniform(seed);
   const inDomain = Array.from({ length: domain ? DOMAIN_STARTS : 0 }, () => {
-    // Independent coordinates would never come near the two corners.
-    const [level, spread] = [uniform(), Math.min(2 * uniform(), 1)];
+    // Independent coordinates would never come near a corner, so some starts lean one way, and some are pushed outwards.
+    const [level, spread, pull] = [uniform(), Math.min(2 * uniform(), 1), Math.min(0.01 + 2 * uniform(), 1)];
+    const share = (): number =>
+      Math.min(Math.max(0.5 + (level + spread * (uniform() - level) - 0.5) / pull, 0), 1);
     const [low, high] = domain!;
-    return { t: 0, x: low.map((x, i) => x + (high[i] - x) * (level + spread * (uniform() - level))) };
+    return { t: 0, x: low.map((x, i) => x + (high[i] - x) * share()) };
   });
   const wanted = points.filter(({ t }) => t < forward.horizon);
   const copies = Math.ceil(inDomain.length / 4 / wanted.length) || 1;

@@ -78,7 +78,8 @@ function rangesOf(columns: readonly Float64Array[], spans: readonly number[]): S
 }
 
 export async function scalingOf(task: Task, values: Values): Promise<Scaling> {
-  const { equation, points, options } = task;
+  const { equation, domain = [], options } = task;
+  const points = [...task.points, ...domain.map((x) => ({ t: 0, x }))];
   const { forward } = equation;
   const { dimension, horizon } = forward;
   const [starts, ends] = [new Float64Array(END_ROWS), new Float64Array(END_ROWS).fill(horizon)];
@@ -112,7 +113,8 @@ export async function scalingOf(task: Task, values: Values): Promise<Scaling> {
   if (!y.every(Number.isFinite)) throw new InputError(NOT_FINITE, { field: 'terminal' });
   const level = mean(y);
   const gain = horizon * rootMeanSquare(f.map((rate) => (Number.isFinite(rate) ? rate : 0)));
-  const size = Math.max(rootMeanSquare(centred(y)), gain, 1e-9 * Math.abs(level)) || 1;
+  const spread = rootMeanSquare(centred(y));
+  const size = Math.max(spread, gain, 1e-9 * Math.abs(level)) || 1;
 
   const drawn = new Float64Array(ROWS).map((_, row) => (horizon * row) / (ROWS - 1));
   const times = Float64Array.from([...drawn, ...points.map(({ t }) => t)]);
@@ -129,6 +131,7 @@ export async function scalingOf(task: Task, values: Values): Promise<Scaling> {
     whitening: whiteningOf(pooled),
     level,
     size,
+    spread,
     ranges: rangesOf(
       inputs,
       [...times].map((t) => spanOf(t / horizon)),

@@ -40,13 +40,13 @@ interface Found extends Corrected {
   readonly floor: number;
 }
 
-/** The last grid's value and noise. Exercise on dates and Euler's scheme leave a bias of first order, which is taken out. */
-function bestOf(
-  grids: readonly Found[],
-  { obstacle, forward }: Equation,
-): { value: number; standardError: number } {
+/** Exercise on dates and Euler's scheme leave a bias of first order in the step. */
+const isFirstOrder = ({ obstacle, forward }: Equation): boolean => obstacle !== undefined || !forward.isExact;
+
+/** The last grid's value and noise, with a bias of first order taken out. That about doubles the noise. */
+function bestOf(grids: readonly Found[], equation: Equation): { value: number; standardError: number } {
   const [last, earlier] = [grids.at(-1)!, grids.at(-2)];
-  if (!earlier || (!obstacle && forward.isExact)) return last;
+  if (!earlier || !isFirstOrder(equation)) return last;
   const onward = earlier.steps / (last.steps - earlier.steps);
   return {
     value: Math.max(last.value + onward * (last.value - earlier.value), last.floor),
@@ -132,11 +132,16 @@ export async function solveByNetworks(task: Task, method: DeepMethod): Promise<O
     });
     const tolerance =
       method.tolerance ??
-      RELATIVE_TOLERANCE * scaleOf(solution.at(0, equation.x0), forward.horizon, scaling.size);
+      RELATIVE_TOLERANCE * scaleOf(solution.at(0, equation.x0), forward.horizon, scaling.spread);
 
     for (const [k, point] of points.entries()) {
       const { z, floor } = solution.at(point.t, point.x);
-      const { value, ...errors } = await correctedAt(check, point, rmse, tolerance / 8);
+      const { value, ...errors } = await correctedAt(
+        check,
+        point,
+        rmse,
+        tolerance / (isFirstOrder(equation) ? 16 : 8),
+      );
       if (!Number.isFinite(value + rmse)) throw new InputError(NOT_FINITE);
       history[k].push({ ...errors, value: Math.max(value, floor), z, floor, steps, rmse });
     }

@@ -186,6 +186,7 @@ async function solveAt(
         ),
       );
 
+  let hasGivenUp = false;
   for (let level = 0; level < (method.depth ?? MOST_DEPTH); level++) {
     const term = new Term(kernelOf(level), { ...values, guess });
     const firstWork = term.firstRows * term.cost;
@@ -195,12 +196,15 @@ async function solveAt(
     terms.push(await started(term));
     const isSteep =
       equation.usesZ && level > 1 && Math.abs(term.mean) - 2 * term.standardError > STEEP * tolerance();
-    if (mayGiveUp && isSteep) break;
-    await allocate(terms, tolerance() / 4, budget / 2, task);
+    hasGivenUp = mayGiveUp && isSteep;
+    if (hasGivenUp) break;
+    if (level > 1) await allocate(terms, tolerance() / 4, budget / 2, task);
     onProgress((level + 1) / (method.depth ?? MOST_DEPTH));
     // The first two terms may both vanish by symmetry, as a later one need not.
     if (!method.depth && level > 1 && Math.abs(term.mean) <= tolerance() / 2) break;
   }
+  // An iteration that ended within its first two terms has not had its samples yet.
+  if (terms.length < 4 && !hasGivenUp) await allocate(terms, tolerance() / 4, budget / 2, task);
   if (bias) await allocate([bias], tolerance() / 16, budget / 8, task);
   const euler = bias ? 2 * (Math.abs(bias.mean) + bias.standardError) : 0;
   const convergence = terms.slice(1).map((term, k): Stage => {

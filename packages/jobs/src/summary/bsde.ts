@@ -8,7 +8,7 @@ export const METHOD_NAMES: Readonly<Record<BsdeResult['method']['type'], string>
   stratified: 'Stratified regression',
   picard: 'Multilevel Picard',
   'deep-bsde': 'Deep BSDE',
-  dbdp: 'Deep backward programming',
+  dbdp: 'DBDP',
 };
 
 const MOST_COORDINATES = 5;
@@ -38,7 +38,13 @@ export function bsdeFacts(result: BsdeResult): Facts {
   return {
     title: 'Solution at x0 and time 0',
     facts: [
-      ['Y', valueText(result)],
+      solution?.rmse === undefined
+        ? ['Y', valueText(result)]
+        : [
+            'Y',
+            valueText(result),
+            `as a function, its root mean square error is ${errorText(solution.rmse)}`,
+          ],
       [
         'Error',
         errorText(error) || 'unknown',
@@ -49,9 +55,6 @@ export function bsdeFacts(result: BsdeResult): Facts {
         significant(result.z[0], 4),
         `the diffusion times the slope of Y${zNote}`,
       ],
-      ...(solution?.rmse === undefined
-        ? []
-        : [['Error of Y(t, x)', errorText(solution.rmse), 'root mean square along the paths'] as const]),
       ['Method', METHOD_NAMES[method.type], `${effortOf(result)}${truncated}, on ${runtime.device}`],
     ],
   };

@@ -147,6 +147,9 @@ importers:
       '@kolmo/nn':
         specifier: workspace:^
         version: link:../../packages/nn
+      '@kolmo/pde':
+        specifier: workspace:^
+        version: link:../../packages/pde
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../../packages/pricing
@@ -386,6 +389,9 @@ importers:
       '@kolmo/nlp':
         specifier: workspace:^
         version: link:../nlp
+      '@kolmo/pde':
+        specifier: workspace:^
+        version: link:../pde
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../pricing
@@ -499,6 +505,36 @@ importers:
       onnxruntime-web:
         specifier: ^1.31.1
         version: 1.31.1
+
+  packages/pde:
+    dependencies:
+      '@kolmo/bsde':
+        specifier: workspace:^
+        version: link:../bsde
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../io
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../market
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../nn
+      '@kolmo/sde':
+        specifier: workspace:^
+        version: link:../sde
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../surrogates
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/pricing:
     dependencies:

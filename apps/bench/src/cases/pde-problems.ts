@@ -1,0 +1,129 @@
+// Published problems, each with its solution by a closed form or a quadrature.
+import { column, defineKernel, normalCdf, runSync } from '@kolmo/kernel';
+import { gaussHermite, gaussLegendre } from '@kolmo/math';
+import type { Kolmogorov, NamedPoint } from '@kolmo/pde';
+
+type Point = NamedPoint & { readonly x: readonly number[] };
+
+export interface Problem {
+  readonly summary: string;
+  readonly equation: Kolmogorov;
+  readonly exact: (point: Point) => number;
+  /** Errors are divided by this plus |u|, as in the source of the problem. */
+  readonly offset: 0 | 1;
+  readonly published: number;
+}
+
+const cdfKernel = defineKernel({ outputs: { p: normalCdf(column('z')) } });
+const cdfs = (z: readonly number[]): Float64Array => runSync(cdfKernel, { rows: z.length, columns: { z } }).outputs.p;
+const squares = (x: readonly number[]): number => x.reduce((total, value) => total + value ** 2, 0);
+
+const volatilities = Array.from({ length: 100 }, (_, i) => 0.1 + (i + 1) / 200);
+const assets = {
+  dimension: 100,
+  horizon: 1,
+  domain: [90, 110],
+  parameters: { vol: volatilities },
+  drift: '-0.05 * x',
+  diffusion: 'vol * x',
+  discount: 0.05,
+} as const;
+
+/** The discounted integral, over levels s from e^from to e^to, of the chance that some asset's score fails. */
+function overLevels(x: readonly number[], [from, to]: readonly number[], score: (standard: number) => number): number {
+  const { nodes, weights } = gaussLegendre(64, from, to);
+  const levels = Array.from(nodes);
+  const means = x.map((spot, i) => Math.log(spot) - 0.05 - volatilities[i] ** 2 / 2);
+  const chances = cdfs(levels.flatMap((level) => means.map((mean, i) => score((level - mean) / volatilities[i]))));
+  const total = levels.reduce((sum, level, k) => {
+    const all = chances.subarray(k * x.length, (k + 1) * x.length).reduce((a, b) => a * b);
+    return sum + weights[k] * Math.exp(level) * (1 - all);
+  }, 0);
+  return Math.exp(-0.05) * total;
+}
+
+function putOnMinimum({ x }: Point): number {
+  const { nodes, weights } = gaussHermite(32);
+  const range = [Math.log(110) - 5, Math.log(110)];
+  const given = (common: number): number => overLevels(x, range, (standard) => common - Math.SQRT2 * standard);
+  return nodes.reduce((total, node, k) => total + weights[k] * given(node), 0);
+}
+
+function put({ x: [spot], t, sigma, K }: Point): number {
+  const [strike, deviation] = [Number(K), Number(sigma) * Math.sqrt(1 - Number(t))];
+  const d1 = Math.log(spot / strike) / deviation + deviation / 2;
+  const [ofStrike, ofSpot] = cdfs([deviation - d1, -d1]);
+  return strike * ofStrike - spot * ofSpot;
+}
+
+const filled = (length: number, value: number): number[] => Array.from({ length }, () => value);
+
+export const PROBLEMS: Readonly<Record<string, Problem>> = {
+  'kolmogorov-heat-100': {
+    summary: 'The heat equation on a cube in 100 dimensions',
+    equation: { dimension: 100, horizon: 1, domain: [0, 1], diffusion: 'sqrt(2)', terminal: 'dot(x, x)' },
+    exact: ({ x }) => squares(x) + 200,
+    offset: 0,
+    published: 0.001419,
+  },
+  'kolmogorov-maxcall-100': {
+    summary: 'A call on the largest of 100 independent assets, for all spots from 90 to 110',
+    equation: { ...assets, terminal: 'max(max(x) - 100, 0)' },
+    exact: ({ x }) => overLevels(x, [Math.log(100), Math.log(100) + 6], (standard) => standard),
+    offset: 0,
+    published: 0.000902,
+  },
+  'kolmogorov-minput-100': {
+    summary: 'A put on the least of 100 correlated assets, likewise',
+    equation: { ...assets, correlation: 0.5, terminal: 'max(110 - min(x), 0)' },
+    exact: putOnMinimum,
+    offset: 0,
+    published: 0.000471,
+  },
+  'parametric-bs-put': {
+    summary: 'A family of puts over time, spot, volatility and strike',
+    equation: {
+      dimension: 1,
+      horizon: 1,
+      domain: [9, 10],
+      ranges: { t: [0, 1], sigma: [0.1, 0.6], K: [10, 12] },
+      diffusion: 'sigma * x',
+      terminal: 'max(K - x, 0)',
+    },
+    exact: put,
+    offset: 1,
+    published: 0.00109,
+  },
+  'parametric-heat-gaussian': {
+    summary: 'A family of heat equations in 150 dimensions, from a Gaussian',
+    equation: {
+      dimension: 150,
+      horizon: 1,
+      domain: [-0.1, 0.1],
+      ranges: { t: [0, 1], sigma: [0, 0.1] },
+      diffusion: 'sigma',
+      terminal: 'exp(-dot(x, x))',
+    },
+    exact({ x, t, sigma }) {
+      const widening = 1 + 2 * (1 - Number(t)) * Number(sigma) ** 2;
+      return widening ** -75 * Math.exp(-squares(x) / widening);
+    },
+    offset: 1,
+    published: 0.00189,
+  },
+  'parametric-heat-paraboloid': {
+    summary: 'A family of heat equations in 10 dimensions, over every entry of the diffusion matrix',
+    equation: {
+      dimension: 10,
+      horizon: 1,
+      domain: [0.5, 1.5],
+      ranges: { t: [0, 1], sigma: [filled(100, 0), filled(100, 1)] },
+      diffusion: 1,
+      loadings: 'sigma',
+      terminal: 'dot(x, x)',
+    },
+    exact: ({ x, t, sigma }) => squares(x) + (1 - Number(t)) * squares([sigma].flat()),
+    offset: 1,
+    published: 0.00555,
+  },
+};

@@ -1,0 +1,105 @@
+import { chooseDevice } from '@kolmo/kernel';
+import { refuse } from '@kolmo/kernel/errors';
+import { validate } from '@kolmo/market';
+import { cosine, layoutOf, mlp, train, trainGaussNewton } from '@kolmo/nn';
+import { DEFAULT_SEED, runFields, runOptionsOf } from '@kolmo/sde/engine';
+import * as z from 'zod';
+import { isWithin } from '../accuracy.js';
+import { roundSeed } from '../sampling.js';
+import { networkFields, toleranceField } from '../settings.js';
+import { Examination, requestFields, type PdeResult, type Request, type Stage } from '../task.js';
+import { CHECK_PATHS, residualCheck } from './check.js';
+import { equationOf, galerkinFields, MOST_EXACT_DIMENSIONS, type Galerkin } from './equation.js';
+import { objectiveOf, residualsOf } from './losses.js';
+import { approximator, inputCount, isStochastic, unitParameters, type Fit } from './model.js';
+import { unitsOf } from './sites.js';
+
+const methodSchema = z.strictObject({
+  type: z.enum(['gauss-newton', 'adam']).optional(),
+  tolerance: toleranceField,
+  rounds: z.int().min(1).max(100).optional(),
+  ...networkFields,
+});
+export type GalerkinMethod = z.infer<typeof methodSchema>;
+
+export interface GalerkinRequest extends Galerkin, Request {
+  readonly method?: GalerkinMethod | undefined;
+}
+
+export type GalerkinResult = PdeResult<{ type: 'gauss-newton' | 'adam'; hidden: readonly number[] }>;
+
+const requestSchema = z.strictObject({ ...galerkinFields, ...requestFields, ...runFields, method: methodSchema.optional() });
+
+const TOLERANCE = 2e-3;
+const CHECKED_POINTS = 32;
+/** A round of Gauss-Newton takes so many steps on one set of sites, with so many sites for each weight. */
+const [ITERATIONS, SITES_PER_WEIGHT] = [Number(process.env.IT ?? 20), Number(process.env.SP ?? 16)];
+const MOST_WEIGHTS = 2000;
+/** About the operations of a solve, by which the device is chosen. */
+const WORK = 1e11;
+
+/** Solves a nonlinear, Hamilton-Jacobi-Bellman or free-boundary equation on a box, and estimates its error. */
+export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinResult> {
+  const checked = validate(requestSchema, request);
+  const given = z.object(galerkinFields).parse(checked);
+  const { seed = DEFAULT_SEED, method = {} } = checked;
+  const { onProgress, precision, ...plain } = runOptionsOf(request);
+  const equation = equationOf(given);
+  const examination = new Examination(given, equation.box, equation.forward, { ...request, seed }, CHECKED_POINTS);
+
+  const inputs = inputCount(equation);
+  const isLarge = isStochastic(equation) || method.type === 'adam' || inputs > 32;
+  const { hidden = isLarge ? [48, 48, 48] : [16, 16, 12], activation = process.env.ACT as 'silu' ?? 'silu' } = method;
+  const parts = { u: mlp({ inputs, hidden, activation, outputGain: 0.1 }) };
+  const weightCount = layoutOf(parts).size;
+  const canSolve = !isStochastic(equation) && weightCount <= MOST_WEIGHTS;
+  const { type = canSolve ? 'gauss-newton' : 'adam', tolerance = TOLERANCE, batch = 256, rate = 0.01 } = method;
+  if (type === 'gauss-newton' && !canSolve)
+    refuse('method.type', `"gauss-newton" takes up to ${MOST_EXACT_DIMENSIONS} dimensions and ${MOST_WEIGHTS} weights. Use "adam"`);
+  const { rounds = type === 'adam' ? 3 : 8, steps = type === 'adam' ? 2000 : 1000 } = method;
+
+  const units = await unitsOf(equation, seed, plain);
+  const options = { ...plain, device: chooseDevice(plain, WORK) };
+  const parameters = { ...equation.values, ...unitParameters(units) };
+  const objective = objectiveOf(equation, parts);
+  const residuals = type === 'gauss-newton' ? residualsOf(equation, parts) : undefined;
+  const check = residualCheck(equation, parts, examination, { ...options, precision: 'float64' });
+  const approximate = approximator(equation, parts);
+
+  const trainRound = async (round: number, start?: Float64Array): Promise<{ weights: Float64Array; sites: number }> => {
+    const progress = (done: { step: number; steps: number }): void => onProgress?.((round + done.step / done.steps) / rounds);
+    const common = { ...options, parameters, start, seed: roundSeed(seed, round), onProgress: progress };
+    if (residuals && round > 0) {
+      const rows = SITES_PER_WEIGHT * weightCount;
+      const settings = { rows, iterations: ITERATIONS, validation: { rows } };
+      return { ...(await trainGaussNewton(residuals, { ...common, ...settings })), sites: rows };
+    }
+    const schedule = { steps: steps * 2 ** Math.min(round, 3), rate: cosine(rate / 2 ** Math.min(round, 3)) };
+    return { ...(await train(objective, { ...common, ...schedule, batch, precision, clip: 10 })), sites: schedule.steps * batch };
+  };
+
+  const convergence: Stage[] = [];
+  const fits = [];
+  for (let round = 0, weights: Float64Array | undefined; round < rounds; round++) {
+    const trained = await trainRound(round, weights);
+    weights = trained.weights;
+    const fit: Fit = { ...units, parts, weights };
+    const [approximation, { runtime, ...reference }] = [approximate(fit), await check(fit)];
+    const samples = (convergence.at(-1)?.samples ?? 0) + trained.sites;
+    const stage = { name: round > 0 ? type : 'adam', samples, ...examination.judge(approximation, reference) };
+    convergence.push(stage);
+    fits.push({ stage, approximation, reference, runtime });
+    if (isWithin(stage, tolerance / 2)) break;
+  }
+  const { stage, reference, ...best } = fits.reduce((a, b) => (b.stage.relativeL2 < a.stage.relativeL2 ? b : a));
+  onProgress?.(1);
+  return examination.resultOf({
+    ...best,
+    reference: { ...reference, against: 'residual', paths: CHECK_PATHS },
+    tolerance,
+    method: { type, hidden },
+    chosen: stage.name,
+    convergence,
+    warnings: [],
+  });
+}

@@ -1,0 +1,29 @@
+import { drawUniform, loop, mul, randomStream, scatter, sub, unset, type Expr } from '@kolmo/kernel';
+import { mean, rootMeanSquare } from '@kolmo/math';
+
+/** Numbers drawn for one purpose are independent of those for another. */
+export const STREAMS = { points: 0, paths: 1, check: 2, control: 3, times: 4, directions: 5 } as const;
+
+/** The row's own uniform point of [-1, 1] in each coordinate. */
+export function drawUnit(size: number, stream: number = STREAMS.points): Expr {
+  return loop({
+    count: size,
+    state: { stream: randomStream({ stream }), unit: unset(size) },
+    step(state, k) {
+      const [share, next] = drawUniform(state.stream);
+      return { stream: next, unit: scatter(state.unit, k, sub(mul(2, share), 1)) };
+    },
+  }).unit;
+}
+
+/** The power of two at or below `value`, within limits that are powers of two. */
+export const powerOfTwo = (value: number, least: number, most: number): number =>
+  Math.min(Math.max(2 ** Math.floor(Math.log2(value)), least), most);
+
+/** Each round of training has draws of its own. */
+export const roundSeed = (seed: number, round: number): number => seed ^ (round << 24);
+
+export function deviationOf(values: Float64Array): number {
+  const level = mean(values);
+  return rootMeanSquare(values.map((value) => value - level));
+}

@@ -21,6 +21,8 @@ export interface Accuracy {
 }
 
 export interface Validation extends Accuracy {
+  /** The largest relative error at the middle of the box and at its lowest and highest x. */
+  readonly atLandmarks: number;
   /** `simulation`: new paths. `residual`: the equation's residual, added up along new paths. */
   readonly against: 'exact' | 'simulation' | 'residual';
   readonly points: number;

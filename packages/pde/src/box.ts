@@ -83,7 +83,8 @@ export class Box {
     }
     this.parameters = standIns;
     this.size = this.low.length;
-    if (this.size > MOST_INPUTS) refuse('ranges', `make ${this.size} inputs, and the limit is ${MOST_INPUTS}`);
+    if (this.size > MOST_INPUTS)
+      refuse('ranges', `make ${this.size} inputs, and the limit is ${MOST_INPUTS}`);
     this.#time = this.names.indexOf('t');
     const [from, to] = [this.low, this.high].map((corner) => corner.map((end, i) => this.#warp(end, i)));
     this.#centre = from.map((end, i) => (end + to[i]) / 2);
@@ -157,7 +158,10 @@ export class Box {
     });
     if (outside < 0) return inputs;
     const range = `[${this.low[outside]}, ${this.high[outside]}]`;
-    return refuse(field, `has ${this.names[outside]} = ${quote(inputs[outside])}, outside its range ${range}`);
+    return refuse(
+      field,
+      `has ${this.names[outside]} = ${quote(inputs[outside])}, outside its range ${range}`,
+    );
   }
 
   pointOf(inputs: readonly number[]): NamedPoint & { readonly x: readonly number[] } {

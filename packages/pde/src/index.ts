@@ -6,5 +6,10 @@ export { solveKolmogorov, type KolmogorovRequest, type KolmogorovResult } from '
 export type { PdeSolution } from './solution.js';
 export type { Estimate, PdeResult, Stage } from './task.js';
 export type { Galerkin } from './galerkin/equation.js';
-export { solveGalerkin, type GalerkinMethod, type GalerkinRequest, type GalerkinResult } from './galerkin/solve.js';
+export {
+  solveGalerkin,
+  type GalerkinMethod,
+  type GalerkinRequest,
+  type GalerkinResult,
+} from './galerkin/solve.js';
 export { loadSolution, type LoadOptions } from './load.js';

@@ -42,31 +42,57 @@ async function open(model: ModelFile, given: unknown, options: LoadOptions): Pro
     const formulas = equationOf(equation);
     const scaling = validate(unitsSchema.extend({ parts: partsSchema }), model.scaling);
     const [centre, scales] = ['centre', 'scales'].map((name) => vectorOf(model, name, equation.dimension));
-    const fit = { ...scaling, centre, scales, weights: vectorOf(model, 'weights', layoutOf(scaling.parts).size) };
+    const fit = {
+      ...scaling,
+      centre,
+      scales,
+      weights: vectorOf(model, 'weights', layoutOf(scaling.parts).size),
+    };
     return { equation, box: formulas.box, approximation: galerkinApproximator(formulas, scaling.parts)(fit) };
   }
   const equation = validate(z.strictObject(kolmogorovFields), given);
   const box = new Box(equation);
   if (model.kind === REGRESSION_KIND) {
     const head = validate(z.looseObject({ kind: z.string() }), model.scaling);
-    const surrogate = await loadSurrogate(encodeModel({ ...head, tensors: model.tensors }), { ...options, name: 'its learner' });
+    const surrogate = await loadSurrogate(encodeModel({ ...head, tensors: model.tensors }), {
+      ...options,
+      name: 'its learner',
+    });
     return { equation, box, approximation: fromSurrogate(box, surrogate) };
   }
-  const schema = unitsSchema.extend({ constant: z.number(), gain: z.number().default(1), parts: partsSchema.optional() });
+  const schema = unitsSchema.extend({
+    constant: z.number(),
+    gain: z.number().default(1),
+    parts: partsSchema.optional(),
+  });
   const { parts, gain, ...scaling } = validate(schema, model.scaling);
   const { size } = box;
   const fit = {
     ...scaling,
-    quadratic: model.tensors.linear && { linear: vectorOf(model, 'linear', size), hessian: vectorOf(model, 'hessian', size ** 2) },
-    network: parts && { parts, gain, scales: vectorOf(model, 'scales', size), weights: vectorOf(model, 'weights', layoutOf(parts).size) },
+    quadratic: model.tensors.linear && {
+      linear: vectorOf(model, 'linear', size),
+      hessian: vectorOf(model, 'hessian', size ** 2),
+    },
+    network: parts && {
+      parts,
+      gain,
+      scales: vectorOf(model, 'scales', size),
+      weights: vectorOf(model, 'weights', layoutOf(parts).size),
+    },
   };
   return { equation, box, approximation: approximator(size, fit)(fit) };
 }
 
 /** Reads a saved solution from its bytes or, in Node, from a path. */
-export async function loadSolution(file: string | Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<PdeSolution> {
+export async function loadSolution(
+  file: string | Uint8Array | ArrayBuffer,
+  options: LoadOptions = {},
+): Promise<PdeSolution> {
   const name = typeof file === 'string' ? file : 'The model file';
-  const model = decodeModel(typeof file === 'string' ? await readFileLimited(file, MODEL_LIMITS.bytes) : file, name);
+  const model = decodeModel(
+    typeof file === 'string' ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
+    name,
+  );
   if (![KOLMOGOROV_KIND, REGRESSION_KIND, GALERKIN_KIND].includes(model.kind))
     throw new InputError(`${name} holds a model of kind ${quote(model.kind)}, not the solution of a PDE.`);
   try {
@@ -74,7 +100,8 @@ export async function loadSolution(file: string | Uint8Array | ArrayBuffer, opti
     const { equation, box, approximation } = await open(model, details.equation, options);
     return new PdeSolution(box, approximation, { equation, seed, validation });
   } catch (cause) {
-    if (cause instanceof InputError) throw new InputError(`${name} cannot be read: ${cause.message}`, {}, { cause });
+    if (cause instanceof InputError)
+      throw new InputError(`${name} cannot be read: ${cause.message}`, {}, { cause });
     throw cause;
   }
 }

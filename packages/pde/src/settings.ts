@@ -7,6 +7,10 @@ export const networkFields = {
   /** Both solvers differentiate the network, so these are the smooth ones. */
   activation: z.enum(['silu', 'softplus', 'tanh', 'gelu', 'sin']).optional(),
   steps: z.int().min(1).max(1e8).optional(),
-  batch: z.int().min(2).max(2 ** 20).optional(),
+  batch: z
+    .int()
+    .min(2)
+    .max(2 ** 20)
+    .optional(),
   rate: z.number().positive().max(1).optional(),
 };

@@ -1,14 +1,12 @@
-// What both solvers are asked, where they are checked, and what they give back.
-import { scalarFormula, type Forward } from '@kolmo/bsde/forward';
+// What both solvers are asked, and what they give back.
 import type { RunOptions, Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
-import { seededUniform } from '@kolmo/math/seeded';
 import type { Formula } from '@kolmo/sde';
 import { formulaSchema } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import { accuracyOf, isWithin, partOf, type Accuracy, type Reference, type Validation } from './accuracy.js';
-import { pointSchema, type Box, type NamedPoint, type OnBox, type Point } from './box.js';
-import { evaluatorOf, PdeSolution, type Approximation } from './solution.js';
+import type { Accuracy, Reference, Validation } from './accuracy.js';
+import { pointSchema, type NamedPoint, type Point } from './box.js';
+import type { Approximation, PdeSolution } from './solution.js';
 
 export interface Request extends RunOptions {
   /** Points at which to give the value. */
@@ -19,8 +17,6 @@ export interface Request extends RunOptions {
 }
 
 const MOST_POINTS = 100_000;
-/** This many of `evaluateAt` get a check of their own. */
-const MOST_CHECKED = 64;
 
 export const requestFields = {
   evaluateAt: z.array(pointSchema).max(MOST_POINTS).optional(),
@@ -29,9 +25,12 @@ export const requestFields = {
 };
 
 export interface Estimate {
+  /** `fitted`, unless a simulation from this point showed that to be beyond the tolerance: then the simulation's. */
   readonly value: number;
   /** Its distance from `check` plus that one's standard error, or else the root mean square error over the box. */
   readonly error: number;
+  /** What `solution` gives. */
+  readonly fitted: number;
   readonly check?: { readonly value: number; readonly standardError: number };
 }
 
@@ -61,81 +60,13 @@ export interface PdeResult<Method> extends Estimate {
   readonly runtime: Runtime;
 }
 
-export interface Outcome<Method>
-  extends Pick<PdeResult<Method>, 'method' | 'tolerance' | 'chosen' | 'convergence' | 'warnings' | 'runtime'> {
+export interface Outcome<Method> extends Pick<
+  PdeResult<Method>,
+  'method' | 'tolerance' | 'chosen' | 'convergence' | 'warnings' | 'runtime'
+> {
   readonly approximation: Approximation;
   /** At each of the checked points. */
   readonly reference: Reference & Pick<Validation, 'against' | 'paths'>;
-}
-
-/** The checked points: the middle, those asked for, some to make choices on, and as many to report on. */
-export class Examination {
-  readonly units: Float64Array;
-  readonly count: number;
-  readonly choosing: readonly [number, number];
-  readonly #asked: number[][];
-  readonly #exact: Float64Array | undefined;
-
-  constructor(
-    private readonly equation: OnBox,
-    private readonly box: Box,
-    forward: Forward,
-    { evaluateAt = [], exact, seed }: Request & { readonly seed: number },
-    private readonly perUse: number,
-  ) {
-    this.seed = seed;
-    this.#asked = [box.middle, ...evaluateAt.map((point, k) => box.read(point, `evaluateAt[${k}]`))];
-    const own = this.#asked.slice(0, MOST_CHECKED + 1);
-    const uniform = seededUniform(seed ^ 0x5bd1e995);
-    const drawn = Array.from({ length: 2 * perUse }, () => box.atShares(box.low.map(() => uniform())));
-    this.units = box.unitsOf([...own, ...drawn]);
-    this.count = own.length + drawn.length;
-    this.choosing = [own.length, own.length + perUse];
-    if (exact === undefined) return;
-    const known = evaluatorOf(box.size, (unit) => {
-      const { x, t, bound } = box.place(unit);
-      return bound(scalarFormula(exact, { ...forward.scope, t, x }, 'exact'), t, x);
-    });
-    this.#exact = known({ ...forward.values, ...box.values }).values(this.units);
-    if (!this.#exact.every(Number.isFinite)) refuse('exact', 'is not finite at some points of the box');
-  }
-
-  readonly seed: number;
-
-  /** The accuracy on the points that make the choices. */
-  judge(approximation: Pick<Approximation, 'values'>, reference: Reference): Accuracy {
-    const [from, to] = this.choosing.map((row) => row * this.box.size);
-    return accuracyOf(approximation.values(this.units.subarray(from, to)), partOf(reference, this.choosing));
-  }
-
-  resultOf<Method>({ approximation, reference, ...outcome }: Outcome<Method>): PdeResult<Method> {
-    const { box, equation, seed } = this;
-    const check = this.#exact
-      ? ({ values: this.#exact, standardErrors: new Float64Array(this.count), against: 'exact', paths: 0 } as const)
-      : reference;
-    const [checked, from] = this.choosing;
-    const found = approximation.values(this.units.subarray(from * box.size));
-    const validation = {
-      ...accuracyOf(found, partOf(check, [from])),
-      against: check.against,
-      points: this.perUse,
-      paths: check.paths,
-    };
-    const estimates = Array.from(approximation.values(box.unitsOf(this.#asked)), (value, k): Estimate => {
-      if (k >= checked) return { value, error: validation.rmse };
-      const [other, standardError] = [check.values[k], check.standardErrors[k]];
-      return { value, error: Math.abs(value - other) + standardError, check: { value: other, standardError } };
-    });
-    return {
-      ...estimates[0],
-      points: estimates.slice(1).map((estimate, k) => ({ at: box.pointOf(this.#asked[k + 1]), ...estimate })),
-      validation,
-      converged: isWithin(validation, outcome.tolerance),
-      ...outcome,
-      seed,
-      solution: new PdeSolution(box, approximation, { equation, seed, validation }),
-    };
-  }
 }
 
 export function refuseNotFinite(what: string): never {

@@ -14,6 +14,7 @@ import { learnedPricerCases } from './learned-pricer.js';
 import { mlpCases } from './mlp.js';
 import { modelCases } from './models.js';
 import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
+import { pdeCases } from './pde.js';
 import { sobolBasket } from './sobol.js';
 import { swaptionCases } from './swaption-calibration.js';
 import { stoppingCases } from './stopping.js';
@@ -40,6 +41,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...mlpCases,
   ...denseCases,
   ...bsdeCases,
+  ...pdeCases,
   ...modelCases,
   ...learnedPricerCases,
   ...stoppingCases,

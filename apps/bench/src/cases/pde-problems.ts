@@ -15,7 +15,8 @@ export interface Problem {
 }
 
 const cdfKernel = defineKernel({ outputs: { p: normalCdf(column('z')) } });
-const cdfs = (z: readonly number[]): Float64Array => runSync(cdfKernel, { rows: z.length, columns: { z } }).outputs.p;
+const cdfs = (z: readonly number[]): Float64Array =>
+  runSync(cdfKernel, { rows: z.length, columns: { z } }).outputs.p;
 const squares = (x: readonly number[]): number => x.reduce((total, value) => total + value ** 2, 0);
 
 const volatilities = Array.from({ length: 100 }, (_, i) => 0.1 + (i + 1) / 200);
@@ -30,11 +31,17 @@ const assets = {
 } as const;
 
 /** The discounted integral, over levels s from e^from to e^to, of the chance that some asset's score fails. */
-function overLevels(x: readonly number[], [from, to]: readonly number[], score: (standard: number) => number): number {
+function overLevels(
+  x: readonly number[],
+  [from, to]: readonly number[],
+  score: (standard: number) => number,
+): number {
   const { nodes, weights } = gaussLegendre(64, from, to);
   const levels = Array.from(nodes);
   const means = x.map((spot, i) => Math.log(spot) - 0.05 - volatilities[i] ** 2 / 2);
-  const chances = cdfs(levels.flatMap((level) => means.map((mean, i) => score((level - mean) / volatilities[i]))));
+  const chances = cdfs(
+    levels.flatMap((level) => means.map((mean, i) => score((level - mean) / volatilities[i]))),
+  );
   const total = levels.reduce((sum, level, k) => {
     const all = chances.subarray(k * x.length, (k + 1) * x.length).reduce((a, b) => a * b);
     return sum + weights[k] * Math.exp(level) * (1 - all);
@@ -45,7 +52,8 @@ function overLevels(x: readonly number[], [from, to]: readonly number[], score: 
 function putOnMinimum({ x }: Point): number {
   const { nodes, weights } = gaussHermite(32);
   const range = [Math.log(110) - 5, Math.log(110)];
-  const given = (common: number): number => overLevels(x, range, (standard) => common - Math.SQRT2 * standard);
+  const given = (common: number): number =>
+    overLevels(x, range, (standard) => common - Math.SQRT2 * standard);
   return nodes.reduce((total, node, k) => total + weights[k] * given(node), 0);
 }
 

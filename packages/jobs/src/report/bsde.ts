@@ -1,25 +1,13 @@
 import type { Bsde, BsdeResult, BsdeSolution } from '@kolmo/bsde';
 import { bsdeFacts, bsdeTables, bsdeWarnings, usesNetworks } from '../summary/bsde.js';
 import { counted, significant } from '../summary/format.js';
-import type { Grid } from '../summary/section.js';
 import { chart, COLOURS, quantity, WIDTH, type Panel } from './chart.js';
+import { equationTable } from './equation.js';
 import type { Markup } from './html.js';
 import { baseName, figure, page, sections, tiles } from './page.js';
 
 const SIZE = { width: WIDTH.half - 30, height: 260 };
 const [CURVE_POINTS, CURVE_TIMES] = [81, [0, 0.25, 0.5, 0.75, 1]];
-const FORMULAS = ['drift', 'diffusion', 'driver', 'terminal', 'obstacle'] as const;
-
-function equationTable(equation: Bsde): Grid {
-  const given = [
-    ...FORMULAS.map((name) => [name, equation[name]] as const),
-    ...Object.entries(equation.parameters ?? {}),
-  ];
-  const rows = given.flatMap(([name, value]) =>
-    value === undefined ? [] : [[name, [value].flat().join(', ')]],
-  );
-  return { title: 'Equation', header: ['Name', 'Value'], textColumns: [0, 1], rows };
-}
 
 async function convergenceFigure(result: BsdeResult): Promise<Markup> {
   const { method, tolerance } = result;

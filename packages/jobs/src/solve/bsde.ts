@@ -1,20 +1,10 @@
 import { solveBsde, type BsdeRequest } from '@kolmo/bsde';
-import { refuse } from '@kolmo/kernel/errors';
-import { during } from '../options.js';
 import { describeBsde } from '../summary/bsde.js';
+import { requestOf } from './request.js';
 import type { Solver } from './solver.js';
 
-/** `solveBsde` takes these from its caller, and a job from the command line. */
-const RUN_FIELDS = ['device', 'threads', 'executor', 'signal', 'onProgress', 'needsSolution'];
-
 export const solve: Solver = async (job, options) => {
-  for (const field of RUN_FIELDS.filter((name) => name in job)) refuse(field, 'is not a field of a job');
-  const request = {
-    ...job,
-    ...during('Solving', options),
-    seed: options.seed ?? job.seed,
-    needsSolution: options.needsSolution,
-  } as BsdeRequest;
+  const request = { ...requestOf(job, options), needsSolution: options.needsSolution } as BsdeRequest;
   const found = await solveBsde(request);
   const { solution, ...result } = found;
   return {

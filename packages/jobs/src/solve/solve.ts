@@ -11,6 +11,8 @@ export type { Solved, SolveOptions } from './solver.js';
 /** Each loads when a job of its type runs. */
 const SOLVERS: Readonly<Record<string, () => Promise<{ solve: Solver }>>> = {
   bsde: () => import('./bsde.js'),
+  kolmogorov: () => import('./pde.js'),
+  galerkin: () => import('./pde.js'),
   switching: () => import('./control.js'),
   storage: () => import('./control.js'),
   impulse: () => import('./control.js'),

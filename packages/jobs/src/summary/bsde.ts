@@ -13,7 +13,7 @@ export const METHOD_NAMES: Readonly<Record<BsdeResult['method']['type'], string>
 
 const MOST_COORDINATES = 5;
 
-function vector(values: readonly number[]): string {
+export function vector(values: readonly number[]): string {
   const shown = values.slice(0, MOST_COORDINATES).map((value) => significant(value, 4));
   return values.length > shown.length ? `${shown.join(', ')}, …` : shown.join(', ');
 }

@@ -1,15 +1,49 @@
 // A small residual does not prove a small error, so the error itself is estimated. To first order it solves the
 // equation linearised at the fit, with the residual as its source, and Feynman and Kac give that as a mean over paths.
 // For a control or stopping problem this is the value of the fit's own policy, less the fit.
-import { add, and, defineKernel, div, drawNormals, drawUniform, exp, gather, gradient, gt, independent } from '@kolmo/kernel';
-import { iota, le, loop, max, min, mul, neg, parameter, randomStream, row, run, select, slice, sqrt, square } from '@kolmo/kernel';
-import { bits, seedParameters, sub, toExpr, type Expr, type Kernel, type RunOptions, type Runtime } from '@kolmo/kernel';
+import {
+  add,
+  defineKernel,
+  div,
+  drawNormals,
+  drawUniform,
+  exp,
+  gather,
+  gradient,
+  independent,
+} from '@kolmo/kernel';
+import {
+  iota,
+  loop,
+  max,
+  min,
+  mul,
+  parameter,
+  randomStream,
+  row,
+  run,
+  select,
+  slice,
+  sqrt,
+  square,
+} from '@kolmo/kernel';
+import {
+  bits,
+  seedParameters,
+  sub,
+  toExpr,
+  type Expr,
+  type Kernel,
+  type RunOptions,
+  type Runtime,
+} from '@kolmo/kernel';
 import { bind, parametersOf, type BoundNetwork } from '@kolmo/nn';
 import type { Reference } from '../accuracy.js';
 import { STREAMS } from '../sampling.js';
-import { refuseNotFinite, type Examination } from '../task.js';
+import type { Examination } from '../examination.js';
+import { refuseNotFinite } from '../task.js';
 import type { Equation, Site } from './equation.js';
-import { OBSTACLE_WEIGHT, paidAt } from './losses.js';
+import { isStopping, paidAt } from './losses.js';
 import { jetsAt, startOf, unitParameters, valueAt, type Fit } from './model.js';
 
 const STEPS = 48;
@@ -21,7 +55,8 @@ function linearised(equation: Equation, u: BoundNetwork, site: Site, substream: 
   const { dimension } = equation.forward;
   const [jet] = jetsAt(equation, u, site, [randomStream({ stream: STREAMS.directions, substream })]);
   const [value, slopes] = [independent(jet.value), independent(jet.slopes)];
-  const hessian = equation.usesHessian && 'hessian' in jet.second ? independent(jet.second.hessian) : undefined;
+  const hessian =
+    equation.usesHessian && 'hessian' in jet.second ? independent(jet.second.hessian) : undefined;
   const left = equation.operator(site, { ...jet, value, slopes, second: hessian ? { hessian } : jet.second });
   const { value: residual, gradient: by } = gradient(left, [value, slopes, ...(hessian ? [hessian] : [])]);
   const diffusion = hessian
@@ -33,7 +68,11 @@ function linearised(equation: Equation, u: BoundNetwork, site: Site, substream: 
 function kernelOf(equation: Equation, parts: Fit['parts'], count: number): Kernel {
   const { box, forward, obstacle } = equation;
   const { u } = bind(parts);
-  const unit = slice(parameter('check.units', count * box.size), mul(bits.shiftRight(row(), PATH_BITS), box.size), box.size);
+  const unit = slice(
+    parameter('check.units', count * box.size),
+    mul(bits.shiftRight(row(), PATH_BITS), box.size),
+    box.size,
+  );
   const start = startOf(equation, unit);
   const { place } = start;
   // Each path has its own offset among times that crowd towards the horizon, so no time escapes the check.
@@ -57,9 +96,13 @@ function kernelOf(equation: Equation, parts: Fit['parts'], count: number): Kerne
       };
       if (!obstacle) return onward;
       const above = sub(here.value, obstacle(site));
-      const stops = and(le(mul(OBSTACLE_WEIGHT, above), neg(mul(parameter('horizon'), here.residual))), gt(weight, 0));
+      const stops = isStopping(equation, above, here.residual);
       const stopped = sub(error, mul(weight, above));
-      return { ...onward, weight: select(stops, 0, onward.weight), error: select(stops, stopped, onward.error) };
+      return {
+        ...onward,
+        weight: select(stops, 0, onward.weight),
+        error: select(stops, stopped, onward.error),
+      };
     },
   });
   const last = { place, t: parameter('horizon'), state: end.state };
@@ -78,12 +121,18 @@ export function residualCheck(
   return async (fit) => {
     const given = { ...equation.values, ...seedParameters(seed), 'check.units': units };
     const parameters = { ...given, ...unitParameters(fit), ...parametersOf(fit) };
-    const { sums, runtime } = await run(kernel, { rows: count * CHECK_PATHS, groupRows: CHECK_PATHS, parameters }, options);
+    const { sums, runtime } = await run(
+      kernel,
+      { rows: count * CHECK_PATHS, groupRows: CHECK_PATHS, parameters },
+      options,
+    );
     const errors = sums.error.map((sum) => sum / CHECK_PATHS);
     if (!errors.every(Number.isFinite)) refuseNotFinite('residuals');
     return {
       values: errors.map((error, k) => sums.fitted[k] / CHECK_PATHS + error),
-      standardErrors: errors.map((error, k) => Math.sqrt(Math.max(sums.squares[k] / CHECK_PATHS - error ** 2, 0) / (CHECK_PATHS - 1))),
+      standardErrors: errors.map((error, k) =>
+        Math.sqrt(Math.max(sums.squares[k] / CHECK_PATHS - error ** 2, 0) / (CHECK_PATHS - 1)),
+      ),
       runtime,
     };
   };

@@ -1,7 +1,21 @@
 // ∂u/∂t + drift · ∇u + tr(covariance ∇²u) / 2 + driver = 0, with u = terminal at the horizon and u ≥ obstacle.
 import { bsdeFields, equationOf as bsdeOf, type Bsde, type Equation as Formulas } from '@kolmo/bsde/equation';
 import type { Forward } from '@kolmo/bsde/forward';
-import { add, div, dot, eq, floor, gather, iota, mul, parameter, select, sub, toInt, toReal } from '@kolmo/kernel';
+import {
+  add,
+  div,
+  dot,
+  eq,
+  floor,
+  gather,
+  iota,
+  mul,
+  parameter,
+  select,
+  sub,
+  toInt,
+  toReal,
+} from '@kolmo/kernel';
 import type { Expr } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import * as z from 'zod';
@@ -54,7 +68,10 @@ export function equationOf(given: Galerkin): Equation {
   const formulas = bsdeOf({ ...given, type: 'bsde', parameters: box.parameters, x0 });
   const { forward, usesHessian, obstacle } = formulas;
   if (usesHessian && dimension > MOST_EXACT_DIMENSIONS)
-    refuse('driver', `may use gamma or hessian in up to ${MOST_EXACT_DIMENSIONS} dimensions, got ${dimension}`);
+    refuse(
+      'driver',
+      `may use gamma or hessian in up to ${MOST_EXACT_DIMENSIONS} dimensions, got ${dimension}`,
+    );
 
   const coefficients: Equation['coefficients'] = ({ place, t, state }) => {
     const { drift, diffusion } = forward.coefficients(t, state);
@@ -71,19 +88,33 @@ export function equationOf(given: Galerkin): Equation {
     box,
     forward,
     usesHessian,
-    values: { ...forward.values, ...box.values, ...(hasMatrix && { 'correlation.matrix': forward.correlation }) },
+    values: {
+      ...forward.values,
+      ...box.values,
+      ...(hasMatrix && { 'correlation.matrix': forward.correlation }),
+    },
     coefficients,
     terminal: ({ place, state }) => place.bound(formulas.terminal(forward.pointOf(state)), state),
-    obstacle: obstacle && (({ place, t, state }) => place.bound(obstacle(t, forward.pointOf(state)), t, state)),
+    obstacle:
+      obstacle && (({ place, t, state }) => place.bound(obstacle(t, forward.pointOf(state)), t, state)),
     operator(site, { value, byTime, slopes, second }) {
       const { place, t, state } = site;
       const { drift, diffusion } = coefficients(site);
       const x = forward.pointOf(state);
       let hessian = 'hessian' in second ? second.hessian : undefined;
-      const trace = 'trace' in second ? second.trace : dot(mul(pairs(diffusion), correlation), second.hessian);
-      if (hessian && forward.isLogarithmic) hessian = div(sub(hessian, mul(identity, gather(slopes, rows))), pairs(x));
+      const trace =
+        'trace' in second ? second.trace : dot(mul(pairs(diffusion), correlation), second.hessian);
+      if (hessian && forward.isLogarithmic)
+        hessian = div(sub(hessian, mul(identity, gather(slopes, rows))), pairs(x));
       const exposure = mul(diffusion, slopes);
-      const driver = place.bound(formulas.driver({ t, x, y: value, z: exposure, hessian }), t, x, value, exposure, hessian ?? 0);
+      const driver = place.bound(
+        formulas.driver({ t, x, y: value, z: exposure, hessian }),
+        t,
+        x,
+        value,
+        exposure,
+        hessian ?? 0,
+      );
       return add(byTime, dot(drift, slopes), mul(0.5, trace), driver);
     },
   };

@@ -1,11 +1,36 @@
 // The network as a function of time and state, and its derivatives.
-import { add, concat, derivative, div, dot, drawNormals, eq, gradient, gt, independent, iota } from '@kolmo/kernel';
-import { max, mul, parameter, select, square, sub, type Call, type Expr, type RandomStream } from '@kolmo/kernel';
+import {
+  add,
+  concat,
+  derivative,
+  div,
+  dot,
+  drawNormals,
+  eq,
+  gradient,
+  gt,
+  independent,
+  iota,
+} from '@kolmo/kernel';
+import {
+  max,
+  mul,
+  parameter,
+  select,
+  sqrt,
+  square,
+  sub,
+  type Call,
+  type Expr,
+  type RandomStream,
+} from '@kolmo/kernel';
 import { bind, parametersOf, type BoundNetwork, type Model, type Network } from '@kolmo/nn';
 import { evaluatorOf, type Approximation } from '../solution.js';
 import { MOST_EXACT_DIMENSIONS, type Equation, type Jet, type Site } from './equation.js';
 
 export const GALERKIN_KIND = 'pde-galerkin';
+/** Keeps the derivative by time finite at the horizon. */
+const TIME_OFFSET = 0.01;
 
 /** The network's inputs are the state less `centre`, times `scales`; u is `level` plus `spread` times its output. */
 export interface Units {
@@ -17,7 +42,12 @@ export interface Units {
 
 export type Fit = Units & Model<{ u: Network }>;
 
-export const unitParameters = ({ centre, scales, level, spread }: Units): NonNullable<Call['parameters']> => ({
+export const unitParameters = ({
+  centre,
+  scales,
+  level,
+  spread,
+}: Units): NonNullable<Call['parameters']> => ({
   'fit.centre': centre,
   'fit.scales': scales,
   'fit.level': level,
@@ -33,8 +63,12 @@ export function inputCount(equation: Equation): number {
 }
 
 export function valueAt(equation: Equation, u: BoundNetwork, { place, t, state }: Site): Expr {
-  const standard = mul(sub(state, parameter('fit.centre', state.length)), parameter('fit.scales', state.length));
-  const time = sub(div(mul(3, t), parameter('horizon')), 1.5);
+  const standard = mul(
+    sub(state, parameter('fit.centre', state.length)),
+    parameter('fit.scales', state.length),
+  );
+  // A kink at the horizon spreads as the root of the remaining time.
+  const time = sub(mul(3, sqrt(add(sub(1, div(t, parameter('horizon'))), TIME_OFFSET))), 1.5);
   const inputs = isStochastic(equation)
     ? [time, mul(standard, state.length ** -0.25), mul(sub(square(standard), 1), state.length ** -0.25 / 2)]
     : [time, standard];
@@ -42,7 +76,12 @@ export function valueAt(equation: Equation, u: BoundNetwork, { place, t, state }
 }
 
 /** One jet with an exact Hessian, or in many dimensions one for each stream, with an unbiased trace. */
-export function jetsAt(equation: Equation, u: BoundNetwork, site: Site, streams: readonly RandomStream[]): Jet[] {
+export function jetsAt(
+  equation: Equation,
+  u: BoundNetwork,
+  site: Site,
+  streams: readonly RandomStream[],
+): Jet[] {
   const { dimension, mix } = equation.forward;
   const [t, state] = [independent(site.t), independent(site.state)];
   const { value, gradient: first } = gradient(valueAt(equation, u, { ...site, t, state }), { t, state });
@@ -75,7 +114,10 @@ export function approximator(equation: Equation, parts: Fit['parts']): (fit: Fit
   });
   return (fit) => {
     const { centre, scales, weights, level, spread } = fit;
-    const tensors = Object.entries({ centre, scales, weights }).map(([name, data]) => [name, { shape: [data.length], data }]);
+    const tensors = Object.entries({ centre, scales, weights }).map(([name, data]) => [
+      name,
+      { shape: [data.length], data },
+    ]);
     return {
       ...evaluator({ ...equation.values, ...unitParameters(fit), ...parametersOf(fit) }),
       saved: { kind: GALERKIN_KIND, scaling: { level, spread, parts }, tensors: Object.fromEntries(tensors) },

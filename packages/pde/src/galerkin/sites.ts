@@ -1,6 +1,27 @@
 // Where the equation is enforced. It has no boundary, so that is wherever paths from the box may go.
-import { add, defineKernel, div, drawNormals, drawUniform, loop, lt, min, mul, parameter } from '@kolmo/kernel';
-import { randomStream, run, seedParameters, select, sqrt, square, sub, type Expr, type RunOptions } from '@kolmo/kernel';
+import {
+  add,
+  defineKernel,
+  div,
+  drawNormals,
+  drawUniform,
+  loop,
+  lt,
+  min,
+  mul,
+  parameter,
+} from '@kolmo/kernel';
+import {
+  randomStream,
+  run,
+  seedParameters,
+  select,
+  sqrt,
+  square,
+  sub,
+  type Expr,
+  type RunOptions,
+} from '@kolmo/kernel';
 import { mean } from '@kolmo/math';
 import { deviationOf, drawUnit, STREAMS } from '../sampling.js';
 import { refuseNotFinite } from '../task.js';
@@ -31,7 +52,11 @@ export function drawSite(equation: Equation, isEnd: Expr | boolean): Site {
     state: { stream: randomStream({ stream: STREAMS.paths }), state: first },
     step(now, k) {
       const [normals, next] = drawNormals(now.stream, forward.dimension);
-      const { drift, diffusion } = equation.coefficients({ place, t: add(start, mul(k, dt)), state: now.state });
+      const { drift, diffusion } = equation.coefficients({
+        place,
+        t: add(start, mul(k, dt)),
+        state: now.state,
+      });
       const shock = mul(widening, sqrt(dt), forward.mix(normals));
       return { stream: next, state: add(now.state, mul(drift, dt), mul(diffusion, shock)) };
     },
@@ -45,8 +70,11 @@ export async function unitsOf(equation: Equation, seed: number, options: RunOpti
   const kernel = defineKernel({ outputs: { state: inner.state, terminal: equation.terminal(end) } });
   const call = { rows: PILOT_ROWS, parameters: { ...equation.values, ...seedParameters(seed) } };
   const { state, terminal } = (await run(kernel, call, { ...options, precision: 'float64' })).outputs;
-  if (![state, terminal].every((values) => values.every(Number.isFinite))) refuseNotFinite('states or terminal values');
-  const columns = Array.from({ length: dimension }, (_, i) => terminal.map((__, row) => state[row * dimension + i]));
+  if (![state, terminal].every((values) => values.every(Number.isFinite)))
+    refuseNotFinite('states or terminal values');
+  const columns = Array.from({ length: dimension }, (_, i) =>
+    terminal.map((__, row) => state[row * dimension + i]),
+  );
   const level = mean(terminal);
   return {
     centre: Float64Array.from(columns, (column) => mean(column)),

@@ -7,7 +7,8 @@ import * as z from 'zod';
 import { isWithin } from '../accuracy.js';
 import { roundSeed } from '../sampling.js';
 import { networkFields, toleranceField } from '../settings.js';
-import { Examination, requestFields, type PdeResult, type Request, type Stage } from '../task.js';
+import { Examination } from '../examination.js';
+import { requestFields, type PdeResult, type Request, type Stage } from '../task.js';
 import { CHECK_PATHS, residualCheck } from './check.js';
 import { equationOf, galerkinFields, MOST_EXACT_DIMENSIONS, type Galerkin } from './equation.js';
 import { objectiveOf, residualsOf } from './losses.js';
@@ -28,12 +29,19 @@ export interface GalerkinRequest extends Galerkin, Request {
 
 export type GalerkinResult = PdeResult<{ type: 'gauss-newton' | 'adam'; hidden: readonly number[] }>;
 
-const requestSchema = z.strictObject({ ...galerkinFields, ...requestFields, ...runFields, method: methodSchema.optional() });
+const requestSchema = z.strictObject({
+  ...galerkinFields,
+  ...requestFields,
+  ...runFields,
+  method: methodSchema.optional(),
+});
 
-const TOLERANCE = 2e-3;
+const TOLERANCE = 5e-3;
+/** Training ends when two rounds leave more than this share of the error. */
+const STALLED = 0.9;
 const CHECKED_POINTS = 32;
 /** A round of Gauss-Newton takes so many steps on one set of sites, with so many sites for each weight. */
-const [ITERATIONS, SITES_PER_WEIGHT] = [Number(process.env.IT ?? 20), Number(process.env.SP ?? 16)];
+const [ITERATIONS, SITES_PER_WEIGHT] = [20, 16];
 const MOST_WEIGHTS = 2000;
 /** About the operations of a solve, by which the device is chosen. */
 const WORK = 1e11;
@@ -45,17 +53,32 @@ export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinR
   const { seed = DEFAULT_SEED, method = {} } = checked;
   const { onProgress, precision, ...plain } = runOptionsOf(request);
   const equation = equationOf(given);
-  const examination = new Examination(given, equation.box, equation.forward, { ...request, seed }, CHECKED_POINTS);
+  const examination = new Examination(
+    given,
+    equation.box,
+    equation.forward,
+    { ...request, seed },
+    CHECKED_POINTS,
+  );
 
   const inputs = inputCount(equation);
   const isLarge = isStochastic(equation) || method.type === 'adam' || inputs > 32;
-  const { hidden = isLarge ? [48, 48, 48] : [16, 16, 12], activation = process.env.ACT as 'silu' ?? 'silu' } = method;
+  const { hidden = isLarge ? [48, 48, 48] : inputs > 2 ? [16, 16, 12] : [12, 12, 10], activation = 'silu' } =
+    method;
   const parts = { u: mlp({ inputs, hidden, activation, outputGain: 0.1 }) };
   const weightCount = layoutOf(parts).size;
   const canSolve = !isStochastic(equation) && weightCount <= MOST_WEIGHTS;
-  const { type = canSolve ? 'gauss-newton' : 'adam', tolerance = TOLERANCE, batch = 256, rate = 0.01 } = method;
+  const {
+    type = canSolve ? 'gauss-newton' : 'adam',
+    tolerance = TOLERANCE,
+    batch = 256,
+    rate = 0.01,
+  } = method;
   if (type === 'gauss-newton' && !canSolve)
-    refuse('method.type', `"gauss-newton" takes up to ${MOST_EXACT_DIMENSIONS} dimensions and ${MOST_WEIGHTS} weights. Use "adam"`);
+    refuse(
+      'method.type',
+      `"gauss-newton" takes up to ${MOST_EXACT_DIMENSIONS} dimensions and ${MOST_WEIGHTS} weights. Use "adam"`,
+    );
   const { rounds = type === 'adam' ? 3 : 8, steps = type === 'adam' ? 2000 : 1000 } = method;
 
   const units = await unitsOf(equation, seed, plain);
@@ -66,8 +89,12 @@ export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinR
   const check = residualCheck(equation, parts, examination, { ...options, precision: 'float64' });
   const approximate = approximator(equation, parts);
 
-  const trainRound = async (round: number, start?: Float64Array): Promise<{ weights: Float64Array; sites: number }> => {
-    const progress = (done: { step: number; steps: number }): void => onProgress?.((round + done.step / done.steps) / rounds);
+  const trainRound = async (
+    round: number,
+    start?: Float64Array,
+  ): Promise<{ weights: Float64Array; sites: number }> => {
+    const progress = (done: { step: number; steps: number }): void =>
+      onProgress?.((round + done.step / done.steps) / rounds);
     const common = { ...options, parameters, start, seed: roundSeed(seed, round), onProgress: progress };
     if (residuals && round > 0) {
       const rows = SITES_PER_WEIGHT * weightCount;
@@ -75,7 +102,10 @@ export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinR
       return { ...(await trainGaussNewton(residuals, { ...common, ...settings })), sites: rows };
     }
     const schedule = { steps: steps * 2 ** Math.min(round, 3), rate: cosine(rate / 2 ** Math.min(round, 3)) };
-    return { ...(await train(objective, { ...common, ...schedule, batch, precision, clip: 10 })), sites: schedule.steps * batch };
+    return {
+      ...(await train(objective, { ...common, ...schedule, batch, precision, clip: 10 })),
+      sites: schedule.steps * batch,
+    };
   };
 
   const convergence: Stage[] = [];
@@ -86,12 +116,19 @@ export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinR
     const fit: Fit = { ...units, parts, weights };
     const [approximation, { runtime, ...reference }] = [approximate(fit), await check(fit)];
     const samples = (convergence.at(-1)?.samples ?? 0) + trained.sites;
-    const stage = { name: round > 0 ? type : 'adam', samples, ...examination.judge(approximation, reference) };
+    const stage = {
+      name: round > 0 ? type : 'adam',
+      samples,
+      ...examination.judge(approximation, reference),
+    };
     convergence.push(stage);
     fits.push({ stage, approximation, reference, runtime });
-    if (isWithin(stage, tolerance / 2)) break;
+    const isStalled = round > 2 && stage.relativeL2 > STALLED * convergence[round - 2].relativeL2;
+    if (isWithin(stage, tolerance / 2) || (isStalled && method.rounds === undefined)) break;
   }
-  const { stage, reference, ...best } = fits.reduce((a, b) => (b.stage.relativeL2 < a.stage.relativeL2 ? b : a));
+  const { stage, reference, ...best } = fits.reduce((a, b) =>
+    b.stage.relativeL2 < a.stage.relativeL2 ? b : a,
+  );
   onProgress?.(1);
   return examination.resultOf({
     ...best,

@@ -4,7 +4,8 @@ import { chooseDevice, defineKernel, loop, mul, parameter, randomStream, run, sc
 import { slice, square, unset, type Expr, type Kernel, type Runtime } from '@kolmo/kernel';
 import { accuracyOf, type Reference } from '../accuracy.js';
 import { powerOfTwo, STREAMS } from '../sampling.js';
-import { refuseNotFinite, type Examination } from '../task.js';
+import type { Examination } from '../examination.js';
+import { refuseNotFinite } from '../task.js';
 import { standardised, type Labeller } from './labels.js';
 
 const FIRST_ROWS = 1024;
@@ -21,7 +22,11 @@ function kernelsOf({ equation, scheme }: Labeller, count: number): Record<'share
     const unit = slice(units, mul(point, size), size);
     return standardised(equation.draw(unit, randomStream({ stream }), { ...finer, antithetic: true }).payoff);
   };
-  const labels = loop({ count, state: unset(count), step: (all, k) => scatter(all, k, labelOf(k, STREAMS.check)) });
+  const labels = loop({
+    count,
+    state: unset(count),
+    step: (all, k) => scatter(all, k, labelOf(k, STREAMS.check)),
+  });
   const alone = labelOf(0, STREAMS.control);
   const products = mul(labels, labelOf(0, STREAMS.check));
   return {
@@ -64,6 +69,7 @@ export async function simulateCheck(
     });
     if (!values.every(Number.isFinite)) refuseNotFinite('payoffs');
     const reference = { values, standardErrors };
-    if (rows >= most || accuracyOf(values, reference).noise <= noise) return { ...reference, paths: 2 * rows, runtime };
+    if (rows >= most || accuracyOf(values, reference).noise <= noise)
+      return { ...reference, paths: 2 * rows, runtime };
   }
 }

@@ -1,6 +1,19 @@
 // u(t, x) = E[discounted terminal(X_T) + discounted running income | X_t = x], and one draw of that.
 import { forwardFields, forwardOf, scalarFormula, type Forward } from '@kolmo/bsde/forward';
-import { add, div, drawNormals, exp, loop, matVec, mul, neg, parameter, sqrt, sub, toExpr } from '@kolmo/kernel';
+import {
+  add,
+  div,
+  drawNormals,
+  exp,
+  loop,
+  matVec,
+  mul,
+  neg,
+  parameter,
+  sqrt,
+  sub,
+  toExpr,
+} from '@kolmo/kernel';
 import type { Expr, RandomStream, Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import type { Formula } from '@kolmo/sde';
@@ -115,7 +128,10 @@ export function equationOf(given: Kolmogorov): Equation {
         const paid = bound(formulasAt(parameter('horizon'), point).terminal, point);
         return add(income, mul(exp(neg(discounting)), paid));
       });
-      return mul(1 / paths.length, payoffs.reduce((a, b) => add(a, b)));
+      return mul(
+        1 / paths.length,
+        payoffs.reduce((a, b) => add(a, b)),
+      );
     };
     const whole = meanOf(end.whole);
     if (!extrapolate) return { payoff: whole, correction: toExpr(0) };

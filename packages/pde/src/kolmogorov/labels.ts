@@ -1,5 +1,15 @@
 // Simulated labels, and the small pilot run that settles their time steps, units and precision.
-import { add, broadcast, defineKernel, discontinuities, div, estimateWork, gradient, loop, mul } from '@kolmo/kernel';
+import {
+  add,
+  broadcast,
+  defineKernel,
+  discontinuities,
+  div,
+  estimateWork,
+  gradient,
+  loop,
+  mul,
+} from '@kolmo/kernel';
 import { parameter, randomStream, run, seedParameters, square, sub, toExpr } from '@kolmo/kernel';
 import type { Call, Expr, RunOptions, Value } from '@kolmo/kernel';
 import { mean } from '@kolmo/math';
@@ -84,7 +94,9 @@ export async function labellerOf(
     if (canRefine && !isFine) continue;
     if (!Number.isFinite(deviation)) refuseNotFinite('payoffs');
     if (size === 0)
-      warnings.push('Every payoff of the pilot run was 0. A payoff on rare paths alone may be missed or poorly fitted.');
+      warnings.push(
+        'Every payoff of the pilot run was 0. A payoff on rare paths alone may be missed or poorly fitted.',
+      );
 
     const spread = Math.max(deviation, 1e-12 * size) || 1;
     const rounded = (await run(kernel, pilot, { ...options, precision: 'float32' })).outputs.payoff;
@@ -94,12 +106,15 @@ export async function labellerOf(
 
     const jumps = discontinuities(drawn.payoff, unit).length > 0;
     if (jumps && settings.derivatives !== false)
-      warnings.push('The formulas may jump, which biases derivatives along paths, so values alone were used.');
+      warnings.push(
+        'The formulas may jump, which biases derivatives along paths, so values alone were used.',
+      );
     let steepness: Float64Array | undefined;
     if (!jumps && settings.derivatives !== false) {
       const squares = square(labelAt({ equation, scheme, derivatives: true }, unit, 1).slopes);
       const { sums } = await run(defineKernel({ sums: { squares } }), { ...pilot, parameters }, options);
-      if (sums.squares.every(Number.isFinite)) steepness = sums.squares.map((sum) => Math.sqrt(sum / PILOT_ROWS));
+      if (sums.squares.every(Number.isFinite))
+        steepness = sums.squares.map((sum) => Math.sqrt(sum / PILOT_ROWS));
       else warnings.push('Some derivatives along paths are not finite, so values alone were used.');
     }
     return {

@@ -7,7 +7,15 @@ import { networkFields, toleranceField } from '../settings.js';
 import type { Approximation } from '../solution.js';
 import type { Labeller } from './labels.js';
 import { approximator, type Fit } from './model.js';
-import { drawsFor, layered, leveller, networkTrainer, paperPreset, scheduleOf, withNetwork } from './network.js';
+import {
+  drawsFor,
+  layered,
+  leveller,
+  networkTrainer,
+  paperPreset,
+  scheduleOf,
+  withNetwork,
+} from './network.js';
 import { fitQuadratic } from './quadratic.js';
 import { regress } from './regression.js';
 import type { Trial } from './trial.js';
@@ -28,7 +36,12 @@ export const methodSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('auto'), ...common, ...networkFields }),
   z.strictObject({ type: z.literal('quadratic'), ...common }),
   z.strictObject({ type: z.literal('network'), ...common, ...networkFields }),
-  z.strictObject({ type: z.literal('paper'), ...common, steps: networkFields.steps, batch: networkFields.batch }),
+  z.strictObject({
+    type: z.literal('paper'),
+    ...common,
+    steps: networkFields.steps,
+    batch: networkFields.batch,
+  }),
   z.strictObject({
     type: z.literal('regression'),
     ...common,
@@ -68,12 +81,15 @@ const isDone = ({ accuracy }: Candidate, { tolerance }: Trial): boolean =>
 async function trainInRounds(
   name: string,
   start: Fit,
-  { steps, batch = 512, rate = 0.01 }: Method<'auto' | 'network'>,
+  { type, steps, batch = 512, rate = 0.01 }: Method<'auto' | 'network'>,
   labeller: Labeller,
   trial: Trial,
 ): Promise<Candidate> {
   const draws = drawsFor(labeller, start.network!.parts.u);
-  const [train, level] = [networkTrainer(labeller, start, draws, trial), leveller(labeller, start, draws, trial)];
+  const [train, level] = [
+    networkTrainer(labeller, start, { draws, isUniform: type === 'network' }, trial),
+    leveller(labeller, start, draws, trial),
+  ];
   let [fit, best]: [Fit, Candidate?] = [start];
   for (const [round, length] of (steps ? [steps] : ROUNDS).entries()) {
     fit = await train(fit, { name, steps: length, batch, rate: scheduleOf(rate / 2 ** round) });
@@ -111,7 +127,12 @@ function byNetwork(method: Method<'network'>): Fitter {
 function byPaper({ steps = 750_000, batch = 8192 }: Method<'paper'>): Fitter {
   return async (labeller, trial) => {
     const { fit, rate } = paperPreset(labeller, steps);
-    const trained = await networkTrainer(labeller, fit, 1, trial)(fit, { name: 'network', steps, batch, rate });
+    const trained = await networkTrainer(
+      labeller,
+      fit,
+      { draws: 1, isUniform: true },
+      trial,
+    )(fit, { name: 'network', steps, batch, rate });
     return candidate('network', trained, labeller, trial);
   };
 }
@@ -119,7 +140,9 @@ function byPaper({ steps = 750_000, batch = 8192 }: Method<'paper'>): Fitter {
 function byLearner(method: Method<'regression'>): Fitter {
   const { learner: given, settings } = method;
   const learner =
-    typeof given === 'string' ? LEARNERS[oneOf('method.learner', given, Object.keys(LEARNERS))](settings) : given;
+    typeof given === 'string'
+      ? LEARNERS[oneOf('method.learner', given, Object.keys(LEARNERS))](settings)
+      : given;
   const name = typeof given === 'string' ? given : given.kind.name;
   return async (labeller, trial) => {
     const approximation = await regress(labeller, learner, method, trial);
@@ -139,6 +162,7 @@ export function fitterOf(method: KolmogorovMethod): Fitter {
     case 'regression':
       return byLearner(method);
     default:
-      return async (labeller, trial) => candidate('quadratic', await fitQuadratic(labeller, trial), labeller, trial);
+      return async (labeller, trial) =>
+        candidate('quadratic', await fitQuadratic(labeller, trial), labeller, trial);
   }
 }

@@ -30,7 +30,10 @@ export interface Fit {
 const [DEVIATION, SQUARE_DEVIATION] = [Math.sqrt(1 / 3), Math.sqrt(4 / 45)];
 
 /** The fit without its network, with its derivatives. */
-export function polynomialAt({ quadratic }: Pick<Fit, 'quadratic'>, unit: Expr): { value: Expr; slopes: Expr } {
+export function polynomialAt(
+  { quadratic }: Pick<Fit, 'quadratic'>,
+  unit: Expr,
+): { value: Expr; slopes: Expr } {
   const constant = parameter('fit.constant');
   if (!quadratic) return { value: constant, slopes: mul(0, unit) };
   const linear = parameter('fit.linear', unit.length);
@@ -62,7 +65,9 @@ export function fitParameters({ constant, quadratic, network }: Fit): NonNullabl
 
 /** Turns fits of the same shape as `like` into functions, with one compilation. */
 export function approximator(size: number, like: Fit): (fit: Fit) => Approximation {
-  const evaluator = evaluatorOf(size, (unit) => add(parameter('level'), mul(parameter('spread'), fitAt(like, unit))));
+  const evaluator = evaluatorOf(size, (unit) =>
+    add(parameter('level'), mul(parameter('spread'), fitAt(like, unit))),
+  );
   return (fit) => {
     const { level, spread, constant, quadratic, network } = fit;
     const arrays = { ...quadratic, ...(network && { scales: network.scales, weights: network.weights }) };

@@ -1,9 +1,19 @@
 // The deep Kolmogorov method (Beck, Becker, Grohs, Jaafari and Jentzen 2018): every batch is newly simulated.
-import { add, defineKernel, gradient, mul, parameter, run, square, sub, sum } from '@kolmo/kernel';
-import { activate, batchNorm, cosine, defineObjective, dense, initialWeights, network, piecewise } from '@kolmo/nn';
+import { add, and, defineKernel, gather, gradient, iota, lt, max, min, mul, parameter } from '@kolmo/kernel';
+import { run, select, square, sub, sum, type Expr } from '@kolmo/kernel';
+import {
+  activate,
+  batchNorm,
+  cosine,
+  defineObjective,
+  dense,
+  initialWeights,
+  network,
+  piecewise,
+} from '@kolmo/nn';
 import { layoutOf, Trainer, type Activation, type Network, type Objective, type Schedule } from '@kolmo/nn';
 import { pauser } from '@kolmo/kernel/pause';
-import { drawUnit, powerOfTwo, roundSeed } from '../sampling.js';
+import { drawUnit, powerOfTwo, roundSeed, STREAMS } from '../sampling.js';
 import { labelAt, type Labeller } from './labels.js';
 import { approximator, fitAt, fitParameters, networkAt, polynomialAt, type Fit } from './model.js';
 import type { Trial } from './trial.js';
@@ -16,6 +26,7 @@ export interface Training {
 }
 
 const RECORDS = 8;
+const [FEWEST_WIDENED, WIDE_SHARE] = [5, 1 / 32];
 /** No input is scaled down further than this, however little it seems to matter. */
 const LEAST_SCALE = 0.1;
 /** Keeps the level's rows apart from those that fitted the quadratic. */
@@ -40,7 +51,10 @@ export const drawsFor = ({ work }: Labeller, u: Network): number =>
 export const scheduleOf = (peak: number): Schedule => cosine(peak, { end: peak / 300, warmup: 0.03 });
 
 /** The network and schedule of the paper, which takes its labels as they come. */
-export function paperPreset({ level, spread, seed, equation }: Labeller, steps: number): { fit: Fit; rate: Schedule } {
+export function paperPreset(
+  { level, spread, seed, equation }: Labeller,
+  steps: number,
+): { fit: Fit; rate: Schedule } {
   const { size } = equation.box;
   const hidden = [dense(2 * size, 'identity', { bias: false }), batchNorm(), activate('tanh')];
   const layers = [batchNorm(), ...hidden, ...hidden, dense(1, 'identity', { bias: false }), batchNorm()];
@@ -53,12 +67,31 @@ export function paperPreset({ level, spread, seed, equation }: Labeller, steps: 
   };
 }
 
-function objectiveOf(labeller: Labeller, fit: Fit, draws: number): Objective<{ u: Network }> {
+/**
+ * Uniform points in many dimensions all have about the same mean and distance from the middle, while the spots of a
+ * basket move together. So a few rows are shrunk or stretched, and shifted along the diagonal.
+ */
+function drawWidely({ box, forward }: Labeller['equation']): Expr {
+  const unit = drawUnit(box.size);
+  if (forward.dimension < FEWEST_WIDENED) return unit;
+  const [chance, stretch, shift] = [0, 1, 2].map((k) => gather(drawUnit(3, STREAMS.times), k));
+  const factor = mul(0.5, square(add(stretch, 1)));
+  const moved = add(mul(factor, unit), mul(max(sub(1, factor), 0), shift));
+  const isMoved = and(lt(chance, 2 * WIDE_SHARE - 1), lt(iota(box.size), forward.dimension));
+  return select(isMoved, min(max(moved, -1), 1), unit);
+}
+
+function objectiveOf(
+  labeller: Labeller,
+  fit: Fit,
+  draws: number,
+  isUniform: boolean,
+): Objective<{ u: Network }> {
   const { parts } = fit.network!;
   return defineObjective({
     parts,
     loss({ u }) {
-      const unit = drawUnit(labeller.equation.box.size);
+      const unit = isUniform ? drawUnit(labeller.equation.box.size) : drawWidely(labeller.equation);
       const [label, base] = [labelAt(labeller, unit, draws), polynomialAt(fit, unit)];
       const output = networkAt(parts.u, u, unit);
       const found = labeller.derivatives ? gradient(output, unit) : { value: output, gradient: undefined };
@@ -74,11 +107,11 @@ function objectiveOf(labeller: Labeller, fit: Fit, draws: number): Objective<{ u
 export function networkTrainer(
   labeller: Labeller,
   like: Fit,
-  draws: number,
+  { draws, isUniform = false }: { readonly draws: number; readonly isUniform?: boolean },
   trial: Trial,
 ): (fit: Fit, training: Training) => Promise<Fit> {
   const { size } = labeller.equation.box;
-  const objective = objectiveOf(labeller, like, draws);
+  const objective = objectiveOf(labeller, like, draws, isUniform);
   const approximate = approximator(size, like);
   const { onProgress: _, ...options } = labeller.options;
   let round = 0;
@@ -88,7 +121,10 @@ export function networkTrainer(
     const given = { ...labeller.parameters, ...fitParameters(fit), 'weight.value': 1, 'weight.slopes': 1 };
     const { ofValue, ofSlopes } = (await trainer.measure({ rows: 8 * batch, parameters: given })).metrics;
     // Each kind of label is measured against its own miss. Derivatives say more as the inputs grow in number.
-    const weights = { 'weight.value': 1 / (ofValue || 1), 'weight.slopes': Math.sqrt(size) / (ofSlopes || 1) };
+    const weights = {
+      'weight.value': 1 / (ofValue || 1),
+      'weight.slopes': Math.sqrt(size) / (ofSlopes || 1),
+    };
     const rows = { rows: batch, parameters: { ...given, ...weights } };
     const pause = pauser(options.signal);
     const present = (): Fit => ({ ...fit, network: { ...fit.network!, weights: trainer.weights.slice() } });
@@ -103,7 +139,12 @@ export function networkTrainer(
 }
 
 /** Sets the constant from new paths: a noisy optimiser leaves it much less exact than a plain mean does. */
-export function leveller(labeller: Labeller, like: Fit, draws: number, trial: Trial): (fit: Fit, rows: number) => Promise<Fit> {
+export function leveller(
+  labeller: Labeller,
+  like: Fit,
+  draws: number,
+  trial: Trial,
+): (fit: Fit, rows: number) => Promise<Fit> {
   const unit = drawUnit(labeller.equation.box.size);
   const miss = sub(labelAt({ ...labeller, derivatives: false }, unit, draws).value, fitAt(like, unit));
   const kernel = defineKernel({ sums: { miss } });

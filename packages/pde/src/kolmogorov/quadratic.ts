@@ -12,8 +12,8 @@ const FIRST_ROWS = 4096;
 const MOST_ROWS = 2 ** 28;
 /** Operations to spend at most. */
 const BUDGET = 1e12;
-/** Rounds end when their noise is below this share of the tolerance, or of the error that is left. */
-const NOISE_SHARE = 0.08;
+/** Rounds end when their noise is below a share of the tolerance, or of the error that is left. */
+const [OF_TOLERANCE, OF_ERROR] = [0.045, 0.1];
 
 /** The coefficients of 1, of u_i, of (u_i² - 1/3) / 2, and of u_i u_j / 2 for i ≠ j. */
 type Terms = readonly Float64Array[];
@@ -79,7 +79,11 @@ export async function fitQuadratic(labeller: Labeller, trial: Trial): Promise<Fi
     const parameters = { ...labeller.parameters, ...fitParameters(fitOf(labeller, terms)) };
     const fresh = rows - done;
     for (const [side, half] of halves.entries()) {
-      const { sums } = await run(kernel, { firstRow: 2 * done + side * fresh, rows: fresh, parameters }, options);
+      const { sums } = await run(
+        kernel,
+        { firstRow: 2 * done + side * fresh, rows: fresh, parameters },
+        options,
+      );
       if (!sums.products.every(Number.isFinite)) refuseNotFinite('payoffs or derivatives');
       squares += sums.squares[0];
       for (const [g, group] of termsOf(sums, labeller.derivatives).entries())
@@ -91,6 +95,6 @@ export async function fitQuadratic(labeller: Labeller, trial: Trial): Promise<Fi
     trial.advance(2 * fresh * draws * labeller.paths, rows / most);
     const { netL2 } = trial.record('quadratic', approximate(fit));
     const noise = (labeller.spread * Math.sqrt(found.variance + squares / (2 * rows) ** 2)) / trial.size;
-    if (rows >= most || noise <= NOISE_SHARE * Math.max(trial.tolerance, netL2)) return fit;
+    if (rows >= most || noise <= Math.max(OF_TOLERANCE * trial.tolerance, OF_ERROR * netL2)) return fit;
   }
 }

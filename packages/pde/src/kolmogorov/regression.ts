@@ -21,7 +21,10 @@ type Columns = Record<string, Float64Array>;
 
 const columnsOf = ({ names, size }: Box, rows: Float64Array): Columns =>
   Object.fromEntries(
-    names.map((name, i) => [name, new Float64Array(rows.length / size).map((_, row) => rows[row * size + i])]),
+    names.map((name, i) => [
+      name,
+      new Float64Array(rows.length / size).map((_, row) => rows[row * size + i]),
+    ]),
   );
 
 export function fromSurrogate(box: Box, surrogate: Surrogate): Approximation {
@@ -53,22 +56,37 @@ export async function regress(
   const inputs = learner.design?.(domain) ?? (await designPoints(domain, { count: points, seed }));
   const columns = box.names.map((name) => inputs[name]);
   const rows = columns[0].length;
-  const unit = new Float64Array(rows * box.size).map((_, at) => columns[at % box.size][Math.floor(at / box.size)]);
+  const unit = new Float64Array(rows * box.size).map(
+    (_, at) => columns[at % box.size][Math.floor(at / box.size)],
+  );
 
-  const draws = paths ? Math.ceil(paths / labeller.paths) : powerOfTwo(BUDGET / labeller.work / rows, 1, MOST_DRAWS);
+  const draws = paths
+    ? Math.ceil(paths / labeller.paths)
+    : powerOfTwo(BUDGET / labeller.work / rows, 1, MOST_DRAWS);
   const derivatives = labeller.derivatives && learner.usesGradients === true;
-  const kernel = defineKernel({ outputs: labelAt({ ...labeller, derivatives }, column('unit', box.size), draws) });
+  const kernel = defineKernel({
+    outputs: labelAt({ ...labeller, derivatives }, column('unit', box.size), draws),
+  });
   const call = { rows, columns: { unit }, parameters: labeller.parameters };
-  const { value, slopes } = (await run(kernel, call, draws > MOST_DRAWS ? { ...options, precision: 'float64' } : options))
-    .outputs;
+  const { value, slopes } = (
+    await run(kernel, call, draws > MOST_DRAWS ? { ...options, precision: 'float64' } : options)
+  ).outputs;
   if (!value.every(Number.isFinite)) refuseNotFinite('payoffs');
   trial.advance(rows * draws * labeller.paths, 0.5);
 
   const labels = {
     values: value.map((label) => level + spread * label),
-    ...(derivatives && { gradients: columnsOf(box, slopes.map((slope) => spread * slope)) }),
+    ...(derivatives && {
+      gradients: columnsOf(
+        box,
+        slopes.map((slope) => spread * slope),
+      ),
+    }),
   };
   const { device, threads, executor, signal } = options;
   const data = learner.design ? { domain, ...labels } : { domain, inputs, ...labels };
-  return fromSurrogate(box, await learner.fit(data, { seed, heldOutShare: 0, device, threads, executor, signal }));
+  return fromSurrogate(
+    box,
+    await learner.fit(data, { seed, heldOutShare: 0, device, threads, executor, signal }),
+  );
 }

@@ -4,7 +4,8 @@ import { DEFAULT_SEED, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { sizesOf } from '../accuracy.js';
 import { powerOfTwo } from '../sampling.js';
-import { Examination, requestFields, type PdeResult, type Request, type Stage } from '../task.js';
+import { Examination } from '../examination.js';
+import { requestFields, type PdeResult, type Request, type Stage } from '../task.js';
 import { simulateCheck } from './check.js';
 import { equationOf, kolmogorovFields, type Kolmogorov, type Scheme } from './equation.js';
 import { labellerOf } from './labels.js';
@@ -19,7 +20,12 @@ export interface KolmogorovRequest extends Kolmogorov, Request {
 /** `method` says how the labels were drawn. */
 export type KolmogorovResult = PdeResult<Scheme & { type: KolmogorovMethod['type']; derivatives: boolean }>;
 
-const requestSchema = z.strictObject({ ...kolmogorovFields, ...requestFields, ...runFields, method: methodSchema.optional() });
+const requestSchema = z.strictObject({
+  ...kolmogorovFields,
+  ...requestFields,
+  ...runFields,
+  method: methodSchema.optional(),
+});
 
 const TOLERANCE = 1e-3;
 /** The check aims for noise of this share of the tolerance, within so many operations. */
@@ -42,7 +48,10 @@ export async function solveKolmogorov(request: KolmogorovRequest): Promise<Kolmo
 
   const settings = method.type === 'paper' ? { ...PAPER_LABELS, ...method } : method;
   const labeller = await labellerOf(equation, settings, seed, options);
-  const effort = { noise: NOISE_SHARE * tolerance, budget: CHECK_BUDGET * Math.max(TOLERANCE / tolerance, 1) ** 0.5 };
+  const effort = {
+    noise: NOISE_SHARE * tolerance,
+    budget: CHECK_BUDGET * Math.max(TOLERANCE / tolerance, 1) ** 0.5,
+  };
   const { runtime, ...reference } = await simulateCheck(labeller, examination, effort);
 
   const convergence: Stage[] = [];

@@ -1,0 +1,105 @@
+// The points at which a solution is checked: its landmarks, those asked for, some to make choices on, and as many to
+// report on. In many dimensions no random point comes near the middle or a corner, so those are checked by name.
+import { scalarFormula, type Forward } from '@kolmo/bsde/forward';
+import { refuse } from '@kolmo/kernel/errors';
+import { seededUniform } from '@kolmo/math/seeded';
+import { accuracyOf, isWithin, partOf, sizesOf, type Accuracy, type Reference } from './accuracy.js';
+import type { Box, OnBox } from './box.js';
+import { evaluatorOf, PdeSolution, type Approximation } from './solution.js';
+import type { Estimate, Outcome, PdeResult, Request } from './task.js';
+
+/** Every coordinate of x lies this share of the way through its range. The middle comes first. */
+const LANDMARKS = [0.5, 0, 1];
+/** This many of `evaluateAt` get a check of their own. */
+const MOST_CHECKED = 64;
+/** A landmark's error earns a warning from this multiple of the tolerance. */
+const WARNING_FACTOR = 5;
+
+export class Examination {
+  readonly seed: number;
+  readonly units: Float64Array;
+  readonly count: number;
+  readonly #choosing: readonly [number, number];
+  readonly #asked: number[][];
+  readonly #exact: Float64Array | undefined;
+
+  constructor(
+    private readonly equation: OnBox,
+    private readonly box: Box,
+    forward: Forward,
+    { evaluateAt = [], exact, seed }: Request & { readonly seed: number },
+    private readonly perUse: number,
+  ) {
+    this.seed = seed;
+    this.#asked = [
+      ...LANDMARKS.map((share) => box.atShares(box.low.map((_, i) => (i < forward.dimension ? share : 0.5)))),
+      ...evaluateAt.map((point, k) => box.read(point, `evaluateAt[${k}]`)),
+    ];
+    const own = this.#asked.slice(0, LANDMARKS.length + MOST_CHECKED);
+    const uniform = seededUniform(seed ^ 0x5bd1e995);
+    const drawn = Array.from({ length: 2 * perUse }, () => box.atShares(box.low.map(() => uniform())));
+    this.units = box.unitsOf([...own, ...drawn]);
+    this.count = own.length + drawn.length;
+    this.#choosing = [own.length, own.length + perUse];
+    if (exact === undefined) return;
+    const known = evaluatorOf(box.size, (unit) => {
+      const { x, t, bound } = box.place(unit);
+      return bound(scalarFormula(exact, { ...forward.scope, t, x }, 'exact'), t, x);
+    });
+    this.#exact = known({ ...forward.values, ...box.values }).values(this.units);
+    if (!this.#exact.every(Number.isFinite)) refuse('exact', 'is not finite at some points of the box');
+  }
+
+  /** The accuracy on the points that make the choices. */
+  judge(approximation: Approximation, reference: Reference): Accuracy {
+    const [from, to] = this.#choosing.map((row) => row * this.box.size);
+    return accuracyOf(approximation.values(this.units.subarray(from, to)), partOf(reference, this.#choosing));
+  }
+
+  resultOf<Method>({ approximation, reference, ...outcome }: Outcome<Method>): PdeResult<Method> {
+    const { box, equation, seed } = this;
+    const { tolerance } = outcome;
+    const check: typeof reference = this.#exact
+      ? { values: this.#exact, standardErrors: new Float64Array(this.count), against: 'exact', paths: 0 }
+      : reference;
+    const [checked, from] = this.#choosing;
+    const sizes = sizesOf(reference.values);
+    const fits = approximation.values(box.unitsOf(this.#asked));
+    /** The relative error at a point that the noise of its check cannot explain. */
+    const provenError = (k: number): number =>
+      (Math.abs(fits[k] - reference.values[k]) - 3 * reference.standardErrors[k]) / sizes[k];
+    const isReplaced = (k: number): boolean =>
+      reference.against === 'simulation' && provenError(k) > tolerance;
+
+    const validation = {
+      ...accuracyOf(approximation.values(this.units.subarray(from * box.size)), partOf(check, [from])),
+      atLandmarks: Math.max(...LANDMARKS.map((_, k) => Math.abs(fits[k] - check.values[k]) / sizes[k])),
+      against: check.against,
+      points: this.perUse,
+      paths: check.paths,
+    };
+    const [middle, ...others] = Array.from(fits, (fitted, k): Estimate => {
+      if (k >= checked) return { value: fitted, error: validation.rmse, fitted };
+      const value = isReplaced(k) ? reference.values[k] : fitted;
+      const own = { value: check.values[k], standardError: check.standardErrors[k] };
+      return { value, error: Math.abs(value - own.value) + own.standardError, fitted, check: own };
+    });
+    const worst = Math.max(...LANDMARKS.map((_, k) => provenError(k)));
+    const warning =
+      `The fitted function is off by ${(100 * validation.atLandmarks).toPrecision(2)}% at the middle or a corner of the box. ` +
+      'If such points matter, shift or narrow the box, or list them in evaluateAt, which checks each.';
+    const isWarned = worst > WARNING_FACTOR * Math.max(tolerance, validation.relativeL2);
+    return {
+      ...middle,
+      points: others
+        .slice(LANDMARKS.length - 1)
+        .map((estimate, k) => ({ at: box.pointOf(this.#asked[LANDMARKS.length + k]), ...estimate })),
+      validation,
+      converged: isWithin(validation, tolerance),
+      ...outcome,
+      warnings: [...outcome.warnings, ...(isWarned ? [warning] : [])],
+      seed,
+      solution: new PdeSolution(box, approximation, { equation, seed, validation }),
+    };
+  }
+}

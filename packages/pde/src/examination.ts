@@ -13,7 +13,7 @@ const LANDMARKS = [0.5, 0, 1];
 /** This many of `evaluateAt` get a check of their own. */
 const MOST_CHECKED = 64;
 /** A landmark's error earns a warning from this multiple of the tolerance. */
-const WARNING_FACTOR = 5;
+export const WARNING_FACTOR = 10;
 
 export class Examination {
   readonly seed: number;
@@ -56,6 +56,22 @@ export class Examination {
     return accuracyOf(approximation.values(this.units.subarray(from, to)), partOf(reference, this.#choosing));
   }
 
+  /** The relative errors at the named points that the noise of their checks cannot explain. */
+  #provenErrors(approximation: Approximation, { values, standardErrors }: Reference): Float64Array {
+    const sizes = sizesOf(values);
+    const fits = approximation.values(this.units.subarray(0, this.#choosing[0] * this.box.size));
+    return fits.map((fit, k) => (Math.abs(fit - values[k]) - 2 * standardErrors[k]) / sizes[k]);
+  }
+
+  /** The largest of those: at the landmarks, and where values are reported. */
+  misses(approximation: Approximation, reference: Reference): { landmarks: number; reported: number } {
+    const errors = this.#provenErrors(approximation, reference);
+    return {
+      landmarks: Math.max(...errors.subarray(0, LANDMARKS.length)),
+      reported: Math.max(errors[0], ...errors.subarray(LANDMARKS.length)),
+    };
+  }
+
   resultOf<Method>({ approximation, reference, ...outcome }: Outcome<Method>): PdeResult<Method> {
     const { box, equation, seed } = this;
     const { tolerance } = outcome;
@@ -65,11 +81,9 @@ export class Examination {
     const [checked, from] = this.#choosing;
     const sizes = sizesOf(reference.values);
     const fits = approximation.values(box.unitsOf(this.#asked));
-    /** The relative error at a point that the noise of its check cannot explain. */
-    const provenError = (k: number): number =>
-      (Math.abs(fits[k] - reference.values[k]) - 3 * reference.standardErrors[k]) / sizes[k];
-    const isReplaced = (k: number): boolean =>
-      reference.against === 'simulation' && provenError(k) > tolerance;
+    const proven = this.#provenErrors(approximation, reference);
+    const misses = this.misses(approximation, reference);
+    const isSimulated = reference.against === 'simulation';
 
     const validation = {
       ...accuracyOf(approximation.values(this.units.subarray(from * box.size)), partOf(check, [from])),
@@ -80,22 +94,21 @@ export class Examination {
     };
     const [middle, ...others] = Array.from(fits, (fitted, k): Estimate => {
       if (k >= checked) return { value: fitted, error: validation.rmse, fitted };
-      const value = isReplaced(k) ? reference.values[k] : fitted;
+      const value = isSimulated && proven[k] > tolerance ? reference.values[k] : fitted;
       const own = { value: check.values[k], standardError: check.standardErrors[k] };
       return { value, error: Math.abs(value - own.value) + own.standardError, fitted, check: own };
     });
-    const worst = Math.max(...LANDMARKS.map((_, k) => provenError(k)));
     const warning =
       `The fitted function is off by ${(100 * validation.atLandmarks).toPrecision(2)}% at the middle or a corner of the box. ` +
       'If such points matter, shift or narrow the box, or list them in evaluateAt, which checks each.';
-    const isWarned = worst > WARNING_FACTOR * Math.max(tolerance, validation.relativeL2);
+    const isWarned = misses.landmarks > WARNING_FACTOR * Math.max(tolerance, validation.relativeL2);
     return {
       ...middle,
       points: others
         .slice(LANDMARKS.length - 1)
         .map((estimate, k) => ({ at: box.pointOf(this.#asked[LANDMARKS.length + k]), ...estimate })),
       validation,
-      converged: isWithin(validation, tolerance),
+      converged: isWithin(validation, tolerance) && (isSimulated || misses.reported <= tolerance),
       ...outcome,
       warnings: [...outcome.warnings, ...(isWarned ? [warning] : [])],
       seed,

@@ -1,8 +1,17 @@
-import { drawUniform, loop, mul, randomStream, scatter, sub, unset, type Expr } from '@kolmo/kernel';
+import { add, and, drawUniform, gather, iota, loop, lt, max, min, mul, randomStream } from '@kolmo/kernel';
+import { scatter, select, square, sub, unset, type Expr } from '@kolmo/kernel';
 import { mean, rootMeanSquare } from '@kolmo/math';
 
 /** Numbers drawn for one purpose are independent of those for another. */
-export const STREAMS = { points: 0, paths: 1, check: 2, control: 3, times: 4, directions: 5 } as const;
+export const STREAMS = {
+  points: 0,
+  paths: 1,
+  check: 2,
+  control: 3,
+  times: 4,
+  directions: 5,
+  widening: 6,
+} as const;
 
 /** The row's own uniform point of [-1, 1] in each coordinate. */
 export function drawUnit(size: number, stream: number = STREAMS.points): Expr {
@@ -14,6 +23,23 @@ export function drawUnit(size: number, stream: number = STREAMS.points): Expr {
       return { stream: next, unit: scatter(state.unit, k, sub(mul(2, share), 1)) };
     },
   }).unit;
+}
+
+const FEWEST_WIDENED = 5;
+
+/**
+ * Uniform points in many dimensions all have about the same mean and distance from the middle, while the spots of a
+ * basket move together. So on a `share` of the rows, x is shrunk or stretched, and shifted along the diagonal.
+ */
+export function drawWidely(size: number, dimension: number, share: number): Expr {
+  const unit = drawUnit(size);
+  if (dimension < FEWEST_WIDENED) return unit;
+  const draws = drawUnit(3, STREAMS.widening);
+  const [chance, stretch, shift] = [0, 1, 2].map((k) => gather(draws, k));
+  const factor = mul(0.5, square(add(stretch, 1)));
+  const moved = add(mul(factor, unit), mul(1.25, max(sub(1, factor), 0), shift));
+  const isMoved = and(lt(chance, 2 * share - 1), lt(iota(size), dimension));
+  return select(isMoved, min(max(moved, -1), 1), unit);
 }
 
 /** The power of two at or below `value`, within limits that are powers of two. */

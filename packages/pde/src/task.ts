@@ -47,7 +47,7 @@ export interface PdeResult<Method> extends Estimate {
   readonly points: readonly (Estimate & { readonly at: NamedPoint })[];
   /** At points that played no part in training or in any choice. */
   readonly validation: Validation;
-  /** Whether `validation.netL2` is within `tolerance`, by a check that is sharp enough to tell. */
+  /** Whether `validation.netL2` and the checked values are within `tolerance`, by a check that is sharp enough to tell. */
   readonly converged: boolean;
   readonly tolerance: number;
   readonly method: Method;

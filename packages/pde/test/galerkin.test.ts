@@ -28,7 +28,10 @@ describe('solveGalerkin', { timeout: 180_000 }, () => {
 
   test('solves it in 12 dimensions along random directions, and knows its error', async () => {
     const { exact: _, ...equation } = { ...control, dimension: 12 };
-    const found = await solve({ ...equation, method: { hidden: [16], steps: 600, batch: 128, rounds: 1 } });
+    const found = await solve({
+      ...equation,
+      method: { hidden: [16, 16], steps: 1500, batch: 128, rounds: 1 },
+    });
     const known = 1 + 6 * Math.log(2);
     expect(missOf(found, known)).toBeLessThan(0.05);
     expect(Math.abs(found.check.value - known)).toBeLessThan(4 * found.check.standardError + 0.005 * known);

@@ -1,5 +1,6 @@
 // Published problems, each with its solution by a closed form or a quadrature.
-import { column, defineKernel, normalCdf, runSync } from '@kolmo/kernel';
+import { add, column, defineKernel, div, exp, log, mul, normalCdf, parameter, prod } from '@kolmo/kernel';
+import { runSync, square, sub } from '@kolmo/kernel';
 import { gaussHermite, gaussLegendre } from '@kolmo/math';
 import type { Kolmogorov, NamedPoint } from '@kolmo/pde';
 
@@ -30,31 +31,26 @@ const assets = {
   discount: 0.05,
 } as const;
 
-/** The discounted integral, over levels s from e^from to e^to, of the chance that some asset's score fails. */
-function overLevels(
-  x: readonly number[],
-  [from, to]: readonly number[],
-  score: (standard: number) => number,
-): number {
-  const { nodes, weights } = gaussLegendre(64, from, to);
-  const levels = Array.from(nodes);
-  const means = x.map((spot, i) => Math.log(spot) - 0.05 - volatilities[i] ** 2 / 2);
-  const chances = cdfs(
-    levels.flatMap((level) => means.map((mean, i) => score((level - mean) / volatilities[i]))),
-  );
-  const total = levels.reduce((sum, level, k) => {
-    const all = chances.subarray(k * x.length, (k + 1) * x.length).reduce((a, b) => a * b);
-    return sum + weights[k] * Math.exp(level) * (1 - all);
-  }, 0);
-  return Math.exp(-0.05) * total;
-}
+const [level, vol] = [column('level'), parameter('vol', 100)];
+const standard = div(sub(level, add(log(parameter('x', 100)), -0.05, mul(-0.5, square(vol)))), vol);
+const noneBeyond = prod(normalCdf(add(column('common'), mul(parameter('slope'), standard))));
+const levelKernel = defineKernel({
+  sums: { price: mul(column('weight'), exp(sub(level, 0.05)), sub(1, noneBeyond)) },
+});
 
-function putOnMinimum({ x }: Point): number {
-  const { nodes, weights } = gaussHermite(32);
-  const range = [Math.log(110) - 5, Math.log(110)];
-  const given = (common: number): number =>
-    overLevels(x, range, (standard) => common - Math.SQRT2 * standard);
-  return nodes.reduce((total, node, k) => total + weights[k] * given(node), 0);
+/** The discounted integral over log levels of the chance that some asset ends beyond, given a common factor. */
+function overLevels(from: number, to: number, slope: number, factorNodes: number): Problem['exact'] {
+  const [levels, factor] = [gaussLegendre(64, from, to), gaussHermite(factorNodes)];
+  const grid = (at: (i: number, j: number) => number): Float64Array =>
+    new Float64Array(64 * factorNodes).map((_, k) => at(k % 64, Math.floor(k / 64)));
+  const columns = {
+    level: grid((i) => levels.nodes[i]),
+    common: grid((_, j) => factor.nodes[j]),
+    weight: grid((i, j) => levels.weights[i] * factor.weights[j]),
+  };
+  const rows = columns.level.length;
+  return ({ x }) =>
+    runSync(levelKernel, { rows, columns, parameters: { x, slope, vol: volatilities } }).sums.price[0];
 }
 
 function put({ x: [spot], t, sigma, K }: Point): number {
@@ -77,14 +73,14 @@ export const PROBLEMS: Readonly<Record<string, Problem>> = {
   'kolmogorov-maxcall-100': {
     summary: 'A call on the largest of 100 independent assets, for all spots from 90 to 110',
     equation: { ...assets, terminal: 'max(max(x) - 100, 0)' },
-    exact: ({ x }) => overLevels(x, [Math.log(100), Math.log(100) + 6], (standard) => standard),
+    exact: overLevels(Math.log(100), Math.log(100) + 6, 1, 1),
     offset: 0,
     published: 0.000902,
   },
   'kolmogorov-minput-100': {
     summary: 'A put on the least of 100 correlated assets, likewise',
     equation: { ...assets, correlation: 0.5, terminal: 'max(110 - min(x), 0)' },
-    exact: putOnMinimum,
+    exact: overLevels(Math.log(110) - 5, Math.log(110), -Math.SQRT2, 32),
     offset: 0,
     published: 0.000471,
   },

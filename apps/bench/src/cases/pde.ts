@@ -64,7 +64,10 @@ const control = (lambda: number): Galerkin => ({
   driver: '-lambda * dot(z, z) / 2',
   terminal: 'log((1 + dot(x, x)) / 2)',
 });
-const american = (payoff: string) => ({ terminal: payoff, obstacle: payoff });
+const american = (payoff: string): Pick<Galerkin, 'terminal' | 'obstacle'> => ({
+  terminal: payoff,
+  obstacle: payoff,
+});
 const productPut = (dimension: number): Galerkin => ({
   dimension,
   horizon: 1,
@@ -88,9 +91,7 @@ export const pdeCases: Readonly<Record<string, Case>> = {
   ...Object.fromEntries(
     Object.entries(PROBLEMS).flatMap(([id, problem]) => [
       [id, learning(problem)],
-      ...(id.startsWith('kolmogorov')
-        ? [[`${id}-network`, learning(problem, { type: 'network', tolerance: 4e-4 })]]
-        : []),
+      ...(id.startsWith('kolmogorov') ? [[`${id}-network`, learning(problem, { type: 'network' })]] : []),
     ]),
   ),
   'dgm-hjb-lq-100': byGalerkin('Linear-quadratic control in 100 dimensions', control(1), 4.5901617246),

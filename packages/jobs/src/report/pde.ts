@@ -37,9 +37,9 @@ async function convergenceFigure({ convergence, tolerance, method, validation }:
     domain: [...fits, ...levels.map(({ series }) => series)],
     range: [...[COLOURS.blue, COLOURS.ink].slice(0, fits.length), COLOURS.orange, COLOURS.grey],
   };
-  const color = { field: 'series', type: 'nominal', title: null, scale } as const;
+  const color = { field: 'series', type: 'nominal', title: null, scale, legend: { labelLimit: 0 } } as const;
   const drawing = await chart({
-    width: WIDTH.full - 170,
+    width: WIDTH.full - 150,
     height: 280,
     layer: [
       { data: { values: levels }, mark: { type: 'rule', strokeDash: [5, 4] }, encoding: { y, color } },
@@ -50,11 +50,13 @@ async function convergenceFigure({ convergence, tolerance, method, validation }:
   return figure('As training goes on', caption, drawing);
 }
 
+type Cut = { title: string; at: number; moves: (input: number) => boolean };
+
 /** Along the diagonal of x, its first coordinate, and each other input. */
 async function solutionFigure(solution: PdeSolution): Promise<Markup> {
   const { inputs, equation } = solution;
   const { dimension } = equation;
-  const along = (at: number) => ({ title: inputs[at].name, at, moves: (i: number) => i === at });
+  const along = (at: number): Cut => ({ title: inputs[at].name, at, moves: (i: number) => i === at });
   const diagonal = { title: 'All of x together, shown by x[0]', at: 0, moves: (i: number) => i < dimension };
   const others = inputs.slice(dimension).map((_, k) => along(dimension + k));
   const cuts = [...(dimension > 1 ? [diagonal] : []), along(0), ...others].slice(0, MOST_PANELS);

@@ -85,12 +85,20 @@ export function pdeValues({ points }: SolvedPde): Grid[] {
   return [grid({ title, header: [...names, 'Value', 'Error', 'Fitted'], textColumns: [0], rows })];
 }
 
+function settingsOf({ method }: SolvedPde): string {
+  if ('hidden' in method) return 'rounds, steps and hidden';
+  const own =
+    { regression: 'points, paths', quadratic: 'tolerance', paper: 'steps' }[method.type as string] ??
+    'steps, hidden';
+  return method.timeSteps > 1 ? `timeSteps, ${own}` : own;
+}
+
 export function pdeRemarks(result: SolvedPde): Section[] {
-  const { converged, validation, tolerance, method, warnings } = result;
+  const { converged, validation, tolerance, warnings } = result;
   const advice =
-    validation.netL2 <= tolerance
+    validation.netL2 <= tolerance && validation.noise > 2 * tolerance
       ? 'The check is too noisy to confirm the tolerance.'
-      : `The error is above the tolerance. Narrow the box, or raise method.${'hidden' in method ? 'rounds' : 'steps'} or method.hidden for a network.`;
+      : `The error is above the tolerance. Narrow the box, or raise one of ${settingsOf(result)} in method.`;
   const isReplaced = [result, ...result.points].some(({ value, fitted }) => value !== fitted);
   const note =
     'Where the fitted function missed the tolerance at a point, the value shown is a direct simulation from it.';

@@ -1,42 +1,12 @@
 // A small residual does not prove a small error, so the error itself is estimated. To first order it solves the
 // equation linearised at the fit, with the residual as its source, and Feynman and Kac give that as a mean over paths.
 // For a control or stopping problem this is the value of the fit's own policy, less the fit.
-import {
-  add,
-  defineKernel,
-  div,
-  drawNormals,
-  drawUniform,
-  exp,
-  gather,
-  gradient,
-  independent,
-} from '@kolmo/kernel';
-import {
-  iota,
-  loop,
-  max,
-  min,
-  mul,
-  parameter,
-  randomStream,
-  row,
-  run,
-  select,
-  slice,
-  sqrt,
-  square,
-} from '@kolmo/kernel';
-import {
-  bits,
-  seedParameters,
-  sub,
-  toExpr,
-  type Expr,
-  type Kernel,
-  type RunOptions,
-  type Runtime,
-} from '@kolmo/kernel';
+import { add, defineKernel, div, drawNormals, drawUniform, exp, gather, gradient } from '@kolmo/kernel';
+import { independent } from '@kolmo/kernel';
+import { iota, loop, max, min, mul, parameter, randomStream, row, run, select, slice } from '@kolmo/kernel';
+import { sqrt, square } from '@kolmo/kernel';
+import { bits, seedParameters, sub, toExpr, type Expr, type Kernel, type RunOptions } from '@kolmo/kernel';
+import { type Runtime } from '@kolmo/kernel';
 import { bind, parametersOf, type BoundNetwork } from '@kolmo/nn';
 import type { Reference } from '../accuracy.js';
 import { STREAMS } from '../sampling.js';
@@ -51,7 +21,12 @@ const PATH_BITS = 7;
 export const CHECK_PATHS = 2 ** PATH_BITS;
 
 /** The residual at a site, with the linearised equation's coefficients there. */
-function linearised(equation: Equation, u: BoundNetwork, site: Site, substream: Expr) {
+function linearised(
+  equation: Equation,
+  u: BoundNetwork,
+  site: Site,
+  substream: Expr,
+): Record<'value' | 'residual' | 'growth' | 'drift' | 'diffusion', Expr> {
   const { dimension } = equation.forward;
   const [jet] = jetsAt(equation, u, site, [randomStream({ stream: STREAMS.directions, substream })]);
   const [value, slopes] = [independent(jet.value), independent(jet.slopes)];

@@ -1,21 +1,8 @@
 // ∂u/∂t + drift · ∇u + tr(covariance ∇²u) / 2 + driver = 0, with u = terminal at the horizon and u ≥ obstacle.
 import { bsdeFields, equationOf as bsdeOf, type Bsde, type Equation as Formulas } from '@kolmo/bsde/equation';
 import type { Forward } from '@kolmo/bsde/forward';
-import {
-  add,
-  div,
-  dot,
-  eq,
-  floor,
-  gather,
-  iota,
-  mul,
-  parameter,
-  select,
-  sub,
-  toInt,
-  toReal,
-} from '@kolmo/kernel';
+import { add, div, dot, eq, floor, gather, iota, mul, parameter, select, sub, toInt } from '@kolmo/kernel';
+import { toReal } from '@kolmo/kernel';
 import type { Expr } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import * as z from 'zod';

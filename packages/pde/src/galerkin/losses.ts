@@ -1,29 +1,9 @@
 // The deep Galerkin method (Sirignano and Spiliopoulos 2018) asks a network to meet the equation at random sites.
-import {
-  add,
-  bits,
-  div,
-  eq,
-  le,
-  max,
-  min,
-  mul,
-  neg,
-  parameter,
-  randomStream,
-  row,
-  select,
-  square,
-  sub,
-} from '@kolmo/kernel';
+import { add, bits, div, eq, le, max, min, mul, neg, parameter, randomStream, row } from '@kolmo/kernel';
+import { select, square, sub } from '@kolmo/kernel';
 import type { Expr } from '@kolmo/kernel';
-import {
-  defineObjective,
-  defineResiduals,
-  type BoundNetwork,
-  type Objective,
-  type Residuals,
-} from '@kolmo/nn';
+import { defineObjective, defineResiduals, type BoundNetwork, type Objective } from '@kolmo/nn';
+import { type Residuals } from '@kolmo/nn';
 import { STREAMS } from '../sampling.js';
 import type { Equation, Jet, Site } from './equation.js';
 import { isStochastic, jetsAt, valueAt, type Fit } from './model.js';

@@ -1,29 +1,8 @@
 // The network as a function of time and state, and its derivatives.
-import {
-  add,
-  concat,
-  derivative,
-  div,
-  dot,
-  drawNormals,
-  eq,
-  gradient,
-  gt,
-  independent,
-  iota,
-} from '@kolmo/kernel';
-import {
-  max,
-  mul,
-  parameter,
-  select,
-  sqrt,
-  square,
-  sub,
-  type Call,
-  type Expr,
-  type RandomStream,
-} from '@kolmo/kernel';
+import { add, concat, derivative, div, dot, drawNormals, eq, gradient, gt } from '@kolmo/kernel';
+import { independent, iota } from '@kolmo/kernel';
+import { max, mul, parameter, select, sqrt, square, sub, type Call, type Expr } from '@kolmo/kernel';
+import { type RandomStream } from '@kolmo/kernel';
 import { bind, parametersOf, type BoundNetwork, type Model, type Network } from '@kolmo/nn';
 import { evaluatorOf, type Approximation } from '../solution.js';
 import { MOST_EXACT_DIMENSIONS, type Equation, type Jet, type Site } from './equation.js';

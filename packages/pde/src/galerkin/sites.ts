@@ -1,40 +1,26 @@
 // Where the equation is enforced. It has no boundary, so that is wherever paths from the box may go.
-import {
-  add,
-  defineKernel,
-  div,
-  drawNormals,
-  drawUniform,
-  loop,
-  lt,
-  min,
-  mul,
-  parameter,
-} from '@kolmo/kernel';
-import {
-  randomStream,
-  run,
-  seedParameters,
-  select,
-  sqrt,
-  square,
-  sub,
-  type Expr,
-  type RunOptions,
-} from '@kolmo/kernel';
+import { add, defineKernel, div, drawNormals, drawUniform, loop, lt, min, mul } from '@kolmo/kernel';
+import { parameter } from '@kolmo/kernel';
+import { randomStream, run, seedParameters, select, sqrt, square, sub, type Expr } from '@kolmo/kernel';
+import { type RunOptions } from '@kolmo/kernel';
 import { mean } from '@kolmo/math';
-import { deviationOf, drawUnit, STREAMS } from '../sampling.js';
+import { deviationOf, drawWidely, STREAMS } from '../sampling.js';
 import { refuseNotFinite } from '../task.js';
 import type { Equation, Site } from './equation.js';
 import { isStochastic, startOf, type Units } from './model.js';
 
 const EULER_STEPS = 32;
+const WIDE_SHARE = 1 / 4;
 const PILOT_ROWS = 4096;
 
 /** The row's own site: at the horizon where `isEnd` holds, and otherwise at a random time. */
 export function drawSite(equation: Equation, isEnd: Expr | boolean): Site {
   const { box, forward } = equation;
-  const { place, state: first, t: start } = startOf(equation, drawUnit(box.size));
+  const {
+    place,
+    state: first,
+    t: start,
+  } = startOf(equation, drawWidely(box.size, forward.dimension, WIDE_SHARE));
   const [when, stream] = drawUniform(randomStream({ stream: STREAMS.times }));
   const [width] = drawUniform(stream);
   // More sites lie near the horizon, where the solution bends most.

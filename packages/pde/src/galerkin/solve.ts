@@ -4,11 +4,11 @@ import { validate } from '@kolmo/market';
 import { cosine, layoutOf, mlp, train, trainGaussNewton } from '@kolmo/nn';
 import { DEFAULT_SEED, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import { isWithin } from '../accuracy.js';
+import type { Reference } from '../accuracy.js';
 import { roundSeed } from '../sampling.js';
 import { networkFields, toleranceField } from '../settings.js';
 import { Examination } from '../examination.js';
-import { requestFields, type PdeResult, type Request, type Stage } from '../task.js';
+import { requestFields, type Outcome, type PdeResult, type Request, type Stage } from '../task.js';
 import { CHECK_PATHS, residualCheck } from './check.js';
 import { equationOf, galerkinFields, MOST_EXACT_DIMENSIONS, type Galerkin } from './equation.js';
 import { objectiveOf, residualsOf } from './losses.js';
@@ -35,6 +35,11 @@ const requestSchema = z.strictObject({
   ...runFields,
   method: methodSchema.optional(),
 });
+
+type Round = Pick<Outcome<unknown>, 'chosen' | 'approximation' | 'runtime'> & {
+  miss: number;
+  reference: Reference;
+};
 
 const TOLERANCE = 5e-3;
 /** Training ends when two rounds leave more than this share of the error. */
@@ -109,7 +114,7 @@ export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinR
   };
 
   const convergence: Stage[] = [];
-  const fits = [];
+  const fits: Round[] = [];
   for (let round = 0, weights: Float64Array | undefined; round < rounds; round++) {
     const trained = await trainRound(round, weights);
     weights = trained.weights;
@@ -122,20 +127,18 @@ export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinR
       ...examination.judge(approximation, reference),
     };
     convergence.push(stage);
-    fits.push({ stage, approximation, reference, runtime });
-    const isStalled = round > 2 && stage.relativeL2 > STALLED * convergence[round - 2].relativeL2;
-    if (isWithin(stage, tolerance / 2) || (isStalled && method.rounds === undefined)) break;
+    const miss = Math.max(stage.relativeL2, examination.misses(approximation, reference).reported);
+    fits.push({ miss, chosen: stage.name, approximation, reference, runtime });
+    const isStalled = round > 2 && miss > STALLED * fits[round - 2].miss;
+    if (miss <= tolerance / 2 || (isStalled && method.rounds === undefined)) break;
   }
-  const { stage, reference, ...best } = fits.reduce((a, b) =>
-    b.stage.relativeL2 < a.stage.relativeL2 ? b : a,
-  );
+  const { miss: _, reference, ...best } = fits.reduce((a, b) => (b.miss < a.miss ? b : a));
   onProgress?.(1);
   return examination.resultOf({
     ...best,
     reference: { ...reference, against: 'residual', paths: CHECK_PATHS },
     tolerance,
     method: { type, hidden },
-    chosen: stage.name,
     convergence,
     warnings: [],
   });

@@ -1,7 +1,7 @@
 // Monte Carlo values at the checked points. They share their paths with the middle of the box, whose value comes
 // from many more, so its payoff is a control variate that removes most of their noise.
 import { chooseDevice, defineKernel, loop, mul, parameter, randomStream, run, scatter } from '@kolmo/kernel';
-import { slice, square, unset, type Expr, type Kernel, type Runtime } from '@kolmo/kernel';
+import { slice, square, unset, type Call, type Expr, type Kernel, type Runtime } from '@kolmo/kernel';
 import { accuracyOf, type Reference } from '../accuracy.js';
 import { powerOfTwo, STREAMS } from '../sampling.js';
 import type { Examination } from '../examination.js';
@@ -50,7 +50,11 @@ export async function simulateCheck(
   const totals: Record<string, Float64Array> = {};
 
   for (let [done, rows] = [0, FIRST_ROWS]; ; [done, rows] = [rows, 2 * rows]) {
-    const call = (factor: number) => ({ firstRow: factor * done, rows: factor * (rows - done), parameters });
+    const call = (factor: number): Call => ({
+      firstRow: factor * done,
+      rows: factor * (rows - done),
+      parameters,
+    });
     const { sums, runtime } = await run(kernels.shared, call(1), options);
     const control = await run(kernels.control, call(CONTROL_FACTOR), options);
     for (const [name, sum] of Object.entries({ ...sums, ...control.sums }))

@@ -1,19 +1,7 @@
 // u(t, x) = E[discounted terminal(X_T) + discounted running income | X_t = x], and one draw of that.
 import { forwardFields, forwardOf, scalarFormula, type Forward } from '@kolmo/bsde/forward';
-import {
-  add,
-  div,
-  drawNormals,
-  exp,
-  loop,
-  matVec,
-  mul,
-  neg,
-  parameter,
-  sqrt,
-  sub,
-  toExpr,
-} from '@kolmo/kernel';
+import { add, div, drawNormals, exp, loop, matVec, mul, neg, parameter, sqrt, sub } from '@kolmo/kernel';
+import { toExpr } from '@kolmo/kernel';
 import type { Expr, RandomStream, Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import type { Formula } from '@kolmo/sde';
@@ -62,6 +50,7 @@ export interface Equation {
   draw(unit: Expr, stream: RandomStream, scheme: Scheme): { payoff: Expr; correction: Expr };
 }
 
+type Formulas = Record<'terminal' | 'discount' | 'running', Expr> & { loadings: Expr | undefined };
 type Path = { state: Expr; discounting: Expr; income: Expr };
 type Walk = { stream: RandomStream; whole: readonly Path[]; halved: readonly Path[] };
 
@@ -71,7 +60,7 @@ export function equationOf(given: Kolmogorov): Equation {
   const box = new Box(given);
   const isPositive = loadings === undefined && box.low.slice(0, dimension).every((x) => x > 0);
   const forward = forwardOf({ ...given, parameters: box.parameters }, { isPositive });
-  const formulasAt = (t: Value, x: Expr) => {
+  const formulasAt = (t: Value, x: Expr): Formulas => {
     const scope = { ...forward.scope, t: toExpr(t), x };
     return {
       terminal: scalarFormula(terminal, scope, 'terminal'),

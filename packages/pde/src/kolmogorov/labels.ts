@@ -1,15 +1,6 @@
 // Simulated labels, and the small pilot run that settles their time steps, units and precision.
-import {
-  add,
-  broadcast,
-  defineKernel,
-  discontinuities,
-  div,
-  estimateWork,
-  gradient,
-  loop,
-  mul,
-} from '@kolmo/kernel';
+import { add, broadcast, defineKernel, discontinuities, div, estimateWork, gradient } from '@kolmo/kernel';
+import { loop, mul } from '@kolmo/kernel';
 import { parameter, randomStream, run, seedParameters, square, sub, toExpr } from '@kolmo/kernel';
 import type { Call, Expr, RunOptions, Value } from '@kolmo/kernel';
 import { mean } from '@kolmo/math';
@@ -18,6 +9,7 @@ import { refuseNotFinite } from '../task.js';
 import type { Equation, Scheme } from './equation.js';
 
 export interface LabelSettings {
+  readonly tolerance: number;
   readonly timeSteps?: number | undefined;
   readonly antithetic?: boolean | undefined;
   readonly extrapolate?: boolean | undefined;
@@ -44,8 +36,8 @@ export interface Labeller {
 
 const PILOT_ROWS = 4096;
 const [FIRST_STEPS, MOST_STEPS] = [8, 1024];
-/** What extrapolation leaves is about the square of the share that it corrects. */
-const LARGEST_CORRECTION = 0.01;
+/** Extrapolation may correct the mean by this many tolerances. Where paths touch a root's zero, much of that remains. */
+const LARGEST_CORRECTION = 2;
 /** Float32 serves if it changes payoffs by less than this share of their deviation. */
 const LARGEST_ROUNDING = 1e-4;
 
@@ -75,7 +67,7 @@ export async function labellerOf(
   seed: number,
   options: RunOptions,
 ): Promise<Labeller> {
-  const { antithetic = true, extrapolate = !equation.isExact } = settings;
+  const { tolerance, antithetic = true, extrapolate = !equation.isExact } = settings;
   const unit = drawUnit(equation.box.size);
   const stream = randomStream({ stream: STREAMS.paths });
   const pilot = { rows: PILOT_ROWS, parameters: { ...equation.values, ...seedParameters(seed) } };
@@ -89,7 +81,9 @@ export async function labellerOf(
     const [level, deviation] = [mean(payoff), deviationOf(payoff)];
     const size = mean(payoff.map(Math.abs));
     const isFine =
-      Math.abs(mean(correction)) <= LARGEST_CORRECTION * size && deviationOf(correction) <= deviation / 2;
+      Math.abs(mean(correction)) <=
+        Math.min(LARGEST_CORRECTION * tolerance, 0.01) * size +
+          deviationOf(correction) / Math.sqrt(PILOT_ROWS) && deviationOf(correction) <= deviation / 2;
     const canRefine = settings.timeSteps === undefined && !equation.isExact && timeSteps < MOST_STEPS;
     if (canRefine && !isFine) continue;
     if (!Number.isFinite(deviation)) refuseNotFinite('payoffs');

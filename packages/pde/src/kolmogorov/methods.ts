@@ -1,3 +1,4 @@
+import { refuse } from '@kolmo/kernel/errors';
 import { oneOf } from '@kolmo/kernel/settings';
 import { LIMITS } from '@kolmo/sde';
 import { LEARNERS, type Learner } from '@kolmo/surrogates';
@@ -7,15 +8,8 @@ import { networkFields, toleranceField } from '../settings.js';
 import type { Approximation } from '../solution.js';
 import type { Labeller } from './labels.js';
 import { approximator, type Fit } from './model.js';
-import {
-  drawsFor,
-  layered,
-  leveller,
-  networkTrainer,
-  paperPreset,
-  scheduleOf,
-  withNetwork,
-} from './network.js';
+import { drawsFor, layered, leveller, networkTrainer, paperPreset, scheduleOf } from './network.js';
+import { withNetwork } from './network.js';
 import { fitQuadratic } from './quadratic.js';
 import { regress } from './regression.js';
 import type { Trial } from './trial.js';
@@ -95,7 +89,7 @@ async function trainInRounds(
     fit = await train(fit, { name, steps: length, batch, rate: scheduleOf(rate / 2 ** round) });
     fit = await level(fit, Math.min(Math.ceil((length * batch) / 2), 2 ** 29));
     best = better(best, candidate(name, fit, labeller, trial));
-    if (isDone(best, trial)) break;
+    if (isDone(best, trial) && (type === 'network' || !trial.missesLandmarks(best.approximation))) break;
   }
   return best!;
 }
@@ -139,6 +133,8 @@ function byPaper({ steps = 750_000, batch = 8192 }: Method<'paper'>): Fitter {
 
 function byLearner(method: Method<'regression'>): Fitter {
   const { learner: given, settings } = method;
+  if (settings && typeof given !== 'string')
+    refuse('method.settings', 'go with the name of a learner, not with a learner');
   const learner =
     typeof given === 'string'
       ? LEARNERS[oneOf('method.learner', given, Object.keys(LEARNERS))](settings)

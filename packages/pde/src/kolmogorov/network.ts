@@ -1,19 +1,10 @@
 // The deep Kolmogorov method (Beck, Becker, Grohs, Jaafari and Jentzen 2018): every batch is newly simulated.
-import { add, and, defineKernel, gather, gradient, iota, lt, max, min, mul, parameter } from '@kolmo/kernel';
-import { run, select, square, sub, sum, type Expr } from '@kolmo/kernel';
-import {
-  activate,
-  batchNorm,
-  cosine,
-  defineObjective,
-  dense,
-  initialWeights,
-  network,
-  piecewise,
-} from '@kolmo/nn';
+import { add, defineKernel, gradient, mul, parameter, run, square, sub, sum } from '@kolmo/kernel';
+import { activate, batchNorm, cosine, defineObjective, dense, initialWeights, network } from '@kolmo/nn';
+import { piecewise } from '@kolmo/nn';
 import { layoutOf, Trainer, type Activation, type Network, type Objective, type Schedule } from '@kolmo/nn';
 import { pauser } from '@kolmo/kernel/pause';
-import { drawUnit, powerOfTwo, roundSeed, STREAMS } from '../sampling.js';
+import { drawUnit, drawWidely, powerOfTwo, roundSeed } from '../sampling.js';
 import { labelAt, type Labeller } from './labels.js';
 import { approximator, fitAt, fitParameters, networkAt, polynomialAt, type Fit } from './model.js';
 import type { Trial } from './trial.js';
@@ -26,7 +17,7 @@ export interface Training {
 }
 
 const RECORDS = 8;
-const [FEWEST_WIDENED, WIDE_SHARE] = [5, 1 / 32];
+const WIDE_SHARE = 1 / 32;
 /** No input is scaled down further than this, however little it seems to matter. */
 const LEAST_SCALE = 0.1;
 /** Keeps the level's rows apart from those that fitted the quadratic. */
@@ -67,20 +58,6 @@ export function paperPreset(
   };
 }
 
-/**
- * Uniform points in many dimensions all have about the same mean and distance from the middle, while the spots of a
- * basket move together. So a few rows are shrunk or stretched, and shifted along the diagonal.
- */
-function drawWidely({ box, forward }: Labeller['equation']): Expr {
-  const unit = drawUnit(box.size);
-  if (forward.dimension < FEWEST_WIDENED) return unit;
-  const [chance, stretch, shift] = [0, 1, 2].map((k) => gather(drawUnit(3, STREAMS.times), k));
-  const factor = mul(0.5, square(add(stretch, 1)));
-  const moved = add(mul(factor, unit), mul(max(sub(1, factor), 0), shift));
-  const isMoved = and(lt(chance, 2 * WIDE_SHARE - 1), lt(iota(box.size), forward.dimension));
-  return select(isMoved, min(max(moved, -1), 1), unit);
-}
-
 function objectiveOf(
   labeller: Labeller,
   fit: Fit,
@@ -91,7 +68,8 @@ function objectiveOf(
   return defineObjective({
     parts,
     loss({ u }) {
-      const unit = isUniform ? drawUnit(labeller.equation.box.size) : drawWidely(labeller.equation);
+      const { box, forward } = labeller.equation;
+      const unit = isUniform ? drawUnit(box.size) : drawWidely(box.size, forward.dimension, WIDE_SHARE);
       const [label, base] = [labelAt(labeller, unit, draws), polynomialAt(fit, unit)];
       const output = networkAt(parts.u, u, unit);
       const found = labeller.derivatives ? gradient(output, unit) : { value: output, gradient: undefined };

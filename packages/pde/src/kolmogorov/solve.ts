@@ -4,7 +4,7 @@ import { DEFAULT_SEED, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { sizesOf } from '../accuracy.js';
 import { powerOfTwo } from '../sampling.js';
-import { Examination } from '../examination.js';
+import { Examination, WARNING_FACTOR } from '../examination.js';
 import { requestFields, type PdeResult, type Request, type Stage } from '../task.js';
 import { simulateCheck } from './check.js';
 import { equationOf, kolmogorovFields, type Kolmogorov, type Scheme } from './equation.js';
@@ -47,7 +47,7 @@ export async function solveKolmogorov(request: KolmogorovRequest): Promise<Kolmo
   const examination = new Examination(given, box, forward, { ...request, seed }, points);
 
   const settings = method.type === 'paper' ? { ...PAPER_LABELS, ...method } : method;
-  const labeller = await labellerOf(equation, settings, seed, options);
+  const labeller = await labellerOf(equation, { ...settings, tolerance }, seed, options);
   const effort = {
     noise: NOISE_SHARE * tolerance,
     budget: CHECK_BUDGET * Math.max(TOLERANCE / tolerance, 1) ** 0.5,
@@ -71,6 +71,8 @@ export async function solveKolmogorov(request: KolmogorovRequest): Promise<Kolmo
       if (samples > (convergence.at(-1)?.samples ?? 0)) convergence.push({ name, samples, ...accuracy });
       return accuracy;
     },
+    missesLandmarks: (approximation) =>
+      examination.misses(approximation, reference).landmarks > WARNING_FACTOR * tolerance,
   };
   const { name, approximation } = await fitter(labeller, trial);
   onProgress?.(1);

@@ -572,6 +572,24 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/signals:
+    dependencies:
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../io
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../market
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/stopping:
     dependencies:
       '@kolmo/io':

@@ -12,3 +12,4 @@ dependencies:
   - gpytorch
   - lightgbm
   - scikit-learn
+  - dcor

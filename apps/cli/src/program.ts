@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { addCalibrateFlags } from './calibrate-flags.js';
 import { addChainFlags, addCommonFlags, decimal, fileName, names, setting, sheetOption } from './flags.js';
+import { addSignalCommands } from './signal-commands.js';
 import { addTextCommands } from './text-commands.js';
 
 const CHAIN = 'table of option quotes, as its vendor saved it';
@@ -131,5 +132,6 @@ export function program(): Command {
     });
 
   addTextCommands(kolmo);
+  addSignalCommands(kolmo);
   return kolmo;
 }

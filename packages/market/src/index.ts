@@ -49,3 +49,5 @@ export {
 } from './market-input.js';
 export { validate } from './validate.js';
 export type * from './swaptions/types.js';
+export { civilOf, MILLISECONDS_PER_DAY, weekdayOf } from './dates/days.js';
+export { isTimeZone, offsetAt, parseTimeOfDay } from './dates/moments.js';

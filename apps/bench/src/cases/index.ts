@@ -6,6 +6,7 @@ import { autoHeston } from './auto-heston.js';
 import { boosting } from './boosting.js';
 import { bsdeCases } from './bsde.js';
 import { denseCases } from './dense.js';
+import { dependenceCases } from './dependence.js';
 import { gp } from './gp.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
@@ -40,6 +41,7 @@ export const cases: Readonly<Record<string, Case>> = {
   'auto-heston': autoHeston,
   ...mlpCases,
   ...denseCases,
+  ...dependenceCases,
   ...bsdeCases,
   ...pdeCases,
   ...modelCases,

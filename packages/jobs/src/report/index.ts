@@ -1,7 +1,9 @@
 // Each report is a whole HTML page. Vega loads when the first chart is drawn.
+export { backtestReport } from './backtest.js';
 export { calibrationReport } from './calibration.js';
 export { impliedVolReport } from './chain.js';
 export { comparisonReport } from './compare.js';
+export { dependenceReport } from './dependence.js';
 export { learningReport } from './learn.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';

@@ -156,6 +156,9 @@ importers:
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../../packages/sde
+      '@kolmo/signals':
+        specifier: workspace:^
+        version: link:../../packages/signals
       '@kolmo/stopping':
         specifier: workspace:^
         version: link:../../packages/stopping
@@ -211,6 +214,9 @@ importers:
       '@kolmo/cli':
         specifier: workspace:^
         version: link:../apps/cli
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../packages/io
       '@kolmo/jobs':
         specifier: workspace:^
         version: link:../packages/jobs
@@ -220,6 +226,9 @@ importers:
       '@kolmo/market':
         specifier: workspace:^
         version: link:../packages/market
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../packages/math
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../packages/pricing
@@ -398,6 +407,9 @@ importers:
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../sde
+      '@kolmo/signals':
+        specifier: workspace:^
+        version: link:../signals
       '@kolmo/stopping':
         specifier: workspace:^
         version: link:../stopping

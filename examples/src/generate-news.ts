@@ -25,7 +25,10 @@ export function generateNews(seed = 1): Record<'headlines' | 'prices', string> {
       const tone = uniform() < NEWS_CHANCE ? Math.sign(uniform() - 0.5) : 0;
       if (tone !== 0) {
         const words = WORDS[tone > 0 ? 'good' : 'bad'][Math.floor(4 * uniform())];
-        news.push([`${date} ${10 + Math.floor(2 * uniform())}:${10 + Math.floor(50 * uniform())}`, `${name} ${words}`]);
+        news.push([
+          `${date} ${10 + Math.floor(2 * uniform())}:${10 + Math.floor(50 * uniform())}`,
+          `${name} ${words}`,
+        ]);
       }
       price *= 1 + IMPACT * tone + NOISE * Math.sqrt(6) * (uniform() - uniform());
       return close;

@@ -9,11 +9,20 @@ const HORIZONS = [1, 5];
 /** `folder` holds tweets.csv, with the columns time, ticker and text, and a file of prices for each ticker. */
 export function studyStockNet(folder: string): Promise<BacktestResult[]> {
   const files = Object.fromEntries(TICKERS.map((ticker) => [ticker, `${ticker}.csv`]));
-  const job = { headlines: 'tweets.csv', prices: { files }, close: '16:00 America/New_York', trials: HORIZONS.length };
+  const job = {
+    headlines: 'tweets.csv',
+    prices: { files },
+    close: '16:00 America/New_York',
+    trials: HORIZONS.length,
+  };
   return Promise.all(
     HORIZONS.map(async (horizon) => {
-      const backtest = await readBacktest({ name: 'StockNet', contents: JSON.stringify({ ...job, horizon }) });
-      return (await backtest.run(async (name) => ({ name, contents: await readFile(join(folder, name)) }))).result;
+      const backtest = await readBacktest({
+        name: 'StockNet',
+        contents: JSON.stringify({ ...job, horizon }),
+      });
+      return (await backtest.run(async (name) => ({ name, contents: await readFile(join(folder, name)) })))
+        .result;
     }),
   );
 }

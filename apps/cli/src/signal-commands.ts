@@ -8,7 +8,10 @@ export function addSignalCommands(kolmo: Command): void {
     .argument('<table>', 'CSV, xlsx or Parquet table, with its rows in time order')
     .option('--x <columns>', 'a column, or several with commas (default: rank every other column)')
     .requiredOption('--y <columns>', 'the column to explain, or several with commas')
-    .option('--measure <name>', 'pearson, spearman, dcor, ace, rdc, mic, mice, tice, gmic, mid or ric (default: dcor)')
+    .option(
+      '--measure <name>',
+      'pearson, spearman, dcor, ace, rdc, mic, mice, tice, gmic, mid or ric (default: dcor)',
+    )
     .option('--independent-rows', 'the rows are not a time series, so shuffle them for the p-value')
     .option('--draws <count>', 'the most rearrangements for a p-value, or 0 for none', decimal)
     .option('--fdr <rate>', 'false-discovery rate of a ranking (default: 5%)', decimal)

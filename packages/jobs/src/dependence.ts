@@ -37,7 +37,8 @@ export interface DependenceOutcome {
 /** Most cells decide, so that a typo among numbers is an error and not a category. */
 function kindOf(column: Column): 'numbers' | 'dates' | 'categories' | 'empty' {
   const cells = column.sample(50);
-  const isMostly = (test: (cell: string) => boolean): boolean => 2 * cells.filter(test).length >= cells.length;
+  const isMostly = (test: (cell: string) => boolean): boolean =>
+    2 * cells.filter(test).length >= cells.length;
   if (cells.length === 0) return 'empty';
   return isMostly(isNumber) ? 'numbers' : isMostly(isDate) ? 'dates' : 'categories';
 }
@@ -50,24 +51,37 @@ function cellsOf(column: Column, table: Table): (number | string | undefined)[] 
     for (const [row, cause] of table.malformed) throw column.error(row, cause);
     return column.cells.map((cell) => (isMissing(cell) ? undefined : cell));
   }
-  const { values, faults } = kind === 'numbers' ? column.tryNumbers({ allowMissing: true }) : column.tryDates({ allowMissing: true });
+  const { values, faults } =
+    kind === 'numbers' ? column.tryNumbers({ allowMissing: true }) : column.tryDates({ allowMissing: true });
   for (const [row, cause] of faults) throw column.error(row, cause);
-  if (values instanceof Float64Array) return Array.from(values, (value) => (Number.isNaN(value) ? undefined : value));
+  if (values instanceof Float64Array)
+    return Array.from(values, (value) => (Number.isNaN(value) ? undefined : value));
   return values.map((date) => date && date.day + (date.seconds ?? 0) / 86_400);
 }
 
 function columnsNamed(table: Table, names: string): Column[] {
-  return table.names.includes(names) ? [table.column(names)] : names.split(',').map((name) => table.column(name.trim()));
+  return table.names.includes(names)
+    ? [table.column(names)]
+    : names.split(',').map((name) => table.column(name.trim()));
 }
 
 /** Leaves out dates, and text that is not categories or that the measure cannot take. */
-function candidates(table: Table, target: readonly Column[], measure: MeasureName, notes: string[]): Column[] {
+function candidates(
+  table: Table,
+  target: readonly Column[],
+  measure: MeasureName,
+  notes: string[],
+): Column[] {
   const others = table.columns.filter((column) => !target.includes(column) && column.name !== '');
   const usable = others.filter((column) => {
     const kind = kindOf(column);
-    return kind === 'numbers' || (kind === 'categories' && takesCategories(measure) && 2 * new Set(column.cells).size <= table.rowCount);
+    return (
+      kind === 'numbers' ||
+      (kind === 'categories' && takesCategories(measure) && 2 * new Set(column.cells).size <= table.rowCount)
+    );
   });
-  if (usable.length === 0) throw table.error(`no other column holds values that ${measure} takes. ${table.describeColumns()}`);
+  if (usable.length === 0)
+    throw table.error(`no other column holds values that ${measure} takes. ${table.describeColumns()}`);
   const left = others.filter((column) => !usable.includes(column)).map(({ name }) => quote(name));
   if (left.length > 0) notes.push(`Columns of dates, of text or of nothing were not ranked: ${list(left)}.`);
   return usable.map(({ name }) => table.column(name));
@@ -75,7 +89,14 @@ function candidates(table: Table, target: readonly Column[], measure: MeasureNam
 
 export async function dependenceFile(
   { name, contents }: InputFile,
-  { x: xNames, y: yNames, measure: asked = 'dcor', sheet, falseDiscoveryRate, ...settings }: DependenceSettings,
+  {
+    x: xNames,
+    y: yNames,
+    measure: asked = 'dcor',
+    sheet,
+    falseDiscoveryRate,
+    ...settings
+  }: DependenceSettings,
   options: JobOptions = {},
 ): Promise<DependenceOutcome> {
   const measure = oneOf('measure', asked.toLowerCase() as MeasureName, MEASURES);
@@ -94,9 +115,12 @@ export async function dependenceFile(
   if (dropped.length > 0) notes.push(`Rows with a missing value were left out: ${listLines(dropped)}.`);
   const rows = table.rowCount - dropped.length;
   if (rows < 4) throw new InputError(`${name} has ${rows} rows with all their values. A measure needs 4.`);
-  const data = new Map([...cells].map(([key, column]) => [key, column.filter((_, row) => isWhole[row]) as number[] | string[]]));
+  const data = new Map(
+    [...cells].map(([key, column]) => [key, column.filter((_, row) => isWhole[row]) as number[] | string[]]),
+  );
 
-  const valuesOf = (columns: readonly Column[]): (number[] | string[])[] => columns.map((column) => data.get(column.name)!);
+  const valuesOf = (columns: readonly Column[]): (number[] | string[])[] =>
+    columns.map((column) => data.get(column.name)!);
   const { signal, onProgress } = during('Testing', options);
   const shared = { ...settings, measure, seed: options.seed, signal, onProgress };
   const source = { measure, y: y.map((column) => column.name), rows, notes };

@@ -4,18 +4,41 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
 const [DAY, MINUTE, START, SESSIONS] = [86_400_000, 60_000, Date.UTC(2024, 1, 15), 70];
-const TEXTS = ['beats estimates', 'misses estimates', 'cuts its outlook', 'raises its outlook', 'names a new director'];
-const JOB = { headlines: 'news.csv', prices: 'prices.csv', close: '16:00 America/New_York', training: 20, test: 7 };
+const TEXTS = [
+  'beats estimates',
+  'misses estimates',
+  'cuts its outlook',
+  'raises its outlook',
+  'names a new director',
+];
+const JOB = {
+  headlines: 'news.csv',
+  prices: 'prices.csv',
+  close: '16:00 America/New_York',
+  training: 20,
+  test: 7,
+};
 
 const dateOf = (session) => new Date(START + session * DAY).toISOString().slice(0, 10);
 /** New York's clocks went forward on 10 March 2024. */
 const closeOf = (session) => START + session * DAY + (dateOf(session) < '2024-03-10' ? 21 : 20) * 60 * MINUTE;
 const csv = (...rows) => rows.map((row) => row.join(',')).join('\n');
 
-const news = Array.from({ length: 3 * SESSIONS }, (_, k) => ({ time: START + k * 487 * MINUTE, asset: 'AB'[k % 2], text: TEXTS[(k * k + (k >> 2)) % 5] }));
-const prices = Array.from({ length: SESSIONS }, (_, t) => [100 + 5 * Math.sin(t * t), 50 + 3 * Math.cos(t * t * t)]);
+const news = Array.from({ length: 3 * SESSIONS }, (_, k) => ({
+  time: START + k * 487 * MINUTE,
+  asset: 'AB'[k % 2],
+  text: TEXTS[(k * k + (k >> 2)) % 5],
+}));
+const prices = Array.from({ length: SESSIONS }, (_, t) => [
+  100 + 5 * Math.sin(t * t),
+  50 + 3 * Math.cos(t * t * t),
+]);
 
-const newsFile = (items) => csv(['time', 'ticker', 'headline'], ...items.map(({ time, asset, text }) => [new Date(time).toISOString(), asset, text]));
+const newsFile = (items) =>
+  csv(
+    ['time', 'ticker', 'headline'],
+    ...items.map(({ time, asset, text }) => [new Date(time).toISOString(), asset, text]),
+  );
 const wideFile = (rows) => csv(['date', 'A', 'B'], ...rows.map((row, t) => [dateOf(t), ...row]));
 
 async function run(job = {}, files = {}) {
@@ -26,25 +49,41 @@ async function run(job = {}, files = {}) {
 
 describe('kolmo backtest', { timeout: 120_000 }, () => {
   test('changing future texts or prices never changes an earlier signal, weight or equity', async () => {
-    const futureText = fc.record({ minutes: fc.oneof(fc.constant(0), fc.nat(30), fc.nat(50_000)), asset: fc.constantFrom('A', 'B'), text: fc.constantFrom(...TEXTS) });
+    const futureText = fc.record({
+      minutes: fc.oneof(fc.constant(0), fc.nat(30), fc.nat(50_000)),
+      asset: fc.constantFrom('A', 'B'),
+      text: fc.constantFrom(...TEXTS),
+    });
     const futurePrice = fc.oneof({ weight: 9, arbitrary: fc.integer({ min: 60, max: 90 }) }, fc.constant(''));
-    const settings = fc.record({ horizon: fc.constantFrom(1, 2), transform: fc.constantFrom('z-score', 'difference', 'none'), neutral: fc.boolean(), rolling: fc.boolean() });
+    const settings = fc.record({
+      horizon: fc.constantFrom(1, 2),
+      transform: fc.constantFrom('z-score', 'difference', 'none'),
+      neutral: fc.boolean(),
+      rolling: fc.boolean(),
+    });
     const futurePrices = fc.array(futurePrice, { minLength: SESSIONS, maxLength: SESSIONS });
     await fc.assert(
-      fc.asyncProperty(fc.integer({ min: 21, max: 60 }), fc.array(futureText), futurePrices, settings, async (now, texts, changed, job) => {
-        const cutOff = closeOf(now) - 15 * MINUTE;
-        const later = texts.map(({ minutes, ...rest }) => ({ time: cutOff + minutes * MINUTE, ...rest }));
-        const files = {
-          'news.csv': newsFile([...later, ...news.filter(({ time }) => time < cutOff), news.at(-1)]),
-          'prices.csv': wideFile(prices.map((row, t) => (t > now ? [changed[t], 40 + t] : row))),
-        };
-        const [before, after] = [await run(job), await run(job, files)];
-        const end = before.result.dates.indexOf(dateOf(now)) + 1;
-        const past = ({ signals, weights, result }) => [...signals, ...weights, result.equity].map((series) => series.slice(0, end));
-        expect(end).toBeGreaterThan(1);
-        expect(past(after)).toEqual(past(before));
-        expect(after.signals).not.toEqual(before.signals);
-      }),
+      fc.asyncProperty(
+        fc.integer({ min: 21, max: 60 }),
+        fc.array(futureText),
+        futurePrices,
+        settings,
+        async (now, texts, changed, job) => {
+          const cutOff = closeOf(now) - 15 * MINUTE;
+          const later = texts.map(({ minutes, ...rest }) => ({ time: cutOff + minutes * MINUTE, ...rest }));
+          const files = {
+            'news.csv': newsFile([...later, ...news.filter(({ time }) => time < cutOff), news.at(-1)]),
+            'prices.csv': wideFile(prices.map((row, t) => (t > now ? [changed[t], 40 + t] : row))),
+          };
+          const [before, after] = [await run(job), await run(job, files)];
+          const end = before.result.dates.indexOf(dateOf(now)) + 1;
+          const past = ({ signals, weights, result }) =>
+            [...signals, ...weights, result.equity].map((series) => series.slice(0, end));
+          expect(end).toBeGreaterThan(1);
+          expect(past(after)).toEqual(past(before));
+          expect(after.signals).not.toEqual(before.signals);
+        },
+      ),
       { seed: 1, numRuns: 30 },
     );
   });
@@ -58,9 +97,21 @@ describe('kolmo backtest', { timeout: 120_000 }, () => {
 
   test('every layout of the files gives the same answer', async () => {
     const { signals, result } = await run();
-    const long = csv(['Symbol', 'Date', 'Close', 'Adj Close'], ...prices.flatMap((row, t) => row.map((price, k) => ['ab'[k], dateOf(t), 1, price])).toReversed());
+    const long = csv(
+      ['Symbol', 'Date', 'Close', 'Adj Close'],
+      ...prices.flatMap((row, t) => row.map((price, k) => ['ab'[k], dateOf(t), 1, price])).toReversed(),
+    );
     const alone = (k) => csv(['Date', 'Close'], ...prices.map((row, t) => [dateOf(t), row[k]]));
-    const parted = csv(['Date', 'Time', 'Symbol', 'Title'], ...news.toReversed().map(({ time, asset, text }) => [...new Date(time).toISOString().slice(0, 16).split('T'), `$${asset}`, text]));
+    const parted = csv(
+      ['Date', 'Time', 'Symbol', 'Title'],
+      ...news
+        .toReversed()
+        .map(({ time, asset, text }) => [
+          ...new Date(time).toISOString().slice(0, 16).split('T'),
+          `$${asset}`,
+          text,
+        ]),
+    );
     for (const other of [
       await run({}, { 'prices.csv': long }),
       await run({ prices: { files: { B: 'b.csv', A: 'a.csv' } } }, { 'a.csv': alone(0), 'b.csv': alone(1) }),
@@ -72,11 +123,19 @@ describe('kolmo backtest', { timeout: 120_000 }, () => {
 
   test('a repeat within a day counts once, and your own scores need no text', async () => {
     const once = await run();
-    const twice = await run({}, { 'news.csv': newsFile([...news, { ...news[1], time: news[1].time + MINUTE }]) });
+    const twice = await run(
+      {},
+      { 'news.csv': newsFile([...news, { ...news[1], time: news[1].time + MINUTE }]) },
+    );
     expect(twice.signals).toEqual(once.signals);
     expect(twice.result.texts.repeats).toBe(once.result.texts.repeats + 1);
-    const tomorrow = prices.slice(1).map(([price], t) => [`${dateOf(t)}T12:00Z`, 'A', price / prices[t][0] - 1]);
-    const { result } = await run({ headlines: { file: 'news.csv', score: 'tone' } }, { 'news.csv': csv(['time', 'ticker', 'tone'], ...tomorrow) });
+    const tomorrow = prices
+      .slice(1)
+      .map(([price], t) => [`${dateOf(t)}T12:00Z`, 'A', price / prices[t][0] - 1]);
+    const { result } = await run(
+      { headlines: { file: 'news.csv', score: 'tone' } },
+      { 'news.csv': csv(['time', 'ticker', 'tone'], ...tomorrow) },
+    );
     expect(result.isFound).toBe(true);
   });
 
@@ -84,15 +143,35 @@ describe('kolmo backtest', { timeout: 120_000 }, () => {
     [{ close: undefined }, {}, 'close is missing'],
     [{ close: '16:00 EST' }, {}, 'job.json, line 1'],
     [{ horizn: 2 }, {}, 'Did you mean "horizon"'],
-    [{}, { 'news.csv': 'time,ticker,headline\n2024-03-01 09:30,A,up' }, 'news.csv, line 2: column "time" has "2024-03-01 09:30", with no time zone'],
-    [{}, { 'news.csv': 'time,ticker,headline\n2024-03-01,Z,up' }, 'No text in news.csv is about an asset with prices'],
-    [{}, { 'prices.csv': 'date,close\n2024-03-01,1\n2024-03-01,2' }, 'prices.csv, line 3: the asset has two prices'],
+    [
+      {},
+      { 'news.csv': 'time,ticker,headline\n2024-03-01 09:30,A,up' },
+      'news.csv, line 2: column "time" has "2024-03-01 09:30", with no time zone',
+    ],
+    [
+      {},
+      { 'news.csv': 'time,ticker,headline\n2024-03-01,Z,up' },
+      'No text in news.csv is about an asset with prices',
+    ],
+    [
+      {},
+      { 'prices.csv': 'date,close\n2024-03-01,1\n2024-03-01,2' },
+      'prices.csv, line 3: the asset has two prices',
+    ],
     [{}, { 'prices.csv': 'date,A\n2024-03-01,0' }, 'a price must be positive'],
     [{}, { 'prices.csv': 'date,close\n2024-03-01,1' }, 'has several assets, and the prices name none'],
   ])('refuses %j %j', (job, files, message) => expect(run(job, files)).rejects.toThrow(message));
 
   test('names in a report stay text', async () => {
-    const { result } = await run({}, { 'prices.csv': csv(['date', 'A', 'B', '<script>x</script>'], ...prices.map((row, t) => [dateOf(t), ...row, 1])) });
+    const { result } = await run(
+      {},
+      {
+        'prices.csv': csv(
+          ['date', 'A', 'B', '<script>x</script>'],
+          ...prices.map((row, t) => [dateOf(t), ...row, 1]),
+        ),
+      },
+    );
     const report = await backtestReport(result, '<img>.json');
     expect(report).toContain('&lt;SCRIPT&gt;');
     expect(report).not.toMatch(/<script|<img/i);

@@ -52,7 +52,8 @@ export function gathered(values: Float64Array, order: ArrayLike<number>): Float6
 export function runEnds(sorted: Float64Array): Uint32Array {
   const ends = new Uint32Array(sorted.length);
   let runs = 0;
-  for (let i = 1; i <= sorted.length; i++) if (i === sorted.length || sorted[i] !== sorted[i - 1]) ends[runs++] = i;
+  for (let i = 1; i <= sorted.length; i++)
+    if (i === sorted.length || sorted[i] !== sorted[i - 1]) ends[runs++] = i;
   return ends.subarray(0, runs);
 }
 

@@ -83,27 +83,53 @@ const within = (panel: readonly Float64Array[], [start, end]: Span): Float64Arra
   panel.map((series) => series.subarray(start, end));
 
 /** Gives the information coefficient of a span. Ranks within a session are the same in any span, so those are made once. */
-function judgeOf(signals: readonly Float64Array[], returns: readonly Float64Array[], crossSectional: boolean): (span: Span) => number {
+function judgeOf(
+  signals: readonly Float64Array[],
+  returns: readonly Float64Array[],
+  crossSectional: boolean,
+): (span: Span) => number {
   const all = crossSectional ? sessionParts(signals, returns, true) : undefined;
-  return (span) => mean(present(all?.subarray(...span) ?? sessionParts(within(signals, span), within(returns, span), false))) || 0;
+  return (span) =>
+    mean(
+      present(all?.subarray(...span) ?? sessionParts(within(signals, span), within(returns, span), false)),
+    ) || 0;
 }
 
 /** From the first session that knows an event, until the last event's return is in. */
 function covered(cutOffs: Float64Array, events: readonly Events[], horizon: number): Span {
   let [first, last] = [Infinity, -Infinity];
   for (const { times } of events) {
-    for (let k = 0; k < times.length; k++) [first, last] = [Math.min(first, times[k]), Math.max(last, times[k])];
+    for (let k = 0; k < times.length; k++)
+      [first, last] = [Math.min(first, times[k]), Math.max(last, times[k])];
   }
   const sessionAfter = (time: number): number => cutOffs.findLastIndex((cutOff) => cutOff <= time) + 1;
   const start = sessionAfter(first);
-  return [start, last < cutOffs[0] ? start : Math.max(Math.min(sessionAfter(last) + horizon + 1, cutOffs.length), start)];
+  return [
+    start,
+    last < cutOffs[0] ? start : Math.max(Math.min(sessionAfter(last) + horizon + 1, cutOffs.length), start),
+  ];
 }
 
-export async function studySignal(data: StudyData, { signal, onProgress, ...given }: StudyOptions = {}): Promise<Study> {
+export async function studySignal(
+  data: StudyData,
+  { signal, onProgress, ...given }: StudyOptions = {},
+): Promise<Study> {
   const checked = validate(settingsSchema, given);
   const settings = { ...checked, neutral: checked.neutral ?? data.prices.length >= NEUTRAL_FROM_ASSETS };
-  const { halfLifeDays, horizon, neutral, training, test, embargo, rolling, costBps, sessionsPerYear, trials } = settings;
-  if (sessionsIn({ prices: data.prices }) !== data.closes.length) refuse('closes', 'must have one time for each session of prices');
+  const {
+    halfLifeDays,
+    horizon,
+    neutral,
+    training,
+    test,
+    embargo,
+    rolling,
+    costBps,
+    sessionsPerYear,
+    trials,
+  } = settings;
+  if (sessionsIn({ prices: data.prices }) !== data.closes.length)
+    refuse('closes', 'must have one time for each session of prices');
   if (data.events.length !== data.prices.length) refuse('events', 'must have one entry for each asset');
   if (neutral && data.prices.length < 2) refuse('neutral', 'needs two assets or more');
 
@@ -129,11 +155,19 @@ export async function studySignal(data: StudyData, { signal, onProgress, ...give
   const splits = walkForward(end - start, { training, test, horizon, embargo, rolling });
   const folds: Fold[] = [];
   for (const split of splits) {
-    const [before, after] = [split.training, split.test].map(([from, to]): Span => [start + from, start + to]);
+    const [before, after] = [split.training, split.test].map(([from, to]): Span => [
+      start + from,
+      start + to,
+    ]);
     const scores = judges.map((judge) => judge(before));
     const best = scores.map(Math.abs).indexOf(Math.max(...scores.map(Math.abs)));
     const direction = scores[best] < 0 ? -1 : 1;
-    within(candidates[best], after).forEach((series, asset) => stitched[asset].set(series.map((value) => direction * value), after[0]));
+    within(candidates[best], after).forEach((series, asset) =>
+      stitched[asset].set(
+        series.map((value) => direction * value),
+        after[0],
+      ),
+    );
     folds.push({
       training: before,
       test: after,
@@ -149,7 +183,10 @@ export async function studySignal(data: StudyData, { signal, onProgress, ...give
   const tested: Span = [start + training, end];
   const signals = within(stitched, tested);
   const weights = positions(signals, { horizon, neutral });
-  const information = informationCoefficient(signals, within(returns, tested), { horizon, crossSectional: neutral });
+  const information = informationCoefficient(signals, within(returns, tested), {
+    horizon,
+    crossSectional: neutral,
+  });
   return {
     isFound: information.pValue * trials <= LEVEL,
     tested,

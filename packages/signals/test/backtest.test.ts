@@ -1,5 +1,13 @@
 import { seededIntegers, shuffled } from '@kolmo/math/seeded';
-import { backtest, deflatedSharpe, dependence, forwardReturns, informationCoefficient, positions, studySignal } from '@kolmo/signals';
+import {
+  backtest,
+  deflatedSharpe,
+  dependence,
+  forwardReturns,
+  informationCoefficient,
+  positions,
+  studySignal,
+} from '@kolmo/signals';
 import { expect, test } from 'vitest';
 import { autoregressive, ceiling, normals, seeds, shareOf } from './samples.js';
 
@@ -14,13 +22,28 @@ function pricesFrom(returns) {
 /** Each session has one score an hour before its close, which moves the return `lead` sessions on. */
 function market({ assets = 3, sessions = 400, impact = 0.002, lead = 0, seed = 1 }) {
   const closes = Array.from({ length: sessions }, (_, t) => t * DAY);
-  const events = seeds(assets).map((k) => ({ times: closes.map((close) => close - HOUR), values: normals(sessions, 100 * seed + k) }));
-  const prices = events.map(({ values }, k) => pricesFrom(normals(sessions, 100 * seed + 50 + k).map((noise, t) => 0.01 * noise + impact * (values[t - lead] ?? 0))));
+  const events = seeds(assets).map((k) => ({
+    times: closes.map((close) => close - HOUR),
+    values: normals(sessions, 100 * seed + k),
+  }));
+  const prices = events.map(({ values }, k) =>
+    pricesFrom(
+      normals(sessions, 100 * seed + 50 + k).map(
+        (noise, t) => 0.01 * noise + impact * (values[t - lead] ?? 0),
+      ),
+    ),
+  );
   return { closes, events, prices };
 }
 
 test('the deflated Sharpe ratio of the example in Bailey and López de Prado (2014)', () => {
-  const record = { sharpe: 2.5 / Math.sqrt(250), periods: 1250, skewness: -3, kurtosis: 10, trialVariance: 0.5 / 250 };
+  const record = {
+    sharpe: 2.5 / Math.sqrt(250),
+    periods: 1250,
+    skewness: -3,
+    kurtosis: 10,
+    trialVariance: 0.5 / 250,
+  };
   expect(deflatedSharpe({ ...record, trials: 100 })).toBeCloseTo(0.9004, 4);
   expect(deflatedSharpe({ ...record, trials: 46 })).toBeCloseTo(0.9505, 4);
 });
@@ -37,18 +60,25 @@ test('a backtest by hand: costs on drifted weights, and drawdown', () => {
 });
 
 test('a holding keeps the move across a missing price, and ruin ends the trading', () => {
-  expect([...backtest([[1, 0, 0, 0]], [[100, NaN, 50, 60]], { costBps: 0 }).equity]).toEqual([1, 1, 0.5, 0.5]);
+  expect([...backtest([[1, 0, 0, 0]], [[100, NaN, 50, 60]], { costBps: 0 }).equity]).toEqual([
+    1, 1, 0.5, 0.5,
+  ]);
   expect([...backtest([[-1, -1, -1, -1]], [[1, 3, 1, 2]], { costBps: 0 }).equity]).toEqual([1, -1, -1, -1]);
 });
 
 test('positions', () => {
-  expect(positions([[3], [1], [2], [NaN]], { neutral: true }).map(([weight]) => weight)).toEqual(closeTo([0.5, -0.5, 0, 0]));
+  expect(positions([[3], [1], [2], [NaN]], { neutral: true }).map(([weight]) => weight)).toEqual(
+    closeTo([0.5, -0.5, 0, 0]),
+  );
   expect([...positions([[4, -0.5, 0]], { horizon: 2 })[0]]).toEqual([0.5, 0.25, -0.25]);
 });
 
 test("one asset's information coefficient is Spearman's correlation", () => {
   const [signal, returns] = [normals(50, 1), normals(50, 2)];
-  expect(informationCoefficient([signal], [returns]).value).toBeCloseTo(dependence(signal, returns, { measure: 'spearman' }).value, 12);
+  expect(informationCoefficient([signal], [returns]).value).toBeCloseTo(
+    dependence(signal, returns, { measure: 'spearman' }).value,
+    12,
+  );
 });
 
 test('its p-value keeps its level for a slow signal and overlapping returns', () => {
@@ -75,15 +105,25 @@ test('shuffled scores are found no more often than chance', async () => {
   const studies = seeds(100).map((seed) => {
     const data = market({ sessions: 300, assets: 2, seed });
     const order = shuffled(300, seededIntegers(seed));
-    return studySignal({ ...data, events: data.events.map(({ times, values }) => ({ times, values: values.map((_, t) => values[order[t]]) })) });
+    return studySignal({
+      ...data,
+      events: data.events.map(({ times, values }) => ({
+        times,
+        values: values.map((_, t) => values[order[t]]),
+      })),
+    });
   });
   expect(shareOf(await Promise.all(studies), ({ isFound }) => isFound)).toBeLessThan(ceiling(0.05, 100));
 });
 
 test('scores that only report the last move, or come inside the latency, are not found', async () => {
-  const found = await Promise.all(seeds(50).map((seed) => studySignal(market({ sessions: 300, assets: 2, impact: 0.01, lead: -1, seed }))));
+  const found = await Promise.all(
+    seeds(50).map((seed) => studySignal(market({ sessions: 300, assets: 2, impact: 0.01, lead: -1, seed }))),
+  );
   expect(shareOf(found, ({ isFound }) => isFound)).toBeLessThan(ceiling(0.05, 50));
-  const [early, late] = await Promise.all([59, 60].map((latencyMinutes) => studySignal(market({ impact: 0.01 }), { latencyMinutes })));
+  const [early, late] = await Promise.all(
+    [59, 60].map((latencyMinutes) => studySignal(market({ impact: 0.01 }), { latencyMinutes })),
+  );
   expect(early.information.value).toBeGreaterThan(0.4);
   expect(Math.abs(late.information.value)).toBeLessThan(4 * late.information.standardError);
 });

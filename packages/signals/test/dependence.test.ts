@@ -7,21 +7,38 @@ import { autoregressive, ceiling, normals, seeds, shareOf } from './samples.js';
 const x = Array.from({ length: 1000 }, (_, i) => i / 999);
 const wave = x.map((at) => Math.sin(10 * Math.PI * at) + at);
 const valueOf = (first, second, measure, more = {}) => dependence(first, second, { measure, ...more }).value;
-const pairs = (most) => fc.array(fc.tuple(fc.integer({ min: -9, max: 9 }), fc.integer({ min: -9, max: 9 })), { minLength: 8, maxLength: most, size: 'max' });
+const pairs = (most) =>
+  fc.array(fc.tuple(fc.integer({ min: -9, max: 9 }), fc.integer({ min: -9, max: 9 })), {
+    minLength: 8,
+    maxLength: most,
+    size: 'max',
+  });
 const split = (points) => [0, 1].map((k) => points.map((point) => point[k]));
 
 describe('known values', () => {
   test('the MIC family, as minepy gives it', () => {
     const close = (value) => expect.closeTo(value, 9);
-    expect(dependence(x, wave, { measure: 'mic' }).details).toEqual({ mic: close(1), mas: close(0.726071574374), gmic: close(0.779360251901), tic: close(67.6612295532) });
-    expect(dependence(x, wave, { measure: 'mice' }).details).toEqual({ mice: close(0.768926853415), tice: close(47.097333755154), normalisedTice: close(0.318225228075) });
+    expect(dependence(x, wave, { measure: 'mic' }).details).toEqual({
+      mic: close(1),
+      mas: close(0.726071574374),
+      gmic: close(0.779360251901),
+      tic: close(67.6612295532),
+    });
+    expect(dependence(x, wave, { measure: 'mice' }).details).toEqual({
+      mice: close(0.768926853415),
+      tice: close(47.097333755154),
+      normalisedTice: close(0.318225228075),
+    });
   });
 
   test("distance correlation, as R's energy gives it", () => {
     const line = dependence(x, wave);
     expect(line.value).toBeCloseTo(0.27764255053, 10);
     expect(line.details.biasCorrectedSquare).toBeCloseTo(0.07484158685, 10);
-    const square = dependence([1, 2, 3, 4].map((first) => [0, 4, 8, 12].map((step) => first + step)), [1, 0, 0, 1]);
+    const square = dependence(
+      [1, 2, 3, 4].map((first) => [0, 4, 8, 12].map((step) => first + step)),
+      [1, 0, 0, 1],
+    );
     expect(square.value).toBeCloseTo(0.5266403, 6);
     expect(square.details.biasCorrectedSquare).toBeCloseTo(-0.5, 12);
   });
@@ -54,7 +71,9 @@ describe('known values', () => {
 
   test('RDC', () => {
     expect(mean(seeds(30).map((seed) => valueOf(x, wave, 'rdc', { seed })))).toBeCloseTo(0.53, 1);
-    expect(Math.abs(mean(seeds(30).map((seed) => valueOf(x, normals(1000, 100 + seed), 'rdc', { seed }))) - 0.1)).toBeLessThan(0.02);
+    expect(
+      Math.abs(mean(seeds(30).map((seed) => valueOf(x, normals(1000, 100 + seed), 'rdc', { seed }))) - 0.1),
+    ).toBeLessThan(0.02);
   });
 
   test('MID is near 1 for a function and near 0 for independence', () => {
@@ -69,7 +88,13 @@ describe('properties', () => {
     fc.assert(
       fc.property(pairs(300), (points) => {
         const [a, b] = split(points);
-        const [fast, plain] = [dependence(a.map((value) => value + 1e9), b), dependence([a, a.map(() => 0)], b)];
+        const [fast, plain] = [
+          dependence(
+            a.map((value) => value + 1e9),
+            b,
+          ),
+          dependence([a, a.map(() => 0)], b),
+        ];
         expect(fast.value ** 2).toBeCloseTo(plain.value ** 2, 6);
         expect(fast.details.biasCorrectedSquare).toBeCloseTo(plain.details.biasCorrectedSquare, 6);
       }),
@@ -83,27 +108,43 @@ describe('properties', () => {
         const [a, b] = split(points);
         const value = valueOf(a, b, measure);
         expect(Math.abs(value)).toBeLessThanOrEqual(measure === 'tice' ? 20 : 1);
-        expect(valueOf(a.map((each) => each * 2 ** 40), b.map((each) => each / 2 ** 40), measure)).toBeCloseTo(value, 9);
+        expect(
+          valueOf(
+            a.map((each) => each * 2 ** 40),
+            b.map((each) => each / 2 ** 40),
+            measure,
+          ),
+        ).toBeCloseTo(value, 9);
         const constant = a.map(() => 0.1);
-        expect(Math.abs(valueOf(constant, b, measure)) + Math.abs(valueOf(a, constant, measure))).toBeCloseTo(0, 9);
+        expect(Math.abs(valueOf(constant, b, measure)) + Math.abs(valueOf(a, constant, measure))).toBeCloseTo(
+          0,
+          9,
+        );
       }),
       { seed: 1, numRuns: 20 },
     );
   });
 
-  test.each(['spearman', 'dcor', 'ace', 'mic', 'mid'])('%s does not depend on the order of tied rows', (measure) => {
-    fc.assert(
-      fc.property(pairs(100), (points) => {
-        const sorted = points.toSorted((a, b) => a[1] - b[1]);
-        expect(valueOf(...split(sorted), measure)).toBeCloseTo(valueOf(...split(points), measure), 6);
-      }),
-      { seed: 1, numRuns: 20 },
-    );
-  });
+  test.each(['spearman', 'dcor', 'ace', 'mic', 'mid'])(
+    '%s does not depend on the order of tied rows',
+    (measure) => {
+      fc.assert(
+        fc.property(pairs(100), (points) => {
+          const sorted = points.toSorted((a, b) => a[1] - b[1]);
+          expect(valueOf(...split(sorted), measure)).toBeCloseTo(valueOf(...split(points), measure), 6);
+        }),
+        { seed: 1, numRuns: 20 },
+      );
+    },
+  );
 
   test.each(['dcor', 'rdc', 'ric'])('%s sees what two columns show only together', async (measure) => {
     const [a, b] = [normals(150, 1), normals(150, 2)];
-    const { pValue } = await testDependence([a, b], a.map((value, i) => value * b[i]), { measure, draws: 39 });
+    const { pValue } = await testDependence(
+      [a, b],
+      a.map((value, i) => value * b[i]),
+      { measure, draws: 39 },
+    );
     expect(pValue).toBe(1 / 40);
   });
 
@@ -118,9 +159,15 @@ describe('properties', () => {
     expect(() => dependence([1, 2, 3, 4], [1, 2, 3])).toThrow('y must have 4 values');
     expect(() => dependence(x, x, { measure: 'mici' })).toThrow('Did you mean');
     expect(() => dependence(x, x, { alpha: 0.5 })).toThrow('dcor has no setting "alpha"');
-    expect(() => dependence([x, x], x, { measure: 'mic' })).toThrow('These take several: dcor, ace, rdc, ric');
-    expect(() => dependence(['a', 'b', 'a', 'b'], [1, 2, 3, 4], { measure: 'pearson' })).toThrow('holds categories');
-    expect(() => dependence(normals(1e5, 1), normals(1e5, 2), { measure: 'mic', alpha: 1 })).toThrow('past the limit');
+    expect(() => dependence([x, x], x, { measure: 'mic' })).toThrow(
+      'These take several: dcor, ace, rdc, ric',
+    );
+    expect(() => dependence(['a', 'b', 'a', 'b'], [1, 2, 3, 4], { measure: 'pearson' })).toThrow(
+      'holds categories',
+    );
+    expect(() => dependence(normals(1e5, 1), normals(1e5, 2), { measure: 'mic', alpha: 1 })).toThrow(
+      'past the limit',
+    );
   });
 });
 
@@ -128,7 +175,9 @@ describe('significance', () => {
   test('rotation keeps its level on unrelated series with long memory, where shuffling does not', async () => {
     const rejected = async (independentRows) => {
       const options = { measure: 'pearson', draws: 99, independentRows };
-      const tests = seeds(200).map((seed) => testDependence(autoregressive(300, 0.85, seed), autoregressive(300, 0.85, 1000 + seed), options));
+      const tests = seeds(200).map((seed) =>
+        testDependence(autoregressive(300, 0.85, seed), autoregressive(300, 0.85, 1000 + seed), options),
+      );
       return shareOf(await Promise.all(tests), ({ pValue }) => pValue <= 0.05);
     };
     expect(await rejected(false)).toBeLessThan(ceiling(0.05, 200));
@@ -142,13 +191,22 @@ describe('significance', () => {
   });
 
   test('q-values', () => {
-    expect([...qValues([0.04, 0.01, 0.5, 0.03])]).toEqual([0.16 / 3, 0.04, 0.5, 0.16 / 3].map((q) => expect.closeTo(q, 12)));
+    expect([...qValues([0.04, 0.01, 0.5, 0.03])]).toEqual(
+      [0.16 / 3, 0.04, 0.5, 0.16 / 3].map((q) => expect.closeTo(q, 12)),
+    );
   });
 
   test('ranking finds the two true features among twelve', async () => {
-    const features = Object.fromEntries(seeds(12).map((seed) => [`f${seed}`, autoregressive(600, 0.5, seed)]));
+    const features = Object.fromEntries(
+      seeds(12).map((seed) => [`f${seed}`, autoregressive(600, 0.5, seed)]),
+    );
     const target = normals(600, 99).map((noise, i) => features.f3[i] ** 2 + features.f8[i] + noise);
     const ranked = await rankFeatures(features, target);
-    expect(ranked.filter(({ isDiscovery }) => isDiscovery).map(({ name }) => name).sort()).toEqual(['f3', 'f8']);
+    expect(
+      ranked
+        .filter(({ isDiscovery }) => isDiscovery)
+        .map(({ name }) => name)
+        .sort(),
+    ).toEqual(['f3', 'f8']);
   });
 });

@@ -1,5 +1,18 @@
 import { parseDate } from '@kolmo/io';
-import { asOf, crossSectionalRanks, decayedMean, differences, directionLabels, exchange, forwardReturns, fractionalDifferences, knownTimes, logReturns, trailingZScores, walkForward } from '@kolmo/signals';
+import {
+  asOf,
+  crossSectionalRanks,
+  decayedMean,
+  differences,
+  directionLabels,
+  exchange,
+  forwardReturns,
+  fractionalDifferences,
+  knownTimes,
+  logReturns,
+  trailingZScores,
+  walkForward,
+} from '@kolmo/signals';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
@@ -31,16 +44,25 @@ test('a zone is never guessed', () => {
 
 test('closes follow summer time and half days', () => {
   const market = exchange('16:00 America/New_York', { '2024-05-01': '12:30' });
-  const closes = ['2024-03-08', '2024-03-11', '2024-11-29', '2024-05-01'].map((date) => shown(market.closeOn(parseDate(date).day)));
+  const closes = ['2024-03-08', '2024-03-11', '2024-11-29', '2024-05-01'].map((date) =>
+    shown(market.closeOn(parseDate(date).day)),
+  );
   expect(closes).toEqual(['2024-03-08T21:00', '2024-03-11T20:00', '2024-11-29T18:00', '2024-05-01T16:30']);
-  expect(exchange('15:30 Asia/Tokyo').dayOf(parseDate('2024-07-09T15:00Z'))).toBe(parseDate('2024-07-10').day);
+  expect(exchange('15:30 Asia/Tokyo').dayOf(parseDate('2024-07-09T15:00Z'))).toBe(
+    parseDate('2024-07-10').day,
+  );
 });
 
 test('joins see only what came strictly before', () => {
   const events = { times: [2 * DAY, 0], values: [-1, 1] };
   const cutOffs = [0, DAY, 2 * DAY, 3 * DAY, 9 * DAY];
   expect([...asOf(events, cutOffs, 2)]).toEqual([NaN, 1, 1, -1, NaN]);
-  expect([...decayedMean(events, cutOffs, 1)].slice(0, 4)).toEqual([NaN, 0.5 / 1.5, 0.25 / 1.25, (0.125 - 0.5) / 1.625]);
+  expect([...decayedMean(events, cutOffs, 1)].slice(0, 4)).toEqual([
+    NaN,
+    0.5 / 1.5,
+    0.25 / 1.25,
+    (0.125 - 0.5) / 1.625,
+  ]);
 });
 
 test('transforms and labels', () => {
@@ -55,11 +77,20 @@ test('transforms and labels', () => {
 });
 
 test('no transform looks ahead', () => {
-  const transforms = [differences, logReturns, (series) => fractionalDifferences(series, 0.4, 5), (series) => trailingZScores(series, 6)];
-  const values = fc.array(fc.oneof(fc.double({ min: 0.1, max: 100, noNaN: true }), fc.constant(NaN)), { maxLength: 30, size: 'max' });
+  const transforms = [
+    differences,
+    logReturns,
+    (series) => fractionalDifferences(series, 0.4, 5),
+    (series) => trailingZScores(series, 6),
+  ];
+  const values = fc.array(fc.oneof(fc.double({ min: 0.1, max: 100, noNaN: true }), fc.constant(NaN)), {
+    maxLength: 30,
+    size: 'max',
+  });
   fc.assert(
     fc.property(values, values, (past, future) => {
-      for (const transform of transforms) expect(transform([...past, ...future]).slice(0, past.length)).toEqual(transform(past));
+      for (const transform of transforms)
+        expect(transform([...past, ...future]).slice(0, past.length)).toEqual(transform(past));
     }),
     { seed: 1 },
   );
@@ -68,16 +99,23 @@ test('no transform looks ahead', () => {
 test('tests tile the sessions, and no training label reaches into one', () => {
   const small = fc.integer({ min: 1, max: 9 });
   fc.assert(
-    fc.property(fc.nat(200), small, small, small, fc.boolean(), (sessions, size, horizon, embargo, rolling) => {
-      let next = 20;
-      for (const split of walkForward(sessions, { training: 20, test: size, horizon, embargo, rolling })) {
-        expect(split.test[0]).toBe(next);
-        expect(split.training[1] - 1 + horizon + embargo).toBeLessThan(next);
-        expect(split.training[1] - split.training[0]).toBe((rolling ? 20 : next) - horizon - embargo);
-        next = split.test[1];
-      }
-      expect(next).toBe(Math.max(sessions, 20));
-    }),
+    fc.property(
+      fc.nat(200),
+      small,
+      small,
+      small,
+      fc.boolean(),
+      (sessions, size, horizon, embargo, rolling) => {
+        let next = 20;
+        for (const split of walkForward(sessions, { training: 20, test: size, horizon, embargo, rolling })) {
+          expect(split.test[0]).toBe(next);
+          expect(split.training[1] - 1 + horizon + embargo).toBeLessThan(next);
+          expect(split.training[1] - split.training[0]).toBe((rolling ? 20 : next) - horizon - embargo);
+          next = split.test[1];
+        }
+        expect(next).toBe(Math.max(sessions, 20));
+      },
+    ),
     { seed: 1 },
   );
 });

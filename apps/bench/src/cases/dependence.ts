@@ -37,26 +37,40 @@ const NOISES = [0.2, 0.4, 0.6, 0.9, 1.3];
 const POINTS = 200;
 
 const CONTENDERS: Readonly<Record<string, DependenceOptions>> = {
-  ...Object.fromEntries((['pearson', 'dcor', 'ace', 'rdc', 'mic', 'mice', 'tice', 'gmic', 'mid', 'ric'] as const).map((measure) => [measure, { measure }])),
+  ...Object.fromEntries(
+    (['pearson', 'dcor', 'ace', 'rdc', 'mic', 'mice', 'tice', 'gmic', 'mid', 'ric'] as const).map(
+      (measure) => [measure, { measure }],
+    ),
+  ),
   ricCoarse: { measure: 'ric', cuts: Math.floor(Math.sqrt(POINTS / 4)) - 1, partitions: 40 },
 };
 
 type Scores = Record<'related' | 'unrelated', number[]>;
 
 /** For each contender and noise, its scores on samples of one shape, and on the same with x drawn afresh. */
-function scoresOn(shape: (x: number, side: number) => number, samples: number, uniform: () => number): Scores[][] {
+function scoresOn(
+  shape: (x: number, side: number) => number,
+  samples: number,
+  uniform: () => number,
+): Scores[][] {
   const normal = (): number => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform());
   const points = (): Float64Array => new Float64Array(POINTS).map(uniform);
   const data = NOISES.map((noise) =>
     Array.from({ length: samples }, () => {
       const x = points();
-      return { related: x, unrelated: points(), y: x.map((at) => shape(at, uniform() < 0.5 ? -1 : 1) + noise * normal()) };
+      return {
+        related: x,
+        unrelated: points(),
+        y: x.map((at) => shape(at, uniform() < 0.5 ? -1 : 1) + noise * normal()),
+      };
     }),
   );
   return Object.values(CONTENDERS).map((options) =>
     data.map((level, k) => {
       const scores = (kind: keyof Scores): number[] =>
-        level.map((sample, i) => Math.abs(dependence(sample[kind], sample.y, { ...options, seed: k * samples + i }).value));
+        level.map((sample, i) =>
+          Math.abs(dependence(sample[kind], sample.y, { ...options, seed: k * samples + i }).value),
+        );
       return { related: scores('related'), unrelated: scores('unrelated') };
     }),
   );
@@ -64,11 +78,21 @@ function scoresOn(shape: (x: number, side: number) => number, samples: number, u
 
 /** The share of related samples above 95% of the unrelated ones. */
 const powerOf = (levels: readonly Scores[]): number =>
-  mean(levels.flatMap(({ related, unrelated }) => related.map((score) => Number(score > percentile(unrelated, 0.95)))));
+  mean(
+    levels.flatMap(({ related, unrelated }) =>
+      related.map((score) => Number(score > percentile(unrelated, 0.95))),
+    ),
+  );
 
 /** The share of pairs, from neighbouring noises, in which the less noisy sample scores higher. */
 const rankingOf = (levels: readonly Scores[]): number =>
-  mean(levels.slice(1).flatMap((noisier, k) => noisier.related.flatMap((low) => levels[k].related.map((high) => Number(high > low)))));
+  mean(
+    levels
+      .slice(1)
+      .flatMap((noisier, k) =>
+        noisier.related.flatMap((low) => levels[k].related.map((high) => Number(high > low))),
+      ),
+  );
 
 const power: Case<'size'> = {
   summary: 'How well each measure detects noisy relationships, and orders them by noise',
@@ -86,7 +110,10 @@ const power: Case<'size'> = {
           Object.keys(CONTENDERS).map((name, k) => {
             const powers = byShape.map((scores) => powerOf(scores[k]));
             const shapes = Object.fromEntries(Object.keys(SHAPES).map((shape, i) => [shape, powers[i]]));
-            return [name, { shapes, power: mean(powers), ranking: mean(byShape.map((scores) => rankingOf(scores[k]))) }];
+            return [
+              name,
+              { shapes, power: mean(powers), ranking: mean(byShape.map((scores) => rankingOf(scores[k]))) },
+            ];
           }),
         );
         return { value: measures.ric.power, measures, runtime };

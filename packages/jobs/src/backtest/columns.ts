@@ -3,11 +3,30 @@ import { quote } from '@kolmo/kernel/messages';
 
 /** The usual names of each column, the best first. */
 const USUAL = {
-  time: ['timestamp', 'datetime', 'published at', 'published', 'created at', 'time published', 'date', 'time'],
+  time: [
+    'timestamp',
+    'datetime',
+    'published at',
+    'published',
+    'created at',
+    'time published',
+    'date',
+    'time',
+  ],
   date: ['date', 'trade date', 'day', 'datetime', 'timestamp', 'time'],
   text: ['headline', 'headlines', 'title', 'text', 'tweet', 'body', 'news'],
   asset: ['ticker', 'symbol', 'asset', 'stock', 'ric'],
-  price: ['adj close', 'adjusted close', 'close', 'close/last', 'price', 'px last', 'last'],
+  price: [
+    'adj close',
+    'adjusted close',
+    'close',
+    'close/last',
+    'close price',
+    'closing price',
+    'price',
+    'px last',
+    'last',
+  ],
 };
 type Role = keyof typeof USUAL;
 
@@ -21,8 +40,15 @@ export function findColumn(table: Table, role: Role, given: string | undefined):
 export function needColumn(table: Table, owner: string, role: Role, given: string | undefined): Column {
   const column = findColumn(table, role, given);
   if (column) return column;
-  throw table.error(`no column is named ${quote(USUAL[role][0])} or the like. Name it in the job as ${owner}.${role}. ${table.describeColumns()}`);
+  throw table.error(
+    `no column is named ${quote(USUAL[role][0])} or the like. Name it in the job as ${owner}.${role}. ${table.describeColumns()}`,
+  );
 }
 
 /** `$aapl` and `AAPL` are one asset. */
-export const assetKey = (name: string): string => name.trim().replace(/^\$/, '').toUpperCase();
+export const assetKey = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .trim()
+    .replace(/^\$|\.$/g, '')
+    .toUpperCase();

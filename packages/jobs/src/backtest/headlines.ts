@@ -34,7 +34,10 @@ function stampsOf(table: Table, column: Column): DateTime[] {
     if (stamp.seconds || isMissing(clock.cells[row])) return stamp;
     const [whole, time] = [parseDate(clock.cells[row]), parseDate(`2000-01-01 ${clock.cells[row]}`)];
     if (whole ?? time) return whole ?? { ...time, day: stamp.day };
-    throw clock.error(row, `${clock.label} has ${quote(clock.cells[row])}, which is not a time such as 14:30`);
+    throw clock.error(
+      row,
+      `${clock.label} has ${quote(clock.cells[row])}, which is not a time such as 14:30`,
+    );
   });
 }
 
@@ -42,35 +45,55 @@ function timesOf(table: Table, source: HeadlineSource, homeZone: string, notes: 
   const column = needColumn(table, 'headlines', 'time', source.time);
   const stamps = stampsOf(table, column);
   const bare = stamps.filter(({ seconds }) => !seconds).length;
-  if (bare > 0) notes.push(`Texts with no time of day count as known at the end of their day: ${bare} of ${stamps.length}.`);
+  if (bare > 0)
+    notes.push(
+      `Texts with no time of day count as known at the end of their day: ${bare} of ${stamps.length}.`,
+    );
   const knownAt = knownTimes(source.timeZone ?? homeZone);
   return stamps.map((stamp, row) => {
-    const fault = (cause: string): InputError => column.error(row, `${column.label} has ${quote(column.cells[row])}, ${cause}`);
+    const fault = (cause: string): InputError =>
+      column.error(row, `${column.label} has ${quote(column.cells[row])}, ${cause}`);
     if (stamp.seconds && !stamp.zone && !source.timeZone) {
       throw fault(`with no time zone. Set headlines.timeZone, such as "${homeZone}" or "UTC"`);
     }
     try {
       return knownAt(stamp);
     } catch (error) {
-      throw error instanceof InputError ? fault('whose zone is unknown or has several meanings. Write an offset such as +08:00') : error;
+      throw error instanceof InputError
+        ? fault('whose zone is unknown or has several meanings. Write an offset such as +08:00')
+        : error;
     }
   });
 }
 
 /** Gives the assets that a row is about, each with the words that speak of it. */
-function subjectsOf(table: Table, source: HeadlineSource, assets: readonly string[], texts?: readonly string[]): (row: number) => Iterable<readonly [asset: string, text: string]> {
+function subjectsOf(
+  table: Table,
+  source: HeadlineSource,
+  assets: readonly string[],
+  texts?: readonly string[],
+): (row: number) => Iterable<readonly [asset: string, text: string]> {
   const column = source.entities && !source.asset ? undefined : findColumn(table, 'asset', source.asset);
   const textAt = (row: number): string => texts?.[row] ?? '';
   if (column && assets[0] !== '') {
-    return (row) => [...new Set(column.cells[row].split(/[,;|]/).map(assetKey))].map((asset) => [asset, textAt(row)]);
+    return (row) =>
+      [...new Set(column.cells[row].split(/[,;|]/).map(assetKey))].map((asset) => [asset, textAt(row)]);
   }
   if (column && new Set(column.cells.map(assetKey)).size > 1) {
-    throw column.headerError(`${column.label} has several assets, and the prices name none. Give them as "prices": { "files": { "${column.sample(1)[0]}": ... } }`);
+    throw column.headerError(
+      `${column.label} has several assets, and the prices name none. Give them as "prices": { "files": { "${column.sample(1)[0]}": ... } }`,
+    );
   }
   if (assets.length === 1 && !source.entities) return (row) => [[assets[0], textAt(row)]];
-  if (!texts) throw table.error(`no column says which asset a score is about. Name it as headlines.asset. ${table.describeColumns()}`);
-  const names = new Map(Object.entries(source.entities ?? {}).map(([asset, each]) => [assetKey(asset), each]));
-  for (const asset of names.keys()) if (!assets.includes(asset)) refuse('headlines.entities', `has ${quote(asset)}, which has no prices`);
+  if (!texts)
+    throw table.error(
+      `no column says which asset a score is about. Name it as headlines.asset. ${table.describeColumns()}`,
+    );
+  const names = new Map(
+    Object.entries(source.entities ?? {}).map(([asset, each]) => [assetKey(asset), each]),
+  );
+  for (const asset of names.keys())
+    if (!assets.includes(asset)) refuse('headlines.entities', `has ${quote(asset)}, which has no prices`);
   const linker = entityLinker(assets.map((id) => ({ id, names: names.get(id) ?? [] })));
   return (row) => passagesOf(texts[row], linker);
 }
@@ -87,7 +110,11 @@ function withoutRepeats(items: readonly Item[], times: readonly number[]): Item[
   });
 }
 
-async function scorerOf(source: HeadlineSource, read: ReadFile, notes: string[]): Promise<(items: readonly Item[]) => Promise<ArrayLike<number>>> {
+async function scorerOf(
+  source: HeadlineSource,
+  read: ReadFile,
+  notes: string[],
+): Promise<(items: readonly Item[]) => ArrayLike<number>> {
   const bytes = source.model === undefined ? undefined : ((await read(source.model)).contents as Uint8Array);
   const model = await (bytes ? loadTextModel(bytes) : loadDefaultModel('sentiment'));
   notes.push(
@@ -95,9 +122,12 @@ async function scorerOf(source: HeadlineSource, read: ReadFile, notes: string[])
       ? 'The test is free of look-ahead only if the model learned from nothing later than these texts.'
       : 'The default sentiment model learned from texts of up to about 2022, labelled by tone and not by returns. For earlier dates it could not have been had at the time.',
   );
-  return async (items) =>
-    (await model.scoreBatch(items.map(({ text }) => text))).sentiment ??
-    refuse('headlines.model', `must have the labels positive and negative, or bullish and bearish, got ${list(model.labels.map(quote))}`);
+  return (items) =>
+    model.scoreBatch(items.map(({ text }) => text)).sentiment ??
+    refuse(
+      'headlines.model',
+      `must have the labels positive and negative, or bullish and bearish, got ${list(model.labels.map(quote))}`,
+    );
 }
 
 export async function readHeadlines(
@@ -107,13 +137,16 @@ export async function readHeadlines(
   notes: string[],
   { signal, onProgress }: JobOptions,
 ): Promise<Headlines> {
-  if (source.score && source.model) refuse('headlines.model', 'has no use beside a column of scores. Leave one out');
+  if (source.score && source.model)
+    refuse('headlines.model', 'has no use beside a column of scores. Leave one out');
   const { name, contents } = await read(source.file);
   const table = await loadTable(contents, { name, sheet: source.sheet });
   const own = [...table.notes];
   const times = timesOf(table, source, timeZone, own);
   const scores = source.score === undefined ? undefined : table.column(source.score).numbers();
-  const texts = (scores ? findColumn(table, 'text', source.text) : needColumn(table, 'headlines', 'text', source.text))?.cells;
+  const texts = (
+    scores ? findColumn(table, 'text', source.text) : needColumn(table, 'headlines', 'text', source.text)
+  )?.cells;
   const isEmpty = (row: number): boolean => !scores && texts![row] === '';
   const empty = table.lines.filter((_, row) => isEmpty(row));
   if (empty.length > 0) own.push(`There is no text on ${listLines(empty)}.`);
@@ -122,28 +155,37 @@ export async function readHeadlines(
   const subjects = subjectsOf(table, source, assets, texts);
   const byAsset = new Map(assets.map((asset): [string, Item[]] => [asset, []]));
   // Texts break ties, so that the order of the file does not matter.
-  const byText = (a: number, b: number): number => (texts ? Number(texts[a] > texts[b]) - Number(texts[a] < texts[b]) : 0);
-  let [unmatched, repeats, used] = [0, 0, 0];
+  const byText = (a: number, b: number): number =>
+    texts ? Number(texts[a] > texts[b]) - Number(texts[a] < texts[b]) : 0;
+  const unmatched: number[] = [];
+  let [repeats, used] = [0, 0];
   for (const row of [...times.keys()].sort((a, b) => times[a] - times[b] || byText(a, b))) {
     if (isEmpty(row)) continue;
     const priced = [...subjects(row)].filter(([asset]) => byAsset.has(asset));
     for (const [asset, text] of priced) byAsset.get(asset)!.push({ row, text });
-    if (priced.length === 0) unmatched++;
+    if (priced.length === 0) unmatched.push(table.lines[row]);
   }
-  if (unmatched + empty.length === table.rowCount) {
-    throw new InputError(`No text in ${name} is about an asset with prices: ${list(assets.map(quote))}. Check headlines.asset, or give their names as headlines.entities.`);
+  if (unmatched.length + empty.length === table.rowCount) {
+    throw new InputError(
+      `No text in ${name} is about an asset with prices: ${list(assets.map(quote))}. Check headlines.asset, or give their names as headlines.entities.`,
+    );
   }
 
-  const score = scores ? (items: readonly Item[]) => items.map(({ row }) => scores[row]) : await scorerOf(source, read, notes);
+  if (unmatched.length > 0)
+    notes.push(`${name}: No asset with prices is named on ${listLines(unmatched.sort((a, b) => a - b))}.`);
+
+  const score = scores
+    ? (items: readonly Item[]) => items.map(({ row }) => scores[row])
+    : await scorerOf(source, read, notes);
   const pause = pauser(signal);
   const events: Events[] = [];
   for (const items of byAsset.values()) {
     const kept = texts && !source.keepRepeats ? withoutRepeats(items, times) : items;
     repeats += items.length - kept.length;
     used += kept.length;
-    events.push({ times: kept.map(({ row }) => times[row]), values: await score(kept) });
+    events.push({ times: kept.map(({ row }) => times[row]), values: score(kept) });
     onProgress?.({ stage: 'Scoring the texts', fraction: events.length / assets.length });
     await pause();
   }
-  return { events, rows: table.rowCount, unmatched, repeats, used };
+  return { events, rows: table.rowCount, unmatched: unmatched.length, repeats, used };
 }

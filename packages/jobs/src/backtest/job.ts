@@ -26,7 +26,10 @@ const pricesSchema = z
     asset: name.optional(),
     price: name.optional(),
   })
-  .refine(({ file, files = {} }) => (file === undefined) === Object.keys(files).length > 0, 'must have either "file" or "files"');
+  .refine(
+    ({ file, files = {} }) => (file === undefined) === Object.keys(files).length > 0,
+    'must have either "file" or "files"',
+  );
 
 /** A file's name may stand for the whole. */
 const named = (value: unknown): unknown => (typeof value === 'string' ? { file: value } : value);

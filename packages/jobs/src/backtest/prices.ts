@@ -18,7 +18,12 @@ type History = Map<string, Map<number, number>>;
 
 const MOST_PRICES = 5e7;
 
-function addPrices(history: History, price: Column, days: readonly number[], assetAt: (row: number) => string): number[] {
+function addPrices(
+  history: History,
+  price: Column,
+  days: readonly number[],
+  assetAt: (row: number) => string,
+): number[] {
   const { values, faults } = price.tryNumbers({ allowMissing: true });
   for (const [row, cause] of faults) throw price.error(row, cause);
   const missing: number[] = [];
@@ -31,20 +36,34 @@ function addPrices(history: History, price: Column, days: readonly number[], ass
     const asset = assetAt(row);
     const byDay = history.get(asset) ?? history.set(asset, new Map()).get(asset)!;
     if ((byDay.get(days[row]) ?? value) !== value) {
-      throw price.error(row, `${asset || 'the asset'} has two prices on ${formatDay(days[row])}. Give one close a day, and name a column of assets as prices.asset`);
+      throw price.error(
+        row,
+        `${asset || 'the asset'} has two prices on ${formatDay(days[row])}. Give one close a day, and name a column of assets as prices.asset`,
+      );
     }
     byDay.set(days[row], value);
   }
   return missing;
 }
 
-function addTable(history: History, table: Table, source: PriceSource, market: Exchange, only?: string): string[] {
-  const days = needColumn(table, 'prices', 'date', source.date).dates().map((stamp) => market.dayOf(stamp));
+function addTable(
+  history: History,
+  table: Table,
+  source: PriceSource,
+  market: Exchange,
+  only?: string,
+): string[] {
+  const days = needColumn(table, 'prices', 'date', source.date)
+    .dates()
+    .map((stamp) => market.dayOf(stamp));
   const asset = only === undefined ? findColumn(table, 'asset', source.asset) : undefined;
-  const isWide = only === undefined && !asset && !findColumn(table, 'price', source.price);
+  const hasBars = table.find('high') && table.find('low');
+  const isWide = only === undefined && !asset && !hasBars && !findColumn(table, 'price', source.price);
   const date = findColumn(table, 'date', source.date);
   const columns = isWide
-    ? table.columns.filter((column) => column !== date && column.name !== '' && column.sample().some(isNumber))
+    ? table.columns.filter(
+        (column) => column !== date && column.name !== '' && column.sample().some(isNumber),
+      )
     : [needColumn(table, 'prices', 'price', source.price)];
   const missing = columns.flatMap((column) =>
     addPrices(history, column, days, (row) => {
@@ -53,26 +72,40 @@ function addTable(history: History, table: Table, source: PriceSource, market: E
     }),
   );
   const notes = [...table.notes];
-  if (missing.length > 0) notes.push(`A price is missing on ${listLines([...new Set(missing)].map((row) => table.lines[row]))}.`);
+  if (missing.length > 0)
+    notes.push(`A price is missing on ${listLines([...new Set(missing)].map((row) => table.lines[row]))}.`);
   if (!isWide && source.price === undefined && !/adj/i.test(columns[0].name)) {
     notes.push(`Prices come from ${quote(columns[0].name)}, which must allow for splits and dividends.`);
   }
   return notes.map((note) => `${table.name}: ${note}`);
 }
 
-export async function readPrices(source: PriceSource, market: Exchange, read: ReadFile, notes: string[]): Promise<Prices> {
+export async function readPrices(
+  source: PriceSource,
+  market: Exchange,
+  read: ReadFile,
+  notes: string[],
+): Promise<Prices> {
   const history: History = new Map();
   const files = source.file ? [[undefined, source.file] as const] : Object.entries(source.files!);
   for (const [asset, file] of files) {
     const { name, contents } = await read(file);
-    notes.push(...addTable(history, await loadTable(contents, { name, sheet: source.sheet }), source, market, asset));
+    notes.push(
+      ...addTable(history, await loadTable(contents, { name, sheet: source.sheet }), source, market, asset),
+    );
   }
   const distinct = new Set<number>();
   for (const byDay of history.values()) for (const day of byDay.keys()) distinct.add(day);
   if (distinct.size === 0) throw new InputError(`${files[0][1]} holds no prices.`);
   if (distinct.size * history.size > MOST_PRICES) {
-    throw new InputError(`${history.size} assets on ${distinct.size} days are past the limit of ${MOST_PRICES} prices.`);
+    throw new InputError(
+      `${history.size} assets on ${distinct.size} days are past the limit of ${MOST_PRICES} prices.`,
+    );
   }
   const [days, assets] = [[...distinct].sort((a, b) => a - b), [...history.keys()].sort()];
-  return { days, assets, values: assets.map((asset) => Float64Array.from(days, (day) => history.get(asset)!.get(day) ?? NaN)) };
+  return {
+    days,
+    assets,
+    values: assets.map((asset) => Float64Array.from(days, (day) => history.get(asset)!.get(day) ?? NaN)),
+  };
 }

@@ -16,7 +16,10 @@ const coloured = (domain: string[]): object => ({
 export async function backtestReport(result: BacktestResult, jobName: string): Promise<string> {
   const { dates, equity, grossEquity, folds } = result;
   let peak = 0;
-  const sessions = thinned(dates.map((date, t) => ({ date, t, fall: equity[t] / (peak = Math.max(peak, equity[t])) - 1 })), MOST_POINTS);
+  const sessions = thinned(
+    dates.map((date, t) => ({ date, t, fall: equity[t] / (peak = Math.max(peak, equity[t])) - 1 })),
+    MOST_POINTS,
+  );
   const width = WIDTH.full - 60;
   const growth = await chart({
     width,
@@ -48,7 +51,12 @@ export async function backtestReport(result: BacktestResult, jobName: string): P
     },
     mark: 'bar',
     encoding: {
-      x: { field: 'start', type: 'ordinal', title: 'First tested day', axis: { labelAngle: 0, labelOverlap: true } },
+      x: {
+        field: 'start',
+        type: 'ordinal',
+        title: 'First tested day',
+        axis: { labelAngle: 0, labelOverlap: true },
+      },
       xOffset: { field: 'kind', sort: null },
       y: quantity('value', 'Information coefficient', { scale: { zero: true } }),
       color: coloured(['Training', 'Test']),
@@ -59,7 +67,11 @@ export async function backtestReport(result: BacktestResult, jobName: string): P
     sections(answer, trading),
     figure('Equity', 'Out of sample throughout.', growth),
     figure('Drawdown', 'After costs.', falls),
-    figure('Each fold', 'Training picks its best setting and sign, so its bars flatter. Only the tests count.', bars),
+    figure(
+      'Each fold',
+      'Training picks its best setting and sign, so its bars flatter. Only the tests count.',
+      bars,
+    ),
     sections(...rest),
   ]);
 }

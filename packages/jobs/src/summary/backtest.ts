@@ -4,7 +4,9 @@ import { grid, notesSection, type Section } from './section.js';
 
 export function verdictOf({ isFound, deflatedSharpe }: BacktestResult): string {
   if (!isFound) return 'No signal was found';
-  return deflatedSharpe >= 0.95 ? 'A signal was found, and it beats its costs' : 'A signal was found, but not a sure profit after costs';
+  return deflatedSharpe >= 0.95
+    ? 'A signal was found, and it beats its costs'
+    : 'A signal was found, but not a sure profit after costs';
 }
 
 export function describeBacktest(result: BacktestResult): Section[] {
@@ -13,19 +15,47 @@ export function describeBacktest(result: BacktestResult): Section[] {
     {
       title: verdictOf(result),
       facts: [
-        ['Information coefficient', information.value.toFixed(3), `± ${information.standardError.toFixed(3)}, for returns over ${counted(settings.horizon, 'session')}`],
-        ['p-value', significant(information.pValue, 2), `one-sided; a signal needs ${significant(0.05 / settings.trials, 2)} or less`],
+        [
+          'Information coefficient',
+          information.value.toFixed(3),
+          `± ${information.standardError.toFixed(3)}, for returns over ${counted(settings.horizon, 'session')}`,
+        ],
+        [
+          'p-value',
+          significant(information.pValue, 2),
+          `one-sided; a signal needs ${significant(0.05 / settings.trials, 2)} or less`,
+        ],
         ['Out of sample', `${dates[0]} to ${dates.at(-1)}`, counted(dates.length, 'session')],
-        ['Assets', count(result.assets.length), settings.neutral ? 'the high ranks bought and the low sold' : 'each on its own signal'],
-        ['Texts', count(texts.used), `from ${counted(texts.rows, 'row')}, without ${counted(texts.repeats, 'repeat')} and ${count(texts.unmatched)} about no priced asset`],
+        [
+          'Assets',
+          count(result.assets.length),
+          settings.neutral ? 'the high ranks bought and the low sold' : 'each on its own signal',
+        ],
+        [
+          'Texts',
+          count(texts.used),
+          `from ${counted(texts.rows, 'row')}, without ${counted(texts.repeats, 'repeat')} and ${count(texts.unmatched)} about no priced asset`,
+        ],
       ],
     },
     {
       title: `Trading it at ${settings.costBps} basis points`,
       facts: [
-        ['Sharpe ratio', result.sharpe.toFixed(2), `± ${result.sharpeStandardError.toFixed(2)}; ${result.grossSharpe.toFixed(2)} before costs`],
-        ['Deflated Sharpe ratio', result.deflatedSharpe.toFixed(3), `confidence that it beats the luck of ${counted(settings.trials, 'trial')}`],
-        ['Return', percent(result.annualReturn), `a year, with a volatility of ${percent(result.annualVolatility)}`],
+        [
+          'Sharpe ratio',
+          result.sharpe.toFixed(2),
+          `± ${result.sharpeStandardError.toFixed(2)}; ${result.grossSharpe.toFixed(2)} before costs`,
+        ],
+        [
+          'Deflated Sharpe ratio',
+          result.deflatedSharpe.toFixed(3),
+          `confidence that it beats the luck of ${counted(settings.trials, 'trial')}`,
+        ],
+        [
+          'Return',
+          percent(result.annualReturn),
+          `a year, with a volatility of ${percent(result.annualVolatility)}`,
+        ],
         ['Largest drawdown', percent(result.maxDrawdown)],
         ['Turnover', percent(result.turnover), 'of equity a session'],
         ['Break-even cost', significant(result.breakEvenCostBps, 3), 'basis points'],

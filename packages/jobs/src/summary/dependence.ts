@@ -29,16 +29,29 @@ export function describeDependence(result: DependenceResult): Section[] {
         facts: [
           ['Measure', measure],
           ['Rows', count(result.rows)],
-          ['Discoveries', `${found} of ${features.length}`, `at a false-discovery rate of ${percent(falseDiscoveryRate)}`],
+          [
+            'Discoveries',
+            `${found} of ${features.length}`,
+            `at a false-discovery rate of ${percent(falseDiscoveryRate)}`,
+          ],
         ],
       },
       grid({
         title: 'Columns, the strongest first',
         header: ['Column', 'Value', 'p-value', 'q-value', 'Discovery'],
         textColumns: [0, 4],
-        rows: features.map((each) => [each.name, significant(each.value, 4), chance(each.pValue), chance(each.qValue), each.isDiscovery ? 'yes' : 'no']),
+        rows: features.map((each) => [
+          each.name,
+          significant(each.value, 4),
+          chance(each.pValue),
+          chance(each.qValue),
+          each.isDiscovery ? 'yes' : 'no',
+        ]),
       }),
-      ...notesSection([...result.notes, ...features.flatMap(({ name, reason }) => (reason ? [`${name}: ${reason}`] : []))]),
+      ...notesSection([
+        ...result.notes,
+        ...features.flatMap(({ name, reason }) => (reason ? [`${name}: ${reason}`] : [])),
+      ]),
     ];
   }
   const { value, pValue, draws, rearrangement, reason, details } = result;

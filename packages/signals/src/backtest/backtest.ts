@@ -76,7 +76,8 @@ function maxDrawdownOf(equity: Float64Array): number {
 
 const deviationOf = (returns: Float64Array): number =>
   rootMeanSquare(centred(returns)) * Math.sqrt(returns.length / (returns.length - 1));
-const sharpeOf = (returns: Float64Array): number => (deviationOf(returns) > 0 ? mean(returns) / deviationOf(returns) : 0);
+const sharpeOf = (returns: Float64Array): number =>
+  deviationOf(returns) > 0 ? mean(returns) / deviationOf(returns) : 0;
 
 /** Trades to `weights`, which are shares of equity, at each session's price. A weight of NaN is no position. */
 export function backtest(weights: Panel, prices: Panel, options: BacktestOptions = {}): Backtest {
@@ -89,7 +90,12 @@ export function backtest(weights: Panel, prices: Panel, options: BacktestOptions
 
   const { gross, traded } = trade(weights, prices, costBps / 1e4);
   const returns = gross.map((value, t) => value - (costBps / 1e4) * traded[t]);
-  const [equity, sharpe, turnover, periods] = [compounded(returns), sharpeOf(returns), mean(traded), returns.length];
+  const [equity, sharpe, turnover, periods] = [
+    compounded(returns),
+    sharpeOf(returns),
+    mean(traded),
+    returns.length,
+  ];
   const [skewness, kurtosis] = [3, 4].map((power) => mean(standardised(returns).map((z) => z ** power)));
   return {
     returns,

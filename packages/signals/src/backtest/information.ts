@@ -23,7 +23,8 @@ export interface Information {
   readonly sessions: number;
 }
 
-const scoresOf = (values: readonly number[]): Float64Array => standardised(uniformRanks(new Float64Array(values)));
+const scoresOf = (values: readonly number[]): Float64Array =>
+  standardised(uniformRanks(new Float64Array(values)));
 
 /** Each session's part in the rank correlation, which is the mean of the parts. A session without a pair has NaN. */
 export function sessionParts(signals: Panel, returns: Panel, crossSectional: boolean): Float64Array {
@@ -43,7 +44,8 @@ export function sessionParts(signals: Panel, returns: Panel, crossSectional: boo
   return seriesOf(sessions, (t) => {
     const [start, end] = [ends[t], ends[t + 1]];
     if (start === end) return NaN;
-    if (pooled) return (dot(pooled[0].subarray(start, end), pooled[1].subarray(start, end)) * filled) / x.length;
+    if (pooled)
+      return (dot(pooled[0].subarray(start, end), pooled[1].subarray(start, end)) * filled) / x.length;
     return dot(scoresOf(x.slice(start, end)), scoresOf(y.slice(start, end))) / (end - start);
   });
 }
@@ -65,7 +67,11 @@ function serialError(values: Float64Array, overlap: number): number {
 }
 
 /** The information coefficient of signals for the forward returns of the same sessions. */
-export function informationCoefficient(signals: Panel, returns: Panel, options: InformationOptions = {}): Information {
+export function informationCoefficient(
+  signals: Panel,
+  returns: Panel,
+  options: InformationOptions = {},
+): Information {
   checkSettings('informationCoefficient', options, ['horizon', 'crossSectional']);
   const { horizon = 1, crossSectional = false } = options;
   wholeNumber('horizon', horizon, 1, LONGEST_WINDOW);
@@ -73,5 +79,10 @@ export function informationCoefficient(signals: Panel, returns: Panel, options: 
   if (parts.length === 0) return { value: 0, standardError: 0, pValue: 1, sessions: 0 };
   const [value, standardError] = [mean(parts), serialError(parts, horizon - 1)];
   const isTestable = parts.length > horizon && (value !== 0 || standardError > 0);
-  return { value, standardError, pValue: isTestable ? normalBelow(-value / Math.max(standardError, 1e-12)) : 1, sessions: parts.length };
+  return {
+    value,
+    standardError,
+    pValue: isTestable ? normalBelow(-value / Math.max(standardError, 1e-12)) : 1,
+    sessions: parts.length,
+  };
 }

@@ -15,13 +15,16 @@ export function positions(signals: Panel, options: PositionOptions = {}): Float6
   const { horizon = 1, neutral = false } = options;
   wholeNumber('horizon', horizon, 1, LONGEST_WINDOW);
   const sessions = sessionsIn({ signals });
-  const sizes = neutral ? crossSectionalRanks(signals) : signals.map((series) => Float64Array.from(series, (value) => Math.max(-1, Math.min(value, 1))));
+  const sizes = neutral
+    ? crossSectionalRanks(signals)
+    : signals.map((series) => Float64Array.from(series, (value) => Math.max(-1, Math.min(value, 1))));
   const share = (size: number): number => (Number.isNaN(size) ? 0 : neutral ? Math.abs(size) : 1);
   const book = seriesOf(sessions, (t) => sizes.reduce((total, series) => total + share(series[t]), 0));
   return sizes.map((series) =>
     seriesOf(sessions, (t) => {
       let total = 0;
-      for (let opened = Math.max(t - horizon + 1, 0); opened <= t; opened++) total += series[opened] / book[opened] || 0;
+      for (let opened = Math.max(t - horizon + 1, 0); opened <= t; opened++)
+        total += series[opened] / book[opened] || 0;
       return total / horizon;
     }),
   );

@@ -29,8 +29,10 @@ export function deflatedSharpe(record: TrackRecord): number {
   wholeNumber('periods', periods, 2, 1e12);
   wholeNumber('trials', trials, 1, 1e12);
   if (!(trialVariance >= 0)) refuse('trialVariance', `must be at least 0, got ${trialVariance}`);
-  if (!Number.isFinite(sharpe + skewness + kurtosis)) refuse('sharpe', 'must be finite, as must the skewness and kurtosis');
+  if (!Number.isFinite(sharpe + skewness + kurtosis))
+    refuse('sharpe', 'must be finite, as must the skewness and kurtosis');
   const variance = sharpeVariance(sharpe, skewness, kurtosis);
-  const luckiest = trials === 1 ? 0 : -(1 - EULER) * normalAt(1 / trials) - EULER * normalAt(1 / (trials * Math.E));
+  const luckiest =
+    trials === 1 ? 0 : -(1 - EULER) * normalAt(1 / trials) - EULER * normalAt(1 / (trials * Math.E));
   return normalBelow((sharpe - luckiest * Math.sqrt(trialVariance)) * Math.sqrt((periods - 1) / variance));
 }

@@ -17,7 +17,8 @@ interface Sums {
 function rowSums(sorted: Float64Array): Float64Array {
   const count = sorted.length;
   const sums = new Float64Array(count);
-  for (let i = 0, before = 0; i < count; before += sorted[i++]) sums[i] = (2 * i - count) * sorted[i] - 2 * before;
+  for (let i = 0, before = 0; i < count; before += sorted[i++])
+    sums[i] = (2 * i - count) * sorted[i] - 2 * before;
   return sums;
 }
 
@@ -78,7 +79,8 @@ export function distanceCorrelation(
   y: readonly Feature[],
 ): { value: number; biasCorrectedSquare: number } {
   const n = rowsOf(x);
-  const { a, b, aa, ab, bb } = isPlain(x) && isPlain(y) ? sumsOnLines(x[0].values, y[0].values) : sumsOverPairs(x, y);
+  const { a, b, aa, ab, bb } =
+    isPlain(x) && isPlain(y) ? sumsOnLines(x[0].values, y[0].values) : sumsOverPairs(x, y);
   // Double centring and U-centring differ only in what they divide the row sums and the grand total by.
   const square = (perRow: number, perTotal: number): number => {
     const covariance = (products: number, u: Float64Array, v: Float64Array): number =>

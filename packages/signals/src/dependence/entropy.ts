@@ -14,4 +14,5 @@ export function entropy(counts: Uint32Array, logs: Float64Array): number {
 }
 
 /** The lengths of runs, from where they end. */
-export const runLengths = (ends: Uint32Array): Uint32Array => ends.map((end, k) => end - (k > 0 ? ends[k - 1] : 0));
+export const runLengths = (ends: Uint32Array): Uint32Array =>
+  ends.map((end, k) => end - (k > 0 ? ends[k - 1] : 0));

@@ -10,7 +10,19 @@ import { randomizedDependence } from './rdc.js';
 import { type PartitionSettings, randomizedInformation } from './ric.js';
 import { type Feature, featuresOf, isPlain, rowsOf, type Variable } from './variables.js';
 
-export const MEASURES = ['pearson', 'spearman', 'dcor', 'ace', 'rdc', 'mic', 'mice', 'tice', 'gmic', 'mid', 'ric'] as const;
+export const MEASURES = [
+  'pearson',
+  'spearman',
+  'dcor',
+  'ace',
+  'rdc',
+  'mic',
+  'mice',
+  'tice',
+  'gmic',
+  'mid',
+  'ric',
+] as const;
 export type MeasureName = (typeof MEASURES)[number];
 
 export interface DependenceOptions extends GridSettings, PartitionSettings {
@@ -44,7 +56,8 @@ const onGrids = <Name extends string>(
   name: NoInfer<Name>,
 ): Measure => ({
   settings: ['alpha', 'clumps'],
-  work: (rows, _x, _y, { alpha, clumps = 15 }) => 15 * rows * mostCells(rows, alpha) + 8 * (clumps * mostCells(rows, alpha)) ** 2,
+  work: (rows, _x, _y, { alpha, clumps = 15 }) =>
+    15 * rows * mostCells(rows, alpha) + 8 * (clumps * mostCells(rows, alpha)) ** 2,
   compute([x], [y], options) {
     const figures = family(x.values, y.values, options);
     return { ...figures, value: figures[name] };
@@ -109,10 +122,14 @@ function checkOptions(measure: MeasureName, options: DependenceOptions): void {
 }
 
 function checkSide(measure: MeasureName, side: Side, name: 'x' | 'y'): void {
-  const others = (allows: (other: Measure) => unknown): string => MEASURES.filter((each) => allows(TABLE[each])).join(', ');
+  const others = (allows: (other: Measure) => unknown): string =>
+    MEASURES.filter((each) => allows(TABLE[each])).join(', ');
   const takesSeveral = ({ several }: Measure): boolean => several === 'both' || several === name;
   if (side.length > 1 && !takesSeveral(TABLE[measure])) {
-    refuse(name, `has ${side.length} columns, and ${measure} takes one. These take several: ${others(takesSeveral)}`);
+    refuse(
+      name,
+      `has ${side.length} columns, and ${measure} takes one. These take several: ${others(takesSeveral)}`,
+    );
   }
   if (side.some(({ categories }) => categories) && !TABLE[measure].takesCategories) {
     const advice = `These take categories: ${others((other) => other.takesCategories)}`;
@@ -139,7 +156,10 @@ export function pairOf(first: Variable, second: Variable, options: DependenceOpt
   checkSide(measure, y, 'y');
   const work = TABLE[measure].work(rows, x, y, options);
   if (work > MOST_WORK) {
-    refuse('x', `has ${rows} rows, which is past the limit of ${measure} on such columns. Take a sample, or use dcor on one column of numbers a side`);
+    refuse(
+      'x',
+      `has ${rows} rows, which is past the limit of ${measure} on such columns. Take a sample, or use dcor on one column of numbers a side`,
+    );
   }
   return {
     x,

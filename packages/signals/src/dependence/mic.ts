@@ -24,7 +24,10 @@ function characteristic(
 ): Characteristic {
   const cells = mostCells(x.length, alpha);
   const [inX, inY, logs] = [axisOf(x), axisOf(y), countLogs(x.length)];
-  const matrix = Array.from({ length: Math.floor(cells / 2) - 1 }, (_, i) => new Float64Array(Math.floor(cells / (i + 2)) - 1));
+  const matrix = Array.from(
+    { length: Math.floor(cells / 2) - 1 },
+    (_, i) => new Float64Array(Math.floor(cells / (i + 2)) - 1),
+  );
   matrix.forEach((line, i) => {
     const [rows, columns] = [i + 2, line.length + 1];
     const mostColumns = isEquicharacteristic ? Math.min(rows, columns) : columns;
@@ -56,8 +59,15 @@ export function maximalInformation(
 ): Record<'mic' | 'gmic' | 'mas' | 'tic', number> {
   const matrix = characteristic(x, y, settings, false);
   const scores = entries(matrix);
-  const asymmetries = matrix.flatMap((line, i) => Array.from(line, (score, j) => Math.abs(score - matrix[j][i])));
-  return { mic: largest(scores), gmic: generalisedMean(matrix), mas: largest(asymmetries), tic: mean(scores) * scores.length };
+  const asymmetries = matrix.flatMap((line, i) =>
+    Array.from(line, (score, j) => Math.abs(score - matrix[j][i])),
+  );
+  return {
+    mic: largest(scores),
+    gmic: generalisedMean(matrix),
+    mas: largest(asymmetries),
+    tic: mean(scores) * scores.length,
+  };
 }
 
 export function equitableInformation(

@@ -39,7 +39,9 @@ function byDealing({ values, categories }: Feature, draw: Draw): Partitioner {
 
 /** Each row joins the nearest of some random rows. Ranks make that free of units. */
 function byNearest(features: readonly Feature[], draw: Draw): Partitioner {
-  const ranked = features.map((each) => (each.categories ? each : { ...each, values: uniformRanks(each.values) }));
+  const ranked = features.map((each) =>
+    each.categories ? each : { ...each, values: uniformRanks(each.values) },
+  );
   const count = rowsOf(features);
   return (cuts) => {
     const centres = Array.from({ length: cuts + 1 }, () => draw(count));
@@ -68,7 +70,10 @@ export function randomizedInformation(
   const draw: Draw = (bound) => Math.floor(uniform() * bound);
   const [inX, inY] = [x, y].map((features) => {
     const [first] = features;
-    const partition = features.length > 1 ? byNearest(features, draw) : (first.categories ? byDealing : byCutOffs)(first, draw);
+    const partition =
+      features.length > 1
+        ? byNearest(features, draw)
+        : (first.categories ? byDealing : byCutOffs)(first, draw);
     return Array.from({ length: partitions }, () => {
       const cuts = 1 + draw(mostCuts);
       const [bins, sizes] = [partition(cuts), new Uint32Array(cuts + 1)];

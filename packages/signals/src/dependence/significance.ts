@@ -34,7 +34,9 @@ const LEAST_EFFECTIVE_ROWS = 15;
 
 /** The largest correlation of a column's ranks with those of the row before. */
 function persistence(side: readonly Feature[]): number {
-  const each = side.map(({ values }) => uniformRanks(values)).map((ranks) => correlation(ranks.subarray(1), ranks.subarray(0, -1)));
+  const each = side
+    .map(({ values }) => uniformRanks(values))
+    .map((ranks) => correlation(ranks.subarray(1), ranks.subarray(0, -1)));
   return Math.max(...each, 0);
 }
 
@@ -45,18 +47,35 @@ function areBothWandering(x: readonly Feature[], y: readonly Feature[]): boolean
 }
 
 /** A measure with its p-value. Rotating y in time breaks its link to x, and keeps the memory of both. */
-export async function testDependence(first: Variable, second: Variable, options: TestOptions = {}): Promise<DependenceTest> {
+export async function testDependence(
+  first: Variable,
+  second: Variable,
+  options: TestOptions = {},
+): Promise<DependenceTest> {
   const { independentRows = false, draws: asked, signal, onProgress, ...settings } = options;
   const pair = pairOf(first, second, settings);
   const rows = rowsOf(pair.x);
-  const allowed = wholeNumber('draws', asked ?? Math.min(Math.floor(DEFAULT_WORK / pair.work), USUAL_DRAWS), 0, 1e7);
-  const found = { ...pair.measure(pair.y), rearrangement: independentRows ? 'shuffle' : 'rotation', draws: 0 } as const;
+  const allowed = wholeNumber(
+    'draws',
+    asked ?? Math.min(Math.floor(DEFAULT_WORK / pair.work), USUAL_DRAWS),
+    0,
+    1e7,
+  );
+  const found = {
+    ...pair.measure(pair.y),
+    rearrangement: independentRows ? 'shuffle' : 'rotation',
+    draws: 0,
+  } as const;
   if (allowed < (asked === undefined ? LEAST_DRAWS : 1)) {
-    const reason = asked === 0 ? 'No draws were asked for.' : `Each draw of ${found.measure} on ${rows} rows is slow. Set the number of draws to get a p-value.`;
+    const reason =
+      asked === 0
+        ? 'No draws were asked for.'
+        : `Each draw of ${found.measure} on ${rows} rows is slow. Set the number of draws to get a p-value.`;
     return { ...found, reason };
   }
   if (!independentRows && areBothWandering(pair.x, pair.y)) {
-    const reason = 'Both sides trend or wander from row to row, so they would look related by chance. Use their changes, or say that the rows are independent if the table is merely sorted.';
+    const reason =
+      'Both sides trend or wander from row to row, so they would look related by chance. Use their changes, or say that the rows are independent if the table is merely sorted.';
     return { ...found, reason };
   }
 
@@ -68,8 +87,12 @@ export async function testDependence(first: Variable, second: Variable, options:
   let [draws, larger] = [0, 0];
   for (; draws < most && larger < ENOUGH_LARGER; draws++) {
     const shift = shifts[draws] + 1;
-    const order = independentRows ? shuffled(rows, draw) : new Uint32Array(rows).map((_, row) => (row + shift) % rows);
-    const { value } = pair.measure(pair.y.map((feature) => ({ ...feature, values: gathered(feature.values, order) })));
+    const order = independentRows
+      ? shuffled(rows, draw)
+      : new Uint32Array(rows).map((_, row) => (row + shift) % rows);
+    const { value } = pair.measure(
+      pair.y.map((feature) => ({ ...feature, values: gathered(feature.values, order) })),
+    );
     if (Math.abs(value) >= Math.abs(found.value) * (1 - 1e-10)) larger++;
     onProgress?.(draws / most);
     await pause();

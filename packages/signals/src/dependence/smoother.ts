@@ -16,7 +16,12 @@ export function averageRuns(values: Float64Array, ends: Uint32Array): Float64Arr
 }
 
 /** Fits a line to the window around each point. `leverages` takes each point's weight in its own fit. */
-function runningLines(x: Float64Array, y: Float64Array, span: number, leverages?: Float64Array): Float64Array {
+function runningLines(
+  x: Float64Array,
+  y: Float64Array,
+  span: number,
+  leverages?: Float64Array,
+): Float64Array {
   const count = x.length;
   const half = Math.max(Math.floor(0.5 * span * count + 0.5), 2);
   const size = Math.min(2 * half + 1, count);
@@ -51,7 +56,9 @@ export function superSmoother(x: Float64Array): (y: Float64Array) => Float64Arra
     const [fine, middle, broad] = SPANS.map((span) => {
       const leverages = new Float64Array(y.length);
       const fit = smooth(y, span, leverages);
-      const leftOut = averageRuns(leverages, ties).map((own, j) => Math.abs(y[j] - fit[j]) / Math.max(1 - own, 1e-6));
+      const leftOut = averageRuns(leverages, ties).map(
+        (own, j) => Math.abs(y[j] - fit[j]) / Math.max(1 - own, 1e-6),
+      );
       return { fit, error: smooth(leftOut, MIDRANGE) };
     });
     const bestSpans = y.map((_, j) => {

@@ -22,7 +22,11 @@ function featureOf(given: Values, field: string): Feature {
     const value = given[row];
     if (isText && typeof value === 'string') values[row] = codes.get(value)!;
     else if (!isText && Number.isFinite(value)) values[row] = value as number;
-    else refuse(`${field}[${row}]`, `must be ${isText ? 'text, as the first is' : 'a finite number'}, got ${quote(value)}`);
+    else
+      refuse(
+        `${field}[${row}]`,
+        `must be ${isText ? 'text, as the first is' : 'a finite number'}, got ${quote(value)}`,
+      );
   }
   return { values, categories: codes.size };
 }
@@ -36,7 +40,8 @@ export function featuresOf(variable: Variable, field: string, rows?: number): Fe
   const wanted = rows ?? columns[0].length;
   return columns.map((column, k) => {
     const name = isSeveral ? `${field}[${k}]` : field;
-    if (column?.length !== wanted) refuse(name, `must have ${wanted} values, as the first column does, got ${column?.length}`);
+    if (column?.length !== wanted)
+      refuse(name, `must have ${wanted} values, as the first column does, got ${column?.length}`);
     return featureOf(column, name);
   });
 }

@@ -3,7 +3,14 @@
 import type { DateTime } from '@kolmo/io';
 import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
-import { civilOf, isTimeZone, MILLISECONDS_PER_DAY as DAY, offsetAt, parseTimeOfDay, weekdayOf } from '@kolmo/market';
+import {
+  civilOf,
+  isTimeZone,
+  MILLISECONDS_PER_DAY as DAY,
+  offsetAt,
+  parseTimeOfDay,
+  weekdayOf,
+} from '@kolmo/market';
 
 const HOUR = 3_600_000;
 const NEW_YORK = 'America/New_York';
@@ -28,7 +35,11 @@ const ZONES: Readonly<Record<string, string>> = {
 function zoneClock(zone: string): (wall: number) => number {
   const fixed = parseTimeOfDay(`00:00 ${zone}`)?.offset;
   if (fixed !== undefined) return (wall) => wall - fixed;
-  if (!isTimeZone(zone)) refuse('timeZone', `must be a name such as "${NEW_YORK}" or an offset such as "-05:00", got ${quote(zone)}`);
+  if (!isTimeZone(zone))
+    refuse(
+      'timeZone',
+      `must be a name such as "${NEW_YORK}" or an offset such as "-05:00", got ${quote(zone)}`,
+    );
   const offsets = new Map<number, number>();
   const offsetOn = (day: number): number => {
     if (!offsets.has(day)) offsets.set(day, offsetAt(day * DAY, zone));
@@ -51,7 +62,8 @@ function zoneClock(zone: string): (wall: number) => number {
 export function knownTimes(timeZone?: string): (stamp: DateTime) => number {
   const clocks = new Map(timeZone === undefined ? [] : [[timeZone, zoneClock(timeZone)]]);
   return ({ day, seconds, zone = timeZone }) => {
-    if (zone === undefined) refuse('timeZone', `is missing, and the times name no zone. Give one, such as "${NEW_YORK}" or "UTC"`);
+    if (zone === undefined)
+      refuse('timeZone', `is missing, and the times name no zone. Give one, such as "${NEW_YORK}" or "UTC"`);
     if (!clocks.has(zone)) clocks.set(zone, zoneClock(ZONES[zone] ?? zone));
     return clocks.get(zone)!(day * DAY + (seconds ? 1000 * seconds : DAY));
   };
@@ -76,19 +88,29 @@ function isNewYorkHalfDay(day: number): boolean {
 export function exchange(close: string, earlyCloses: Readonly<Record<string, string>> = {}): Exchange {
   const { clock, offset, zone = offset === 0 ? 'UTC' : '' } = parseTimeOfDay(close) ?? {};
   if (clock === undefined || !isTimeZone(zone)) {
-    refuse('close', `must be a time and a zone, such as "16:00 ${NEW_YORK}" or "23:59 UTC", got ${quote(close)}`);
+    refuse(
+      'close',
+      `must be a time and a zone, such as "16:00 ${NEW_YORK}" or "23:59 UTC", got ${quote(close)}`,
+    );
   }
   const early = new Map(
     Object.entries(earlyCloses).map(([date, text]) => {
-      const [day, time] = [/^\d{4}-\d\d-\d\d$/.test(date) ? Date.parse(date) / DAY : NaN, parseTimeOfDay(text)];
+      const [day, time] = [
+        /^\d{4}-\d\d-\d\d$/.test(date) ? Date.parse(date) / DAY : NaN,
+        parseTimeOfDay(text),
+      ];
       if (Number.isNaN(day) || !time || time.zone || time.offset !== undefined) {
-        refuse(`earlyCloses.${date}`, `must be a YYYY-MM-DD date with a local time such as "12:30", got ${quote(text)}`);
+        refuse(
+          `earlyCloses.${date}`,
+          `must be a YYYY-MM-DD date with a local time such as "12:30", got ${quote(text)}`,
+        );
       }
       return [day, time.clock!];
     }),
   );
   const [instantAt, knownAt] = [zoneClock(zone), knownTimes(zone)];
-  const usual = (day: number): number => (zone === NEW_YORK && isNewYorkHalfDay(day) ? Math.min(clock, 13 * HOUR) : clock);
+  const usual = (day: number): number =>
+    zone === NEW_YORK && isNewYorkHalfDay(day) ? Math.min(clock, 13 * HOUR) : clock;
   return {
     timeZone: zone,
     closeOn: (day) => instantAt(day * DAY + (early.get(day) ?? usual(day))),

@@ -25,15 +25,18 @@ function replay(
   const order = sortingOrder(times);
   let next = 0;
   return seriesOf(cutOffs.length, (k) => {
-    if (!(cutOffs[k] > (k > 0 ? cutOffs[k - 1] : -Infinity))) refuse(`cutOffs[${k}]`, `must be later than the one before, got ${cutOffs[k]}`);
-    for (; next < order.length && times[order[next]] < cutOffs[k]; next++) take(times[order[next]], values[order[next]]);
+    if (!(cutOffs[k] > (k > 0 ? cutOffs[k - 1] : -Infinity)))
+      refuse(`cutOffs[${k}]`, `must be later than the one before, got ${cutOffs[k]}`);
+    for (; next < order.length && times[order[next]] < cutOffs[k]; next++)
+      take(times[order[next]], values[order[next]]);
     return read(cutOffs[k]);
   });
 }
 
 /** The latest value at each cut-off, or NaN if there is none within `maxAgeDays`. */
 export function asOf(events: Events, cutOffs: ArrayLike<number>, maxAgeDays?: number): Float64Array {
-  const maxAge = maxAgeDays === undefined ? Infinity : positiveNumber('maxAgeDays', maxAgeDays) * MILLISECONDS_PER_DAY;
+  const maxAge =
+    maxAgeDays === undefined ? Infinity : positiveNumber('maxAgeDays', maxAgeDays) * MILLISECONDS_PER_DAY;
   let [latest, known] = [NaN, -Infinity];
   const take = (time: number, value: number): void => void ([latest, known] = [value, time]);
   return replay(events, cutOffs, take, (cutOff) => (cutOff - known <= maxAge ? latest : NaN));
@@ -51,5 +54,7 @@ export function decayedMean(events: Events, cutOffs: ArrayLike<number>, halfLife
     const kept = fading(time);
     [total, weight, latest] = [kept * total + value, kept * weight + 1, time];
   };
-  return replay(events, cutOffs, take, (cutOff) => (weight ? (fading(cutOff) * total) / (1 + fading(cutOff) * weight) : NaN));
+  return replay(events, cutOffs, take, (cutOff) =>
+    weight ? (fading(cutOff) * total) / (1 + fading(cutOff) * weight) : NaN,
+  );
 }

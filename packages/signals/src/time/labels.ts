@@ -8,7 +8,9 @@ import { LONGEST_WINDOW } from './transforms.js';
 export function forwardReturns(prices: Series, horizon = 1): Float64Array {
   checkPrices(prices, 'prices');
   wholeNumber('horizon', horizon, 1, LONGEST_WINDOW);
-  return seriesOf(prices.length, (t) => (t + horizon < prices.length ? prices[t + horizon] / prices[t] - 1 : NaN));
+  return seriesOf(prices.length, (t) =>
+    t + horizon < prices.length ? prices[t + horizon] / prices[t] - 1 : NaN,
+  );
 }
 
 /** 1 above `threshold`, -1 below its negative, and 0 between. */
@@ -37,12 +39,19 @@ export interface SplitOptions {
 export function walkForward(sessions: number, options: SplitOptions = {}): { training: Span; test: Span }[] {
   checkSettings('walkForward', options, ['training', 'test', 'horizon', 'embargo', 'rolling']);
   const { training = 120, test = 60, horizon = 1, embargo = 0, rolling = false } = options;
-  const gap = wholeNumber('horizon', horizon, 1, LONGEST_WINDOW) + wholeNumber('embargo', embargo, 0, LONGEST_WINDOW);
+  const gap =
+    wholeNumber('horizon', horizon, 1, LONGEST_WINDOW) + wholeNumber('embargo', embargo, 0, LONGEST_WINDOW);
   wholeNumber('training', training, 1, 1e9);
-  if (training <= gap) refuse('training', `must be longer than the horizon and the embargo, ${gap} sessions, got ${training}`);
-  const count = Math.ceil((wholeNumber('sessions', sessions, 0, 1e9) - training) / wholeNumber('test', test, 1, 1e9));
+  if (training <= gap)
+    refuse('training', `must be longer than the horizon and the embargo, ${gap} sessions, got ${training}`);
+  const count = Math.ceil(
+    (wholeNumber('sessions', sessions, 0, 1e9) - training) / wholeNumber('test', test, 1, 1e9),
+  );
   return Array.from({ length: count }, (_, k) => {
     const start = training + k * test;
-    return { training: [rolling ? k * test : 0, start - gap], test: [start, Math.min(start + test, sessions)] };
+    return {
+      training: [rolling ? k * test : 0, start - gap],
+      test: [start, Math.min(start + test, sessions)],
+    };
   });
 }

@@ -136,11 +136,12 @@ export async function policyGreeks(policy: Policy, settings: GreekSettings = {})
   });
 
   const chains = new Set(parts.flatMap(({ each }) => each.flat().map(({ plan }) => plan)));
-  const affordable = MOST_OPERATIONS / (chains.size * pathWork(stencils.base, rule, settings));
+  const perPath = chains.size * pathWork(stencils.base, rule, settings);
+  const affordable = MOST_OPERATIONS / perPath;
   const { paths = Math.max(Math.min(USUAL_PATHS, affordable), FEWEST_PATHS) } = settings;
   const groupRows = Math.max(2 ** Math.floor(Math.log2(paths / BATCHES)), 64);
   const rows = groupRows * Math.max(Math.round(paths / groupRows), 2);
-  const work = workOf(stencils.base, rows * chains.size, settings);
+  const work = workOf(rows * perPath, settings);
   const batches = new Map<Chain, Float64Array>();
   for (const chain of chains) {
     const [kernel, call] = earningsRun(chain, rule, { ...settings, seed: work.seed, paths: rows });

@@ -3,12 +3,13 @@ import { InputError } from '@kolmo/kernel/errors';
 import { list, quote } from '@kolmo/kernel/messages';
 import { type MarketInput, validate } from '@kolmo/market';
 import type { GreekChoice, ProductInput, RateDetails } from '@kolmo/pricing';
-import { greekChoiceSchema, joined, marketNotes } from '@kolmo/pricing/engine';
+import { greekChoiceSchema, marketNotes } from '@kolmo/pricing/engine';
 import type { Model, SchemeName, ShortRateModel } from '@kolmo/sde';
 import { settingFields, stepCount } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { type PolicyGreeks, policyGreeks } from './greeks.js';
 import { callableNoteProblem } from './notes/callable-note.js';
+import { atAnyTime, greeksAtAnyTime } from './options/any-time.js';
 import { defaultExerciseDates, optionProblem, type Trade } from './options/option.js';
 import { Chain } from './paths/chain.js';
 import { defaultSteps, MOST_DATES } from './paths/dates.js';
@@ -72,9 +73,6 @@ const schema = z.strictObject({
   ...workFields,
 });
 
-/** What more dates add falls more slowly than their spacing does, so the upper bound takes this multiple of it. */
-const SAFETY = 1.5;
-
 export function problemOf(trade: Trade): DecisionProblem {
   const type = (trade.product as { type?: string })?.type ?? '';
   if (Object.hasOwn(PRODUCTS, type)) return PRODUCTS[type](trade);
@@ -85,35 +83,6 @@ export function problemOf(trade: Trade): DecisionProblem {
       field: 'product.type',
     },
   );
-}
-
-/** From the values with all the dates and with half of them, to first order in their spacing. */
-function atAnyTime(all: Solution, half: Solution, dates: number): Solution {
-  const gain = Math.max(all.price - half.price, 0);
-  const error = Math.hypot(all.standardError, half.standardError);
-  const room = SAFETY * gain;
-  const note =
-    `The bounds are for exercise on ${dates} dates. Exercise at any time adds about ${Number(gain.toPrecision(2))}, ` +
-    `judged from half as many dates: the price includes that, and the upper bound ${SAFETY} times it.`;
-  const price = all.price + gain;
-  const found = {
-    ...all,
-    price,
-    standardError: Math.hypot(all.standardError, error),
-    notes: [...all.notes, note],
-  };
-  if (all.upper === undefined) return found;
-  const [upper, upperError] = [all.upper + room, Math.hypot(all.upperError!, SAFETY * error)];
-  const reach = (all.interval![1] - all.upper) / all.upperError! || 0;
-  return { ...found, upper, upperError, interval: [all.interval![0], upper + reach * upperError] };
-}
-
-function greeksAtAnyTime([all, half]: readonly PolicyGreeks[]): PolicyGreeks {
-  return {
-    greeks: joined([all.greeks, half.greeks], (fine, coarse) => 2 * fine - coarse),
-    greekErrors: joined([all.greekErrors, half.greekErrors], (fine, coarse) => Math.hypot(2 * fine, coarse)),
-    notes: all.notes,
-  };
 }
 
 export async function priceByRegression(request: RegressionRequest): Promise<RegressionResult> {
@@ -146,18 +115,21 @@ export async function priceByRegression(request: RegressionRequest): Promise<Reg
 
   const horizon = times[times.length - 1];
   const taken = stepCount(new Chain(solution.policy.problem).grid);
-  const policies = [solution.policy];
+  let [policies, factor] = [[solution.policy], 0];
   if (isContinuous && horizon > 0) {
+    const { policy, fit, paths } = solution;
+    const coarse = { ...trade, steps: policy.problem.steps ?? defaultSteps(process, horizon) };
+    // The same kind of fit, so that only the dates differ.
+    const lowerAlone = { ...settings, ...fit, paths, upperBound: false };
+    let reached = solved;
+    const onDates = (count: number): Promise<Solution> =>
+      solveDecisions(problemOf({ ...coarse, exerciseDates: count }), {
+        ...lowerAlone,
+        ...during(reached, (reached = (reached + priced) / 2)),
+      });
     const dates = exerciseDates ?? defaultExerciseDates(horizon);
-    const coarse = problemOf({
-      ...trade,
-      steps: solution.policy.problem.steps ?? defaultSteps(process, horizon),
-      exerciseDates: Math.ceil(dates / 2),
-    });
-    const lowerAlone = { ...settings, paths: solution.paths, upperBound: false, ...during(solved, priced) };
-    const half = await solveDecisions(coarse, lowerAlone);
-    solution = atAnyTime(solution, half, dates);
-    policies.push(half.policy);
+    ({ solution, policies, factor } = await atAnyTime(solution, dates, onDates));
+    onProgress?.(priced);
   }
   const paths = given.paths && Math.ceil(given.paths / 4);
   const greekSettings = {
@@ -177,7 +149,7 @@ export async function priceByRegression(request: RegressionRequest): Promise<Reg
       }),
     );
   }
-  const derivatives = sampled.length > 1 ? greeksAtAnyTime(sampled) : sampled.at(0);
+  const derivatives = sampled.length > 1 ? greeksAtAnyTime(sampled, factor) : sampled.at(0);
   return {
     method: 'regression',
     ...solution,

@@ -4,6 +4,7 @@ import type { DualityGap } from './bounds/dual.js';
 import type { LowerBound } from './bounds/lower.js';
 import type { Policy } from './policy/policy.js';
 import type { Rule } from './rule.js';
+import type { TrainingSettings } from './settings.js';
 
 export interface Solution {
   /** What the policy earns on fresh paths: the lower bound, or the upper one if the problem's `sense` is `min`. */
@@ -21,6 +22,8 @@ export interface Solution {
   readonly paths: number;
   readonly outerPaths?: number;
   readonly innerPaths?: number;
+  /** The settings that the default moved on to, if its first polynomial was not the best. */
+  readonly fit?: TrainingSettings;
   readonly seed: number;
   readonly policy: Policy;
   readonly notes: readonly string[];
@@ -34,11 +37,11 @@ export interface Bounds {
 }
 
 /** A gap of this share of the price gets a warning. */
-const WIDE = 0.01;
-const NORMAL_QUANTILE = 1.959964;
+export const WIDE = 0.01;
+export const NORMAL_QUANTILE = 1.959964;
 
 /** The size that gaps are measured against: the price, unless that is lost in the noise of its cash flows. */
-export const sizeOf = ({ value, standardError, paths }: LowerBound): number =>
+export const sizeOf = ({ value, standardError, paths }: Omit<LowerBound, 'runtime'>): number =>
   Math.max(Math.abs(value), 0.1 * standardError * Math.sqrt(paths));
 
 export const isWiderThan = (share: number, { earned, gap }: Bounds): boolean =>

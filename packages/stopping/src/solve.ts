@@ -2,7 +2,7 @@
 import { stepCount } from '@kolmo/sde/engine';
 import { hasImpulses } from './bounds/dual.js';
 import { gapWithin } from './bounds/gap.js';
-import { type LowerBound, valueOfRule } from './bounds/lower.js';
+import { type LowerBound, pathWork, valueOfRule } from './bounds/lower.js';
 import { stepEffect, withMoreSteps } from './bounds/steps.js';
 import { withHistory } from './deep/history.js';
 import { type Fitted, learnOnOwnRange } from './impulse/own-range.js';
@@ -13,11 +13,12 @@ import type { Rule } from './rule.js';
 import { checkSettings, type DualSettings, isNeural, type LowerSettings } from './settings.js';
 import type { SolveSettings, TrainingSettings } from './settings.js';
 import { type Bounds, isWiderThan, sizeOf, type Solution, solutionOf } from './solution.js';
-import { DEFAULT_TERMS, defaultTrainingPaths, learnRule } from './training/recursion.js';
-import { partOf, type Work, workOf, type WorkOptions } from './work.js';
+import { rungsFor } from './training/ladder.js';
+import { defaultTrainingPaths, learnRule } from './training/recursion.js';
+import { partOf, usualPathWork, type Work, workOf, type WorkOptions } from './work.js';
 
-/** As shares of the price: a gap that is not worth narrowing, and one that calls for a richer fit. */
-const GAP = { leastAim: 1.5e-4, aim: 5e-4, poor: 2.5e-3 };
+/** As shares of the price: gaps that are not worth narrowing. */
+const GAP = { leastAim: 1.5e-4, aim: 5e-4 };
 /** A network's decision against a polynomial's. */
 const NETWORK_COST = 8;
 const USUAL_PATHS = 250_000;
@@ -28,7 +29,8 @@ function workFor(chain: Chain, settings: SolveSettings & WorkOptions): Work {
   checkSettings(settings);
   const { paths = USUAL_PATHS, trainingPaths = defaultTrainingPaths(chain, settings) } = settings;
   // A training row values two states and adds to a Gram matrix.
-  return workOf(chain, (paths + 3 * trainingPaths) * (isNeural(settings) ? NETWORK_COST : 1), settings);
+  const perPath = usualPathWork(chain) * (isNeural(settings) ? NETWORK_COST : 1);
+  return workOf((paths + 3 * trainingPaths) * perPath, settings);
 }
 
 /** Many pricing paths ask for a narrow interval, which the gap should then not spoil. */
@@ -52,14 +54,6 @@ async function boundsOf(
 }
 
 const CHOICES = ['algorithm', 'features', 'degree', 'terms', 'learner', 'lookAhead', 'design'] as const;
-
-/** What the default tries next if its first rule is poor. */
-function richer(chain: Chain, settings: SolveSettings): TrainingSettings {
-  return {
-    terms: 4 * DEFAULT_TERMS,
-    trainingPaths: settings.trainingPaths ?? 3 * defaultTrainingPaths(chain, {}),
-  };
-}
 
 async function firstRule(chain: Chain, settings: TrainingSettings, work: Work): Promise<Fitted> {
   const { design, algorithm } = settings;
@@ -100,25 +94,31 @@ export async function solveDecisions(
   const end = isOwnChoice ? 0.8 : 1;
   const { chain, rule, domain, earned } = await unbiasedRule(given, settings, partOf(work, 0, 0.6 * end));
   let bounds = await boundsOf(chain, rule, settings, partOf(work, 0.6 * end, end), earned);
-  if (isOwnChoice && isWiderThan(GAP.poor, bounds)) {
-    const other = await learnRule(
-      chain,
-      { ...settings, ...richer(chain, settings) },
-      partOf(work, end, 0.85),
-    );
+  let best: { chain: Chain; fit?: TrainingSettings } = { chain };
+  const rungs = isOwnChoice ? rungsFor(chain, settings) : [];
+  for (const [k, rung] of rungs.entries()) {
+    if (!isWiderThan(rung.gap, bounds)) break;
+    const { fit } = rung;
+    const { steps, notes } = chain.problem;
+    const next = new Chain(withHistory({ ...problem, steps, notes }, { ...settings, ...fit }));
+    const [from, to] = [k, k + 1].map((done) => end + ((1 - end) * done) / rungs.length);
+    const climb = partOf(workFor(next, { ...settings, ...fit }), from, to);
+    const other = await learnRule(next, { ...settings, ...fit }, partOf(climb, 0, 0.3));
     // Chosen on paths of their own, so that the lower bound's stay fresh.
     const trial = { ...settings, paths: Math.ceil(bounds.earned.paths / 4) + 1, use: 'selection' } as const;
-    const quiet = partOf(work, 0.85, 0.85);
-    const gain =
-      (await valueOfRule(chain, other, trial, quiet)).value -
-      (await valueOfRule(chain, rule, trial, quiet)).value;
-    if (gain > 0) bounds = await boundsOf(chain, other, settings, partOf(work, 0.85, 1));
+    const quiet = partOf(climb, 0.3, 0.3);
+    const theirs = await valueOfRule(next, other, trial, quiet);
+    const ours = await valueOfRule(best.chain, bounds.rule, trial, quiet);
+    if (theirs.value - ours.value <= rung.lead * ours.standardError) continue;
+    bounds = await boundsOf(next, other, settings, partOf(climb, 0.3, 1));
+    best = { chain: next, fit };
   }
   work.report(1);
   const advice = isOwnChoice
     ? 'Give features that say more about the state, another learner, or more innerPaths.'
     : 'Try the default features and learner, more trainingPaths or more innerPaths.';
-  return solutionOf(new Policy(chain.problem, bounds.rule, domain), bounds, work.seed, advice);
+  const policy = new Policy(best.chain.problem, bounds.rule, domain);
+  return { ...solutionOf(policy, bounds, work.seed, advice), ...(best.fit && { fit: best.fit }) };
 }
 
 export async function fitPolicy(
@@ -136,7 +136,8 @@ export async function evaluatePolicy(
   settings: LowerSettings & DualSettings & Pick<SolveSettings, 'upperBound'> & WorkOptions = {},
 ): Promise<Solution> {
   const chain = new Chain(policy.problem);
-  const work = workFor(chain, settings);
+  checkSettings(settings);
+  const work = workOf((settings.paths ?? USUAL_PATHS) * pathWork(chain, policy.rule, settings), settings);
   const bounds = await boundsOf(chain, policy.rule, settings, work);
   return solutionOf(policy, bounds, work.seed, 'Train it further, or give more innerPaths.');
 }

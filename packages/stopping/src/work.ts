@@ -18,13 +18,14 @@ export interface Work {
 const OPERATIONS_A_STEP = 100;
 const OPERATIONS_A_DECISION = 200;
 
-/** A job is many short runs, so the device is chosen by the work of all the `paths` that it will follow. */
-export function workOf(chain: Chain, paths: number, given: WorkOptions): Work {
+/** About how many operations a path will take under a polynomial that has not been fitted yet. */
+export const usualPathWork = ({ problem: { process, regimes }, grid, dates }: Chain): number =>
+  OPERATIONS_A_STEP * process.width * stepCount(grid) + OPERATIONS_A_DECISION * regimes * dates;
+
+/** A job is many short runs, so the device is chosen by the `operations` of them all. */
+export function workOf(operations: number, given: WorkOptions): Work {
   const { seed = DEFAULT_SEED, threads, executor, signal, onProgress } = given;
-  const { process, regimes } = chain.problem;
-  const perPath =
-    OPERATIONS_A_STEP * process.width * stepCount(chain.grid) + OPERATIONS_A_DECISION * regimes * chain.dates;
-  const device = chooseDevice(given, paths * perPath);
+  const device = chooseDevice(given, operations);
   return { seed, options: { device, threads, executor, signal }, report: onProgress ?? (() => {}) };
 }
 

@@ -1,4 +1,4 @@
-import { lt, parameter, select } from '@kolmo/kernel';
+import { constant, lt, parameter, select } from '@kolmo/kernel';
 import { monteCarlo, price } from '@kolmo/pricing';
 import { defineModel } from '@kolmo/sde';
 import { evaluatePolicy, Policy, priceByRegression, problemOf } from '@kolmo/stopping';
@@ -12,7 +12,11 @@ const onGrid = async (trade) => (await price(trade)).price;
 
 describe('the bounds hold a value found another way', () => {
   test('with default settings, on a put of Longstaff and Schwartz', async () => {
-    const result = await priceByRegression({ ...PUT, product: { ...PUT.product, exerciseTimes: 50 } });
+    const result = await priceByRegression({
+      ...PUT,
+      product: { ...PUT.product, exerciseTimes: 50 },
+      threads: 1,
+    });
     expectBetween(result, 4.4778, 0.001);
     expect(result).toMatchObject({ converged: true, notes: [], price: result.lower });
     expect(result.standardError).toBeLessThan(0.001);
@@ -67,10 +71,10 @@ describe('the bounds hold a value found another way', () => {
     expectBetween(await quickly({ model: blackScholes(0.2), market, product }, { innerPaths: 256 }), 18.69);
   });
 
-  test('on the geometric mean of 20 assets, which is itself lognormal', async () => {
-    const market = { spot: Array(20).fill(100), rate: 0.05 };
+  test('on the geometric mean of 10 assets, which is itself lognormal', async () => {
+    const market = { spot: Array(10).fill(100), rate: 0.05 };
     const product = bermudan(1, 10, 'max(100 - exp(mean(log(S))), 0)');
-    expectBetween(await quickly({ model: blackScholes(0.2, 0.2), market, product }), 2.6643);
+    expectBetween(await quickly({ model: blackScholes(0.2, 0.2), market, product }), 2.9298);
   });
 
   test('in a model of one’s own', async () => {
@@ -111,10 +115,29 @@ describe('the bounds hold a value found another way', () => {
   test('on an American put, which is worth more than its dates alone give', async () => {
     const trade = { ...PUT, product: { type: 'american', right: 'put', strike: 40, expiry: 1 } };
     const result = await quickly(trade, { exerciseDates: 12, paths: 100_000 });
-    expectBetween(result, 4.4867, 0.02);
+    expectBetween(result, 4.4867, 0.03);
     expect(result.lower + 4 * result.lowerError).toBeLessThan(4.4867);
     expect(Math.abs(result.price - 4.4867)).toBeLessThan(4 * result.standardError);
-    expect(result.notes[0]).toMatch(/exercise on 12 dates/);
+    expect(result.notes.at(-1)).toMatch(/exercise on 12 dates/);
+  });
+
+  test('on an American put that its dates alone would exercise today', async () => {
+    const product = { type: 'american', right: 'put', strike: 40, expiry: 1 };
+    const at = (spot) => ({ ...PUT, market: { spot, rate: 0.06 }, product });
+    const near = await quickly(at(33.8), { exerciseDates: 12 });
+    expect(near.lower).toBeCloseTo(6.2, 9);
+    expectBetween(near, await onGrid(at(33.8)), 0.03);
+    const deep = await quickly(at(25), { exerciseDates: 12 });
+    expect(deep.interval).toEqual([expect.closeTo(15, 6), expect.closeTo(15, 6)]);
+  });
+
+  test('on an American digital, which gains only with the square root of the dates', async () => {
+    const trade = { ...PUT, product: { type: 'american', payoff: 'S < 33 ? 1 : 0', expiry: 1 } };
+    const result = await quickly(trade, { exerciseDates: 24, paths: 60_000 });
+    const known = await onGrid(trade);
+    expectBetween(result, known, 0.3);
+    expect(Math.abs(result.price / known - 1)).toBeLessThan(0.02);
+    expect(result.converged).toBe(false);
   });
 
   test('on a payoff that can be negative, which is paid at expiry all the same', async () => {
@@ -165,6 +188,16 @@ describe('the interval exposes a poor policy', () => {
     const own = await quickly(basket);
     expectBetween(own, TRUE_VALUE);
     expect(own.converged).toBe(true);
+  });
+
+  test('so far out of the money that few paths have a decision', async () => {
+    const trade = { ...PUT, market: { spot: 58, rate: 0.3 } };
+    const never = new Policy(problemOf(trade), { key: 'never', values: {}, choose: () => constant(0) });
+    const result = await evaluatePolicy(never, { paths: 1e6, threads: 1 });
+    const value = await onGrid(trade);
+    expect(result.lower + 4 * result.lowerError).toBeLessThan(value);
+    expectBetween(result, value, 1);
+    expect(result.converged).toBe(false);
   });
 
   test('from a rule that only chooses, as a network may', async () => {

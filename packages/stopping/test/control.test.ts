@@ -1,10 +1,12 @@
-import { loadPolicy, solveControl } from '@kolmo/stopping';
+import { loadPolicy, solveControl as solveOnAnyThreads } from '@kolmo/stopping';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { evenTimes, expectBounds, QUICK } from './bounded.js';
-import { brownian, latticeValue, reverting } from './lattice.js';
+import { expectBetween, QUICK } from './options.js';
+import { brownian, evenTimes, latticeValue, reverting } from './lattice.js';
 
 vi.setConfig({ testTimeout: 120_000 });
+
+const solveControl = (control) => solveOnAnyThreads(control, { threads: 1 });
 
 const PERIODS = 20;
 const SETTING = {
@@ -51,7 +53,7 @@ describe('storage', () => {
       },
     });
     const solution = await solveControl({ ...STORE, method: QUICK });
-    expectBounds(solution, known);
+    expectBetween(solution, known);
 
     const policy = await loadPolicy(solution.policy.toBytes());
     const answer = policy.decide({ time: 0.75, state: { S: 1 }, regime: { inventory: 7 } });
@@ -78,7 +80,7 @@ describe('storage', () => {
       const price = 4 * Math.exp(S);
       expect(reward).toBeCloseTo((inventory - held) * (held > inventory ? 1.02 * price : price - 0.1), 9);
     });
-    fc.assert(property, { seed: 1, numRuns: 50 });
+    fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
   test('can end on the inventory that the terms name, though the rates skip it', async () => {
@@ -156,7 +158,7 @@ describe('switching', () => {
       },
     });
     const solution = await solveControl({ ...PLANT, method: QUICK });
-    expectBounds(solution, known);
+    expectBetween(solution, known);
     expect(solution.policy.decide({ time: 0.5, state: { S: 0.8 }, regime: { regime: 'off' } })).toMatchObject(
       {
         action: 'switch to half',

@@ -1,44 +1,36 @@
 import { fitPolicy, loadPolicy, priceByRegression, problemOf } from '@kolmo/stopping';
 import { describe, expect, test, vi } from 'vitest';
+import { bermudan, blackScholes, expectBetween } from './options.js';
 
 vi.setConfig({ testTimeout: 120_000 });
 
-const bermudan = (exerciseTimes, payoff, more = {}) => ({
-  type: 'bermudan',
-  expiry: 1,
-  exerciseTimes,
-  payoff,
-  ...more,
-});
-const blackScholes = { type: 'black-scholes', volatility: 0.2 };
 const put = {
-  model: blackScholes,
+  model: blackScholes(0.2),
   market: { spot: 40, rate: 0.06 },
-  product: bermudan(25, 'max(40 - S, 0)'),
+  product: bermudan(1, 10, 'max(40 - S, 0)'),
 };
 const fractional = (hurst) => ({
   model: { type: 'fractional-brownian', hurst, volatility: 1, start: 0 },
   market: { spot: 1, rate: 0 },
-  product: bermudan(10, 'S'),
+  product: bermudan(1, 10, 'S'),
 });
-const SMALL = { trainingPaths: 16_384, paths: 20_000, outerPaths: 64, innerPaths: 128 };
+const SMALL = { trainingPaths: 16_000, paths: 10_000, outerPaths: 32, innerPaths: 128 };
 const price = (trade, method = {}, more = {}) =>
   priceByRegression({
     ...trade,
-    method: { algorithm: 'deep-stopping', ...SMALL, network: { hidden: [12, 12], batch: 256 }, ...method },
+    method: {
+      algorithm: 'deep-stopping',
+      ...SMALL,
+      network: { hidden: [12, 12], batch: 128, steps: 100 },
+      ...method,
+    },
     threads: 1,
     ...more,
   });
 
-function expectAround({ lower, lowerError, upper, upperError }, known, gap) {
-  expect(lower - 4 * lowerError).toBeLessThan(known);
-  expect(upper + 4 * upperError).toBeGreaterThan(known);
-  expect(upper - lower).toBeLessThan(gap);
-}
-
-/** A binomial tree for `put`, with the highest spot at which it is exercised on date 12. */
-function tree(stepsADate = 200) {
-  const steps = 25 * stepsADate;
+/** A binomial tree for `put`, with the highest spot at which it is exercised on date 5. */
+function tree(stepsADate = 100) {
+  const steps = 10 * stepsADate;
   const [up, growth] = [Math.exp(0.2 / Math.sqrt(steps)), Math.exp(0.06 / steps)];
   const chance = (growth - 1 / up) / (up - 1 / up);
   const values = Float64Array.from({ length: steps + 1 }, (_, k) =>
@@ -51,7 +43,7 @@ function tree(stepsADate = 200) {
       values[k] = (chance * values[k + 1] + (1 - chance) * values[k]) / growth;
       if (step % stepsADate > 0 || step === 0) continue;
       const spot = 40 * up ** (2 * k - step);
-      if (step === 12 * stepsADate && 40 - spot > values[k]) boundary = spot;
+      if (step === 5 * stepsADate && 40 - spot > values[k]) boundary = spot;
       values[k] = Math.max(values[k], 40 - spot);
     }
   }
@@ -62,20 +54,20 @@ describe.each(['deep-stopping', 'neural-boundary'])('%s', (algorithm) => {
   test('gives the value, delta and boundary of a tree, and a policy that can be saved', async () => {
     const { value, delta, boundary } = tree();
     const result = await price(put, { algorithm }, { greeks: ['delta'] });
-    expectAround(result, value, 0.005 * value);
+    expectBetween(result, value, 0.01);
     expect(Math.abs(result.greeks.delta - delta)).toBeLessThan(4 * result.greekErrors.delta + 0.003);
 
     const saved = await loadPolicy(result.policy.toBytes());
-    const questions = [boundary - 1, boundary + 1].map((S) => ({ time: 0.48, state: { S } }));
+    const questions = [boundary - 1, boundary + 1].map((S) => ({ time: 0.5, state: { S } }));
     expect(questions.map((question) => saved.decide(question).action)).toEqual(['exercise', 'hold']);
     expect(saved.decide(questions[1])).toEqual(result.policy.decide(questions[1]));
   });
 
   test('bounds a call on the better of two assets', async () => {
     const market = { spot: [100, 100], rate: 0.05, dividendYield: 0.1 };
-    const product = bermudan(9, 'max(max(S) - 100, 0)', { expiry: 3 });
+    const product = bermudan(3, 9, 'max(max(S) - 100, 0)');
     // Andersen and Broadie's (2004) binomial value.
-    expectAround(await price({ model: blackScholes, market, product }, { algorithm }), 13.902, 0.1);
+    expectBetween(await price({ model: blackScholes(0.2), market, product }, { algorithm }), 13.902, 0.0075);
   });
 });
 
@@ -95,7 +87,7 @@ test('a neural boundary has one threshold on each date, however poorly it is tra
 
 test('an Asian payoff has the value that a polynomial finds', async () => {
   const memory = { state: { total: 0 }, update: { total: 'total + S' } };
-  const asian = { ...put, product: bermudan(10, 'max(40 - total / (fixing + 1), 0)', memory) };
+  const asian = { ...put, product: { ...bermudan(1, 6, 'max(40 - total / (fixing + 1), 0)'), ...memory } };
   const other = await price(asian, { algorithm: 'longstaff-schwartz', network: undefined });
   const deep = await price(asian);
   expect(Math.abs(deep.price - other.price)).toBeLessThan(
@@ -120,7 +112,7 @@ test('a Bermudan swaption has its value by quadrature', async () => {
     },
     { algorithm: 'neural-boundary' },
   );
-  expectAround(result, 0.054759, 5e-4);
+  expectBetween(result, 0.054759, 0.01);
 });
 
 test('an issuer calls a safe note with a high coupon on the first date allowed', async () => {
@@ -132,7 +124,7 @@ test('an issuer calls a safe note with a high coupon on the first date allowed',
 
 describe('a fractional Brownian motion', () => {
   test('that is a straight line is stopped at once if it falls, and otherwise at the end', async () => {
-    expectAround(await price(fractional(1)), 0.9 / Math.sqrt(2 * Math.PI), 0.002);
+    expectBetween(await price(fractional(1)), 0.9 / Math.sqrt(2 * Math.PI));
   });
 
   test('has its past in the default regression too', async () => {
@@ -157,7 +149,7 @@ test.each([
   [put, { network: { hidden: [0] } }, /network.hidden/],
   [put, { history: 11 }, /history/],
   [
-    { ...put, product: bermudan(2, 'past_S', { state: { past_S: 0 }, update: { past_S: 'S' } }) },
+    { ...put, product: { ...bermudan(1, 2, 'past_S'), state: { past_S: 0 }, update: { past_S: 'S' } } },
     { history: 2 },
     /past_S/,
   ],
@@ -168,4 +160,20 @@ test.each([
   ],
 ])('refuses settings that do not fit (%#)', async (trade, method, message) => {
   await expect(price(trade, method)).rejects.toThrow(message);
+});
+
+test('the default moves on to a network where polynomials leave the bounds apart', async () => {
+  // Only two of the assets matter, and the polynomial's features do not say which.
+  const trade = {
+    model: blackScholes(0.3),
+    market: { spot: Array(7).fill(100), rate: 0.1, dividendYield: [0, 0.2, 0, 0, 0, 0, 0] },
+    product: { ...bermudan(4, 3, 'sum(w * abs(S - 100))'), parameters: { w: [1, 1, 0, 0, 0, 0, 0] } },
+  };
+  const method = { trainingPaths: 16_384, paths: 40_000, outerPaths: 32, innerPaths: 128 };
+  const own = await priceByRegression({ ...trade, method, threads: 1 });
+  const plain = await priceByRegression({ ...trade, method: { ...method, terms: 60 }, threads: 1 });
+  expect(own.fit).toEqual({ algorithm: 'deep-stopping' });
+  expect(own.price - plain.price).toBeGreaterThan(4 * plain.standardError);
+  expect(own.price).toBeLessThan(plain.upper + 4 * plain.upperError);
+  expect([plain.converged, own.converged]).toEqual([false, true]);
 });

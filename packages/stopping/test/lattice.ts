@@ -63,3 +63,6 @@ export function latticeValue(problem: LatticeProblem, nodes = 401): number {
     held = values.map((value) => steps.map((step) => step(value)));
   }
 }
+
+export const evenTimes = (horizon: number, count: number, first = 1) =>
+  Array.from({ length: count + 1 - first }, (_, k) => (horizon * (k + first)) / count);

@@ -19,13 +19,13 @@ export const PUT = {
   product: { type: 'bermudan', right: 'put', strike: 40, expiry: 1, exerciseTimes: 8 },
 };
 
-export const QUICK = { trainingPaths: 8000, paths: 16_000, outerPaths: 64, innerPaths: 64 };
+export const QUICK = { trainingPaths: 8192, paths: 16_384, outerPaths: 64, innerPaths: 64 };
 
 export const quickly = (trade, method = {}, more = {}) =>
   priceByRegression({ ...trade, method: { ...QUICK, ...method }, threads: 1, ...more });
 
 /** The value lies between the bounds, within four standard errors, and they are at most a `share` of it apart. */
-export function expectBetween({ lower, lowerError, upper, upperError }, value, share = 0.01) {
+export function expectBetween({ lower, lowerError, upper, upperError }, value, share = 0.005) {
   expect(lower - 4 * lowerError).toBeLessThanOrEqual(value);
   expect(upper + 4 * upperError).toBeGreaterThanOrEqual(value);
   expect(upper - lower).toBeLessThanOrEqual(share * Math.abs(value));

@@ -1,7 +1,7 @@
 import { price } from '@kolmo/pricing';
 import { priceByRegression, problemOf } from '@kolmo/stopping';
 import { describe, expect, test, vi } from 'vitest';
-import { expectBounds, QUICK } from './bounded.js';
+import { expectBetween, QUICK } from './options.js';
 
 vi.setConfig({ testTimeout: 120_000 });
 
@@ -20,8 +20,14 @@ describe('Bermudan swaptions', () => {
   const KNOWN = 0.054759073769337724;
 
   test('under Hull-White', async () => {
-    const result = await priceByRegression({ model: HULL_WHITE, market, product: PAYER, method: QUICK });
-    expectBounds(result, KNOWN);
+    const result = await priceByRegression({
+      model: HULL_WHITE,
+      market,
+      product: PAYER,
+      method: QUICK,
+      threads: 1,
+    });
+    expectBetween(result, KNOWN);
     expect(result.parRate).toBeCloseTo(PAYER.strike, 12);
   });
 
@@ -29,7 +35,10 @@ describe('Bermudan swaptions', () => {
     const [sigma, eta] = [0.012, 0.008];
     const rho = (0.01 ** 2 - sigma ** 2 - eta ** 2) / (2 * sigma * eta);
     const model = { type: 'g2', a: 0.05, b: 0.05, sigma, eta, rho } as const;
-    expectBounds(await priceByRegression({ model, market, product: PAYER, method: QUICK }), KNOWN);
+    expectBetween(
+      await priceByRegression({ model, market, product: PAYER, method: QUICK, threads: 1 }),
+      KNOWN,
+    );
   });
 
   test('one exercise date gives the European price and Greeks', async () => {
@@ -38,7 +47,14 @@ describe('Bermudan swaptions', () => {
     const greeks = ['rho', 'vega'] as const;
     const known = await price({ model, market, product: { type: 'swaption', expiry: 1, ...terms }, greeks });
     const product = { type: 'bermudan-swaption', exerciseTimes: [1], ...terms };
-    const found = await priceByRegression({ model, market, product, greeks, method: { paths: 2 ** 17 } });
+    const found = await priceByRegression({
+      model,
+      market,
+      product,
+      greeks,
+      method: { paths: 2 ** 16 },
+      threads: 1,
+    });
     expect(Math.abs(found.price - known.price)).toBeLessThan(4 * found.standardError);
     for (const name of greeks) {
       const [own, exact] = [found.greeks![name] as number, known.greeks![name] as number];
@@ -100,6 +116,7 @@ describe('callable notes', () => {
       market: { spot: [100, 100], rate: 0, dividendYield },
       product: { type: 'callable-note', ...TERMS, monitoring: 252 },
       method: QUICK,
+      threads: 1,
     });
     // Their 95% interval.
     expect(result.lower! - 4 * result.lowerError!).toBeLessThan(98.263);
@@ -121,7 +138,7 @@ describe('callable notes', () => {
     };
     const known = await price({ model, market, product: { type: 'autocallable', ...terms } });
     const product = { type: 'callable-note', ...terms, callPrice: [null, null, null] };
-    const found = await priceByRegression({ model, market, product, method: QUICK });
+    const found = await priceByRegression({ model, market, product, method: QUICK, threads: 1 });
     expect(Math.abs(found.price - known.price)).toBeLessThan(
       4 * Math.hypot(found.standardError, known.standardError),
     );
@@ -136,7 +153,7 @@ describe('callable notes', () => {
       coupon: 0.1,
       callPrice: [null, 1.01, 1],
     };
-    const found = await priceByRegression({ model, market, product, method: QUICK });
+    const found = await priceByRegression({ model, market, product, method: QUICK, threads: 1 });
     expect(found.price).toBeCloseTo(0.1 * Math.exp(-0.04) + 1.11 * Math.exp(-0.08), 9);
   });
 });

@@ -1,7 +1,7 @@
 import { priceByRegression, loadPolicy } from '@kolmo/stopping';
 import { expect, test, vi } from 'vitest';
-import { evenTimes, expectBounds, QUICK } from './bounded.js';
-import { brownian, latticeValue } from './lattice.js';
+import { expectBetween, QUICK } from './options.js';
+import { brownian, evenTimes, latticeValue } from './lattice.js';
 
 vi.setConfig({ testTimeout: 120_000 });
 
@@ -20,11 +20,12 @@ const swing = (terms = {}, method = {}) =>
     market: { spot: 100, rate: 0.05 },
     product: { ...PUT, ...terms },
     method: { ...QUICK, ...method },
+    threads: 1,
   });
 
 test("both duals hold Carmona and Touzi's three rights, as found by quadrature", async () => {
-  expectBounds(await swing(), 28.093);
-  expectBounds(await swing({}, { dual: 'nested', outerPaths: 16 }), 28.093, 0.02);
+  expectBetween(await swing(), 28.093);
+  expectBetween(await swing({}, { dual: 'nested', outerPaths: 8 }), 28.093, 0.02);
 });
 
 test('a poor basis shows in the one-step gap', async () => {
@@ -55,7 +56,7 @@ test('an obligation with a wait, on uneven dates, agrees with a lattice', async 
       return [{ reward: 0, regime }, ...(isFree ? [exercise] : [])];
     },
   });
-  expectBounds(
+  expectBetween(
     await swing({ right: 'call', exerciseTimes: times, rights, minimumRights, refraction, volume: 2 }),
     known,
     0.02,

@@ -9,7 +9,15 @@
 // Paths to the last date cost too much when there are many regimes. Q is then the mean, one date on, of the rule's
 // fitted value, which makes a martingale too. The same programme runs for the best actions and for the rule's own,
 // and the gap is their difference. With nested paths the second is always 0.
-import { broadcast, concat, defineKernel, InputError, run, seedParameters, toReal } from '@kolmo/kernel';
+import {
+  broadcast,
+  concat,
+  defineKernel,
+  InputError,
+  repeatedRun,
+  seedParameters,
+  toReal,
+} from '@kolmo/kernel';
 import type { Kernel, Value } from '@kolmo/kernel';
 import type { Estimate } from '@kolmo/pricing/engine';
 import { structureCache } from '@kolmo/sde/engine';
@@ -28,6 +36,8 @@ import { isOneStep, oneStepKernel } from './one-step.js';
 export interface DualityGap extends Estimate {
   readonly outerPaths: number;
   readonly innerPaths: number;
+  /** The most outer paths that had a choice on any one date. */
+  readonly choosing: number;
 }
 
 const MOST_ROWS_A_RUN = 2 ** 30;
@@ -116,10 +126,13 @@ export async function dualityGap(
     throw new InputError(message, { field: 'outerPaths' });
   }
   const shared = { ...chain.values, ...rule.values, ...seedParameters(work.seed) };
-  const table = kernels(`${rule.key} ${chain.key}`, () => choicesKernel(chain, rule));
-  const nested = isFitted
-    ? oneStepKernel(chain, rule)
-    : rolloutKernel(chain, rule, { from: 'states', controlled: isControlled(rule, settings) });
+  // Each call carries the rule's weights for all dates, so their arrays are reused.
+  const [table, nested] = [
+    kernels(`${rule.key} ${chain.key}`, () => choicesKernel(chain, rule)),
+    isFitted
+      ? oneStepKernel(chain, rule)
+      : rolloutKernel(chain, rule, { from: 'states', controlled: isControlled(rule, settings) }),
+  ].map((kernel) => repeatedRun<string, string>(kernel, work.options));
 
   async function continuations(k: number, states: States, paths: readonly number[]): Promise<Float64Array> {
     const values = new Float64Array(outerPaths * regimes);
@@ -127,7 +140,7 @@ export async function dualityGap(
     const from = startingFrom(rowsOf(states, paths), k, chain.dates - 1 - k, innerPaths);
     const parameters = { ...shared, ...from, ...familyOf('inner', k) };
     const call = { rows: paths.length * innerPaths, groupRows: innerPaths, parameters };
-    const { sums } = await run(nested, call, work.options);
+    const { sums } = await nested(call);
     sums.value.forEach((sum, at) => {
       values[paths[Math.floor(at / regimes)] * regimes + (at % regimes)] = sum / innerPaths;
     });
@@ -137,15 +150,18 @@ export async function dualityGap(
   const outer = await simulateStates(chain, { count: outerPaths, use: 'outer' }, work);
   const nothing = new Float64Array(outerPaths * regimes);
   let surplus: Surplus = { best: nothing, own: nothing };
+  let choosing = 0;
   for (let k = chain.dates - 1; k >= 0; k--) {
     const call = { rows: outerPaths, parameters: { ...shared, [DATE]: k }, columns: outer[k].columns };
-    const { outputs: choices } = await run(table, call, work.options);
-    const paths = isFitted ? [...choices.discount.keys()] : pathsWithChoice(choices, regimes);
+    const choices = (await table(call)).outputs as Choices;
+    const withChoice = pathsWithChoice(choices, regimes);
+    const paths = isFitted ? [...choices.discount.keys()] : withChoice;
+    choosing = Math.max(choosing, withChoice.length);
     surplus = surplusOn(choices, await continuations(k, outer[k], paths), surplus, isFitted);
     work.report((1 - k / chain.dates) ** (isFitted ? 1 : 2));
   }
   const gaps = surplus.best.map((best, position) => best - surplus.own[position]);
   const gap = sampleEstimate(gaps.filter((_, position) => position % regimes === startRegime));
   if (!Number.isFinite(gap.value)) throw notFinite('A reward');
-  return { ...gap, outerPaths, innerPaths };
+  return { ...gap, outerPaths, innerPaths, choosing };
 }

@@ -11,6 +11,8 @@ const FIRST = { outerPaths: 256, innerPaths: 128 };
 const FIRST_ONE_STEP = { outerPaths: 64, innerPaths: 64 };
 const FEWEST_OUTER_PATHS = 32;
 const MOST_OUTER_PATHS = 4096;
+/** Far out of the money, the outer paths may miss the decisions and show no gap. Those that have none cost little. */
+const RARE = { fewestChoosing: 32, mostOuterPaths: 2 ** 16 };
 /** Counted as if no inner path ended early. */
 const MOST_OPERATIONS = 4e11;
 /** A gap that falls by less than this with four times the inner paths is the rule's own. */
@@ -41,6 +43,10 @@ export async function gapWithin(
   const canGrow = (gap: DualityGap): boolean => 4 * gap.outerPaths * gap.innerPaths <= affordable;
 
   let gap = await measure({ outerPaths, innerPaths });
+  const isRare = (): boolean => gap.choosing < RARE.fewestChoosing && gap.outerPaths < RARE.mostOuterPaths;
+  while (!settings.outerPaths && chain.dates > 1 && isRare() && canGrow(gap)) {
+    gap = await measure({ ...gap, outerPaths: 4 * gap.outerPaths });
+  }
   for (
     let before = Infinity;
     !settings.innerPaths && gap.value > aim && gap.value < FALL * before && canGrow(gap);

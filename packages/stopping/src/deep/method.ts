@@ -1,6 +1,7 @@
 // Deep optimal stopping and the neural exercise boundary, with their default sizes.
+import { MOST_ELEMENTS } from '../options/payoff-features.js';
 import type { Chain } from '../paths/chain.js';
-import { inputsOf } from '../regression/inputs.js';
+import { distinctVariables, elementsOf, type Inputs, inputsOf } from '../regression/inputs.js';
 import { pilotOf } from '../regression/pilot.js';
 import type { Rule } from '../rule.js';
 import type { TrainingSettings } from '../settings.js';
@@ -16,6 +17,18 @@ const USUAL_PATHS = { overAllDates: 2 ** 22, fewest: 2 ** 13, most: 2 ** 19 };
 const USUAL_STORAGE = 2 ** 26;
 const PASSES = 2;
 const FEWEST_STEPS = 100;
+const LONGEST_VECTOR = 32;
+
+/** A polynomial sees only summaries of a longer vector. A network can afford to tell its elements apart. */
+const withElements = (inputs: Inputs): Inputs => ({
+  key: `${inputs.key} and elements`,
+  at: (scene) => [
+    ...inputs.at(scene),
+    ...distinctVariables(scene.variables)
+      .filter(([, { length }]) => length > MOST_ELEMENTS && length <= LONGEST_VECTOR)
+      .flatMap(([, vector]) => elementsOf(vector).map((value) => ({ value }))),
+  ],
+});
 
 export async function withNetworks(
   chain: Chain,
@@ -25,7 +38,8 @@ export async function withNetworks(
   const { problem, dates } = chain;
   const { algorithm = '', features, controlVariates = true, network = {} } = settings;
   checkStopping(chain, algorithm);
-  const pilot = await pilotOf(chain, inputsOf(problem, features), {}, work);
+  const given = inputsOf(problem, features);
+  const pilot = await pilotOf(chain, features ? given : withElements(given), {}, work);
   const inputs = pilot.costs.length;
   const wanted = Math.min(Math.max(USUAL_PATHS.overAllDates / dates, USUAL_PATHS.fewest), USUAL_PATHS.most);
   const affordable = USUAL_STORAGE / (storedPerPath(chain) + 2 * inputs);

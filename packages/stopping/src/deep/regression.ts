@@ -31,11 +31,15 @@ const COLD_STEPS = 1000;
 
 const objectives = /* @__PURE__ */ structureCache<Objective<Networks>>();
 
-export function checkStopping(chain: Chain, algorithm: string): void {
+export function isStopping(chain: Chain): boolean {
   const { problem } = chain;
   const actions = problem.actions(chain.sceneOf(chain.today(), anyDate()), constant(0));
-  const isStopping = actions.length === 2 && actions[0].next !== ENDED && actions[1].next === ENDED;
-  if (isStopping && problem.regimes === 1 && !actions[0].moveTo) return;
+  const isHoldOrStop = actions.length === 2 && actions[0].next !== ENDED && actions[1].next === ENDED;
+  return isHoldOrStop && problem.regimes === 1 && !actions[0].moveTo;
+}
+
+export function checkStopping(chain: Chain, algorithm: string): void {
+  if (isStopping(chain)) return;
   const message = `algorithm ${algorithm} takes only a choice between holding and stopping. For this problem, leave it out and give "network" as the learner.`;
   throw new InputError(message, { field: 'algorithm' });
 }

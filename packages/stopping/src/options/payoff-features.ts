@@ -7,7 +7,7 @@ import { distinctVariables, elementsOf } from '../regression/inputs.js';
 /** The cost of the largest element, the second largest and so on, where a payoff takes the largest. */
 const RANK_COSTS = [1, 1, 1.25, 1.75, 2.25, 2.75, 3.25, 3.5];
 /** Vectors up to this length also enter element by element. */
-const MOST_ELEMENTS = 6;
+export const MOST_ELEMENTS = 6;
 const MOST_KINKS = 4;
 const LEAST_VALUE = -1e300;
 

@@ -26,6 +26,8 @@ export interface Measurement extends Sizes, Timing, Outcome {
   /** The device that ran, whatever was asked for. */
   readonly device: string;
   readonly threads: number;
+  /** The most memory that the whole process has held, in bytes. */
+  readonly peakBytes: number;
 }
 
 const medianOfThree = (values: number[]): number => values.toSorted((a, b) => a - b)[1];
@@ -80,7 +82,8 @@ export async function measure(name: string, settings: Settings): Promise<Measure
       chosen.timedPer ? sizes[chosen.timedPer]! : 1,
     );
     const used = caseNamed(name).isPlainJavaScript ? 1 : threads;
-    return { case: name, device: measured.runtime.device, threads: used, ...sizes, ...measured };
+    const peakBytes = 1024 * process.resourceUsage().maxRSS;
+    return { case: name, device: measured.runtime.device, threads: used, ...sizes, ...measured, peakBytes };
   } finally {
     rmSync(cache, { recursive: true });
   }

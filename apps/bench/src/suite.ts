@@ -8,7 +8,7 @@ import { jsonLines, peerCommand, runPeers } from './peers.js';
 import type { Comparison } from './tables.js';
 
 const BIN = fileURLToPath(new URL('../bin/bench.js', import.meta.url));
-const SCALED_CASES = ['heston-mc', 'basket-greeks'];
+const SCALED_CASES = ['heston-mc', 'basket-greeks', 'lsm-pricing'];
 
 export const describeMachine = (): string =>
   `${cpus()[0].model.trim()}, ${availableParallelism()} cores, Node ${process.versions.node}`;

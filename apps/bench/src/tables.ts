@@ -65,9 +65,15 @@ export function scalingTable(series: readonly (readonly Measurement[])[]): strin
       String(result.threads),
       duration(result.seconds),
       `${digits(result.seconds / usual.seconds, 3)}×`,
+      `${digits(result.peakBytes / 1e6, 3)} MB`,
+      `${digits(result.peakBytes / usual.peakBytes, 3)}×`,
     ]),
   );
-  return markdownTable([['Case', 'Device', 'Size', 'Threads', 'Time', 'Against the usual run'], ...rows]);
+  const against = 'Against the usual run';
+  return markdownTable([
+    ['Case', 'Device', 'Size', 'Threads', 'Time', against, 'Peak memory', against],
+    ...rows,
+  ]);
 }
 
 export const caseTable = (): string =>

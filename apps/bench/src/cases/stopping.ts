@@ -1,4 +1,5 @@
-import { priceByRegression, type RegressionRequest, type RegressionResult } from '@kolmo/stopping';
+import { evaluatePolicy, fitPolicy, priceByRegression, problemOf } from '@kolmo/stopping';
+import type { RegressionRequest, RegressionResult } from '@kolmo/stopping';
 import { type Case, largestDistance, trial } from '../case.js';
 import { deepStoppingProblems } from './deep-stopping-problems.js';
 import { maxCall, put, type StoppingProblem, stoppingProblems } from './stopping-problems.js';
@@ -25,6 +26,19 @@ function plainRegression(
     },
   };
 }
+
+const pricingPass: Case<'paths'> = {
+  summary: 'The lower bound of a fitted policy, on a put with 50 dates',
+  sizes: { paths: 1_000_000 },
+  float64Only: true,
+  async prepare({ paths }, options) {
+    const policy = await fitPolicy(problemOf(put(36, 0.2, 1)), options);
+    return trial(
+      () => evaluatePolicy(policy, { paths, upperBound: false, ...options }),
+      ({ price, standardError, runtime }) => ({ value: price, standardError, runtime }),
+    );
+  },
+};
 
 export const FIELDS = ['standardError', 'lower', 'upper', 'upperError', 'interval'] as const;
 /** These two are compared with published bounds and times, so they take enough paths for errors as small. */
@@ -79,6 +93,7 @@ export const stoppingCases: Readonly<Record<string, Case>> = {
     { ...maxCall(5, 100), method: { features: ['sort(S)'], degree: 2, trainingPaths: 200_000 } },
     1_000_000,
   ),
+  'lsm-pricing': pricingPass,
   ...Object.fromEntries(
     Object.entries({ ...stoppingProblems, ...deepStoppingProblems }).map(([name, problem]) => [
       name,

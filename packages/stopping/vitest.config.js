@@ -1,0 +1,2 @@
+// Built packages need no transform, which would take a quarter of these tests' time.
+export default { test: { server: { deps: { external: [/\/dist\//] } } } };

@@ -96,7 +96,7 @@ export class Examination {
       if (k >= checked) return { value: fitted, error: validation.rmse, fitted };
       const value = isSimulated && proven[k] > tolerance ? reference.values[k] : fitted;
       const own = { value: check.values[k], standardError: check.standardErrors[k] };
-      return { value, error: Math.abs(value - own.value) + own.standardError, fitted, check: own };
+      return { value, error: Math.abs(value - own.value) + 2 * own.standardError, fitted, check: own };
     });
     const warning =
       `The fitted function is off by ${(100 * validation.atLandmarks).toPrecision(2)}% at the middle or a corner of the box. ` +

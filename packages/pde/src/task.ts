@@ -27,7 +27,7 @@ export const requestFields = {
 export interface Estimate {
   /** `fitted`, unless a simulation from this point showed that to be beyond the tolerance: then the simulation's. */
   readonly value: number;
-  /** Its distance from `check` plus that one's standard error, or else the root mean square error over the box. */
+  /** Its distance from `check` plus two standard errors, or else the root mean square error over the box. */
   readonly error: number;
   /** What `solution` gives. */
   readonly fitted: number;

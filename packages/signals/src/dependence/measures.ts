@@ -109,7 +109,7 @@ const TABLE: Readonly<Record<MeasureName, Measure>> = {
 
 const LEAST_ROWS = 4;
 /** A minute or two. */
-const MOST_WORK = 1e11;
+const MOST_WORK = 5e10;
 
 function checkOptions(measure: MeasureName, options: DependenceOptions): void {
   checkSettings(measure, options, ['measure', 'seed', ...(TABLE[measure].settings ?? [])]);

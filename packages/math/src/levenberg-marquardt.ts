@@ -149,7 +149,7 @@ export async function levenbergMarquardt(
       }
       // Judged on the undamped step: a step that is short because it is damped proves nothing.
       if (step.solve(best, LEAST_DAMPING) <= costTolerance * best.cost) reason = 'cost';
-      else if (isSettled(best, step.target, reach, stepTolerance)) reason = 'step';
+      else if (isSettled(best, box, step.target, reach, stepTolerance)) reason = 'step';
     } else if (evaluations === 1) {
       throw new InputError(
         `The residuals or their derivatives are not finite at the start [${trial.x.join(', ')}]. Try another start.`,
@@ -194,13 +194,17 @@ export async function levenbergMarquardt(
  */
 function isSettled(
   { x, normal }: Iterate,
+  { lower, upper }: Box,
   target: Float64Array,
   reach: Float64Array,
   tolerance: number,
 ): boolean {
   const effect = (j: number, change: number): number =>
     Math.abs(change) * Math.sqrt(normal[j * x.length + j]);
-  const rounding = 16 * Number.EPSILON * x.reduce((sum, value, j) => sum + effect(j, value), 0);
+  // A parameter on a bound is exact, and a steep slope there says nothing of the others.
+  const rounded = (value: number, j: number): number =>
+    value === lower[j] || value === upper[j] ? 0 : effect(j, value);
+  const rounding = 16 * Number.EPSILON * x.reduce((sum, value, j) => sum + rounded(value, j), 0);
   return x.every((value, j) => {
     const change = Math.abs(target[j] - value);
     return change <= tolerance * Math.max(Math.abs(value), reach[j]) || effect(j, change) <= rounding;

@@ -169,3 +169,16 @@ test('is not stopped by the scale of a wild start', async () => {
   expect(fit.converged).toBe(true);
   expect(fit.x[0]).toBeCloseTo(Math.LN2, 8);
 });
+
+test('does not take a steep slope on a bound for convergence of the other parameters', async () => {
+  const { x } = await levenbergMarquardt({
+    residualCount: 2,
+    start: [1, 0],
+    lower: [1, -10],
+    evaluate([steep, other], residuals, jacobian) {
+      residuals.set([1 + 1e20 * (steep - 1), other - 3]);
+      jacobian.set([1e20, 0, 0, 1]);
+    },
+  });
+  expect([...x]).toEqual([1, expect.closeTo(3, 4)]);
+});

@@ -73,11 +73,17 @@ test.each([
   ['expiry,tenor,shifted vol\n1Y,5Y,0.2', {}, /--shift/],
   ['expiry,tenor,vol\n1Y,5Y,90\n12M,5Y,91', {}, /line 3.*another volatility on line 2/],
   ['expiry,tenor,type,vol\n1Y,5Y,normal,90\n2Y,5Y,black,30', {}, /both lognormal and normal/],
+  ['expiry,tenor,normal vol (bp/day)\n1Y,5Y,5.6', {}, /basis points a day/],
   ['strike,expiry,price\n100,1,5', {}, /no swaptions were found/],
   ['{"6M": {"2Y": 91', {}, /not valid JSON/],
   [HISTORY, { date: '2031-03-07' }, /from 2031-03-04 to 2031-03-05, but none/],
 ])('refuses %j', (text, options, message) => {
   expect(() => readSwaptions(text, options)).toThrow(message);
+});
+
+test('tells the swaption at the money from the one struck at 0', () => {
+  const [{ swaptions }] = readSwaptions('expiry,tenor,strike,normal vol\n1Y,5Y,0%,82\n1Y,5Y,ATM,80').days;
+  expect(swaptions.map(({ strike }) => strike)).toEqual([undefined, 0]);
 });
 
 test('reads the curve of each day', () => {

@@ -67,9 +67,11 @@ function entriesOf(table: Table, layout: Layout, notes: string[]): Entry[] {
   return entries;
 }
 
-const strikeOf = ({ strike, strikeOffset }: SwaptionQuote): number => strike ?? strikeOffset ?? 0;
+const strikeOf = ({ strike, strikeOffset = 0 }: SwaptionQuote): number => strike ?? strikeOffset;
+/** The swaption at the money is not the one struck at 0. */
+const hasRate = ({ strike }: SwaptionQuote): number => Number(strike !== undefined);
 const inOrder = (a: SwaptionQuote, b: SwaptionQuote): number =>
-  a.expiry - b.expiry || a.tenor - b.tenor || strikeOf(a) - strikeOf(b);
+  a.expiry - b.expiry || a.tenor - b.tenor || hasRate(a) - hasRate(b) || strikeOf(a) - strikeOf(b);
 
 function gridOf(entries: readonly Entry[], name: string): Pick<SwaptionGrid, 'swaptions' | 'rejected'> {
   const rejected = entries.flatMap((entry) => ('rejected' in entry ? entry.rejected : []));

@@ -10,6 +10,7 @@ import type { SwaptionOptions, SwaptionQuoting } from './types.js';
 type Kind = NonNullable<SwaptionOptions['quoting']>;
 
 const BASIS_POINTS = /(?<![a-z])bps?(?![a-z])|basis ?points|bpvol|bp\b/i;
+const PER_DAY = /(?:bps?|points) ?(?:\/|per|a) ?day|daily (?:bps?|basis)\b/i;
 
 function kindNamedIn(text: string): Kind | undefined {
   const isLognormal = /log.?norm|black|shifted|(?<![a-z])ln(?![a-z])/i.test(text);
@@ -56,6 +57,10 @@ export function quotingOf(
   const header = [...own.map(({ name, unit }) => `${name} ${unit}`), ...kinds].join(' ');
   const titles = table.titles.flatMap(({ cells }) => cells).join(' ');
   const words = [header, titles, table.name.split(/[/\\]/).at(-1)!];
+  if (PER_DAY.test(words.join(' ')))
+    throw new InputError(
+      `${table.name} has volatilities in basis points a day. Make them yearly: multiply by the root of the days in your year, such as 252.`,
+    );
   const isDecimal = columns.some((column) => column.showsPercent) || /decimal/i.test(header);
   const level = median(volatilities);
   const shift = shiftOf(layout, options.shift, notes);

@@ -10,7 +10,8 @@ import { centralVolatility } from './smiles.js';
 type Fitting<Model> = OptionModel<Exclude<keyof Model, 'type'> & string, Model>;
 
 const JUMP_RANGES: Record<keyof LognormalJumps, ParameterRange> = {
-  jumpIntensity: { lower: 0, upper: 100, scale: 0.05, usual: [0.02, 10] },
+  // At 0 the integral's path takes no account of the jumps, and their slopes along it are lost in rounding.
+  jumpIntensity: { lower: 1e-6, upper: 100, scale: 0.05, usual: [0.02, 10] },
   jumpMean: { lower: -2, upper: 1, scale: 0.05, usual: [-0.6, 0.2] },
   jumpVol: { lower: 0.005, upper: 2, scale: 0.02, usual: [0.02, 0.6] },
 };
@@ -33,6 +34,9 @@ export const mertonCalibration: Fitting<MertonModel> = {
   build: builderOf('merton'),
 };
 
+/** A long step may land where there is almost no diffusion. The integral barely decays there, and would take seconds. */
+const MOST_BATES_NODES = 5000;
+
 export const batesCalibration: Fitting<BatesModel> = {
   parameters: { ...hestonCalibration.parameters, ...JUMP_RANGES },
   hasLocalMinima: true,
@@ -41,7 +45,7 @@ export const batesCalibration: Fitting<BatesModel> = {
     const diffusion = { v0: 0.75 * v0, kappa, theta: 0.75 * theta, volOfVol: 0.5 * volOfVol, rho };
     return jumpStarts(Math.sqrt(theta)).map((jumps) => Object.assign(jumps, diffusion));
   },
-  pricer: fourierPricer(batesCharacteristic),
+  pricer: fourierPricer(batesCharacteristic, MOST_BATES_NODES),
   build: builderOf('bates'),
 };
 

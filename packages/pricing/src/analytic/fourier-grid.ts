@@ -12,6 +12,8 @@ export interface FourierGridOptions {
   readonly slopes: FourierSlopes;
   /** Relative to each value. */
   readonly tolerance: number;
+  /** An integral that needs more terms than this at its first step fails. By default a million. */
+  readonly mostNodes?: number | undefined;
   /** A column for each of the model's parameters, if every option has its own. `evaluate` then takes none. */
   readonly scenarios?: readonly ArrayLike<number>[];
 }
@@ -33,6 +35,7 @@ export interface FourierValues {
 const WIDTH = 8;
 /** The error estimate is cautious: it may exceed the tolerance by this factor. */
 const CAUTION = 30;
+const MOST_NODES = 1_000_000;
 /** Options that miss the tolerance get a row each, with the step divided by these in turn. */
 const DENSITIES = [1, 1.25, 3, 9, 27];
 
@@ -87,7 +90,7 @@ export class FourierGrid {
   }
 
   *#attempts(given: ArrayLike<number>): Generator<[Kernel, Call], FourierValues, Answer> {
-    const { expiry, tolerance, scenarios } = this.#options;
+    const { expiry, tolerance, scenarios, mostNodes = MOST_NODES } = this.#options;
     const { contour, integral } = this.#kernels;
     const count = expiry.length;
     const found = {
@@ -98,7 +101,9 @@ export class FourierGrid {
     let layout = this.#layout;
     let runtime: Runtime | undefined;
     for (let attempt = 0; ; attempt++) {
-      const parameters: Record<string, number> = { tolerance, density: DENSITIES[attempt] };
+      const density = DENSITIES[attempt];
+      const budget = Math.min(Math.ceil(density * mostNodes), MOST_NODES);
+      const parameters: Record<string, number> = { tolerance, density, mostNodes: budget };
       if (!scenarios) this.#inputs.forEach((name, j) => (parameters[name] = given[j]));
       const call = { rows: layout.rows, columns: layout.columns, parameters };
       if (contour) call.columns = { ...call.columns, contour: (yield [contour, call]).outputs.contour };
@@ -107,7 +112,9 @@ export class FourierGrid {
       runtime ??= answer.runtime;
       this.#slopeNames.forEach((name, j) => place(layout.options, outputs[name], found.slopes, j * count));
       const missed = collect(layout.options, outputs, found, CAUTION * tolerance, attempt > 0);
-      if (missed.length === 0 || attempt === DENSITIES.length - 1) return Object.assign(found, { runtime });
+      const isSpent = mostNodes < MOST_NODES && outputs.unfinished.some((rest) => rest > 0);
+      if (missed.length === 0 || isSpent || attempt === DENSITIES.length - 1)
+        return Object.assign(found, { runtime });
       layout = this.#arrange(missed.map((option) => [option]));
     }
   }

@@ -36,7 +36,6 @@ export type FourierSlopes = 'none' | 'parameters' | 'all';
 
 /** Strikes that cost each other more than this are too far apart to share a path, and count as failed. */
 const MOST_EXCESS = 24;
-const MOST_NODES = 1_000_000;
 /** Slopes need more terms than the price, and fewer digits. */
 export const SLOPE_SLACK = 1e4;
 
@@ -50,9 +49,9 @@ export interface FourierKernels {
 }
 
 /**
- * Inputs: the columns `expiry`, `side` and `logStrike`, and the parameters `tolerance` and `density`, which
- * divides the step. The model's parameters are columns too if they are `byRow`. Outputs, over the forward:
- * `value`, its two errors, and `slope0`, `slope1` and so on.
+ * Inputs: the columns `expiry`, `side` and `logStrike`, and the parameters `tolerance`, `mostNodes` and
+ * `density`, which divides the step. The model's parameters are columns too if they are `byRow`. Outputs, over the forward:
+ * `value`, its two errors, `unfinished` (positive if the nodes ran out), and `slope0`, `slope1` and so on.
  */
 function kernelsOf(
   model: CharacteristicFunction,
@@ -87,7 +86,7 @@ function kernelsOf(
     select(contour.isBetweenPoles, select(gt(side, 0), call, put), 0);
   const zeros = broadcast(0, width);
   const sums = loop({
-    count: MOST_NODES,
+    count: parameter('mostNodes'),
     state: {
       cosh: 1,
       sinh: 0,
@@ -150,6 +149,7 @@ function kernelsOf(
   const hasFailed = or(gt(sums.unfinished, 0), gt(contour.excess, MOST_EXCESS));
   const outputs: Record<string, Expr> = {
     value: sums.value,
+    unfinished: sums.unfinished,
     ruleError: add(stepError, select(hasFailed, sums.size, 0)),
     roundingError: mul(4 * Number.EPSILON, sums.size, add(2, abs(mul(k, crossing)))),
   };

@@ -63,7 +63,7 @@ export function addCalibrateFlags(command: Command): Command {
     )
     .option(
       '--variance-times <years>',
-      'fit rough-bergomi a forward variance up to each, as 0.1,0.5,2',
+      'fit rough-bergomi a forward variance up to each, as 0.1,0.5,2 (default: some of the expiries)',
       (text) => text.split(',').map((time) => decimal(time)),
     )
     .option('--no-check', "skip the final check on the model's accurate pricer")

@@ -12,6 +12,8 @@ export interface Checked {
   readonly objective: Objective;
   /** The largest share by which the quick pricer's volatilities are off there. */
   readonly pricerError?: number | undefined;
+  /** As `Check.noise` gives it there. */
+  readonly noise?: readonly Float64Array[] | undefined;
 }
 
 export async function inUnit(

@@ -1,7 +1,8 @@
 // One model, fitted day after day.
-import { InputError } from '@kolmo/kernel';
+import { InputError, refuse } from '@kolmo/kernel/errors';
+import { quote } from '@kolmo/kernel/messages';
 import { pauser } from '@kolmo/kernel/pause';
-import { calibrate } from './problem.js';
+import { fitWithModel } from './problem.js';
 import type { CalibrationOf, CalibrationRequest, ModelChoice, QuotesFor } from './request.js';
 
 type OfOneDay = 'quotes' | 'market' | 'weights';
@@ -30,6 +31,13 @@ export interface HistoryEntry<Given = ModelChoice> {
 export const isAboutOneDay = ({ place }: InputError): boolean =>
   /^(?:quotes|market|weights)\b/.test(place.field ?? '');
 
+/** Otherwise a day's fit could carry a later market, through its start or its prior. */
+export function checkOrder(days: readonly { readonly date?: string | undefined }[]): void {
+  const dates = days.flatMap(({ date }) => date ?? []);
+  const at = dates.findIndex((date, k) => k > 0 && date <= dates[k - 1]);
+  if (at > 0) refuse('days', `must be oldest first, but ${quote(dates[at])} follows ${quote(dates[at - 1])}`);
+}
+
 /** Each day starts from the fit before it, and also from the model's own starts where `calibrate` would try those. */
 export async function calibrateHistory<const Given extends ModelChoice>(
   request: HistoryRequest<Given>,
@@ -39,18 +47,21 @@ export async function calibrateHistory<const Given extends ModelChoice>(
     throw new InputError('days must be a list of { date, quotes, market }.', { field: 'days' });
   if (pull !== undefined && !(pull >= 0 && pull < Infinity))
     throw new InputError(`pull must be a number from 0 up, got ${pull}.`, { field: 'pull' });
+  if (pull) checkOrder(days);
   const entries: HistoryEntry[] = [];
   const pause = pauser(shared.signal);
-  let parameters: Readonly<Record<string, number>> | undefined;
+  // A model that is shaped to its quotes keeps the first day's shape, so that every day has the same parameters.
+  let before = {};
   for (const { date, ...day } of days as HistoryDay[]) {
-    const before = parameters && {
-      start: parameters,
-      prior: pull ? { parameters, strength: pull } : undefined,
-    };
     try {
-      const fit = await calibrate({ ...shared, ...day, ...before } as CalibrationRequest);
+      const { fit, model } = await fitWithModel<ModelChoice>({
+        ...shared,
+        ...day,
+        ...before,
+      } as CalibrationRequest);
       entries.push({ date, fit });
-      ({ parameters } = fit);
+      const { parameters } = fit;
+      before = { model, start: parameters, prior: pull ? { parameters, strength: pull } : undefined };
     } catch (error) {
       if (!(error instanceof InputError && isAboutOneDay(error))) throw error;
       entries.push({ date, reason: error.message });

@@ -51,6 +51,8 @@ export interface Check<Instruments> extends Valuation<Instruments> {
   readonly tolerance: number;
   /** The most such corrections. Default 4. */
   readonly corrections?: number | undefined;
+  /** For a simulation: errors in the quotes' volatilities, whose outer products add up to its covariance. */
+  noise?(parameters: Float64Array, instruments: Instruments, options: PricerOptions): Promise<Float64Array[]>;
 }
 
 export interface ParameterRange {
@@ -86,6 +88,8 @@ export interface ModelOf<
   /** A search stops when the cost can fall by no more than this share of itself. Default 1e-9. */
   readonly tolerance?: number | undefined;
   readonly check?: Check<Instruments> | undefined;
+  /** Other parameters that are the same model, such as two factors swapped. */
+  mirror?(parameters: Values<Name>): Values<Name>;
   /** Of several parameter sets that are the same model, the one to report. */
   canonical?(parameters: Values<Name>): Values<Name>;
   /** Sentences on what is doubtful about a fit. */
@@ -102,6 +106,8 @@ export interface OptionModel<Name extends string = string, Model = unknown> exte
   readonly fits?: 'options' | undefined;
   /** For each quote that the pricer cannot take, the reason. The fit leaves those out. */
   refuses?(smiles: Smiles): readonly (string | undefined)[];
+  /** The model to fit in place of this one, where the parameters depend on the quotes, as a curve's pieces do. */
+  forQuotes?(smiles: Smiles): OptionModel<string, Model>;
 }
 
 export interface SwaptionModel<Name extends string = string, Model = unknown> extends ModelOf<

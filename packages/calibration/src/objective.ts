@@ -26,8 +26,11 @@ export function pullsOf(prior: Prior | undefined, space: ParameterSpace, weight:
   });
 }
 
-/** Of a parameter's size. It leaves room for a pricer that is good to only ten digits. */
-const DIFFERENCE_STEP = 1e-6;
+/**
+ * Of a parameter's size. The first leaves room for a pricer that is good to only ten digits. The second is for one
+ * that rounds its values, so that they do not move at all.
+ */
+const DIFFERENCE_STEPS = [1e-6, 1e-2];
 
 export interface ObjectiveParts {
   readonly space: ParameterSpace;
@@ -57,8 +60,11 @@ export class Objective {
     const latest = this.#latest;
     let priced = latest?.x.every((value, j) => value === x[j]) ? latest.priced : undefined;
     if (!priced || (wantsSlopes && !priced.slopes)) priced = await this.#corrected(x, wantsSlopes);
-    if (wantsSlopes && !priced.slopes)
-      priced = { ...priced, slopes: await this.#differences(x, priced.values) };
+    if (wantsSlopes && !priced.slopes) {
+      // A pricer may fill the same arrays on every call.
+      const [values, errors] = [priced.values.slice(), priced.errors?.slice()];
+      priced = { ...priced, values, errors, slopes: await this.#differences(x, values) };
+    }
     this.#latest = { x: x.slice(), priced };
     return priced;
   }
@@ -112,13 +118,14 @@ export class Objective {
     const { free, scale, upper } = this.parts.space;
     const slopes = new Float64Array(x.length * values.length);
     for (const j of free) {
-      const size = DIFFERENCE_STEP * Math.max(Math.abs(x[j]), scale[j]);
-      const step = x[j] + size <= upper[j] ? size : -size;
-      const moved = await this.#corrected(x.with(j, x[j] + step), false);
-      slopes.set(
-        moved.values.map((value, i) => (value - values[i]) / step),
-        j * values.length,
-      );
+      const column = slopes.subarray(j * values.length, (j + 1) * values.length);
+      for (const share of DIFFERENCE_STEPS) {
+        const size = share * Math.max(Math.abs(x[j]), scale[j]);
+        const step = x[j] + size <= upper[j] ? size : -size;
+        const moved = await this.#corrected(x.with(j, x[j] + step), false);
+        moved.values.forEach((value, i) => (column[i] = (value - values[i]) / step));
+        if (column.some((slope) => slope !== 0)) break;
+      }
     }
     return slopes;
   }

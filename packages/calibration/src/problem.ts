@@ -3,7 +3,7 @@ import { InputError } from '@kolmo/kernel';
 import { validate } from '@kolmo/market';
 import { checkFit, inUnit, type Checked } from './check.js';
 import { Misses } from './loss.js';
-import type { ModelOf, Pricer, PricerOptions } from './model.js';
+import type { ModelOf, Pricer, PricerOptions, Smiles } from './model.js';
 import { Objective, pullsOf, type ObjectiveParts } from './objective.js';
 import { LOCAL_EVALUATIONS, optimise, unitProblem, type UnitProblem } from './optimisers.js';
 import { optionSet, type OptionQuotes } from './quotes/options.js';
@@ -62,7 +62,7 @@ export class CalibrationProblem<Given = ModelChoice> {
   /** The model's volatility for each quote in use, by the search's pricer. */
   async modelVolatilities(parameters: Parameters<Given>): Promise<Float64Array> {
     const { values } = await new Objective(this.#parts).price(this.#array(parameters), false);
-    return inUnit(this.#subject.quotes, values, this.#parts.unit, 'volatility');
+    return inUnit(this.#subject.quotes, values.slice(), this.#parts.unit, 'volatility');
   }
 
   /** The cost on the unit cube of `space.fromUnit`, as the searches of `@kolmo/math` take it. */
@@ -151,23 +151,29 @@ export class CalibrationProblem<Given = ModelChoice> {
       space.named(space.fromUnit(space.free.map(() => 0.5))),
     ];
     const first = { ...guesses[0], ...known } as Record<string, number>;
-    const starts = [first, ...guesses].map((guess) => space.within(guess));
+    // Where the caller's limits rule out a start, they may allow the same model under other names.
+    const mirrored = model.mirror
+      ? guesses.filter((guess) => !space.holds(guess)).map((guess) => model.mirror!(guess))
+      : [];
+    const starts = [first, ...guesses, ...mirrored].map((guess) => space.within(guess));
     return starts.filter((x, k) => k === 0 || x.some((value, j) => value !== starts[0][j]));
   }
 
   #canonical(found: Found): Found {
     const { space, pulls } = this.#parts;
     const wanted = pulls.length === 0 && this.#subject.model.canonical?.(space.named(found.x));
-    if (!wanted) return found;
-    const x = space.within(wanted);
-    return space.names.every((name, j) => x[j] === wanted[name]) ? { ...found, x } : found;
+    return wanted && space.holds(wanted) ? { ...found, x: space.within(wanted) } : found;
   }
 
-  #checked(fit: Checked, isWanted = true, refit: Refit | undefined): Checked | Promise<Checked> {
+  async #checked(fit: Checked, isWanted = true, refit: Refit | undefined): Promise<Checked> {
     const { model, quotes } = this.#subject;
     if (!model.check || !isWanted) return fit;
     this.#accurate ??= model.check.pricer(quotes.instruments, this.#options);
-    return checkFit(fit, quotes, model.check, this.#accurate, refit);
+    const checked = await checkFit(fit, quotes, model.check, this.#accurate, refit);
+    return {
+      ...checked,
+      noise: await model.check.noise?.(checked.found.x, quotes.instruments, this.#options),
+    };
   }
 }
 
@@ -185,7 +191,8 @@ async function problemOf<Given>(
     ? swaptionSet(request as unknown as SwaptionQuotes, options)
     : await optionSet(request as unknown as OptionQuotes, model, options);
   const { loss = isSwaptions ? 'relative-price' : 'volatility' } = request;
-  const subject = { model: model as ModelOf<unknown>, quotes, loss, robust };
+  const fitted = isSwaptions ? model : (model.forQuotes?.(quotes.instruments as Smiles) ?? model);
+  const subject = { model: fitted as ModelOf<unknown>, quotes, loss, robust };
   return new CalibrationProblem(subject, await Misses.of(quotes, loss, robust), request, {
     ...options,
     seed,
@@ -200,12 +207,20 @@ export async function calibrationProblem<const Given extends ModelChoice>(
   return problemOf(request as ProblemRequest);
 }
 
+/** A fit, and the model as it was shaped to the quotes. */
+export async function fitWithModel<Given>(
+  request: CalibrationRequest<Given>,
+): Promise<{ fit: CalibrationOf<Given>; model: ModelOf<unknown> }> {
+  validate(calibrationSchema, request);
+  const { start, optimiser, maxEvaluations, polish, check, sensitivities, onProgress } = request;
+  const problem = await problemOf<Given>(request as ProblemRequest);
+  const options = { start, optimiser, maxEvaluations, polish, check, sensitivities, onProgress };
+  return { fit: await problem.solve(options), model: problem.inner.model };
+}
+
 /** Fits a model to options or swaptions. */
 export async function calibrate<const Given extends ModelChoice>(
   request: CalibrationRequest<Given>,
 ): Promise<CalibrationOf<Given>> {
-  validate(calibrationSchema, request);
-  const { start, optimiser, maxEvaluations, polish, check, sensitivities, onProgress } = request;
-  const problem = await problemOf<Given>(request as ProblemRequest);
-  return problem.solve({ start, optimiser, maxEvaluations, polish, check, sensitivities, onProgress });
+  return (await fitWithModel(request)).fit;
 }

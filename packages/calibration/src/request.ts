@@ -127,6 +127,14 @@ export function calibrationModel(model: unknown): CalibrationModel {
   throw new InputError(message.trim(), { field: 'model' });
 }
 
+/** What is learned before the quotes are seen cannot have parameters that depend on them. */
+export function checkFixedShape(model: CalibrationModel): void {
+  if (!('forQuotes' in model && model.forQuotes)) return;
+  const message =
+    "model takes its parameters from the quotes, and an inverse needs them beforehand. Give rough Bergomi its times, or 'flat'.";
+  throw new InputError(message, { field: 'model' });
+}
+
 /** Refuses quotes and settings that are for the other kind of model. */
 export function checkKind({ fits }: CalibrationModel, request: Readonly<Record<string, unknown>>): void {
   const refuse = (field: string, rule: string): never => {

@@ -8,7 +8,7 @@ import type { LeftOutQuote } from './quotes/chain.js';
 import type { FittedQuote } from './quotes/options.js';
 import type { Fitted, QuoteSet } from './quotes/quote-set.js';
 import type { PerParameter } from './space.js';
-import { BUMP, sensitivities, standardErrors } from './uncertainty.js';
+import { BUMP, residualShocks, sensitivities, standardErrors } from './uncertainty.js';
 
 export interface Calibration<
   Name extends string = string,
@@ -18,7 +18,7 @@ export interface Calibration<
   /** Ready to price with. */
   readonly model: Model;
   readonly parameters: Readonly<Record<Name, number>>;
-  /** If the misses were independent noise. Parameters that are fixed or on a bound have none. */
+  /** If the misses were independent noise, plus a simulation's. A parameter fixed or on a bound has none. */
   readonly standardErrors: PerParameter<Name>;
   /** Where asked for: the derivative of each of those parameters in the volatility of each of `quotes`. */
   readonly sensitivities?: PerParameter<Name, readonly number[]>;
@@ -97,7 +97,7 @@ export async function resultOf(
   wantsSensitivities: boolean,
 ): Promise<Calibration<string, unknown, Fitted>> {
   const { model, quotes: set, loss } = subject;
-  const { objective, pricerError } = checked;
+  const { objective, pricerError, noise } = checked;
   const { x, converged, sumOfSquares } = checked.found;
   const { space, unit, quoteCount } = objective.parts;
   const { names, free } = space;
@@ -123,12 +123,15 @@ export async function resultOf(
   const bounded = free.filter((j) => !inside.includes(j));
   const sides = bounded.map((j) => (x[j] > space.lower[j] ? 'upper' : 'lower'));
   const parameters = space.named(x);
+  const shocks = noise
+    ? await residualShocks(objective, x, noise, unit === 'value' ? outputs.slope : undefined)
+    : [];
   const [rmseVol, meanErrorVol] = errorsOf(quotes);
   const notes = [
     ...(converged
       ? []
       : [
-          `The fit did not converge in ${evaluations} evaluations. Raise maxEvaluations, fix a parameter or try another start.`,
+          `The fit did not converge in ${evaluations} evaluations. Try another start, fix a parameter or raise maxEvaluations.`,
         ]),
     ...(Number.isNaN(rmseVol)
       ? ['The model gives some quotes a price that no lognormal volatility reaches.']
@@ -141,7 +144,7 @@ export async function resultOf(
   return {
     model: model.build ? model.build(parameters, 'parameters') : parameters,
     parameters,
-    standardErrors: byName(names, inside, await standardErrors(objective, x, inside)),
+    standardErrors: byName(names, inside, await standardErrors(objective, x, inside, shocks)),
     ...(wantsSensitivities && { sensitivities: await quoteSensitivities(subject, checked, inside) }),
     rmseVol,
     meanErrorVol,

@@ -99,6 +99,10 @@ export class ParameterSpace<Name extends string = string> {
     return values;
   }
 
+  holds(values: Readonly<Record<Name, number>>): boolean {
+    return this.names.every((name, j) => values[name] >= this.lower[j] && values[name] <= this.upper[j]);
+  }
+
   /** The nearest parameters within the bounds. */
   within(values: Readonly<Record<Name, number>>): Float64Array {
     return this.lower.map((lower, j) => clamp(values[this.names[j]], lower, this.upper[j]));

@@ -55,11 +55,15 @@ async function linearised(
   return { residuals, columns: positions.map((j) => jacobian.subarray(j * rows, (j + 1) * rows)) };
 }
 
-/** Of the parameters at `positions`, if the misses were independent noise. None without more quotes than those. */
+/**
+ * Of the parameters at `positions`, if the misses were independent noise. None without more quotes than those.
+ * `shocks` are errors of the pricer in the residuals. How far each would move the fit is added.
+ */
 export async function standardErrors(
   objective: Objective,
   x: Float64Array,
   positions: readonly number[],
+  shocks: readonly Float64Array[],
 ): Promise<number[]> {
   const { residuals, columns } = await linearised(objective, x, positions);
   const misses = residuals.subarray(0, objective.parts.quoteCount);
@@ -67,7 +71,24 @@ export async function standardErrors(
   const inverse = inverseOf(normalMatrix(columns));
   if (freedom <= 0 || !inverse) return [];
   const variance = dot(misses, misses) / freedom;
-  return positions.map((_, k) => Math.sqrt(variance * inverse[k * positions.length + k]));
+  const pushes = shocks.map((shock) => Float64Array.from(columns, (column) => dot(column, shock)));
+  return positions.map((_, k) => {
+    const row = inverse.subarray(k * positions.length, (k + 1) * positions.length);
+    return Math.sqrt(pushes.reduce((total, push) => total + dot(row, push) ** 2, variance * row[k]));
+  });
+}
+
+/** Errors in the model's volatilities as errors in the residuals. `toVolatility` is for a pricer of values. */
+export async function residualShocks(
+  objective: Objective,
+  x: Float64Array,
+  noise: readonly Float64Array[],
+  toVolatility: Float64Array | undefined,
+): Promise<Float64Array[]> {
+  const { misses, unit } = objective.parts;
+  const blank = new Float64Array(objective.residualCount);
+  const chain = await misses.fill(await objective.price(x, false), unit, blank);
+  return noise.map((errors) => blank.map((_, i) => (errors[i] * chain[i]) / (toVolatility?.[i] ?? 1) || 0));
 }
 
 /** Of a parameter's size, and of a volatility. */

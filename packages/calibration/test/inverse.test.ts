@@ -62,7 +62,7 @@ describe('the learned inverse', { timeout: 120_000 }, () => {
     ];
     expect(fit.parameters.a).toBeCloseTo(wanted.parameters.a, 6);
     expect(fit.inverse.search).toBe('polish');
-    expect(raw.parameters).toEqual(fit.inverse.parameters);
+    expect(raw).toMatchObject({ parameters: fit.inverse.parameters, converged: false });
     expect(raw.meanErrorVol).toBeCloseTo(fit.inverse.meanErrorVol, 12);
     expect(raw.sumOfSquares).toBeGreaterThan(fit.sumOfSquares);
   });

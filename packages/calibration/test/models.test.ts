@@ -1,4 +1,10 @@
-import { calibrate, calibrationProblem, roughBergomiCalibration } from '@kolmo/calibration';
+import {
+  calibrate,
+  calibrateHistory,
+  calibrationModels,
+  calibrationProblem,
+  roughBergomiCalibration,
+} from '@kolmo/calibration';
 import { fourierPrices, monteCarlo, sabrVolatility, black } from '@kolmo/pricing';
 import { describe, expect, test, vi } from 'vitest';
 import { near } from './near.js';
@@ -30,6 +36,19 @@ test.each([
   });
 });
 
+test('Bates turns down a corner with no diffusion, and does not stop where it has no jumps', async () => {
+  const model = { type: 'bates', v0: 0.03, kappa: 2, theta: 0.04, volOfVol: 0.4, rho: -0.6, ...jumps };
+  const options = optionsAt([0.05, 0.5, 2]);
+  const { prices } = await fourierPrices({ model, market, options });
+  const quotes = options.map((option, i) => ({ ...option, price: prices[i].price }));
+  const problem = await calibrationProblem({ model: 'bates', market, quotes });
+  const corner = { ...model, v0: 1e-6, kappa: 1e-3, theta: 1e-6, volOfVol: 40, rho: -0.999 };
+  expect(await problem.cost(corner)).toBe(Infinity);
+  const jumpIntensity = calibrationModels.bates.parameters.jumpIntensity.lower;
+  const start = { v0: 0.2, theta: 0.3, jumpIntensity, jumpMean: 0.02, jumpVol: 2 };
+  expect((await problem.solve({ start, optimiser: 'levenberg-marquardt' })).rmseVol).toBeLessThan(0.02);
+});
+
 describe('SABR', () => {
   const smile = (model, expiry) =>
     optionsAt([expiry]).map(({ strike }) => ({
@@ -59,7 +78,7 @@ describe('SABR', () => {
 
 describe('rough Bergomi', () => {
   const truth = { forwardVariance: 0.04, hurst: 0.15, eta: 1.5, rho: -0.7 };
-  const model = roughBergomiCalibration({ paths: 2 ** 14, steps: 32 });
+  const model = roughBergomiCalibration({ times: 'flat', paths: 2 ** 14, steps: 32 });
   const flat = (options) => options.map(({ strike, expiry }) => ({ strike, expiry, volatility: 0.2 }));
 
   test('is recovered from a fine simulation, by a search on a rough one', async () => {
@@ -94,6 +113,39 @@ describe('rough Bergomi', () => {
     );
   });
 
+  test('takes its curve from the expiries, and keeps it through a history', async () => {
+    const dayOf = (expiries) => ({
+      market,
+      quotes: expiries.map((expiry) => ({ strike: 100, expiry, volatility: 0.1 + 0.1 * expiry })),
+    });
+    const [first, second] = await calibrateHistory({
+      model: roughBergomiCalibration({ paths: 1024, steps: 8 }),
+      days: [dayOf([1, 2]), dayOf([0.2, 0.9, 1.9])],
+      fixed: { hurst: 0.1, eta: 0, rho: 0 },
+    });
+    expect(first.fit.model.forwardVariance).toEqual({
+      times: [1, 2],
+      variances: [expect.closeTo(0.04, 6), expect.closeTo(0.14, 6)],
+    });
+    expect(second.fit.model.forwardVariance.times).toEqual([1, 2]);
+  });
+
+  test('has standard errors of the size of its spread over seeds', async () => {
+    const small = roughBergomiCalibration({ times: 'flat', paths: 4096, steps: 8 });
+    // Equal quotes are met exactly, so that the simulation's noise is all the error there is.
+    const quotes = [1, 2].map(() => ({ strike: 100, expiry: 1, volatility: 0.2 }));
+    const fixed = { hurst: 0.15, eta: 1.5, rho: -0.7 };
+    const fits = [];
+    for (let k = 0; k < 20; k++)
+      fits.push(await calibrate({ model: small, market, quotes, fixed, seed: 10 * k }));
+    const average = (of) => fits.reduce((total, fit) => total + of(fit), 0) / fits.length;
+    const middle = average(({ parameters }) => parameters.forwardVariance);
+    const spread = average(({ parameters }) => (parameters.forwardVariance - middle) ** 2);
+    const stated = average(({ standardErrors }) => standardErrors.forwardVariance ** 2);
+    // The logarithm of this ratio has a standard error of 0.35.
+    expect(Math.abs(Math.log(stated / spread))).toBeLessThan(1.1);
+  });
+
   test('fits a curve of forward variances', async () => {
     const quotes = [
       { strike: 100, expiry: 1, volatility: 0.2 },
@@ -125,6 +177,20 @@ describe("a model of the caller's own", () => {
   test.each(['volatility', 'price'])('needs only ranges and values, with the loss %s', async (loss) => {
     const found = await calibrate({ model: { parameters, ...line(0) }, market, quotes: smile(0), loss });
     expect(found).toMatchObject({ converged: true, model: near({ level: 0.25, skew: -0.1 }, 6) });
+  });
+
+  test('may fill one array on every call, and may round its values', async () => {
+    const pricer = ({ logStrike }) => {
+      const values = logStrike.slice();
+      return ([level, skew]) => {
+        logStrike.forEach((k, i) => (values[i] = Math.round(1e5 * (level + skew * k)) / 1e5));
+        return { values };
+      };
+    };
+    const model = { parameters, gives: 'volatility', pricer };
+    expect((await calibrate({ model, market, quotes: smile(0) })).model).toEqual(
+      near({ level: 0.25, skew: -0.1 }, 3),
+    );
   });
 
   test('is corrected toward its check, and reported by it', async () => {

@@ -92,6 +92,14 @@ test("the default leaves G2++'s one-factor trap, where a local search stays", as
   expect((await problem.solve({ start })).model).toEqual(near(g2, 4));
 });
 
+test.each([{ fixed: { a: g2.b } }, { bounds: { a: [0, 0.1] } }])(
+  'G2++ is recovered with its factors swapped under %j',
+  async (limits) => {
+    const { model } = await calibrate({ model: 'g2', market, quotes: await quotesAt(g2), ...limits });
+    expect(model).toEqual(near({ ...g2, a: g2.b, sigma: g2.eta, b: g2.a, eta: g2.sigma }, 4));
+  },
+);
+
 test.each(OPTIMISERS)('%s finds the same minimum', async (optimiser) => {
   const quotes = await noisy();
   const found = await fit(quotes, { optimiser, start: { a: 0.4, sigma: 0.03 } });
@@ -186,6 +194,13 @@ describe('a history', () => {
     await expect(calibrateHistory({ model: 'hull-white', days, fixed: { b: 1 } })).rejects.toThrow(
       /not a parameter/,
     );
+  });
+
+  test('is not pulled toward a later day', async () => {
+    const days = (await daysOf([0.05, 0.06])).map((day, k) =>
+      Object.assign(day, { date: `2031-03-0${5 - k}` }),
+    );
+    await expect(calibrateHistory({ model: 'hull-white', days, pull: 0.1 })).rejects.toThrow(/oldest first/);
   });
 
   test('lags behind the quotes under a pull', async () => {

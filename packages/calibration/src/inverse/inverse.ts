@@ -104,7 +104,7 @@ export class LearnedInverse<Given = ModelChoice> {
         notes: [...notes, ...fit.notes],
         inverse: { ...guess, meanErrorVol, search, trainedTo },
       }) as never;
-    if (!polish) return result(await problem.measure(start), 'none');
+    if (!polish) return result({ ...(await problem.measure(start)), converged: false }, 'none');
 
     const cost = await problem.cost(start);
     if (!guess.outOfRange && cost < Infinity) {

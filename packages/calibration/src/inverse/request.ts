@@ -1,9 +1,8 @@
 // What training an inverse takes, and its checks.
 import type { RunOptions } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
-import { quote } from '@kolmo/kernel/messages';
 import * as z from 'zod';
-import type { HistoryDay, Without } from '../history.js';
+import { checkOrder, type HistoryDay, type Without } from '../history.js';
 import { problemSchema, type ModelChoice, type ProblemRequest } from '../request.js';
 import { GENERATORS, type Generator } from './generators.js';
 
@@ -51,11 +50,8 @@ export const inverseSchema = problemSchema.omit({ quotes: true, market: true, pr
   onProgress: z.unknown().optional(),
 });
 
-/** A day fitted from the one before it in the list would otherwise carry a later market into an earlier training. */
 export function checkDates(days: readonly { readonly date?: string | undefined }[]): void {
-  days.forEach(({ date }, k) => {
-    if (date === undefined) refuse(`days.${k}`, 'needs a date');
-    if (k > 0 && date <= days[k - 1].date!)
-      refuse('days', `must be oldest first, but ${quote(date)} follows ${quote(days[k - 1].date)}`);
-  });
+  const undated = days.findIndex(({ date }) => date === undefined);
+  if (undated >= 0) refuse(`days.${undated}`, 'needs a date');
+  checkOrder(days);
 }

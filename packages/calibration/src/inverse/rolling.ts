@@ -5,7 +5,7 @@ import { addTenor, validate } from '@kolmo/market';
 import * as z from 'zod';
 import { isAboutOneDay } from '../history.js';
 import { between } from '../progress.js';
-import type { ModelChoice } from '../request.js';
+import { calibrationModel, checkFixedShape, type ModelChoice } from '../request.js';
 import type { InverseCalibration, InverseDay, InverseOptions, LearnedInverse } from './inverse.js';
 import { checkDates, dateSchema, inverseSchema, lengthSchema, type InverseRequest } from './request.js';
 import { trainingDays, trainInverse, withFits } from './train.js';
@@ -85,6 +85,7 @@ export async function rollInverse<const Given extends ModelChoice>(
   validate(rollingSchema, given);
   const { retrain: _, polish, sensitivities, onProgress, ...request } = given as RollingRequest;
   checkDates(request.days);
+  checkFixedShape(calibrationModel(request.model));
   const { device, threads, executor, signal, seed, weights } = request;
   const cuts = cutsOf(given as RollingRequest);
   const known = new Map(request.days.map((day) => [day.date, day]));

@@ -4,7 +4,7 @@ import { addTenor, validate } from '@kolmo/market';
 import { mean, percentile } from '@kolmo/math';
 import { calibrateHistory, type HistoryRequest } from '../history.js';
 import { between } from '../progress.js';
-import type { ModelChoice, ProblemRequest } from '../request.js';
+import { calibrationModel, checkFixedShape, type ModelChoice, type ProblemRequest } from '../request.js';
 import { drawExamples } from './examples.js';
 import { distanceOf, featuresOf, inputsOf } from './features.js';
 import { generatorOf } from './generators.js';
@@ -60,6 +60,7 @@ export async function trainInverse<const Given extends ModelChoice>(
   validate(inverseSchema, given);
   const request = given as InverseRequest;
   const { model, device, threads, signal, seed = 1, onProgress } = request;
+  checkFixedShape(calibrationModel(model));
   const { generator = 'normal', widening = 2.5, hidden = HIDDEN } = request;
   const [shared, options] = [problemOptions(request), { device, threads, signal, seed }];
 

@@ -10,6 +10,7 @@ import * as z from 'zod';
 import type { OptionModel, Smiles } from '../model.js';
 import { slicesOf } from '../models/smiles.js';
 import { Stencils } from '../models/stencils.js';
+import { checkFixedShape } from '../request.js';
 import { type Limits, ParameterSpace } from '../space.js';
 import { type Grid, gridSchema, nodesOf } from './grid.js';
 import { limitFields } from './learn.js';
@@ -53,6 +54,7 @@ export async function invertPricer(
   const { learner = neuralNetwork({ hidden: [24, 24], method: 'adam', steps: 4000 }) } = request;
   const { device, threads, executor, signal, seed = 1 } = options;
   const model = optionModel(request.model);
+  checkFixedShape(model);
   const space = new ParameterSpace(model, request);
   const { names, free } = space;
   if (free.length === 0) refuse('fixed', 'leaves no parameter to learn');

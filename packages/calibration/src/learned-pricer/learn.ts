@@ -1,7 +1,7 @@
 // Trains a surrogate on any model's volatilities, and opens a saved one.
 import { readFileLimited } from '@kolmo/io/files';
 import { decodeModel, MODEL_LIMITS } from '@kolmo/io/model-file';
-import { refuse } from '@kolmo/kernel/errors';
+import { InputError, refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
 import { groupBy } from '@kolmo/market/chain';
 import { loadMultiSurrogate, loadSurrogate, neuralNetwork } from '@kolmo/surrogates';
@@ -103,6 +103,9 @@ export async function loadPricer(
   }: PricerSettings & { name?: string } = {},
 ): Promise<LearnedPricer> {
   const bytes = typeof file === 'string' ? await readFileLimited(file, MODEL_LIMITS.bytes) : file;
-  const load = decodeModel(bytes, name).kind === 'several-outputs' ? loadMultiSurrogate : loadSurrogate;
+  const { kind } = decodeModel(bytes, name);
+  if (kind.startsWith('calibration-'))
+    throw new InputError(`${name ?? 'The model file'} holds a ${kind}, not a learned pricer.`);
+  const load = kind === 'several-outputs' ? loadMultiSurrogate : loadSurrogate;
   return asPricer(await load(bytes, { name }), settings);
 }

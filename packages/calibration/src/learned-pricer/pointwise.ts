@@ -1,5 +1,18 @@
 // A surrogate that takes the strike as an input, compiled with its derivatives into a pricer of quotes.
-import { column, defineKernel, div, exp, gradient, max, min, mul, run, sqrt, stack } from '@kolmo/kernel';
+import {
+  column,
+  defineKernel,
+  div,
+  exp,
+  gradient,
+  gt,
+  lt,
+  mul,
+  run,
+  select,
+  sqrt,
+  stack,
+} from '@kolmo/kernel';
 import type { Kernel } from '@kolmo/kernel';
 import { list } from '@kolmo/kernel/messages';
 import type { Surrogate } from '@kolmo/surrogates';
@@ -34,7 +47,9 @@ function compiled(surrogate: Surrogate, { inputs, strike, isRelative }: Layout):
   const unit = smile[inputs.length];
   const point = [...inputs, strike].map((name, k) => {
     const [low, high] = surrogate.domain[name];
-    return [name, min(max(name === strike ? div(column('logStrike'), unit) : smile[k], low), high)] as const;
+    const given = name === strike ? div(column('logStrike'), unit) : smile[k];
+    // On the edge itself the slope is kept, or a parameter that touched its bound could never leave it.
+    return [name, select(lt(given, low), low, select(gt(given, high), high, given))] as const;
   });
   const value = graph.predict(Object.fromEntries(point));
   const result = isRelative ? div(mul(unit, exp(value)), sqrt(column('expiry'))) : value;

@@ -1,6 +1,6 @@
 import { hestonCalibration } from './heston.js';
 import { batesCalibration, mertonCalibration, varianceGammaCalibration } from './jumps.js';
-import { flatRoughBergomi } from './rough-bergomi.js';
+import { defaultRoughBergomi } from './rough-bergomi.js';
 import { sabrCalibration } from './sabr.js';
 import { g2Calibration, hullWhiteCalibration } from './short-rate.js';
 
@@ -11,7 +11,7 @@ export const calibrationModels = {
   merton: mertonCalibration,
   'variance-gamma': varianceGammaCalibration,
   sabr: sabrCalibration,
-  'rough-bergomi': flatRoughBergomi,
+  'rough-bergomi': defaultRoughBergomi,
   'hull-white': hullWhiteCalibration,
   g2: g2Calibration,
 } as const;

@@ -3,14 +3,17 @@ import { validate } from '@kolmo/market';
 import type { RoughBergomiModel } from '@kolmo/sde';
 import { timesSchema } from '@kolmo/sde/engine';
 import * as z from 'zod';
-import type { OptionModel, ParameterRange, Smiles } from '../model.js';
+import type { Check, OptionModel, ParameterRange, Smiles } from '../model.js';
 import { builderOf } from './build.js';
 import { type Effort, simulatedSmiles } from './simulated-smiles.js';
-import { centralQuote, centralVolatility } from './smiles.js';
+import { centralQuote, centralVolatility, slicesOf } from './smiles.js';
 
 export interface RoughBergomiSettings {
-  /** Fits `variance1`, `variance2` and so on, each up to one of these times, in place of one `forwardVariance`. */
-  readonly times?: readonly number[] | undefined;
+  /**
+   * Fits `variance1`, `variance2` and so on, each up to one of these times, or with `flat` one `forwardVariance`.
+   * By default the times are some of the quotes' expiries.
+   */
+  readonly times?: readonly number[] | 'flat' | undefined;
   /** Of the fine simulation. Default 65,536. */
   readonly paths?: number | undefined;
   /** It takes at least this many steps to each expiry. Default 128. */
@@ -29,6 +32,8 @@ const settingsSchema = z.strictObject({
 
 /** The search takes this many times fewer. */
 const SAVING: Effort = { paths: 8, steps: 4 };
+/** Rough simulations on other seeds, whose spread gives the noise of the fine one. */
+const REPEATS = 6;
 const VARIANCE: ParameterRange = { lower: 1e-4, upper: 16, scale: 0.005, usual: [0.005, 1] };
 
 function varianceNear(smiles: Smiles, time: number): number {
@@ -37,10 +42,7 @@ function varianceNear(smiles: Smiles, time: number): number {
 }
 
 /** `x` has the variances, then hurst, eta and rho. */
-export function roughBergomiAt(
-  x: ArrayLike<number>,
-  times: readonly number[] | undefined,
-): RoughBergomiModel {
+export function roughBergomiAt(x: ArrayLike<number>, times: Times): RoughBergomiModel {
   const variances = Array.from(x);
   const [hurst, eta, rho] = variances.splice(-3);
   return {
@@ -52,11 +54,31 @@ export function roughBergomiAt(
   };
 }
 
-function modelWith({
-  times,
-  paths = 2 ** 16,
-  steps = 128,
-}: RoughBergomiSettings): OptionModel<string, RoughBergomiModel> {
+type RoughModel = OptionModel<string, RoughBergomiModel>;
+export type Times = readonly number[] | undefined;
+
+/** The last expiry, then again and again the latest one that is at most half as long. One expiry needs no curve. */
+function timesFor(smiles: Smiles): Times {
+  const expiries = slicesOf(smiles).map(({ expiry }) => expiry);
+  if (expiries.length === 1) return undefined;
+  const times = [expiries.at(-1)!];
+  for (const expiry of expiries.toReversed()) if (expiry <= times[0] / 2) times.unshift(expiry);
+  return times.length > 1 ? times : [expiries[0], times[0]];
+}
+
+/** The model with the curve that the settings ask for. Where they name none, it takes one from the quotes. */
+export function withCurve<Model extends RoughModel>(
+  { times }: RoughBergomiSettings,
+  modelOn: (times: Times) => Model,
+): Model {
+  if (times) return modelOn(times === 'flat' ? undefined : times);
+  return { ...modelOn(undefined), forQuotes: (smiles: Smiles) => modelOn(timesFor(smiles)) };
+}
+
+export function simulatedModel(
+  times: Times,
+  { paths = 2 ** 16, steps = 128 }: RoughBergomiSettings,
+): RoughModel {
   const levels = times?.map((_, k) => `variance${k + 1}`) ?? ['forwardVariance'];
   const pricerWith =
     (effort: Effort): OptionModel['pricer'] =>
@@ -64,6 +86,16 @@ function modelWith({
       const simulate = simulatedSmiles(smiles, effort, options);
       return (x) => simulate(roughBergomiAt(x, times));
     };
+  const roughPricer = pricerWith({ paths: Math.ceil(paths / SAVING.paths), steps: steps / SAVING.steps });
+  const noise: Check<Smiles>['noise'] = async (x, smiles, { seed = 1, ...options }) => {
+    const runs: Float64Array[] = [];
+    for (let k = 1; k <= REPEATS; k++)
+      runs.push((await roughPricer(smiles, { ...options, seed: seed + k })(x, false)).values);
+    const middle = runs[0].map((_, i) => runs.reduce((total, run) => total + run[i], 0) / REPEATS);
+    return runs.map((run) =>
+      run.map((level, i) => (level - middle[i]) / Math.sqrt(SAVING.paths * (REPEATS - 1))),
+    );
+  };
   return {
     gives: 'volatility',
     parameters: {
@@ -87,8 +119,14 @@ function modelWith({
       ];
     },
     tolerance: 1e-5,
-    pricer: pricerWith({ paths: Math.ceil(paths / SAVING.paths), steps: steps / SAVING.steps }),
-    check: { gives: 'volatility', tolerance: 2e-3, corrections: 3, pricer: pricerWith({ paths, steps }) },
+    pricer: roughPricer,
+    check: {
+      gives: 'volatility',
+      tolerance: 2e-3,
+      corrections: 3,
+      pricer: pricerWith({ paths, steps }),
+      noise,
+    },
     build: (parameters, field) =>
       builderOf('rough-bergomi')(
         roughBergomiAt(
@@ -100,12 +138,17 @@ function modelWith({
   };
 }
 
-export const flatRoughBergomi = /* @__PURE__ */ modelWith({}) as OptionModel<
-  'forwardVariance' | 'hurst' | 'eta' | 'rho',
-  RoughBergomiModel
->;
+export function checkSettings({ times, ...effort }: RoughBergomiSettings): void {
+  validate(settingsSchema, times === 'flat' ? effort : { times, ...effort });
+}
 
-/** Rough Bergomi with a curve of forward variances, or with another effort. */
-export const roughBergomiCalibration = (
-  settings: RoughBergomiSettings = {},
-): OptionModel<string, RoughBergomiModel> => modelWith(validate(settingsSchema, settings));
+const calibrationWith = (settings: RoughBergomiSettings): RoughModel =>
+  withCurve(settings, (times) => simulatedModel(times, settings));
+
+export const defaultRoughBergomi: RoughModel = /* @__PURE__ */ calibrationWith({});
+
+/** Rough Bergomi with a curve of your choice, or with another effort. */
+export function roughBergomiCalibration(settings: RoughBergomiSettings = {}): RoughModel {
+  checkSettings(settings);
+  return calibrationWith(settings);
+}

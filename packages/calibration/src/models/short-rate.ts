@@ -29,6 +29,16 @@ const G2_STARTS = [
 /** The quadrature is across the direction that moves the bond, where a few nodes go far. */
 const NODES = { search: 2, check: 6 };
 
+type G2Values = Omit<G2Model, 'type'>;
+
+const swapFactors = ({ a, sigma, b, eta, rho }: G2Values): G2Values => ({
+  a: b,
+  sigma: eta,
+  b: a,
+  eta: sigma,
+  rho,
+});
+
 export const g2Calibration: SwaptionModel<'a' | 'sigma' | 'b' | 'eta' | 'rho', G2Model> = {
   fits: 'swaptions',
   parameters: {
@@ -56,8 +66,8 @@ export const g2Calibration: SwaptionModel<'a' | 'sigma' | 'b' | 'eta' | 'rho', G
     tolerance: 1e-5,
     pricer: ({ book }, options) => book.pricer('g2', { ...options, nodes: NODES.check }),
   },
-  canonical: ({ a, sigma, b, eta, rho }) =>
-    a >= b ? { a, sigma, b, eta, rho } : { a: b, sigma: eta, b: a, eta: sigma, rho },
+  mirror: swapFactors,
+  canonical: (values) => (values.a >= values.b ? values : swapFactors(values)),
   build: (parameters, field) =>
     validate(shortRateModelSchema, { type: 'g2', ...parameters }, field) as G2Model,
 };

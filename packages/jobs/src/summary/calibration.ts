@@ -105,7 +105,7 @@ export function parameterGrid({ days }: History): Grid {
 const MOST_FAILURES = 10;
 
 export function historyWarnings({ days, failures }: History): string[] {
-  const open = days.filter(({ converged }) => !converged);
+  const open = days.filter(({ converged, inverse }) => !converged && inverse?.search !== 'none');
   const more = failures.length - MOST_FAILURES;
   return [
     ...(open.length > 0

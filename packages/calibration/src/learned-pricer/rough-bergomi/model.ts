@@ -3,9 +3,12 @@ import type { RoughBergomiModel } from '@kolmo/sde';
 import { loadSurrogate, type Surrogate } from '@kolmo/surrogates';
 import type { Smiles } from '../../model.js';
 import {
+  checkSettings,
   roughBergomiAt,
-  roughBergomiCalibration,
   type RoughBergomiSettings,
+  simulatedModel,
+  type Times,
+  withCurve,
 } from '../../models/rough-bergomi.js';
 import { slicesOf } from '../../models/smiles.js';
 import type { LearnedPricer } from '../model.js';
@@ -37,19 +40,17 @@ async function loadShipped(): Promise<Surrogate> {
   return loadSurrogate(Uint8Array.from(atob(text), (character) => character.charCodeAt(0)));
 }
 
-/** As `roughBergomiCalibration`, with a network in the search. `paths` and `steps` are those of the final check. */
-export async function learnedRoughBergomi(
-  settings: RoughBergomiSettings = {},
-): Promise<LearnedPricer<RoughBergomiModel, Surrogate>> {
-  const truth = roughBergomiCalibration(settings);
-  const surrogate = await (shipped ??= loadShipped());
+type Learned = LearnedPricer<RoughBergomiModel, Surrogate>;
+
+function learnedModel(surrogate: Surrogate, times: Times, settings: RoughBergomiSettings): Learned {
+  const truth = simulatedModel(times, settings);
   const inputs = Object.keys(DOMAIN).slice(0, -1);
   const unit = inputs.indexOf('deviation');
   const layout: Layout = {
     inputs,
     strike: 'strike',
     smileAt(x, expiry) {
-      const smile = smileInputs(roughBergomiAt(x, settings.times), expiry);
+      const smile = smileInputs(roughBergomiAt(x, times), expiry);
       smile.push(smile[unit]);
       return smile;
     },
@@ -71,4 +72,11 @@ export async function learnedRoughBergomi(
       ),
     surrogate,
   };
+}
+
+/** As `roughBergomiCalibration`, with a network in the search. `paths` and `steps` are those of the final check. */
+export async function learnedRoughBergomi(settings: RoughBergomiSettings = {}): Promise<Learned> {
+  checkSettings(settings);
+  const surrogate = await (shipped ??= loadShipped());
+  return withCurve(settings, (times) => learnedModel(surrogate, times, settings));
 }

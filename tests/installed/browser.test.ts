@@ -65,6 +65,13 @@ describe.each(inject('installs'))('in a browser, installed from $from', ({ proje
     expect(result.filter((exported) => exported > 0)).toHaveLength(imports.length);
   });
 
+  test('the default text model loads from the site, built or in development', async () => {
+    const { root } = await built(`import { loadDefaultModel } from '${prefix}nlp';
+      window.result = loadDefaultModel().then((model) => model.score('Profit jumps').label);`);
+    expect((await visit(browser, await serveBuilt(root, STRICT))).result).toBe('positive');
+    expect((await visit(browser, await serveInDevelopment(root))).result).toBe('positive');
+  });
+
   test('a surrogate saved in Node predicts from under 30 kB', async () => {
     const { root, scripts } = await built(`import { loadPredictor } from '${prefix}surrogates/predict';
       window.result = fetch('model.kolmo')

@@ -53,6 +53,12 @@ describe.each(installs)('installed from $from', ({ project, prefix }) => {
     expect(Math.abs(price - CALL_PRICE)).toBeLessThan(4 * standardError);
   });
 
+  test('kolmo text scores with the model that came with it', async () => {
+    await writeFile(join(project, 'news.csv'), 'headline\nProfit jumps\n');
+    const { stdout } = await run(project, BIN, ...'text score news.csv --json'.split(' '));
+    expect(JSON.parse(stdout).scores).toMatchObject([{ label: 'positive' }]);
+  });
+
   test('every entry point has types, and loads in silence', async () => {
     const program = [
       ...entryPoints.map((name) => `import '${prefix}${name}';`),

@@ -1,4 +1,4 @@
-"""Scoring tweets with TF-IDF and logistic regression. Training is not timed."""
+"""Scoring tweets with TF-IDF and logistic regression. Neither training nor removing links is timed."""
 
 import csv
 import os
@@ -39,8 +39,7 @@ def scored(with_characters: bool) -> Row:
 if __name__ == "__main__":
     main(
         {
-            # The first has Kolmo's word and character features. The second has about a tenth as many a text.
             ("text-score", "scikit-learn"): lambda: scored(True),
-            ("text-score", "scikit-learn-words"): lambda: scored(False),
+            ("text-score-words", "scikit-learn"): lambda: scored(False),
         }
     )

@@ -55,8 +55,14 @@ const TOKEN = new RegExp(
   'giu',
 );
 
-const NEGATOR = /^(?:no|not|never|without|cannot|neither|nor|unlikely|fails?|failed|unable|\p{L}+n't)$/u;
+/** Most tokens are these, which `TOKEN` would read alike but slowly. Before a number, letters may be a currency. */
+const PLAIN_WORD = / ?[A-Za-z]+(?= [^\d-]|[,;!?]|: |$)/y;
+
+const NEGATORS = /* @__PURE__ */ new Set(
+  'no not never without cannot neither nor unlikely fail fails failed unable'.split(' '),
+);
 const NEGATED_WORDS = 3;
+const APOSTROPHE = 39;
 
 export function checkText(text: unknown, field = 'text'): asserts text is string {
   if (typeof text !== 'string') refuse(field, `must be a string, got ${quote(text)}`);
@@ -103,16 +109,27 @@ export function tokenise(text: string): Token[] {
   const source = clean(text);
   const tokens: Token[] = [];
   let negated = 0;
-  TOKEN.lastIndex = 0;
-  for (let match = TOKEN.exec(source); match; match = TOKEN.exec(source)) {
+  const addWord = (written: string): void => {
+    const lower = written.toLowerCase();
+    const hasApostrophe = lower.charCodeAt(lower.length - 2) === APOSTROPHE;
+    const term = hasApostrophe && lower.endsWith('s') ? lower.slice(0, -2) : lower;
+    if (term === 'but' || term === 'only') negated = 0;
+    tokens.push({ text: written, term, kind: 'word', value: NaN, isNegated: negated-- > 0 });
+    if (NEGATORS.has(term) || (hasApostrophe && term.endsWith("n't"))) negated = NEGATED_WORDS;
+  };
+  for (let from = 0; from < source.length;) {
+    PLAIN_WORD.lastIndex = TOKEN.lastIndex = from;
+    if (PLAIN_WORD.test(source)) {
+      addWord(source.slice(source[from] === ' ' ? from + 1 : from, PLAIN_WORD.lastIndex));
+      from = PLAIN_WORD.lastIndex;
+      continue;
+    }
+    const match = TOKEN.exec(source);
+    if (!match) break;
+    from = TOKEN.lastIndex;
     const written = match[0];
-    if (match[10] !== undefined) {
-      const lower = written.toLowerCase();
-      const term = lower.endsWith("'s") ? lower.slice(0, -2) : lower;
-      if (term === 'but' || term === 'only') negated = 0;
-      tokens.push({ text: written, term, kind: 'word', value: NaN, isNegated: negated-- > 0 });
-      if (NEGATOR.test(term)) negated = NEGATED_WORDS;
-    } else if (match[6] !== undefined) tokens.push(quantityOf(match));
+    if (match[10] !== undefined) addWord(written);
+    else if (match[6] !== undefined) tokens.push(quantityOf(match));
     else if (match[2] !== undefined) {
       tokens.push({ text: written, term: '<ticker>', kind: 'ticker', value: NaN, isNegated: false });
     } else if (match[1] === undefined) {

@@ -1,4 +1,4 @@
-import { evaluate, loadDefaultModel, trainClassifier } from '@kolmo/nlp';
+import { evaluate, loadDefaultModel, trainClassifier, type TrainOptions } from '@kolmo/nlp';
 import { type Case, trial } from '../case.js';
 import { phraseBank, sentfin, type Split, tweetSentiment, tweetTopics } from '../text/sets.js';
 
@@ -27,14 +27,14 @@ const accuracyOn = (name: string, load: () => Promise<Split>): Case => ({
 });
 
 /** The answer is the accuracy, as a check that both sides score with a trained model. */
-const scoring: Case<'size'> = {
-  summary: 'Score the test tweets over and over, with a sentiment model trained on the others',
+const scoring = (peerCase: string, options?: TrainOptions): Case<'size'> => ({
+  summary: `Score the test tweets over and over, with a model of ${options ? 'words alone' : 'all features'} trained on the others`,
   sizes: { size: 50_000 },
   ...PLAIN,
-  peerCase: 'text-score',
+  peerCase,
   async prepare({ size }) {
     const { training, test } = await tweetSentiment();
-    const model = await trainClassifier(training);
+    const model = await trainClassifier(training, options);
     const texts = Array.from({ length: size }, (_, row) => test.texts[row % test.texts.length]);
     return trial(
       async () => model.scoreBatch(texts).labels,
@@ -44,7 +44,7 @@ const scoring: Case<'size'> = {
       }),
     );
   },
-};
+});
 
 /** Each text is a new string, as from a file. `peakMegabytes` is the whole process's. */
 const streaming: Case<'size'> = {
@@ -71,6 +71,7 @@ export const textCases: Record<string, Case> = {
   'text-tweet-topics': accuracyOn('tweet topics', tweetTopics),
   'text-sentfin': accuracyOn('SEntFiN', sentfin),
   'text-phrasebank': accuracyOn('PhraseBank 50', phraseBank),
-  'text-score': scoring,
+  'text-score': scoring('text-score'),
+  'text-score-words': scoring('text-score-words', { families: { words: 1 } }),
   'text-stream': streaming,
 };

@@ -11,10 +11,30 @@ const USUAL_NAMES = {
   label: ['label', 'sentiment', 'topic', 'class', 'category'],
 };
 
+const MOST_WORDS_IN_NAME = 3;
+
 const isProse = (column: Column): boolean => {
   const cells = column.sample();
   return 2 * cells.filter((cell) => /\p{L}{2}.* .* /u.test(cell.slice(0, 200))).length > cells.length;
 };
+
+/** Refuses a header that is itself a text, which would otherwise go unscored. */
+function proseColumns(table: Table): readonly Column[] {
+  if (
+    table.titles.some(({ cells }) => cells.length === 1 && USUAL_NAMES.text.includes(cells[0].toLowerCase()))
+  ) {
+    throw table.error(
+      'the rows have more cells than the header above. Put texts that contain commas in quotation marks.',
+    );
+  }
+  const columns = table.columns.length === 1 ? table.columns : table.columns.filter(isProse);
+  if (columns.some(({ name }) => name.split(' ').length > MOST_WORDS_IN_NAME)) {
+    throw table.error(
+      'this looks like a text, not a header. Put a row of column names above it, or give --text.',
+    );
+  }
+  return columns;
+}
 
 /** The column that was asked for, else the one that a model was trained on, else the only likely one. */
 export function columnFor(
@@ -26,10 +46,9 @@ export function columnFor(
   if (given[role] !== undefined) return table.column(given[role]);
   const same = trained[role] === undefined ? undefined : table.find(trained[role]);
   if (same) return same;
-  let likely = USUAL_NAMES[role].flatMap((name) => table.find(name) ?? []);
+  let likely: readonly Column[] = USUAL_NAMES[role].flatMap((name) => table.find(name) ?? []);
   if (likely[0] && likely[0] === table.find(role)) return likely[0];
-  if (likely.length === 0 && role === 'text')
-    likely = table.columns.length === 1 ? [...table.columns] : table.columns.filter(isProse);
+  if (likely.length === 0 && role === 'text') likely = proseColumns(table);
   if (likely.length === 1) return likely[0];
   const choice =
     likely.length > 0

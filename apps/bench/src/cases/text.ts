@@ -46,7 +46,7 @@ const scoring = (peerCase: string, options?: TrainOptions): Case<'size'> => ({
   },
 });
 
-/** Each text is a new string, as from a file. `peakMegabytes` is the whole process's. */
+/** Each text is a new string, as from a file. */
 const streaming: Case<'size'> = {
   summary: 'Score a stream of made-up headlines with the default model, and keep only their mean',
   sizes: { size: 1_000_000 },
@@ -61,7 +61,7 @@ const streaming: Case<'size'> = {
         for (let row = 0; row < size; row++) total += model.score(headline(row)).sentiment!;
         return total / size;
       },
-      (value) => ({ value, peakMegabytes: process.resourceUsage().maxRSS / 1024, runtime }),
+      (value) => ({ value, runtime }),
     );
   },
 };

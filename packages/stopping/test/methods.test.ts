@@ -91,6 +91,7 @@ describe('a policy', async () => {
     expect(() => saved.decide({ time: 0.4, state: { S: 36 } })).toThrow(/nearest is 0.375/);
     expect(() => saved.decide({ time: 0.5, state: { spot: 36 } })).toThrow(/state.S is missing/);
     expect(() => saved.decide({ time: 0.5, state: { S: NaN } })).toThrow(/finite/);
+    expect(() => saved.decide({ time: 0.5, state: { S: '36' } })).toThrow(/a finite number, got "36"/);
     expect(() => saved.decide({ time: 0.125, state: { S: 15 } })).toThrow(/trained only on about/);
     expect(saved.decide({ time: 0.125, state: { S: 15 }, extrapolate: true }).reward).toBeDefined();
   });
@@ -98,6 +99,7 @@ describe('a policy', async () => {
   test('is not loaded from a damaged file', async () => {
     const bytes = policy.toBytes();
     bytes[bytes.length - 3] ^= 1;
+    await expect(loadPolicy(bytes.slice(0, -1))).rejects.toThrow(/truncated/);
     await expect(loadPolicy(bytes)).rejects.toThrow(/corrupt/);
   });
 });

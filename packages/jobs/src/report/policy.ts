@@ -19,7 +19,7 @@ const POINTS = 400;
 const TAIL = 0.005;
 const [WAIT, ACT] = [COLOURS.grey, COLOURS.orange];
 
-const dateLabel = (time: number): string => `${significant(time, 3)} years`;
+const dateLabel = (time: number): string => `${significant(time, 3)} ${time === 1 ? 'year' : 'years'}`;
 
 /** Row by row: the action, and the worth of the first action less that of the best other, or NaN without a choice. */
 function opinions(

@@ -7,8 +7,7 @@ export const solve: Solver = async (job, options) => {
   const request = job as unknown as ControlRequest;
   const solution = await solveControl(request, { ...during('Solving', options), seed: options.seed });
   const { policy } = solution;
-  const [{ time, state }] = policy.sample(1);
-  const today = time === 0 ? policy.decide({ time, state, extrapolate: true }) : undefined;
+  const today = policy.today();
   const result = { ...solution, ...(today && { today }), job: request };
   return {
     result,

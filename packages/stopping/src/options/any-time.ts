@@ -5,7 +5,6 @@
 // what the last doubling did, in place of once that.
 import { joined } from '@kolmo/pricing/engine';
 import type { PolicyGreeks } from '../greeks.js';
-import type { Answer } from '../policy/decider.js';
 import type { Policy } from '../policy/policy.js';
 import { NORMAL_QUANTILE, sizeOf, type Solution, WIDE } from '../solution.js';
 
@@ -27,15 +26,10 @@ export interface AnyTime {
 
 const short = (value: number): number => Number(value.toPrecision(2));
 
-function valuesToday({ policy }: Solution): Answer['values'] {
-  const [{ time, state }] = policy.sample(1);
-  return policy.decide({ time, state, extrapolate: true }).values;
-}
-
 /** Where the coarser policy exercises today, its price hides what the dates cost. The values of holding still show it. */
 function gainInHolding(all: Solution, half: Solution): number | undefined {
   if (half.standardError > CERTAIN * Math.abs(half.price)) return undefined;
-  const [fine, coarse] = [all, half].map(valuesToday);
+  const [fine, coarse] = [all, half].map(({ policy }) => policy.today()!.values);
   if (!(coarse.exercise > coarse.hold)) return undefined;
   return 2 * fine.hold - coarse.hold - Math.max(fine.hold, fine.exercise);
 }

@@ -190,10 +190,11 @@ export abstract class Decider {
         const meant = didYouMean(name, Object.keys(state ?? {})) ? ' Check its spelling.' : '';
         throw new InputError(`${field} is missing. The policy reads ${names.join(', ')}.${meant}`, { field });
       }
-      const values = typeof given === 'number' ? [given] : Array.from(given ?? []);
+      const values = typeof given === 'object' ? Array.from(given ?? []) : [given];
       rows ??= Math.max(Math.floor(values.length / width), 1);
       if (values.length !== rows * width || !values.every(Number.isFinite)) {
-        throw new InputError(`${field} must be ${rows * width} finite numbers, got ${quote(given)}.`, {
+        const wanted = rows * width === 1 ? 'a finite number' : `${rows * width} finite numbers`;
+        throw new InputError(`${field} must be ${wanted}, got ${quote(given)}.`, {
           field,
         });
       }

@@ -7,7 +7,7 @@ import { elementOf, lengthsOf, rangeOf, type Variables } from '../paths/variable
 import type { DecisionProblem } from '../problem.js';
 import { decide, type Rule } from '../rule.js';
 import type { Design } from '../settings.js';
-import { Decider, MOVED, type PolicyData } from './decider.js';
+import { type Answer, Decider, MOVED, type PolicyData } from './decider.js';
 
 const RANGE_PATHS = 4096;
 /** A policy answers this share of the paths' range beyond its ends. */
@@ -31,6 +31,12 @@ export class Policy extends Decider {
   /** The variables of some paths on each date in turn, for plots. The paths take the policy's impulses. */
   sample(paths: number, seed: number = DEFAULT_SEED): Generator<{ time: number; state: Variables }> {
     return controlledPaths(new Chain(this.problem), this.rule, paths, seed);
+  }
+
+  /** What it does now, if today is a decision date. */
+  today(): Answer | undefined {
+    const [{ time, state }] = this.sample(1);
+    return time === 0 ? this.decide({ time, state, extrapolate: true }) : undefined;
   }
 
   /** Results are printed as JSON, and a policy has a file format of its own. */

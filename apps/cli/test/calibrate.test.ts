@@ -36,6 +36,8 @@ describe('kolmo calibrate', { timeout: 120_000 }, () => {
       model: { type: 'rough-bergomi', forwardVariance: { times: [0.25, 2] } },
     });
     expect(rough.rmseVol).toBeLessThan(0.02);
+    const byDefault = await kolmo(['calibrate', chain, '--surrogate', '--no-check']);
+    expect(byDefault.stdout).toMatch(/variance4 .* up to 2.02 years/);
 
     const bounds = { alpha: [0.1, 0.3], rho: [-0.9, 0], nu: [0.3, 2] };
     const learned = await learnPricer({ model: 'sabr', bounds, learner: chebyshev({ nodes: 3 }) });

@@ -66,6 +66,13 @@ type Fit = Pick<
 
 export const modelName = ({ model }: Pick<Fit, 'model'>): string => MODELS[model.type][0];
 
+/** The time that a piece of a variance curve reaches. */
+function reachOf(model: Fit['model'], name: string): string {
+  const piece = Number(/^variance(\d+)$/.exec(name)?.[1]);
+  const time = (model as { forwardVariance?: { times?: number[] } }).forwardVariance?.times?.[piece - 1];
+  return time === undefined ? '' : `, up to ${significant(time, 3)} years`;
+}
+
 export function parameterFacts({ model, parameters, standardErrors }: Fit): Facts['facts'] {
   return Object.entries(parameters).map(([name, value]) => {
     const [meaning, error] = [
@@ -73,7 +80,7 @@ export function parameterFacts({ model, parameters, standardErrors }: Fit): Fact
       standardErrors[name],
     ];
     const shown = significant(value) + (error === undefined ? '' : ` ± ${significant(error, 2)}`);
-    return [name, shown, typeof meaning === 'function' ? meaning(value) : meaning];
+    return [name, shown, typeof meaning === 'function' ? meaning(value) + reachOf(model, name) : meaning];
   });
 }
 

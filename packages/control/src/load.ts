@@ -7,12 +7,13 @@ import * as z from 'zod';
 import { Policy, POLICY_KIND } from './policy.js';
 import { processFields } from './process.js';
 import { formulaRule } from './rules/formula.js';
+import { openGreedy } from './rules/greedy.js';
 import { NetworkRule, type Actor } from './rules/network.js';
 import type { Rule } from './rules/rule.js';
 import { View } from './view.js';
 
 const detailsSchema = z.object({
-  rule: z.enum(['formula', 'network']),
+  rule: z.enum(['formula', 'network', 'greedy']),
   process: z.object(processFields).omit({ goal: true }),
 });
 
@@ -36,6 +37,7 @@ function openNetwork(view: View, file: ModelFile): Rule {
 const OPENERS: Readonly<Record<string, (view: View, file: ModelFile) => Rule | Promise<Rule>>> = {
   formula: (view, { scaling }) => formulaRule(view, scaling, 'policy'),
   network: openNetwork,
+  greedy: openGreedy,
 };
 
 /** Reads a saved policy from its bytes or, in Node, from a path. */

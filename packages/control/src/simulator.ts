@@ -1,5 +1,5 @@
 // Many paths, one step at a time. Formulas and step functions look alike from here on.
-import { column, defineKernel, intParameter, row, run, seedParameters } from '@kolmo/kernel';
+import { add, column, defineKernel, intParameter, row, run, seedParameters, toInt } from '@kolmo/kernel';
 import type { Kernel, RunOptions, Runtime } from '@kolmo/kernel';
 import { InputError } from '@kolmo/kernel/errors';
 import type { Dynamics } from './dynamics.js';
@@ -13,8 +13,15 @@ export interface Batch {
   readonly seed: number;
   readonly stream: number;
   readonly firstRow?: number;
+  /** Added to each row's number to give its path, so that rows can share their noise. */
+  readonly shift?: Float64Array;
   readonly scenario?: Readonly<Record<string, Numbers>>;
 }
+
+/** One step for all rows, or one for each. */
+export type Step = number | Float64Array;
+
+const when = (k: Step): string => (typeof k === 'number' ? `step ${k}` : 'some step');
 
 /** All arrays are row by row. */
 export interface Moved {
@@ -42,7 +49,8 @@ export class Simulator {
     readonly options: Options,
   ) {
     const { view, process } = dynamics;
-    const [k, source] = [intParameter('k'), { path: row(), stream: intParameter('stream') }];
+    const k = toInt(column('k'));
+    const source = { path: add(row(), toInt(column('shift'))), stream: intParameter('stream') };
     const state = view.state.unpack(column('state', view.state.size));
     const chosen = view.constrain(k, state, column('wanted', view.controls.size));
     const noise = dynamics.draw(k, source);
@@ -61,17 +69,17 @@ export class Simulator {
   async #run(
     kernel: Kernel,
     batch: Batch,
-    k: number,
-    columns?: Record<string, Float64Array>,
+    k: Step,
+    given?: Record<string, Float64Array>,
   ): Promise<Record<string, Float64Array>> {
-    const { rows, firstRow, seed, stream, scenario } = batch;
+    const { rows, firstRow, seed, stream, scenario, shift = 0 } = batch;
+    const columns = { ...given, k, shift };
     const { dynamics } = this;
     const parameters = {
       ...dynamics.values,
       ...(scenario && dynamics.valuesIn(scenario)),
       ...seedParameters(seed),
       stream,
-      k,
     };
     const { outputs, runtime } = await run(kernel, { rows, firstRow, columns, parameters }, this.options);
     this.runtime = runtime;
@@ -90,26 +98,27 @@ export class Simulator {
     return seen;
   }
 
-  async step(batch: Batch, k: number, state: Float64Array, wanted: Float64Array): Promise<Moved> {
-    checkFinite(wanted, `The policy's control at step ${k}`);
+  async step(batch: Batch, k: Step, state: Float64Array, wanted: Float64Array): Promise<Moved> {
+    checkFinite(wanted, `The policy's control at ${when(k)}`);
     const outputs = await this.#run(this.#kernels.step, batch, k, { state, wanted });
     const { next, cost } = this.dynamics.process.step
       ? this.#stepByFunction(batch.rows, k, state, outputs)
       : outputs;
-    checkFinite(next, `The state after step ${k}`);
-    checkFinite(cost, `The running amount of step ${k}`);
+    checkFinite(next, `The state after ${when(k)}`);
+    checkFinite(cost, `The running amount of ${when(k)}`);
     return { next, cost, controls: outputs.controls };
   }
 
   #stepByFunction(
     rows: number,
-    k: number,
+    steps: Step,
     state: Float64Array,
     { controls, noise }: Record<string, Float64Array>,
   ): Omit<Moved, 'controls'> {
     const { view, process } = this.dynamics;
     const [next, cost] = [new Float64Array(state.length), new Float64Array(rows)];
     for (let path = 0; path < rows; path++) {
+      const k = typeof steps === 'number' ? steps : steps[path];
       const moved = process.step!({
         k,
         t: k * view.dt,

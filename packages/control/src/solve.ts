@@ -9,10 +9,12 @@ import { Policy } from './policy.js';
 import { signOf, type ControlledProcess } from './process.js';
 import { formulaRule } from './rules/formula.js';
 import { Simulator } from './simulator.js';
-import { directSchema, solveDirect } from './solvers/direct.js';
+import { actorCriticSchema, solveActorCritic } from './solvers/actor-critic.js';
+import { directSchema, solveDirect, whyNotDifferentiable } from './solvers/direct.js';
+import { bellmanSchema, fittedQSchema, solveBellman, solveFittedQ } from './solvers/regression.js';
 import type { Learned, Task } from './solvers/task.js';
 
-export const methodSchema = z.discriminatedUnion('type', [directSchema]);
+export const methodSchema = z.discriminatedUnion('type', [directSchema, actorCriticSchema, bellmanSchema, fittedQSchema]);
 export type Method = z.output<typeof methodSchema>;
 
 export interface SolveOptions extends EvaluateOptions {
@@ -39,7 +41,16 @@ export interface Solution extends Valuation {
 }
 
 function learn(task: Task, method: Method): Promise<Learned> {
-  return solveDirect(task, method);
+  switch (method.type) {
+    case 'direct':
+      return solveDirect(task, method);
+    case 'actor-critic':
+      return solveActorCritic(task, method);
+    case 'bellman':
+      return solveBellman(task, method);
+    default:
+      return solveFittedQ(task, method);
+  }
 }
 
 export async function solveControl(
@@ -52,7 +63,7 @@ export async function solveControl(
   const { view } = dynamics;
   const simulator = new Simulator(dynamics, run);
   const rows = pathCount(paths);
-  const method = validate(methodSchema, chosen ?? { type: 'direct' }, 'method');
+  const method = validate(methodSchema, chosen ?? { type: whyNotDifferentiable(dynamics) ? 'actor-critic' : 'direct' }, 'method');
   const rival =
     given && (given instanceof Policy ? given : new Policy(view, formulaRule(view, given, 'baseline')));
   if (rival) checkFits(view, rival, 'baseline');

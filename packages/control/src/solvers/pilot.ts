@@ -43,7 +43,7 @@ export async function pilot({ simulator, seed }: Task): Promise<{ scaling: Scali
   const centres = moments.map(({ means }) => mean(means));
   const scales = moments.map(({ means, variances }, i) => {
     const deviation = Math.hypot(deviationOf(Float64Array.from(means)), Math.sqrt(mean(variances)));
-    return deviation > 1e-9 * Math.abs(centres[i]) ? 1 / deviation : 0;
+    return deviation > 1e-9 * Math.abs(centres[i]) ? 1 / deviation : 1 / (Math.abs(centres[i]) || 1);
   });
   return { scaling: { centres, scales }, spread: deviationOf(totals) || 1 };
 }

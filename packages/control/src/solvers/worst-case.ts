@@ -1,8 +1,8 @@
 // Nature's side of the minimax problem: weights on the scenarios that grow where the policy does worst.
-const MEMORY = 0.95;
-const LEARNING_RATE = 0.02;
+const MEMORY = 0.5;
+const LEARNING_RATE = 0.01;
 /** Reacting to the present gaps as well as to their sum damps the cycles of gradient descent and ascent. */
-const DAMPING = 2;
+const DAMPING = 4;
 /** A scenario this far behind, in logarithms, can still come back. */
 const DEEPEST = 8;
 

@@ -126,6 +126,9 @@ importers:
       '@kolmo/calibration':
         specifier: workspace:^
         version: link:../../packages/calibration
+      '@kolmo/control':
+        specifier: workspace:^
+        version: link:../../packages/control
       '@kolmo/io':
         specifier: workspace:^
         version: link:../../packages/io
@@ -383,6 +386,9 @@ importers:
       '@kolmo/calibration':
         specifier: workspace:^
         version: link:../calibration
+      '@kolmo/control':
+        specifier: workspace:^
+        version: link:../control
       '@kolmo/io':
         specifier: workspace:^
         version: link:../io

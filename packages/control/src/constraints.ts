@@ -32,11 +32,22 @@ function shiftFor(wanted: Expr, limits: Limits, total: Expr): Expr {
   return add(shift, div(excess(shift), max(free, 1)));
 }
 
-export function project(wanted: Expr, limits: Limits): Expr {
+function nearest(wanted: Expr, limits: Limits): Expr {
   const total = limits.sum ?? limits.maxSum;
   if (!total) return clamped(wanted, limits);
   const shift = shiftFor(wanted, limits, total);
   return clamped(sub(wanted, limits.sum ? shift : max(shift, 0)), limits);
+}
+
+/** NaN where limits that are formulas contradict each other. `reach` is the control's size, against which rounding is judged. */
+export function project(wanted: Expr, limits: Limits, reach: number): Expr {
+  const found = nearest(wanted, limits);
+  const breaches = [
+    limits.min && limits.max && largest(sub(limits.min, limits.max)),
+    limits.sum && abs(sub(sum(found), limits.sum)),
+    limits.maxSum && sub(sum(found), limits.maxSum),
+  ].filter((breach) => breach !== undefined);
+  return breaches.reduce((value, breach) => select(gt(breach, 1e-3 * reach), NaN, value), found);
 }
 
 /** Checks a control, and gives the interval in which solvers look for it. */

@@ -1,5 +1,6 @@
 export { advantageOf, evaluatePolicy } from './evaluate.js';
 export type { Estimate, EvaluateOptions, Profile, Valuation } from './evaluate.js';
+export { solveGame, type Equilibrium, type GameOptions } from './game.js';
 export { loadPolicy } from './load.js';
 export { formulaPolicy, Policy } from './policy.js';
 export { processFields } from './process.js';

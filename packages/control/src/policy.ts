@@ -8,7 +8,7 @@ import type { Formula } from '@kolmo/sde';
 import { processSchema, type ControlledProcess, type Numbers } from './process.js';
 import { formulaRule } from './rules/formula.js';
 import type { Rule } from './rules/rule.js';
-import type { Options } from './simulator.js';
+import { checkControls, type Options } from './simulator.js';
 import { View } from './view.js';
 
 export const POLICY_KIND = 'control-policy';
@@ -40,12 +40,12 @@ export class Policy {
     const row = new Float64Array(view.state.size);
     view.state.checkNames(state, 'state', 'states');
     view.state.write(row, 0, state, 'state');
-    return view.controls.read(runSync(...this.#call(t, row)).outputs.controls, 0);
+    return view.controls.read(checkControls(runSync(...this.#call(t, row)).outputs.controls, `time ${t}`), 0);
   }
 
   /** The same for many states. Both are row by row, in the order in which the process names them. */
   async decideBatch(t: number, states: Float64Array, options: Options = {}): Promise<Float64Array> {
-    return (await run(...this.#call(t, states), options)).outputs.controls;
+    return checkControls((await run(...this.#call(t, states), options)).outputs.controls, `time ${t}`);
   }
 
   toBytes(): Uint8Array {

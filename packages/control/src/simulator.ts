@@ -3,6 +3,7 @@ import { add, column, defineKernel, intParameter, row, run, seedParameters, toIn
 import type { Kernel, RunOptions, Runtime } from '@kolmo/kernel';
 import { InputError } from '@kolmo/kernel/errors';
 import type { Dynamics } from './dynamics.js';
+import { rowsAt } from './layout.js';
 import { signOf, type Numbers } from './process.js';
 
 export type Options = Omit<RunOptions, 'onProgress'>;
@@ -21,7 +22,7 @@ export interface Batch {
 /** One step for all rows, or one for each. */
 export type Step = number | Float64Array;
 
-const when = (k: Step): string => (typeof k === 'number' ? `step ${k}` : 'some step');
+const named = (k: Step): string => (typeof k === 'number' ? `step ${k}` : 'some step');
 
 /** All arrays are row by row. */
 export interface Moved {
@@ -31,13 +32,20 @@ export interface Moved {
   readonly controls: Float64Array;
 }
 
-function checkFinite(values: Float64Array, what: string): void {
-  for (let i = 0; i < values.length; i++) {
-    if (Number.isFinite(values[i])) continue;
-    const advice =
-      'Look for a root or logarithm of a negative number or a division by zero, and bound the controls.';
-    throw new InputError(`${what} is ${values[i]} on some path. ${advice}`);
-  }
+const ARITHMETIC = 'Look for a root or logarithm of a negative number or a division by zero';
+
+function checkFinite(
+  values: Float64Array,
+  what: string,
+  advice = `${ARITHMETIC}, and bound the controls`,
+): void {
+  for (let i = 0; i < values.length; i++)
+    if (!Number.isFinite(values[i])) throw new InputError(`${what} is ${values[i]} on some path. ${advice}.`);
+}
+
+export function checkControls(controls: Float64Array, when: string): Float64Array {
+  checkFinite(controls, `A control at ${when}`, `${ARITHMETIC}, and for constraints that cannot all be met`);
+  return controls;
 }
 
 export class Simulator {
@@ -99,14 +107,38 @@ export class Simulator {
   }
 
   async step(batch: Batch, k: Step, state: Float64Array, wanted: Float64Array): Promise<Moved> {
-    checkFinite(wanted, `The policy's control at ${when(k)}`);
+    checkControls(wanted, named(k));
     const outputs = await this.#run(this.#kernels.step, batch, k, { state, wanted });
+    checkControls(outputs.controls, named(k));
     const { next, cost } = this.dynamics.process.step
       ? this.#stepByFunction(batch.rows, k, state, outputs)
       : outputs;
-    checkFinite(next, `The state after ${when(k)}`);
-    checkFinite(cost, `The running amount of ${when(k)}`);
+    checkFinite(next, `The state after ${named(k)}`);
+    checkFinite(cost, `The running amount of ${named(k)}`);
     return { next, cost, controls: outputs.controls };
+  }
+
+  /** Steps each row under a draw and its mirror. `next` and `cost` have both; `onward` has the first's next state. */
+  async stepBothWays(
+    batch: Batch,
+    k: number,
+    state: Float64Array,
+    wanted: Float64Array,
+  ): Promise<Moved & { onward: Float64Array }> {
+    const [width, size] = [this.dynamics.view.state.size, this.dynamics.view.controls.size];
+    const twice = new Int32Array(2 * batch.rows).map((_, at) => at >> 1);
+    const evens = new Int32Array(batch.rows).map((_, at) => 2 * at);
+    const moved = await this.step(
+      { ...batch, rows: twice.length },
+      k,
+      rowsAt(state, width, twice),
+      rowsAt(wanted, size, twice),
+    );
+    return {
+      ...moved,
+      controls: rowsAt(moved.controls, size, evens),
+      onward: rowsAt(moved.next, width, evens),
+    };
   }
 
   #stepByFunction(

@@ -14,7 +14,12 @@ import { directSchema, solveDirect, whyNotDifferentiable } from './solvers/direc
 import { bellmanSchema, fittedQSchema, solveBellman, solveFittedQ } from './solvers/regression.js';
 import type { Learned, Task } from './solvers/task.js';
 
-export const methodSchema = z.discriminatedUnion('type', [directSchema, actorCriticSchema, bellmanSchema, fittedQSchema]);
+export const methodSchema = z.discriminatedUnion('type', [
+  directSchema,
+  actorCriticSchema,
+  bellmanSchema,
+  fittedQSchema,
+]);
 export type Method = z.output<typeof methodSchema>;
 
 export interface SolveOptions extends EvaluateOptions {
@@ -24,7 +29,7 @@ export interface SolveOptions extends EvaluateOptions {
   readonly baseline?: Policy | Readonly<Record<string, Formula>> | undefined;
   /** A network policy to train further. Its shape is kept. */
   readonly start?: Policy | undefined;
-  readonly onProgress?: ((progress: { done: number; total: number }) => void) | undefined;
+  readonly onProgress?: ((fraction: number) => void) | undefined;
 }
 
 /** The policy's valuation on fresh paths. The true optimum can only be better. */
@@ -63,14 +68,18 @@ export async function solveControl(
   const { view } = dynamics;
   const simulator = new Simulator(dynamics, run);
   const rows = pathCount(paths);
-  const method = validate(methodSchema, chosen ?? { type: whyNotDifferentiable(dynamics) ? 'actor-critic' : 'direct' }, 'method');
+  const method = validate(
+    methodSchema,
+    chosen ?? { type: whyNotDifferentiable(dynamics) ? 'actor-critic' : 'direct' },
+    'method',
+  );
   const rival =
     given && (given instanceof Policy ? given : new Policy(view, formulaRule(view, given, 'baseline')));
   if (rival) checkFits(view, rival, 'baseline');
   if (start) checkFits(view, start, 'start');
 
   const learned = await learn(
-    { simulator, seed, start, report: (done, total) => onProgress?.({ done, total }) },
+    { simulator, seed, start, report: (done, total) => onProgress?.(done / total) },
     method,
   );
   const policy = new Policy(view, learned.rule);

@@ -1,5 +1,5 @@
 // All that a policy can know and do. No noise and no control is in scope here, so nothing built on it can see ahead.
-import { formula, formulaNames, parameter, SCALAR, stack, toExpr, toReal, mul } from '@kolmo/kernel';
+import { floor, formula, formulaNames, parameter, SCALAR, stack, toExpr, toReal, mul } from '@kolmo/kernel';
 import type { Expr, FormulaFunction, Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import type { Formula } from '@kolmo/sde';
@@ -88,10 +88,11 @@ export class View {
     return formulaNames(text, { field }).variables.find((name) => this.#unknown.has(name));
   }
 
+  /** Between dates `k` has a fraction, which only `t` keeps. */
   clock(k: Value): Named {
     const { horizon, steps } = this.outline;
     const step = toReal(k);
-    return { k: step, t: mul(step, this.dt), dt: toExpr(this.dt), T: toExpr(horizon), steps: toExpr(steps) };
+    return { k: floor(step), t: mul(step, this.dt), dt: toExpr(this.dt), T: toExpr(horizon), steps: toExpr(steps) };
   }
 
   start(noise: Named, parameters: Named = this.parameters): Named {
@@ -137,14 +138,14 @@ export class View {
 
   /** The allowed controls nearest to a row of wanted ones. */
   constrain(k: Value, state: Named, wanted: Expr): Named {
-    const choices = Object.entries(this.controls.unpack(wanted)).map(([name, value]) => {
+    const choices = Object.entries(this.controls.unpack(wanted)).map(([name, value], at) => {
       const limits: Limits = {};
       for (const key of ['min', 'max', 'sum', 'maxSum'] as const) {
         const [text, field] = [this.outline.controls[name][key], `controls.${name}.${key}`];
         const length = key === 'min' || key === 'max' ? value.length : SCALAR;
         if (text !== undefined) limits[key] = shaped(this.known(text, k, state, field), length, field);
       }
-      return [name, project(value, limits)] as const;
+      return [name, project(value, limits, this.reaches[this.controls.entries[at].offset])] as const;
     });
     return Object.fromEntries(choices);
   }

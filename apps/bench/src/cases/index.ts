@@ -5,6 +5,7 @@ import { americanChain, americanPut } from './american.js';
 import { autoHeston } from './auto-heston.js';
 import { boosting } from './boosting.js';
 import { bsdeCases } from './bsde.js';
+import { controlCases } from './control.js';
 import { denseCases } from './dense.js';
 import { dependenceCases } from './dependence.js';
 import { gp } from './gp.js';
@@ -48,6 +49,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...learnedPricerCases,
   ...stoppingCases,
   ...switchingCases,
+  ...controlCases,
   ...textCases,
 };
 

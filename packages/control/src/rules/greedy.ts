@@ -1,6 +1,19 @@
 // The control with the least fitted cost to go, Q(time, observations, controls), found by a search inside a kernel.
 import type { ModelFile } from '@kolmo/io/model-file';
-import { add, column, defineKernel, gather, loop, lt, math, max, min, mul, parameter, select } from '@kolmo/kernel';
+import {
+  add,
+  column,
+  defineKernel,
+  gather,
+  loop,
+  lt,
+  math,
+  max,
+  min,
+  mul,
+  parameter,
+  select,
+} from '@kolmo/kernel';
 import { slice, stack, toInt, concat, type Expr, type Kernel } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
@@ -51,9 +64,13 @@ export class Search {
     const [middle, reach] = [stack(view.middles), stack(view.reaches)];
     const seen = view.observe(k, state);
     const allowed = (wanted: Expr): Expr => view.controls.pack(view.constrain(k, state, wanted));
-    const inputsAt = (controls: Expr): Expr[] => features.map((feature) => gather(concat(k, seen, controls), feature));
+    const inputsAt = (controls: Expr): Expr[] =>
+      features.map((feature) => gather(concat(k, seen, controls), feature));
     const costAt = (controls: Expr): Expr => {
-      const held = inputsAt(controls).map((x, i) => [featureName(features[i]), min(max(x, gather(low, i)), gather(high, i))]);
+      const held = inputsAt(controls).map((x, i) => [
+        featureName(features[i]),
+        min(max(x, gather(low, i)), gather(high, i)),
+      ]);
       return graph.predict(Object.fromEntries(held) as Record<string, Expr>);
     };
     const { size } = view.controls;
@@ -61,8 +78,12 @@ export class Search {
       count,
       state: { controls: allowed(middle), cost: Infinity },
       step({ controls, cost }, n) {
-        const [kept, moved] = ['keep', 'move'].map((name) => slice(parameter(name, count * size), mul(n, toInt(size)), size));
-        const trial = allowed(math`min(max(${add(mul(controls, kept), moved)}, ${middle} - ${reach}), ${middle} + ${reach})`);
+        const [kept, moved] = ['keep', 'move'].map((name) =>
+          slice(parameter(name, count * size), mul(n, toInt(size)), size),
+        );
+        const trial = allowed(
+          math`min(max(${add(mul(controls, kept), moved)}, ${middle} - ${reach}), ${middle} + ${reach})`,
+        );
         const found = costAt(trial);
         const isBetter = lt(found, cost);
         return { controls: select(isBetter, trial, controls), cost: select(isBetter, found, cost) };
@@ -79,7 +100,10 @@ export class Search {
     const built: Kernel = defineKernel({ outputs: { ...best, outside, atEdge } });
     const key = JSON.stringify(built);
     if (!this.#kernels.has(key)) this.#kernels.set(key, built);
-    return { kernel: this.#kernels.get(key)!, parameters: { ...view.values, ...graph.parameters, lows, highs, keep, move } };
+    return {
+      kernel: this.#kernels.get(key)!,
+      parameters: { ...view.values, ...graph.parameters, lows, highs, keep, move },
+    };
   }
 }
 
@@ -109,8 +133,17 @@ export class GreedyRule implements Rule {
 
 export async function openGreedy(view: View, { scaling, tensors }: ModelFile): Promise<Rule> {
   const numbers = z.array(z.number());
-  const features = z.array(z.int().min(0).max(view.observations.size + view.controls.size));
-  const boxes = validate(z.array(z.object({ features, lows: numbers, highs: numbers })).min(1), scaling, 'scaling');
+  const features = z.array(
+    z
+      .int()
+      .min(0)
+      .max(view.observations.size + view.controls.size),
+  );
+  const boxes = validate(
+    z.array(z.object({ features, lows: numbers, highs: numbers })).min(1),
+    scaling,
+    'scaling',
+  );
   const fits = boxes.map(async (box, k) => {
     const data = tensors[`q${k}`]?.data;
     if (!(data instanceof Uint8Array)) refuse(`q${k}`, 'is missing');

@@ -27,17 +27,26 @@ const CHECKS = 10;
 
 type Actor = (k: Step, state: Float64Array) => Promise<Float64Array>;
 
-async function rolledOut(simulator: Simulator, batch: Batch, act: Actor, nudge: (at: number) => number): Promise<Rollout> {
-  const { steps } = simulator.dynamics.process;
-  const [states, costs]: Float64Array[][] = [[await simulator.start(batch)], []];
-  for (let k = 0; k < steps; k++) {
-    const wanted = (await act(k, states[k])).map((control, at) => control + nudge(at));
-    const { next, cost } = await simulator.step(batch, k, states[k], wanted);
-    states.push(next);
+async function rolledOut(
+  simulator: Simulator,
+  batch: Batch,
+  act: Actor,
+  nudge: (at: number) => number,
+): Promise<Rollout> {
+  const { process } = simulator.dynamics;
+  const { rows } = batch;
+  const [states, nexts, costs]: Float64Array[][] = [[], [], []];
+  let state = await simulator.start(batch);
+  for (let k = 0; k < process.steps; k++) {
+    const wanted = (await act(k, state)).map((control, at) => control + nudge(at));
+    const { next, cost, onward } = await simulator.stepBothWays(batch, k, state, wanted);
+    states.push(state);
+    nexts.push(next);
     costs.push(cost);
+    state = onward;
   }
-  const k = new Float64Array((steps + 1) * batch.rows).map((_, row) => Math.floor(row / batch.rows));
-  return { paths: batch.rows, k, state: joined(states), cost: joined(costs) };
+  const k = new Float64Array(process.steps * rows).map((_, row) => Math.floor(row / rows));
+  return { paths: rows, k, state: joined(states), next: joined(nexts), cost: joined(costs) };
 }
 
 /** The slope of the cost to go by the actor's outputs, and the outputs that would give the controls as they were applied. */
@@ -55,10 +64,22 @@ async function slopesAt(
   for (let row = 0; row < rows; row++) [source[row], shift[row]] = [row >> 2, -(row & 2)];
   const tried = rowsAt(wanted, size, source);
   for (let row = 0; row < rows; row++)
-    for (let j = 0; j < size; j++) tried[row * size + j] += (1 - (row & 2)) * nudges[(row >> 2) * size + j] * view.reaches[j];
+    for (let j = 0; j < size; j++)
+      tried[row * size + j] += (1 - (row & 2)) * nudges[(row >> 2) * size + j] * view.reaches[j];
   const steps = rowsAt(k, 1, source);
-  const moved = await simulator.step({ rows, seed, stream, shift }, steps, rowsAt(state, view.state.size, source), tried);
-  const [now, later] = [await critic.costToGo(k, state), await critic.costToGo(steps.map((step) => step + 1), moved.next)];
+  const moved = await simulator.step(
+    { rows, seed, stream, shift },
+    steps,
+    rowsAt(state, view.state.size, source),
+    tried,
+  );
+  const [now, later] = [
+    await critic.costToGo(k, state),
+    await critic.costToGo(
+      steps.map((step) => step + 1),
+      moved.next,
+    ),
+  ];
 
   const [slope, applied] = [new Float64Array(wanted.length), new Float64Array(wanted.length)];
   for (let row = 0; row < rows; row++) {
@@ -71,7 +92,10 @@ async function slopesAt(
   return { slope, applied };
 }
 
-export async function solveActorCritic(task: Task, method: z.output<typeof actorCriticSchema>): Promise<Learned> {
+export async function solveActorCritic(
+  task: Task,
+  method: z.output<typeof actorCriticSchema>,
+): Promise<Learned> {
   checkRecursive(task, method.type, ['mean', 'entropic']);
   const { simulator, seed } = task;
   const { view, process } = simulator.dynamics;
@@ -88,7 +112,10 @@ export async function solveActorCritic(task: Task, method: z.output<typeof actor
     parts,
     loss({ actor }) {
       const outputs = onColumns(view, actor);
-      return add(dot(column('slope', size), outputs), mul(PULL, sum(square(sub(outputs, column('applied', size))))));
+      return add(
+        dot(column('slope', size), outputs),
+        mul(PULL, sum(square(sub(outputs, column('applied', size))))),
+      );
     },
   });
   // The actor moves more slowly than the critic that judges it.
@@ -97,7 +124,8 @@ export async function solveActorCritic(task: Task, method: z.output<typeof actor
   const runActor = repeatedRun(kernel, { precision: 'float32', ...simulator.options });
   const parameters = { ...values, ...parametersOf(actor) };
   const act: Actor = async (k, state) =>
-    (await runActor({ rows: state.length / view.state.size, columns: { k, state }, parameters })).outputs.wanted;
+    (await runActor({ rows: state.length / view.state.size, columns: { k, state }, parameters })).outputs
+      .wanted;
 
   const uniform = seededUniform(seed);
   const nudge = (): number => (uniform() < 0.5 ? -exploration : exploration);
@@ -111,13 +139,17 @@ export async function solveActorCritic(task: Task, method: z.output<typeof actor
       rollout = await rolledOut(simulator, { rows: paths, seed, stream: ++stream }, act, explore);
       estimates.push(await critic.read(rollout));
     }
-    const { length } = rollout.cost;
+    const { length } = rollout.k;
     const rows = new Int32Array(batch).map(() => Math.floor(uniform() * length));
     const [k, state] = [rowsAt(rollout.k, 1, rows), rowsAt(rollout.state, view.state.size, rows)];
     await critic.train(rows, k, state);
 
     const wanted = await act(k, state);
-    const { slope, applied } = await slopesAt(critic, { seed, stream: ++stream }, { k, state, wanted, nudges: wanted.map(nudge) });
+    const { slope, applied } = await slopesAt(
+      critic,
+      { seed, stream: ++stream },
+      { k, state, wanted, nudges: wanted.map(nudge) },
+    );
     slopeSize = Math.max(0.99 * slopeSize, rootMeanSquare(slope));
     const columns = { k, state, applied, slope: slope.map((each) => each / (slopeSize || 1)) };
     await actor.step({ rows: batch, columns, parameters: values });

@@ -1,7 +1,14 @@
 // The cost to go of the present policy: a level for each step plus a network, trained on TD(λ) returns.
 import { column, defineKernel, gather, repeatedRun, square, sub, type Expr } from '@kolmo/kernel';
 import { mean } from '@kolmo/math';
-import { bind, defineObjective, parametersOf, Trainer, type BoundNetwork, type TrainerOptions } from '@kolmo/nn';
+import {
+  bind,
+  defineObjective,
+  parametersOf,
+  Trainer,
+  type BoundNetwork,
+  type TrainerOptions,
+} from '@kolmo/nn';
 import { rowsAt } from '../layout.js';
 import { MEAN, riskOf } from '../risk.js';
 import { inputsOf, networkFor, type NetworkShape } from '../rules/network.js';
@@ -9,16 +16,20 @@ import type { KernelValues } from '../rules/rule.js';
 import type { Simulator } from '../simulator.js';
 import type { View } from '../view.js';
 
-/** Paths under the present policy, step after step. `state` and `k` have one step more than `cost`. */
+/**
+ * Paths under the present policy, step after step. Each state meets a draw and its mirror, so `next` and `cost` have
+ * twice the rows. The mean of the two temporal differences has far less noise than one.
+ */
 export interface Rollout {
   readonly paths: number;
   readonly k: Float64Array;
   readonly state: Float64Array;
+  readonly next: Float64Array;
   readonly cost: Float64Array;
 }
 
 /** The share of a return's correction that passes to the step before. */
-const LAMBDA = 0.9;
+const LAMBDA = 0.95;
 /** An entropic surprise counts for at most e³, or a poor early critic would run away. */
 const LARGEST_EXPONENT = 3;
 
@@ -46,7 +57,10 @@ export class Critic {
     const { view, process } = simulator.dynamics;
     const parts = { critic: networkFor(view, 1, shape) };
     const output = (critic: BoundNetwork): Expr => gather(onColumns(view, critic), 0);
-    const objective = defineObjective({ parts, loss: ({ critic }) => square(sub(output(critic), column('target'))) });
+    const objective = defineObjective({
+      parts,
+      loss: ({ critic }) => square(sub(output(critic), column('target'))),
+    });
     this.#trainer = new Trainer(objective, options);
     this.#levels = new Float64Array(process.steps);
     const kernel = defineKernel({ outputs: { value: output(bind(parts).critic) } });
@@ -58,14 +72,21 @@ export class Critic {
   async costToGo(k: Float64Array, state: Float64Array): Promise<Float64Array> {
     const { simulator, spread } = this;
     const { view, process } = simulator.dynamics;
-    const { outputs } = await this.#run({ rows: k.length, columns: { k, state }, parameters: this.#parameters });
+    const { outputs } = await this.#run({
+      rows: k.length,
+      columns: { k, state },
+      parameters: this.#parameters,
+    });
     const [costs, ended] = [new Float64Array(k.length), [] as number[]];
     for (let row = 0; row < k.length; row++) {
       if (k[row] === process.steps) ended.push(row);
       else costs[row] = this.#levels[k[row]] + spread * outputs.value[row];
     }
     if (ended.length === 0) return costs;
-    const last = await simulator.terminal({ rows: ended.length, seed: 0, stream: 0 }, rowsAt(state, view.state.size, ended));
+    const last = await simulator.terminal(
+      { rows: ended.length, seed: 0, stream: 0 },
+      rowsAt(state, view.state.size, ended),
+    );
     ended.forEach((row, i) => (costs[row] = last[i]));
     return costs;
   }
@@ -78,23 +99,32 @@ export class Critic {
   }
 
   /** Sets the targets of `train` from these paths, and gives the cost to go at the start. */
-  async read({ paths, k, state, cost }: Rollout): Promise<number> {
-    const values = await this.costToGo(k, state);
+  async read({ paths, k, state, next, cost }: Rollout): Promise<number> {
+    const { risk = MEAN } = this.simulator.dynamics.process;
+    const now = await this.costToGo(k, state);
+    const later = await this.costToGo(
+      cost.map((_, row) => k[row >> 1] + 1),
+      next,
+    );
     const corrections = new Float64Array(paths);
-    this.#targets = new Float64Array(cost.length);
+    this.#targets = new Float64Array(k.length);
     // Each level is settled before the step before it is looked at, so a change reaches the start at once.
+    let change = 0;
     for (let step = this.#levels.length - 1; step >= 0; step--) {
-      const first = step * paths;
-      const differences = corrections.map((_, i) => cost[first + i] + values[first + paths + i] - values[first + i]);
-      const { level: change } = riskOf(this.simulator.dynamics.process.risk ?? MEAN, differences);
-      this.#levels[step] += change;
+      const [first, pair] = [step * paths, 2 * step * paths];
+      const differences = new Float64Array(2 * paths);
+      for (let i = 0; i < 2 * paths; i++)
+        differences[i] = cost[pair + i] + later[pair + i] + change - now[first + (i >> 1)];
+      change = riskOf(risk, differences).level;
       for (let i = 0; i < paths; i++) {
-        values[first + i] += change;
-        corrections[i] = this.surprise(differences[i] - change) + LAMBDA * corrections[i];
-        this.#targets[first + i] = (values[first + i] + corrections[i] - this.#levels[step]) / this.spread;
+        const surprise =
+          (this.surprise(differences[2 * i] - change) + this.surprise(differences[2 * i + 1] - change)) / 2;
+        corrections[i] = surprise + LAMBDA * corrections[i];
+        this.#targets[first + i] = (now[first + i] + corrections[i] - this.#levels[step]) / this.spread;
       }
+      this.#levels[step] += change;
     }
-    return mean(values.subarray(0, paths));
+    return mean(now.subarray(0, paths)) + change;
   }
 
   /** One step on these rows of the rollout that was last read. */

@@ -18,7 +18,11 @@ type LearnerChoice = Learner | string | { readonly type: string; readonly [setti
 
 const fields = {
   learner: z.custom<LearnerChoice>().optional(),
-  samples: z.int().min(16).max(2 ** 20).optional(),
+  samples: z
+    .int()
+    .min(16)
+    .max(2 ** 20)
+    .optional(),
   passes: z.int().min(1).max(20).optional(),
 };
 export const bellmanSchema = z.strictObject({ type: z.literal('bellman'), ...fields });
@@ -34,12 +38,21 @@ const MOST_NUMBERS = 2 ** 27;
 function learnerOf(choice: LearnerChoice | undefined, features: number): Learner {
   if (choice === undefined) return leastSquares({ degree: features <= 6 ? 4 : 2 });
   if (typeof (choice as Learner)?.fit === 'function') return choice as Learner;
-  const { type, ...settings } = typeof choice === 'object' && choice ? (choice as { type: string }) : { type: choice };
+  const { type, ...settings } =
+    typeof choice === 'object' && choice ? (choice as { type: string }) : { type: choice };
   return LEARNERS[oneOf('method.learner', type, Object.keys(LEARNERS))](settings);
 }
 
-async function fitQ({ simulator, seed }: Task, method: Settings, columns: readonly Float64Array[], values: Float64Array): Promise<FittedQ> {
-  const spans = columns.map((column) => [column.reduce((a, b) => Math.min(a, b)), column.reduce((a, b) => Math.max(a, b))]);
+async function fitQ(
+  { simulator, seed }: Task,
+  method: Settings,
+  columns: readonly Float64Array[],
+  values: Float64Array,
+): Promise<FittedQ> {
+  const spans = columns.map((column) => [
+    column.reduce((a, b) => Math.min(a, b)),
+    column.reduce((a, b) => Math.max(a, b)),
+  ]);
   const varied = [...spans.keys()].filter((i) => spans[i][1] - spans[i][0] > 1e-9 * Math.abs(spans[i][0]));
   const features = varied.length > 0 ? varied : [0];
   const named = <Entry>(entry: (feature: number) => Entry): Record<string, Entry> =>
@@ -50,35 +63,57 @@ async function fitQ({ simulator, seed }: Task, method: Settings, columns: readon
   });
   const { precision: _, ...options } = simulator.options;
   const learner = learnerOf(method.learner, features.length);
-  const surrogate = await learner.fit({ domain, inputs: named((i) => columns[i]), values }, { ...options, seed, heldOutShare: 0 });
-  return { surrogate, features, lows: features.map((i) => spans[i][0]), highs: features.map((i) => spans[i][1]) };
+  const surrogate = await learner.fit(
+    { domain, inputs: named((i) => columns[i]), values },
+    { ...options, seed, heldOutShare: 0 },
+  );
+  return {
+    surrogate,
+    features,
+    lows: features.map((i) => spans[i][0]),
+    highs: features.map((i) => spans[i][1]),
+  };
 }
 
 /** `later` is the rule from step k + 1 on, if anything is left. */
-async function labelsOf(task: Task, { next, cost }: Transitions, k: number, later: Rule | undefined): Promise<Float64Array> {
+async function labelsOf(
+  task: Task,
+  { next, cost }: Transitions,
+  k: number,
+  later: Rule | undefined,
+): Promise<Float64Array> {
   const ahead = later ? (await searched(task, later, k + 1, next)).cost : new Float64Array(cost.length);
-  return new Float64Array(cost.length / 2).map((_, i) => (cost[2 * i] + ahead[2 * i] + cost[2 * i + 1] + ahead[2 * i + 1]) / 2);
+  return new Float64Array(cost.length / 2).map(
+    (_, i) => (cost[2 * i] + ahead[2 * i] + cost[2 * i + 1] + ahead[2 * i + 1]) / 2,
+  );
 }
 
 /** Follows the rule on a few paths, to see whether its fits can be trusted there. */
-async function reviewed(task: Task, rule: Rule): Promise<{ promised: number; earned: number; warnings: string[] }> {
+async function reviewed(
+  task: Task,
+  rule: Rule,
+): Promise<{ promised: number; earned: number; warnings: string[] }> {
   const { simulator, seed } = task;
   const { steps } = simulator.dynamics.process;
   let [outside, atEdge, promised] = [0, 0, 0];
-  const totals = await simulator.follow({ rows: 4 * PILOT_PATHS, seed, stream: PILOT_STREAM }, async (k, state) => {
-    const found = await searched(task, rule, k, state);
-    outside += mean(found.outside) / steps;
-    atEdge += mean(found.atEdge) / steps;
-    if (k === 0) promised = mean(found.cost);
-    return found.controls;
-  });
+  const totals = await simulator.follow(
+    { rows: 4 * PILOT_PATHS, seed, stream: PILOT_STREAM },
+    async (k, state) => {
+      const found = await searched(task, rule, k, state);
+      outside += mean(found.outside) / steps;
+      atEdge += mean(found.atEdge) / steps;
+      if (k === 0) promised = mean(found.cost);
+      return found.controls;
+    },
+  );
   const earned = mean(totals);
   const slack = 0.05 * Math.abs(earned) + (4 * deviationOf(totals)) / Math.sqrt(totals.length / 2);
   const percent = (share: number): string => `${Math.round(100 * share)}% of the decisions`;
   const warnings = [
     outside > 0.01 && `${percent(outside)} are in states beyond the training rows. Raise method.passes.`,
     atEdge > 0.01 && `${percent(atEdge)} are at the end of a control's range. Widen the range.`,
-    !(Math.abs(promised - earned) <= slack) && "The fitted value is far from what the policy earns. Try a richer learner, more samples or a narrower range.",
+    !(Math.abs(promised - earned) <= slack) &&
+      'The fitted value is far from what the policy earns. Try a richer learner, more samples or a narrower range.',
   ];
   return { promised, earned, warnings: warnings.filter((warning) => warning !== false) };
 }
@@ -94,14 +129,19 @@ async function inPasses(
   const { samples = method.type === 'bellman' ? 4096 : 1024, passes = 2 } = method;
   checkRecursive(task, method.type, ['mean']);
   if (task.start) refuse('start', `is for the methods with networks, not for ${method.type}`);
-  if (samples * process.steps * (2 * view.state.size + view.observations.size + view.controls.size + 3) > MOST_NUMBERS)
+  if (
+    samples * process.steps * (2 * view.state.size + view.observations.size + view.controls.size + 3) >
+    MOST_NUMBERS
+  )
     refuse('method.samples', `is too many for ${process.steps} steps: the transitions would take over 1 GB`);
   const search = new Search(view);
   const history: number[] = [];
   let best: { rule: Rule; earned: number; warnings: string[] } | undefined;
   let [rule, done]: [Rule | undefined, number] = [undefined, 0];
   for (let pass = 0; pass < passes; pass++) {
-    rule = await learn(await transitionsOf(task, samples, rule), search, () => task.report(++done, passes * fits));
+    rule = await learn(await transitionsOf(task, samples, rule), search, () =>
+      task.report(++done, passes * fits),
+    );
     const { promised, earned, warnings } = await reviewed(task, rule);
     history.push(promised);
     if (!best || earned <= best.earned) best = { rule, earned, warnings };
@@ -115,7 +155,12 @@ export function solveBellman(task: Task, method: z.output<typeof bellmanSchema>)
     const fits = Array.from<FittedQ>({ length: steps });
     const rule = new GreedyRule(search, fits);
     for (let k = steps - 1; k >= 0; k--) {
-      fits[k] = await fitQ(task, method, all[k].features, await labelsOf(task, all[k], k, k < steps - 1 ? rule : undefined));
+      fits[k] = await fitQ(
+        task,
+        method,
+        all[k].features,
+        await labelsOf(task, all[k], k, k < steps - 1 ? rule : undefined),
+      );
       tick();
     }
     return rule;
@@ -131,7 +176,8 @@ export function solveFittedQ(task: Task, method: z.output<typeof fittedQSchema>)
     let rule: Rule | undefined;
     for (let iteration = 0; iteration < iterations; iteration++) {
       const labels: Float64Array[] = [];
-      for (const [k, step] of all.entries()) labels.push(await labelsOf(task, step, k, k < steps - 1 ? rule : undefined));
+      for (const [k, step] of all.entries())
+        labels.push(await labelsOf(task, step, k, k < steps - 1 ? rule : undefined));
       rule = new GreedyRule(search, [await fitQ(task, method, features, joined(labels))]);
       tick();
     }

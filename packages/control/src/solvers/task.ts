@@ -23,7 +23,7 @@ export interface Learned {
 }
 
 export const networkFields = {
-  hidden: z.array(z.int().min(1).max(1024)).max(16).optional(),
+  hidden: z.array(z.int().min(1).max(1024)).max(16).readonly().optional(),
   activation: z.enum(Object.keys(ACTIVATIONS) as Activation[]).optional(),
   iterations: z.int().min(1).max(10_000_000).optional(),
   batch: z

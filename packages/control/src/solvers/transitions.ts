@@ -1,7 +1,7 @@
 // The design of the regression solvers: simulated states, each with a random control (Kharroubi, Langrené and Pham, 2014).
 import { run } from '@kolmo/kernel';
 import { seededUniform } from '@kolmo/math/seeded';
-import { columnOf, rowsAt } from '../layout.js';
+import { columnOf } from '../layout.js';
 import type { Rule } from '../rules/rule.js';
 import { PILOT_STREAM, randomControls } from './pilot.js';
 import type { Task } from './task.js';
@@ -16,41 +16,55 @@ export interface Transitions {
 }
 
 /** What the kernel of a greedy rule gives for these states. */
-export async function searched({ simulator }: Task, rule: Rule, k: number, state: Float64Array): Promise<Record<string, Float64Array>> {
+export async function searched(
+  { simulator }: Task,
+  rule: Rule,
+  k: number,
+  state: Float64Array,
+): Promise<Record<string, Float64Array>> {
   const { kernel, parameters } = rule.at(k);
-  const call = { rows: state.length / simulator.dynamics.view.state.size, columns: { state }, parameters: { ...parameters, k } };
+  const call = {
+    rows: state.length / simulator.dynamics.view.state.size,
+    columns: { state },
+    parameters: { ...parameters, k },
+  };
   return (await run(kernel, call, simulator.options)).outputs;
 }
 
 /** With a `guide`, half the paths move as it says, so that the states are dense where a good policy goes. */
-export async function transitionsOf(task: Task, rows: number, guide: Rule | undefined): Promise<Transitions[]> {
+export async function transitionsOf(
+  task: Task,
+  rows: number,
+  guide: Rule | undefined,
+): Promise<Transitions[]> {
   const { simulator, seed } = task;
   const { view, process } = simulator.dynamics;
   const uniform = seededUniform(seed);
   const single = { rows, seed, stream: PILOT_STREAM + 1 };
-  const paired = { rows: 2 * rows, seed, stream: PILOT_STREAM + 2 };
-  const twice = Int32Array.from({ length: 2 * rows }, (_, row) => row >> 1);
-  const evens = Int32Array.from({ length: rows }, (_, row) => 2 * row);
   const columns = (table: Float64Array, width: number): Float64Array[] =>
     Array.from({ length: width }, (_, at) => columnOf(table, width, at));
 
   const all: Transitions[] = [];
   let state = await simulator.start(single);
   for (let k = 0; k < process.steps; k++) {
-    const wanted = rowsAt(randomControls(view, rows, uniform), view.controls.size, twice);
-    const { next, cost, controls } = await simulator.step(paired, k, rowsAt(state, view.state.size, twice), wanted);
-    const last = k === process.steps - 1 ? await simulator.terminal(paired, next) : undefined;
+    const wanted = randomControls(view, rows, uniform);
+    const { next, cost, controls, onward } = await simulator.stepBothWays(single, k, state, wanted);
+    const last =
+      k === process.steps - 1 ? await simulator.terminal({ ...single, rows: 2 * rows }, next) : undefined;
     const features = [
       new Float64Array(rows).fill(k),
       ...columns(await simulator.observe(single, k, state), view.observations.size),
-      ...columns(rowsAt(controls, view.controls.size, evens), view.controls.size),
+      ...columns(controls, view.controls.size),
     ];
     all.push({ features, next, cost: last ? cost.map((own, row) => own + last[row]) : cost });
 
-    const half = { ...single, rows: rows >> 1 };
+    const half = { rows: rows >> 1, seed, stream: PILOT_STREAM + 2 };
     const guided = state.subarray(0, half.rows * view.state.size);
-    state = rowsAt(next, view.state.size, evens);
-    if (guide) state.set((await simulator.step(half, k, guided, (await searched(task, guide, k, guided)).controls)).next);
+    state = onward;
+    if (guide)
+      state.set(
+        (await simulator.step(half, k, guided, (await searched(task, guide, k, guided)).controls)).next,
+      );
   }
   return all;
 }

@@ -13,6 +13,7 @@ const SOLVERS: Readonly<Record<string, () => Promise<{ solve: Solver }>>> = {
   bsde: () => import('./bsde.js'),
   kolmogorov: () => import('./pde.js'),
   galerkin: () => import('./pde.js'),
+  control: () => import('./policy.js'),
   switching: () => import('./control.js'),
   storage: () => import('./control.js'),
   impulse: () => import('./control.js'),

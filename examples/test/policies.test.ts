@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { solveJob } from '@kolmo/jobs/solve';
 import { expect, onTestFinished, test } from 'vitest';
 
-const jobOf = (name) => JSON.parse(readFileSync(new URL(`../policies/${name}.json`, import.meta.url), 'utf8'));
+const jobOf = (name) =>
+  JSON.parse(readFileSync(new URL(`../policies/${name}.json`, import.meta.url), 'utf8'));
 const slow = { timeout: 120_000 };
 const method = { type: 'direct', hidden: [8], iterations: 300, batch: 128, rate: 0.03 };
 const options = { threads: 1 };

@@ -1,6 +1,6 @@
 // A process as formulas: its noise, one step, and the end. Costs are positive here, whatever the goal.
 import { add, bits, drawNormals, drawUniform, eq, gather, loop, mul, neg, parameter } from '@kolmo/kernel';
-import { randomStream, SCALAR, scatter, select, stack, sub, unset } from '@kolmo/kernel';
+import { max, min, randomStream, SCALAR, scatter, select, stack, sub, unset } from '@kolmo/kernel';
 import type { Expr, FormulaFunction, RandomStream, Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
@@ -37,6 +37,9 @@ function callerOf(name: string, { rule, view }: Policy, t: Expr): FormulaFunctio
   const field = `policies.${name}`;
   if (!rule.ofObservations || view.controls.size !== 1)
     refuse(field, 'must be a network policy with one control');
+  const { min: low = -Infinity, max: high = Infinity, size } = Object.values(view.outline.controls)[0];
+  if (typeof low !== 'number' || typeof high !== 'number' || size !== undefined)
+    refuse(field, 'sees no state here, so its control must be one number with numbers as bounds');
   return (...given) => {
     const values = given.map((argument) => argument.evaluate());
     if (values.length !== view.observations.size)
@@ -45,7 +48,8 @@ function callerOf(name: string, { rule, view }: Policy, t: Expr): FormulaFunctio
         `takes its observations, ${view.observations.labels.join(', ')}, and got ${values.length} arguments`,
       );
     const count = Math.max(...values.map(({ length }) => length));
-    const one = (seen: Expr[]): Expr => gather(rule.ofObservations!(t, stack(seen), field), 0);
+    const one = (seen: Expr[]): Expr =>
+      min(max(gather(rule.ofObservations!(t, stack(seen), field), 0), low), high);
     if (count === SCALAR) return one(values);
     const lists = values.map((value) => shaped(value, count, field));
     return loop({

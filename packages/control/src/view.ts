@@ -92,7 +92,13 @@ export class View {
   clock(k: Value): Named {
     const { horizon, steps } = this.outline;
     const step = toReal(k);
-    return { k: floor(step), t: mul(step, this.dt), dt: toExpr(this.dt), T: toExpr(horizon), steps: toExpr(steps) };
+    return {
+      k: floor(step),
+      t: mul(step, this.dt),
+      dt: toExpr(this.dt),
+      T: toExpr(horizon),
+      steps: toExpr(steps),
+    };
   }
 
   start(noise: Named, parameters: Named = this.parameters): Named {

@@ -161,6 +161,12 @@ test('fictitious play finds the Cournot equilibrium', slow, async () => {
   expect(found.converged).toBe(true);
 });
 
+test('rivals keep to their bounds', slow, async () => {
+  const greedy = { ...bet, controls: { u: { min: 0, max: 1 } }, running: 'u - 10 * rival(x)' };
+  const method = { type: 'direct', hidden: [], iterations: 400, batch: 2, rate: 0.1 };
+  expect((await solveGame(greedy, { ...quick, rival: 'rival', rounds: 2, method })).value).toBe(-9);
+});
+
 test('fictitious play finds a mean field that agrees with itself', slow, async () => {
   const crowd = { ...bet, parameters: { m: 0 }, next: { x: 'u + z' }, terminal: '-(x - 1 + m[1] / 2)^2' };
   const method = { type: 'direct', hidden: [], iterations: 600, batch: 2, rate: 0.03 };

@@ -73,12 +73,19 @@ const inCrowd = (c: number): ControlledProcess => ({
   terminal: 'c * y^2 / 2',
 });
 
-const PLAY = { rounds: 3, paths: 8192, method: { type: 'direct', hidden: [8, 8], iterations: 1200, rate: 0.02 } } as const;
+const PLAY = {
+  rounds: 3,
+  paths: 8192,
+  method: { type: 'direct', hidden: [8, 8], iterations: 1200, rate: 0.02 },
+} as const;
 
 async function playedByTen(c: number, options: RunOptions): Promise<[Equilibrium, Valuation]> {
   const found = await solveGame(amongBanks(c), { ...options, ...PLAY, rival: 'rival' });
   const everyone = { ...allAlike(c), policies: { rival: found.policy } };
-  return [found, await evaluatePolicy(everyone, formulaPolicy(everyone, { u: 0 }), { ...options, paths: 32_768 })];
+  return [
+    found,
+    await evaluatePolicy(everyone, formulaPolicy(everyone, { u: 0 }), { ...options, paths: 32_768 }),
+  ];
 }
 
 async function playedByCrowd(c: number, options: RunOptions): Promise<[Equilibrium, Valuation]> {
@@ -111,7 +118,11 @@ const systemicRisk = (c: number, banks: number): Case => ({
       () => (banks === BANKS ? playedByTen : playedByCrowd)(c, options),
       ([{ policy, gains }, { value, standardError, runtime }]) => {
         const reference = exactValue(c, banks);
-        const found = { reference, controlError: controlErrorOf(policy, c, banks), lastGain: gains.at(-1)!.value };
+        const found = {
+          reference,
+          controlError: controlErrorOf(policy, c, banks),
+          lastGain: gains.at(-1)!.value,
+        };
         return { value, standardError, error: Math.abs(value - reference), ...found, runtime };
       },
     ),

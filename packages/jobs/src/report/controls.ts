@@ -13,32 +13,44 @@ const [MOST_SHOWN, CURVE_POINTS, CURVES, MOST_DATES] = [3, 41, 5, 200];
 
 const inPairs = (panels: Panel[]): Promise<Markup> => chart({ columns: 2, concat: panels });
 
-async function profileFigure({ horizon, steps }: ControlledProcess, series: Record<string, Valuation>): Promise<Markup> {
+async function profileFigure(
+  { horizon, steps }: ControlledProcess,
+  series: Record<string, Valuation>,
+): Promise<Markup> {
   const [x, color] = [quantity('t', 'Time'), seriesColour(Object.keys(series))];
   const panels = (['controls', 'states'] as const).flatMap((part) =>
-    Object.keys(series.Policy[part]).slice(0, MOST_SHOWN).map((label): Panel => {
-      const values = Object.entries(series).flatMap(([name, valuation]) => {
-        const { mean, deviation } = valuation[part][label];
-        return someSteps(mean.length, MOST_DATES).map((k) => ({
-          series: name,
-          t: (k * horizon) / steps,
-          mean: mean[k],
-          low: mean[k] - deviation[k],
-          high: mean[k] + deviation[k],
-        }));
-      });
-      const band = { x, color, y: quantity('low', label), y2: { field: 'high' } };
-      return {
-        ...SIZE,
-        data: { values },
-        layer: [
-          { mark: { type: 'area', opacity: 0.15 }, encoding: band },
-          { mark: { type: 'line', point: steps <= 12 }, encoding: { x, color, y: quantity('mean', label) } },
-        ],
-      };
-    }),
+    Object.keys(series.Policy[part])
+      .slice(0, MOST_SHOWN)
+      .map((label): Panel => {
+        const values = Object.entries(series).flatMap(([name, valuation]) => {
+          const { mean, deviation } = valuation[part][label];
+          return someSteps(mean.length, MOST_DATES).map((k) => ({
+            series: name,
+            t: (k * horizon) / steps,
+            mean: mean[k],
+            low: mean[k] - deviation[k],
+            high: mean[k] + deviation[k],
+          }));
+        });
+        const band = { x, color, y: quantity('low', label), y2: { field: 'high' } };
+        return {
+          ...SIZE,
+          data: { values },
+          layer: [
+            { mark: { type: 'area', opacity: 0.15 }, encoding: band },
+            {
+              mark: { type: 'line', point: steps <= 12 },
+              encoding: { x, color, y: quantity('mean', label) },
+            },
+          ],
+        };
+      }),
   );
-  return figure('Along the paths', 'Lines are means, and bands reach one deviation to either side.', await inPairs(panels));
+  return figure(
+    'Along the paths',
+    'Lines are means, and bands reach one deviation to either side.',
+    await inPairs(panels),
+  );
 }
 
 /** Each control against each state that it responds to, with the other states at their means. */
@@ -47,15 +59,25 @@ async function policyFigure({ horizon, steps }: ControlledProcess, found: Valued
   const panels: Panel[] = [];
   for (const [at, [label, { mean, deviation }]] of states.slice(0, 2).entries()) {
     const points: { time: string; x: number; controls: Float64Array }[] = [];
-    for (const k of someSteps(steps, CURVES).filter((step) => deviation[step] > 1e-9 * Math.abs(mean[step]))) {
+    for (const k of someSteps(steps, CURVES).filter(
+      (step) => deviation[step] > 1e-9 * Math.abs(mean[step]),
+    )) {
       const t = (k * horizon) / steps;
       const xs = evenly([mean[k] - 2 * deviation[k], mean[k] + 2 * deviation[k]], CURVE_POINTS);
       const rows = xs.flatMap((x) => states.map(([, profile], i) => (i === at ? x : profile.mean[k])));
       const chosen = await found.policy.decideBatch(t, Float64Array.from(rows));
-      points.push(...xs.map((x, row) => ({ time: significant(t, 3), x, controls: chosen.subarray(row * controls.length) })));
+      points.push(
+        ...xs.map((x, row) => ({
+          time: significant(t, 3),
+          x,
+          controls: chosen.subarray(row * controls.length),
+        })),
+      );
     }
     for (const [j, control] of controls.slice(0, MOST_SHOWN).entries()) {
-      const responds = points.some((point, i) => i % CURVE_POINTS > 0 && point.controls[j] !== points[i - 1].controls[j]);
+      const responds = points.some(
+        (point, i) => i % CURVE_POINTS > 0 && point.controls[j] !== points[i - 1].controls[j],
+      );
       if (!responds) continue;
       panels.push({
         ...SIZE,
@@ -69,13 +91,20 @@ async function policyFigure({ horizon, steps }: ControlledProcess, found: Valued
       });
     }
   }
-  const caption = 'Each curve spans two deviations to either side of the mean state. Other states are at their means.';
+  const caption =
+    'Each curve spans two deviations to either side of the mean state. Other states are at their means.';
   return panels.length > 0 ? [figure('The policy', caption, await inPairs(panels))] : [];
 }
 
-export async function controlsReport(process: ControlledProcess, found: ValuedPolicy, source: string): Promise<string> {
+export async function controlsReport(
+  process: ControlledProcess,
+  found: ValuedPolicy,
+  source: string,
+): Promise<string> {
   const series = { Policy: found, ...(found.baseline && { Baseline: found.baseline }) };
-  const outcomes = Object.fromEntries(Object.entries(series).map(([name, valuation]) => [name, valuation.outcomes]));
+  const outcomes = Object.fromEntries(
+    Object.entries(series).map(([name, valuation]) => [name, valuation.outcomes]),
+  );
   const subtitle = `From ${baseName(source)}: ${counted(process.steps, 'step')}, to time ${significant(process.horizon)}`;
   return page('A control policy', subtitle, [
     tiles(policyFacts(process, found).facts),

@@ -15,7 +15,10 @@ export const seriesColour = (names: readonly string[]) =>
   }) as const;
 
 /** Histograms of several strategies' totals, on shared bins. */
-export function outcomesChart(title: string, outcomes: Readonly<Record<string, Float64Array>>): Promise<Markup> {
+export function outcomesChart(
+  title: string,
+  outcomes: Readonly<Record<string, Float64Array>>,
+): Promise<Markup> {
   const sorted = Object.values(outcomes).map((values) => values.toSorted());
   const low = Math.min(...sorted.map((values) => values[Math.floor(TAIL * values.length)]));
   const high = Math.max(...sorted.map((values) => values[Math.floor((1 - TAIL) * values.length)]));

@@ -1,6 +1,21 @@
-import { advantageOf, evaluatePolicy, formulaPolicy, loadPolicy, methodSchema, processFields } from '@kolmo/control';
+import {
+  advantageOf,
+  evaluatePolicy,
+  formulaPolicy,
+  loadPolicy,
+  methodSchema,
+  processFields,
+} from '@kolmo/control';
 import { solveControl, solveGame } from '@kolmo/control';
-import type { ControlledProcess, Equilibrium, EvaluateOptions, GameOptions, Policy, Solution, Valuation } from '@kolmo/control';
+import type {
+  ControlledProcess,
+  Equilibrium,
+  EvaluateOptions,
+  GameOptions,
+  Policy,
+  Solution,
+  Valuation,
+} from '@kolmo/control';
 import { refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
@@ -31,7 +46,12 @@ export type ValuedPolicy = Valuation &
   Pick<Solution, 'policy' | 'baseline' | 'warnings'> &
   Partial<Pick<Equilibrium, 'method' | 'history' | 'converged' | 'gains' | 'meanGap'>>;
 
-async function valued(process: ControlledProcess, policy: Policy, rival: Policy | undefined, options: EvaluateOptions): Promise<ValuedPolicy> {
+async function valued(
+  process: ControlledProcess,
+  policy: Policy,
+  rival: Policy | undefined,
+  options: EvaluateOptions,
+): Promise<ValuedPolicy> {
   const own = await evaluatePolicy(process, policy, options);
   const other = rival && (await evaluatePolicy(process, rival, options));
   const compared = other && { baseline: { ...other, advantage: advantageOf(process, own, other) } };
@@ -43,18 +63,33 @@ async function played(game: ControlledProcess, options: GameOptions): Promise<Va
   return found;
 }
 
-const withoutPaths = <Found extends Valuation>({ outcomes, ...rest }: Found): object => ({ ...rest, paths: outcomes.length });
+const withoutPaths = <Found extends Valuation>({ outcomes, ...rest }: Found): object => ({
+  ...rest,
+  paths: outcomes.length,
+});
 
 export const solve: Solver = async (job, options) => {
-  const { type: _, method, baseline, policy: saved, game, paths, seed, ...process } = validate(jobSchema, job);
-  if (saved !== undefined && (method || game)) refuse('policy', 'is valued as it is, so the job can have no method or game');
+  const {
+    type: _,
+    method,
+    baseline,
+    policy: saved,
+    game,
+    paths,
+    seed,
+    ...process
+  } = validate(jobSchema, job);
+  if (saved !== undefined && (method || game))
+    refuse('policy', 'is valued as it is, so the job can have no method or game');
   if (game && baseline) refuse('baseline', 'cannot be given in a game, whose baseline is the common policy');
   const { onProgress, ...running } = during('Learning a policy', options);
   const run = { ...running, paths, seed: options.seed ?? seed ?? 1 };
 
   let found: ValuedPolicy;
-  if (saved !== undefined) found = await valued(process, await loadPolicy(saved), baseline && formulaPolicy(process, baseline), run);
-  else if (game) found = await played(process, { ...run, ...game, method: method as GameOptions['method'], onProgress });
+  if (saved !== undefined)
+    found = await valued(process, await loadPolicy(saved), baseline && formulaPolicy(process, baseline), run);
+  else if (game)
+    found = await played(process, { ...run, ...game, method: method as GameOptions['method'], onProgress });
   else found = await solveControl(process, { ...run, method, baseline, onProgress });
 
   const { policy, baseline: other, ...own } = found;

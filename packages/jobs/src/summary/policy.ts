@@ -26,7 +26,11 @@ function measureName(process: ControlledProcess): string {
 
 export function policyFacts(process: ControlledProcess, found: ValuedPolicy): Facts {
   const { baseline, method, gains, scenarios, outcomes, runtime } = found;
-  const fact = (label: string, { value, standardError }: Estimate, meaning: string): Facts['facts'][number] => [
+  const fact = (
+    label: string,
+    { value, standardError }: Estimate,
+    meaning: string,
+  ): Facts['facts'][number] => [
     label,
     toError(value, standardError),
     `${meaning}; standard error ${significant(standardError, 2)}`,
@@ -34,7 +38,11 @@ export function policyFacts(process: ControlledProcess, found: ValuedPolicy): Fa
   const compared = baseline
     ? [
         fact(gains ? 'Common policy' : 'Baseline', baseline, 'on the same paths'),
-        fact('Advantage', baseline.advantage, gains ? 'of leaving it, 0 at an equilibrium' : 'positive if the policy is better'),
+        fact(
+          'Advantage',
+          baseline.advantage,
+          gains ? 'of leaving it, 0 at an equilibrium' : 'positive if the policy is better',
+        ),
       ]
     : [];
   return {
@@ -42,7 +50,11 @@ export function policyFacts(process: ControlledProcess, found: ValuedPolicy): Fa
     facts: [
       fact('Value', found, `${measureName(process)}${scenarios ? ', in the worst scenario' : ''}`),
       ...compared,
-      ['Method', method ? METHOD_NAMES[method] : 'Saved policy', `${count(outcomes.length)} paths, on ${runtime.device}`],
+      [
+        'Method',
+        method ? METHOD_NAMES[method] : 'Saved policy',
+        `${count(outcomes.length)} paths, on ${runtime.device}`,
+      ],
     ],
   };
 }
@@ -65,7 +77,9 @@ export function policyTables(process: ControlledProcess, { controls, scenarios }
   };
   if (!scenarios) return [means];
   const rows = scenarios.map((estimate, i) => [
-    Object.entries(process.scenarios![i]).map(([name, value]) => `${name} = ${String(value)}`).join(', ') || 'As given',
+    Object.entries(process.scenarios![i])
+      .map(([name, value]) => `${name} = ${String(value)}`)
+      .join(', ') || 'As given',
     withError(estimate),
   ]);
   return [means, { title: 'Scenarios', header: ['Parameters', 'Value'], textColumns: [0], rows }];

@@ -57,6 +57,8 @@ export interface Equation {
   readonly usesHessian: boolean;
   /** Whether the terminal value or the obstacle may jump as x moves. */
   readonly jumps: boolean;
+  /** Whether the driver or the coefficients may jump as t moves. */
+  readonly jumpsInTime: boolean;
   readonly terminal: (x: Expr) => Expr;
   readonly driver: (at: DriverArguments) => Expr;
   readonly obstacle: ((t: Value, x: Expr) => Expr) | undefined;
@@ -72,7 +74,7 @@ export function equationOf(given: Bsde): Equation {
   const used = typeof driver === 'string' ? formulaNames(driver, { field: 'driver' }).variables : [];
   const uses = (name: string): boolean => [...used].includes(name) && !Object.hasOwn(parameters, name);
 
-  const equation: Omit<Equation, 'jumps'> = {
+  const equation: Omit<Equation, 'jumps' | 'jumpsInTime'> = {
     given,
     forward,
     x0,
@@ -91,7 +93,17 @@ export function equationOf(given: Bsde): Equation {
   };
   const [t, x] = [parameter('t'), parameter('x', dimension)];
   const terminalValue = equation.terminal(x);
-  equation.driver({ t, x, y: t, z: x, hessian: parameter('hessian', dimension ** 2) });
+  const rate = equation.driver({
+    t,
+    x,
+    y: parameter('y'),
+    z: x,
+    hessian: parameter('hessian', dimension ** 2),
+  });
   const payoffs = [terminalValue, equation.obstacle?.(t, x) ?? terminalValue];
-  return { ...equation, jumps: discontinuities(payoffs, x).length > 0 };
+  return {
+    ...equation,
+    jumps: discontinuities(payoffs, x).length > 0,
+    jumpsInTime: forward.jumpsInTime || discontinuities(rate, t).length > 0,
+  };
 }

@@ -2,6 +2,7 @@
 import {
   add,
   broadcast,
+  discontinuities,
   exp,
   gather,
   InputError,
@@ -13,7 +14,7 @@ import {
   stack,
   sub,
 } from '@kolmo/kernel';
-import { toExpr, type Expr, type Value } from '@kolmo/kernel';
+import { drawUniform, toExpr, type Expr, type RandomStream, type Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { LIMITS, type Correlation, type Formula } from '@kolmo/sde';
 import { correlationSchema, declareParameters, dependsOn, formulaSchema, mixerOf } from '@kolmo/sde/engine';
@@ -61,6 +62,8 @@ export interface Forward {
   readonly isLogarithmic: boolean;
   /** The state's coefficients are constant, so one step of any length is exact. */
   readonly isExact: boolean;
+  /** Whether the coefficients may jump as t moves. */
+  readonly jumpsInTime: boolean;
   /** Row by row, unless the Brownian motions are independent. */
   readonly correlation: Float64Array | undefined;
   readonly stateOf: (x: Expr) => Expr;
@@ -69,12 +72,19 @@ export interface Forward {
   coefficients(t: Value, state: Expr): { drift: Expr; diffusion: Expr };
   /** Turns independent normals into ones with the correlation of W. */
   readonly mix: (normals: Expr) => Expr;
-  /** The state after an Euler step in which W moves by `increments`. */
-  advance(t: Value, state: Expr, dt: Value, increments: Expr): Expr;
+  /** The state after an Euler step in which W moves by `increments`. It reads the coefficients `share` of the way through. */
+  advance(t: Value, state: Expr, dt: Value, increments: Expr, share?: Value): Expr;
 }
 
 export const stateAt = (forward: Forward, x: readonly number[]): number[] =>
   x.map((value) => (forward.isLogarithmic ? Math.log(value) : value));
+
+/**
+ * How far through each step a path reads its formulas. Midpoints can put a jump in time at the same wrong place on
+ * every grid, which refinement cannot see. A random share puts it right on average.
+ */
+export const drawShare = (jumpsInTime: boolean, stream: RandomStream): readonly [Value, RandomStream] =>
+  jumpsInTime ? drawUniform(stream) : [0.5, stream];
 
 /** A value for each coordinate. */
 export function perCoordinate(field: string, given: Coordinates, dimension: number): number[] {
@@ -154,13 +164,14 @@ export function forwardOf(
     scope,
     isLogarithmic,
     isExact: !(isLogarithmic ? rates : plain).some((part) => dependsOn(part!, symbols)),
+    jumpsInTime: discontinuities(plain, symbols[0]).length > 0,
     correlation,
     stateOf: (x) => (isLogarithmic ? log(x) : x),
     pointOf,
     coefficients,
     mix: mixer.mix,
-    advance(t, state, dt, increments) {
-      const at = coefficients(add(t, mul(0.5, dt)), state);
+    advance(t, state, dt, increments, share = 0.5) {
+      const at = coefficients(add(t, mul(share, dt)), state);
       return add(state, mul(at.drift, dt), mul(at.diffusion, increments));
     },
   };

@@ -53,6 +53,30 @@ test('the bias of Euler steps is taken out, and the rest is within the error', a
   expect(distance(value, Math.sin(0.5))).toBeLessThan(Math.min(error, 0.01));
 });
 
+test('unequal weights, volatilities and starts keep the value and its error honest', async () => {
+  const [x0, s, w] = [
+    [0.8, -0.5, 0, 1],
+    [0.3, 1.4, 0.7, 1],
+    [0.6, 0.05, 0.3, -0.1],
+  ];
+  const control = {
+    dimension: 4,
+    horizon: 1,
+    x0,
+    parameters: { s, w },
+    diffusion: 's',
+    driver: '-dot(z, z) / 2',
+    terminal: 'dot(w, x^2) / 2',
+  };
+  // Each coordinate has its own Riccati equation.
+  const known = x0.reduce((total, x, i) => {
+    const growth = 1 + w[i] * s[i] ** 2;
+    return total + ((w[i] * x * x) / growth + Math.log(growth)) / 2;
+  }, 0);
+  const { value, error } = await solveBsde({ ...control, seed: 2, ...by('dbdp', 0.03) });
+  expect(distance(value, known)).toBeLessThan(Math.min(error, 0.015));
+});
+
 test('a domain is covered up to its corners', async () => {
   const heat = { dimension: 7, horizon: 1, x0: 0, diffusion: 1, terminal: 'dot(x, x)', domain: [-2, 2] };
   const { solution } = await solveBsde({ ...heat, ...by('dbdp', 1) });

@@ -55,3 +55,12 @@ export const manufactured = {
 };
 
 export const distance = (a, b) => Math.abs(a - b);
+
+/** Its volatility jumps between the dates of 2, 4 and 8 steps. Y0 is the variance, 1.32. */
+export const burst = {
+  dimension: 1,
+  horizon: 1,
+  x0: 0,
+  diffusion: '1 + 2 * (t > 0.51) * (t < 0.55)',
+  terminal: 'x^2',
+};

@@ -1,6 +1,14 @@
 import { solveBsde } from '@kolmo/bsde';
 import { expect, test, vi } from 'vitest';
-import { AT_THE_MONEY, distance, exchange, logistic, logisticSolution, manufactured } from './equations.js';
+import {
+  AT_THE_MONEY,
+  burst,
+  distance,
+  exchange,
+  logistic,
+  logisticSolution,
+  manufactured,
+} from './equations.js';
 
 vi.setConfig({ testTimeout: 120_000 });
 const picard = (settings) => ({ method: { type: 'picard', ...settings }, threads: 1 });
@@ -98,4 +106,23 @@ test('coefficients that move with the state take Euler steps, whose bias is part
   const biased = await solveBsde({ ...growth, ...picard({ depth: 2, tolerance: 0.02 }) });
   expect(biased.converged).toBe(false);
   expect(biased.error / distance(biased.value, Math.E)).toBeCloseTo(1, 0);
+});
+
+test('a term that vanishes at x0 by symmetry does not end the iteration', async () => {
+  // The terms are those of sin(1), and the even ones are zero.
+  const wave = { dimension: 1, horizon: 1, x0: 0, diffusion: 1, driver: 'z', terminal: 'sin(x)' };
+  const { value, error, method } = await solveBsde({ ...wave, ...picard({ branching: 2, tolerance: 0.05 }) });
+  expect(method.depth).toBeGreaterThan(3);
+  expect(distance(value, Math.exp(-0.5) * Math.sin(1))).toBeLessThan(error);
+});
+
+test('the Euler bias of income along the path is part of the error', async () => {
+  const income = { dimension: 1, horizon: 1, x0: 1, drift: '-4 * x', diffusion: 1, driver: 'x', terminal: 0 };
+  const { value, error } = await solveBsde({ ...income, ...picard({ depth: 2, tolerance: 0.005 }) });
+  expect(error / distance(value, -Math.expm1(-4) / 4)).toBeCloseTo(1, 0);
+});
+
+test('a burst of volatility between the steps’ midpoints counts', async () => {
+  const { value, standardError } = await solveBsde({ ...burst, ...picard({ depth: 2, tolerance: 0.1 }) });
+  expect(distance(value, 1.32)).toBeLessThan(4 * standardError);
 });

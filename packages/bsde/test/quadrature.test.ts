@@ -8,12 +8,13 @@ import {
   americanPut,
   AT_THE_MONEY,
   bergman,
+  burst,
   distance,
   exchange,
   logistic,
   logisticSolution,
+  manufactured,
 } from './equations.js';
-import { manufactured } from './equations.js';
 
 vi.setConfig({ testTimeout: 120_000 });
 const inSteps = (steps) => ({ method: { type: 'quadrature', steps }, threads: 1 });
@@ -166,6 +167,15 @@ test('a jump near x0 is placed, and its error is owned up to', async () => {
   const { value, error, z, zError } = await solveBsde({ ...digital, ...inSteps(8) });
   expect(distance(value, 0.448283)).toBeLessThan(Math.min(error, 0.01));
   expect(Math.hypot(z[0] - 0.395585, z[1], z[2])).toBeLessThan(zError);
+});
+
+test.each([
+  ['volatility', burst],
+  ['driver', { ...burst, diffusion: 1, driver: '8 * (t > 0.51) * (t < 0.55)' }],
+])('a %s that jumps between the dates of coarse grids is found', async (_, equation) => {
+  const method = { type: 'quadrature', tolerance: 0.05 };
+  const { value, error } = await solveBsde({ ...equation, method, threads: 1 });
+  expect(distance(value, 1.32)).toBeLessThan(Math.min(error, 0.05));
 });
 
 test('evaluateAt and domain widen the solution, which refuses what it does not cover', async () => {

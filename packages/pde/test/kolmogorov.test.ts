@@ -62,6 +62,13 @@ describe('solveKolmogorov', { timeout: 120_000 }, () => {
     expect(validation.relativeMax).toBeLessThan(2e-3);
   });
 
+  test('counts a volatility and an income that jump between the steps’ midpoints', async () => {
+    const during = '(t > 0.5) * (t < 0.515)';
+    const burst = { dimension: 1, diffusion: `1 + 2 * ${during}`, running: `10 * ${during}` };
+    const { value } = await solve({ ...heat, ...burst, method: loose });
+    expect(value).toBeCloseTo(0.25 + 1.12 + 0.15, 1.3);
+  });
+
   test('takes a matrix of loadings', async () => {
     const equation = { ...heat, dimension: 2, diffusion: 1, loadings: '[1, 2, 0, 1]', terminal: 'x[0]^2' };
     expect((await solve({ ...equation, method: loose })).value).toBeCloseTo(5.25, 1.5);

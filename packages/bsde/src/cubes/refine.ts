@@ -11,6 +11,7 @@ import {
   type Stage,
   type Task,
 } from '../solver.js';
+import { timeJumpError } from '../time-jumps.js';
 import { frameOf } from './frame.js';
 import { layoutOf, sizeOf, type Layout } from './grid.js';
 import { MOST_STEPS, planOf, type CubeMethod, type Plan } from './methods.js';
@@ -103,7 +104,9 @@ export async function solveOnCubes(task: Task, method: CubeMethod): Promise<Outc
       const order = fallsSteadily(values) ? plan.orders.smooth : plan.orders.least;
       return {
         ...found,
-        error: errorOf((at) => Math.abs(values[at] - values[at - 1]), ladder, level, order),
+        error:
+          errorOf((at) => Math.abs(values[at] - values[at - 1]), ladder, level, order) +
+          timeJumpError(equation, { t, x }, found, steps),
         zError: errorOf((at) => distance(zs[at], zs[at - 1]), ladder, level, plan.orders.least),
       };
     });

@@ -5,6 +5,7 @@ import { structureCache } from '@kolmo/sde/engine';
 import type { Equation } from '../equation.js';
 import { distance, ladderTo, NOT_FINITE, scaleOf } from '../solver.js';
 import type { Estimate, Outcome, Stage, Task } from '../solver.js';
+import { timeJumpError } from '../time-jumps.js';
 import { checkKernel, ROUGHNESS, type CheckKernel } from './check.js';
 import { dbdp } from './dbdp.js';
 import { deepBsde } from './deep-bsde.js';
@@ -143,7 +144,8 @@ export async function solveByNetworks(task: Task, method: DeepMethod): Promise<O
         tolerance / (isFirstOrder(equation) ? 16 : 8),
       );
       if (!Number.isFinite(value + rmse)) throw new InputError(NOT_FINITE);
-      history[k].push({ ...errors, value: Math.max(value, floor), z, floor, steps, rmse });
+      const remainder = errors.remainder + timeJumpError(equation, point, { value, z }, steps);
+      history[k].push({ ...errors, remainder, value: Math.max(value, floor), z, floor, steps, rmse });
     }
     const estimates = history.map((grids) => estimateOf(grids, equation));
     const [{ value, error }] = estimates;

@@ -27,6 +27,7 @@ import {
 } from '@kolmo/kernel';
 import { dot, drawBits, eq, toReal, type Expr, type Kernel, type Value } from '@kolmo/kernel';
 import type { Equation } from '../equation.js';
+import { drawShare } from '../forward.js';
 
 type Stream = ReturnType<typeof randomStream>;
 
@@ -67,16 +68,17 @@ class Picard {
   #path(t: Value, state: Expr, span: Value, normals: Expr, stream: Stream): Expr {
     const { forward } = this.equation;
     const dt = div(span, this.steps);
-    const first = forward.advance(t, state, dt, mul(sqrt(dt), normals));
+    const [share, rest] = drawShare(forward.jumpsInTime, stream);
+    const first = forward.advance(t, state, dt, mul(sqrt(dt), normals), share);
     if (this.steps === 1) return first;
     return loop({
       count: this.steps - 1,
-      state: { state: first, stream },
+      state: { state: first, stream: rest },
       step(before, k) {
         const [draws, next] = drawNormals(before.stream, forward.dimension);
         const increments = mul(sqrt(dt), forward.mix(draws));
         return {
-          state: forward.advance(add(t, mul(add(toReal(k), 1), dt)), before.state, dt, increments),
+          state: forward.advance(add(t, mul(add(toReal(k), 1), dt)), before.state, dt, increments, share),
           stream: next,
         };
       },
@@ -96,7 +98,7 @@ class Picard {
   ): Pair {
     const { forward } = this.equation;
     const [draws, rest] = drawNormals(stream, forward.dimension);
-    const [forPath, forValue] = this.steps > 1 ? split(rest) : [rest, rest];
+    const [forPath, forValue] = this.steps > 1 || forward.jumpsInTime ? split(rest) : [rest, rest];
     const normals = forward.mix(draws);
     const { even, odd } = loop({
       count: 2,
@@ -192,27 +194,37 @@ export function termKernel(equation: Equation, level: number, steps: number): Te
   return summed(picard.driverSample(level, t, state, share, rest));
 }
 
-/** A row is the terminal value on twice the steps, less that on `steps`: half the bias of the Euler scheme. */
-export function biasKernel({ forward, terminal }: Equation, steps: number): TermKernel {
+/** The end of a path of `span` on twice the steps, and that of the same path on `steps`. */
+function pairedEnds({ forward }: Equation, steps: number, span: Expr, draws: Stream): Expr[] {
   const [t, start] = [parameter('t'), parameter('start', forward.dimension)];
-  const dt = div(sub(HORIZON, t), 2 * steps);
+  const dt = div(span, 2 * steps);
+  const [share, rest] = drawShare(forward.jumpsInTime, draws);
   const { fine, coarse } = loop({
     count: steps,
-    state: { fine: start, coarse: start, stream: randomStream({ stream: -1 }) },
+    state: { fine: start, coarse: start, stream: rest },
     step(before, k) {
       const [first, between] = drawNormals(before.stream, forward.dimension);
       const [second, stream] = drawNormals(between, forward.dimension);
-      const [a, b] = [first, second].map((draws) => mul(sqrt(dt), forward.mix(draws)));
+      const [a, b] = [first, second].map((normals) => mul(sqrt(dt), forward.mix(normals)));
       const now = add(t, mul(2, toReal(k), dt));
       return {
-        fine: forward.advance(add(now, dt), forward.advance(now, before.fine, dt, a), dt, b),
-        coarse: forward.advance(now, before.coarse, mul(2, dt), add(a, b)),
+        fine: forward.advance(add(now, dt), forward.advance(now, before.fine, dt, a, share), dt, b, share),
+        coarse: forward.advance(now, before.coarse, mul(2, dt), add(a, b), share),
         stream,
       };
     },
   });
-  return summed({
-    y: sub(terminal(forward.pointOf(fine)), terminal(forward.pointOf(coarse))),
-    z: broadcast(0, forward.dimension),
-  });
+  return [fine, coarse].map(forward.pointOf);
+}
+
+/** A row is the first iterate on twice the steps, less that on `steps`: half the bias of the Euler scheme. */
+export function biasKernel(equation: Equation, steps: number): TermKernel {
+  const { forward, terminal, driver } = equation;
+  const span = timeLeft(parameter('t'));
+  const [share, stream] = drawUniform(randomStream({ stream: -1 }));
+  const z = broadcast(0, forward.dimension);
+  const at = { t: add(parameter('t'), mul(share, span)), y: parameter('guess'), z };
+  const paid = pairedEnds(equation, steps, span, stream).map(terminal);
+  const earned = pairedEnds(equation, steps, mul(share, span), stream).map((x) => driver({ ...at, x }));
+  return summed({ y: add(sub(paid[0], paid[1]), mul(span, sub(earned[0], earned[1]))), z });
 }

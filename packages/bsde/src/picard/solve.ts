@@ -108,14 +108,27 @@ class Term {
 const total = (terms: readonly Term[], part: (term: Term) => number): number =>
   terms.reduce((sum, term) => sum + part(term), 0);
 
-/** The sum of the terms. What later terms would add is taken to be no more than the last. */
-function estimateOf(terms: readonly Term[], bias: number): Required<Estimate> {
+/**
+ * What later terms may add: as much as the last. That may vanish at one point by symmetry or by chance, so the next
+ * is also predicted from how the last two fell in size, slopes included.
+ */
+function tailOf(terms: readonly Term[], span: number): number {
+  const sizes = terms.slice(-2).map((term) => {
+    const slope = Math.hypot(...term.z) - 2 * Math.sqrt(term.zVariance);
+    return Math.max(Math.abs(term.mean), slope * Math.sqrt(span));
+  });
+  const [before, last] = [sizes[0], sizes.at(-1)!];
+  return Math.max(Math.abs(terms.at(-1)!.mean), last < before ? last ** 2 / before : last);
+}
+
+/** The sum of the terms, with `span` left to the horizon. */
+function estimateOf(terms: readonly Term[], span: number, bias: number): Required<Estimate> {
   const standardError = Math.sqrt(total(terms, (term) => term.standardError ** 2));
   const slopes = terms.map((term) => term.z);
   return {
     value: total(terms, (term) => term.mean),
     z: slopes[0].map((_, i) => slopes.reduce((sum, slope) => sum + slope[i], 0)),
-    error: 2 * standardError + Math.abs(terms.at(-1)!.mean) + bias,
+    error: 2 * standardError + tailOf(terms, span) + bias,
     zError: 2 * Math.sqrt(total(terms, (term) => term.zVariance)) + Math.hypot(...slopes.at(-1)!),
     standardError,
   };
@@ -154,6 +167,7 @@ async function solveAt(
   const { equation } = task;
   const { forward } = equation;
   const { branching = equation.usesZ ? BRANCHING.withZ : BRANCHING.withoutZ } = method;
+  const span = forward.horizon - t;
   const steps = forward.isExact ? 1 : (method.steps ?? EULER_STEPS);
   const budget = method.tolerance === undefined && method.depth === undefined ? USUAL_WORK : MOST_WORK;
   const pairs = Array.from({ length: MOST_DEPTH }, (_, k) => [
@@ -176,13 +190,13 @@ async function solveAt(
   const terms = [await started(new Term(kernelOf(-1), values, guess))];
   const tolerance = (): number =>
     method.tolerance ??
-    RELATIVE_TOLERANCE * scaleOf(estimateOf(terms, 0), forward.horizon, Math.sqrt(terms[0].variance));
+    RELATIVE_TOLERANCE * scaleOf(estimateOf(terms, span, 0), forward.horizon, Math.sqrt(terms[0].variance));
   const bias = forward.isExact
     ? undefined
     : await started(
         new Term(
           kernels(`${equation.key} bias ${steps}`, () => biasKernel(equation, steps)),
-          values,
+          { ...values, guess },
         ),
       );
 
@@ -195,25 +209,25 @@ async function solveAt(
     if (level > 1 && firstWork > budget / 2) break;
     terms.push(await started(term));
     const isSteep =
-      equation.usesZ && level > 1 && Math.abs(term.mean) - 2 * term.standardError > STEEP * tolerance();
+      equation.usesZ && level > 1 && tailOf(terms, span) - 2 * term.standardError > STEEP * tolerance();
     hasGivenUp = mayGiveUp && isSteep;
     if (hasGivenUp) break;
     if (level > 1) await allocate(terms, tolerance() / 4, budget / 2, task);
     onProgress((level + 1) / (method.depth ?? MOST_DEPTH));
     // The first two terms may both vanish by symmetry, as a later one need not.
-    if (!method.depth && level > 1 && Math.abs(term.mean) <= tolerance() / 2) break;
+    if (!method.depth && level > 1 && tailOf(terms, span) <= tolerance() / 2) break;
   }
   // An iteration that ended within its first two terms has not had its samples yet.
   if (terms.length < 4 && !hasGivenUp) await allocate(terms, tolerance() / 4, budget / 2, task);
   if (bias) await allocate([bias], tolerance() / 16, budget / 8, task);
   const euler = bias ? 2 * (Math.abs(bias.mean) + bias.standardError) : 0;
   const convergence = terms.slice(1).map((term, k): Stage => {
-    const { value, error } = estimateOf(terms.slice(0, k + 2), euler);
+    const { value, error } = estimateOf(terms.slice(0, k + 2), span, euler);
     return { level: k + 1, value, error, size: term.rows };
   });
   const used = { ...method, depth: terms.length - 1, branching, steps };
   return {
-    estimate: estimateOf(terms, euler),
+    estimate: estimateOf(terms, span, euler),
     method: used,
     tolerance: tolerance(),
     convergence,

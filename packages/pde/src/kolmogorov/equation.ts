@@ -1,7 +1,7 @@
 // u(t, x) = E[discounted terminal(X_T) + discounted running income | X_t = x], and one draw of that.
-import { forwardFields, forwardOf, scalarFormula, type Forward } from '@kolmo/bsde/forward';
+import { drawShare, forwardFields, forwardOf, scalarFormula, type Forward } from '@kolmo/bsde/forward';
 import { add, div, drawNormals, exp, loop, matVec, mul, neg, parameter, sqrt, sub } from '@kolmo/kernel';
-import { toExpr } from '@kolmo/kernel';
+import { discontinuities, toExpr } from '@kolmo/kernel';
 import type { Expr, RandomStream, Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import type { Formula } from '@kolmo/sde';
@@ -74,17 +74,20 @@ export function equationOf(given: Kolmogorov): Equation {
   if (plain.loadings && plain.loadings.length !== dimension ** 2)
     refuse('loadings', `must give a list of ${dimension ** 2} values, a matrix row by row`);
   const varies = [plain.discount, plain.loadings].some((part) => part && dependsOn(part, symbols));
+  const rates = [plain.discount, plain.running, plain.loadings ?? toExpr(0)];
+  const jumpsInTime = forward.jumpsInTime || discontinuities(rates, symbols[0]).length > 0;
 
-  const draw: Equation['draw'] = (unit, stream, { timeSteps, antithetic, extrapolate }) => {
+  const draw: Equation['draw'] = (unit, draws, { timeSteps, antithetic, extrapolate }) => {
+    const [share, stream] = drawShare(jumpsInTime, draws);
     const { x, t: start, remaining, bound } = box.place(unit);
     const dt = div(remaining, timeSteps);
     const moved = ({ state, discounting, income }: Path, t: Expr, length: Expr, shock: Expr): Path => {
-      const [middle, point] = [add(t, mul(0.5, length)), forward.pointOf(state)];
+      const [middle, point] = [add(t, mul(share, length)), forward.pointOf(state)];
       const here = formulasAt(middle, point);
       const increments = here.loadings ? matVec(bound(here.loadings, middle, point), shock) : shock;
       const earned = mul(exp(neg(discounting)), bound(here.running, middle, point), length);
       return {
-        state: bound(forward.advance(t, state, length, increments), t, state, length, increments),
+        state: bound(forward.advance(t, state, length, increments, share), t, state, length, increments),
         discounting: add(discounting, mul(bound(here.discount, middle, point), length)),
         income: running === 0 ? income : add(income, earned),
       };

@@ -24,6 +24,12 @@ export interface ChainFlags extends TableFlags {
   readonly right?: 'call' | 'put';
 }
 
+/** What the flags say of a file of quotes, but for the curve, which is a file to read. */
+export function marketFlags(flags: ChainFlags): Omit<ChainFlags, keyof CommonFlags | 'curve'> {
+  const { spot, date, expiry, rate, dividendYield, right, sheet } = flags;
+  return { spot, date, expiry, rate, dividendYield, right, sheet };
+}
+
 const DECIMAL = /^([+-]?(?:\d+\.?\d*|\.\d+))(?:e([+-]?\d+))?(%?)$/i;
 
 /** `1.5%` is 0.015. */

@@ -2,26 +2,13 @@ import { calibrateFile, describeCalibration, type InverseJobSettings, parameterT
 import type { CalibrateFlags } from '../calibrate-flags.js';
 import { execute, readInput } from '../execute.js';
 import { EXIT } from '../exit.js';
+import { marketFlags } from '../flags.js';
 import { writerOf } from '../table-writer.js';
 
 export async function calibrate(path: string, flags: CalibrateFlags): Promise<void> {
   const { model, loss, robust, weights, fix, bound, start, optimiser, minExpiry, maxExpiry, sensitivities } =
     flags;
-  const {
-    spot,
-    date,
-    expiry,
-    rate,
-    dividendYield,
-    right,
-    sheet,
-    quoting,
-    shift,
-    every,
-    interpolation,
-    pull,
-    out,
-  } = flags;
+  const { quoting, shift, every, interpolation, pull, out } = flags;
   const fit = {
     model,
     loss,
@@ -46,20 +33,7 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
   let failed = 0;
   await execute(flags, files, async (options) => {
     const curve = flags.curve === undefined ? undefined : await readInput(flags.curve);
-    const file = {
-      spot,
-      date,
-      expiry,
-      rate,
-      curve,
-      dividendYield,
-      right,
-      sheet,
-      quoting,
-      shift,
-      every,
-      interpolation,
-    };
+    const file = { ...marketFlags(flags), curve, quoting, shift, every, interpolation };
     const inverse: InverseJobSettings = {
       file: flags.inverse === undefined ? undefined : await readInput(flags.inverse),
       save: saveInverse === undefined ? undefined : (trained) => trained.save(saveInverse),

@@ -3,22 +3,11 @@ import { describeImpliedVol, impliedVolJob } from '@kolmo/jobs';
 import type { Chain } from '@kolmo/market';
 import { loadChain } from '@kolmo/market/chain';
 import { execute } from '../execute.js';
-import type { ChainFlags } from '../flags.js';
+import { type ChainFlags, marketFlags } from '../flags.js';
 
 export async function openChain(name: string, flags: ChainFlags): Promise<Chain> {
-  const { spot, date, expiry, rate, dividendYield, right, sheet } = flags;
   const curve = flags.curve === undefined ? undefined : await readFileLimited(flags.curve);
-  return loadChain(await readFileLimited(name), {
-    name,
-    spot,
-    date,
-    expiry,
-    rate,
-    curve,
-    dividendYield,
-    right,
-    sheet,
-  });
+  return loadChain(await readFileLimited(name), { ...marketFlags(flags), name, curve });
 }
 
 export function impliedVol(path: string, flags: ChainFlags): Promise<void> {

@@ -33,6 +33,14 @@ test.each([
   ['nested JSON', '{"6M":{"2Y":91,"10Y":82},"5Y":{"2Y":88,"10Y":74}}'],
   ['a JSON matrix', '{"expiries":["6M","5Y"],"tenors":[2,10],"vols":[[91,82],[88,74]]}'],
 ])('reads normal volatilities from %s', (_, text) => {
+  expect(readSwaptions(text, { quoting: 'normal' }).days).toMatchObject([NORMAL]);
+});
+
+test.each([
+  ['a header', 'Expiry,Tenor,Vol (bp)\n6M,2Y,91\n6M,10Y,82\n5Y,2Y,88\n5Y,10Y,74'],
+  ['a title', 'Normal volatilities\n\n;2Y;10Y\n6M;0,91;0,82\n5Y;0,88;0,74'],
+  ['decimals', 'Expiry,2Y,10Y\n6M,0.0091,0.0082\n5Y,0.0088,0.0074'],
+])('knows normal volatilities by %s', (_, text) => {
   expect(readSwaptions(text).days).toMatchObject([NORMAL]);
 });
 
@@ -46,12 +54,12 @@ test.each([
 });
 
 const HISTORY =
-  'Date,Expiry,2Y,10Y\n2031-03-05,6M,91,82\n2031-03-05,5Y,88,74\n2031-03-04,6M,90,x\n2031-03-04,5Y,,75';
+  'Normal volatilities\nDate,Expiry,2Y,10Y\n2031-03-05,6M,91,82\n2031-03-05,5Y,88,74\n2031-03-04,6M,90,x\n2031-03-04,5Y,,75';
 
 test('gives a history oldest first, with its bad cells, and reads its own JSON back', () => {
   const { days } = readSwaptions(HISTORY);
   expect(days[1]).toMatchObject({ date: '2031-03-05', ...NORMAL });
-  expect(days[0].rejected.map(({ line, kind }) => `${line} ${kind}`)).toEqual(['4 unreadable', '5 no-quote']);
+  expect(days[0].rejected.map(({ line, kind }) => `${line} ${kind}`)).toEqual(['5 unreadable', '6 no-quote']);
   expect(readSwaptions(HISTORY, { date: '2031-03-05' }).days).toEqual([days[1]]);
   expect(readSwaptions(JSON.stringify({ days })).days[1]).toMatchObject({ date: '2031-03-05', ...NORMAL });
 });
@@ -61,7 +69,8 @@ test.each([
   ['offset (bp)', '-50', { strikeOffset: -0.005 }],
   ['strike', '-50', { strikeOffset: -0.005 }],
 ])('reads the %s %s', (name, cell, expected) => {
-  const { swaptions } = readSwaptions(`expiry,tenor,${name},vol\n1Y,5Y,${cell},90\n2Y,5Y,ATM,91`).days[0];
+  const { swaptions } = readSwaptions(`expiry,tenor,${name},normal vol\n1Y,5Y,${cell},90\n2Y,5Y,ATM,91`)
+    .days[0];
   expect(swaptions).toEqual([
     { line: 2, expiry: 1, tenor: 5, volatility: 0.009, ...expected },
     { line: 3, expiry: 2, tenor: 5, volatility: 0.0091 },
@@ -70,8 +79,9 @@ test.each([
 
 test.each([
   ['Expiry,2Y,10Y\n6M,41,34\n5Y,37,30', {}, /could be lognormal or normal.*--quoting/],
+  ['Expiry,2Y,10Y\n6M,91,82\n5Y,68,64', {}, /could be lognormal or normal.*--quoting/],
   ['expiry,tenor,shifted vol\n1Y,5Y,0.2', {}, /--shift/],
-  ['expiry,tenor,vol\n1Y,5Y,90\n12M,5Y,91', {}, /line 3.*another volatility on line 2/],
+  ['expiry,tenor,normal vol\n1Y,5Y,90\n12M,5Y,91', {}, /line 3.*another volatility on line 2/],
   ['expiry,tenor,type,vol\n1Y,5Y,normal,90\n2Y,5Y,black,30', {}, /both lognormal and normal/],
   ['expiry,tenor,normal vol (bp/day)\n1Y,5Y,5.6', {}, /basis points a day/],
   ['strike,expiry,price\n100,1,5', {}, /no swaptions were found/],

@@ -19,9 +19,9 @@ function kindNamedIn(text: string): Kind | undefined {
   return isLognormal === isNormal ? undefined : isNormal ? 'normal' : 'lognormal';
 }
 
-/** The median of a whole file that only one kind has. Between these, 40 may be 40% or 40 basis points. */
+/** The median of a whole file that only one kind has. Above these, 70 may be 70% or 70 basis points. */
 function kindByLevel(level: number, isDecimal: boolean): Kind | undefined {
-  if (level < 0.03 || (level >= 60 && !isDecimal)) return 'normal';
+  if (level < 0.03) return 'normal';
   return level <= 0.5 || isDecimal ? 'lognormal' : undefined;
 }
 

@@ -1,2 +1,2 @@
-// Built packages need no transform, which would take a quarter of these tests' time.
+// Built packages need no transform, which would take a quarter of the tests' time.
 export default { test: { server: { deps: { external: [/\/dist\//] } } } };

@@ -55,14 +55,31 @@ const TOKEN = new RegExp(
   'giu',
 );
 
-/** Most tokens are these, which `TOKEN` would read alike but slowly. Before a number, letters may be a currency. */
-const PLAIN_WORD = / ?[A-Za-z]+(?= [^\d-]|[,;!?]|: |$)/y;
+const [SPACE, APOSTROPHE, COMMA, HYPHEN] = [32, 39, 44, 45];
+/** Set in a small ASCII letter, and clear in a capital. */
+const SMALL = 32;
+
+const isAsciiLetter = (code: number): boolean => (code | SMALL) >= 97 && (code | SMALL) <= 122;
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
+/** Whether the letters before `end` can only be a word. Before a number, they may be a currency. */
+function endsWord(source: string, end: number): boolean {
+  if (end === source.length || source.charCodeAt(end) === COMMA) return true;
+  if (end + 1 === source.length || source.charCodeAt(end) !== SPACE) return false;
+  const next = source.charCodeAt(end + 1);
+  return next !== HYPHEN && !isDigit(next);
+}
 
 const NEGATORS = /* @__PURE__ */ new Set(
   'no not never without cannot neither nor unlikely fail fails failed unable'.split(' '),
 );
 const NEGATED_WORDS = 3;
-const APOSTROPHE = 39;
+/** Spares most words a look-up. */
+const NEGATOR_INITIALS = /* @__PURE__ */ [...NEGATORS].reduce((bits, word) => bits | initialBit(word), 0);
+
+function initialBit(word: string): number {
+  return 1 << (word.charCodeAt(0) & 31);
+}
 
 export function checkText(text: unknown, field = 'text'): asserts text is string {
   if (typeof text !== 'string') refuse(field, `must be a string, got ${quote(text)}`);
@@ -109,26 +126,36 @@ export function tokenise(text: string): Token[] {
   const source = clean(text);
   const tokens: Token[] = [];
   let negated = 0;
-  const addWord = (written: string): void => {
-    const lower = written.toLowerCase();
-    const hasApostrophe = lower.charCodeAt(lower.length - 2) === APOSTROPHE;
+  const addWord = (written: string, lower: string): void => {
+    const hasApostrophe = lower.length > 1 && lower.charCodeAt(lower.length - 2) === APOSTROPHE;
     const term = hasApostrophe && lower.endsWith('s') ? lower.slice(0, -2) : lower;
     if (term === 'but' || term === 'only') negated = 0;
     tokens.push({ text: written, term, kind: 'word', value: NaN, isNegated: negated-- > 0 });
-    if (NEGATORS.has(term) || (hasApostrophe && term.endsWith("n't"))) negated = NEGATED_WORDS;
+    const isNegator = (NEGATOR_INITIALS & initialBit(term)) !== 0 && NEGATORS.has(term);
+    if (isNegator || (hasApostrophe && term.endsWith("n't"))) negated = NEGATED_WORDS;
   };
   for (let from = 0; from < source.length;) {
-    PLAIN_WORD.lastIndex = TOKEN.lastIndex = from;
-    if (PLAIN_WORD.test(source)) {
-      addWord(source.slice(source[from] === ' ' ? from + 1 : from, PLAIN_WORD.lastIndex));
-      from = PLAIN_WORD.lastIndex;
+    // Most tokens are plain words, which `TOKEN` would read alike but slowly.
+    const start = source.charCodeAt(from) === SPACE ? from + 1 : from;
+    let end = start;
+    let allSmall = SMALL;
+    for (; end < source.length; end++) {
+      const code = source.charCodeAt(end);
+      if (!isAsciiLetter(code)) break;
+      allSmall &= code;
+    }
+    if (end > start && endsWord(source, end)) {
+      const word = source.slice(start, end);
+      addWord(word, allSmall ? word : word.toLowerCase());
+      from = end;
       continue;
     }
+    TOKEN.lastIndex = from;
     const match = TOKEN.exec(source);
     if (!match) break;
     from = TOKEN.lastIndex;
     const written = match[0];
-    if (match[10] !== undefined) addWord(written);
+    if (match[10] !== undefined) addWord(written, written.toLowerCase());
     else if (match[6] !== undefined) tokens.push(quantityOf(match));
     else if (match[2] !== undefined) {
       tokens.push({ text: written, term: '<ticker>', kind: 'ticker', value: NaN, isNegated: false });

@@ -1,5 +1,6 @@
 import { readBacktest } from '@kolmo/jobs/backtest';
 import { backtestReport } from '@kolmo/jobs/report';
+import { loadDefaultModel, scoreDocument } from '@kolmo/nlp';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
@@ -18,6 +19,7 @@ const JOB = {
   training: 20,
   test: 7,
 };
+const ADJUSTED = { file: 'prices.csv', adjusted: true };
 
 const dateOf = (session) => new Date(START + session * DAY).toISOString().slice(0, 10);
 /** New York's clocks went forward on 10 March 2024. */
@@ -75,7 +77,7 @@ describe('kolmo backtest', { timeout: 120_000 }, () => {
             'news.csv': newsFile([...later, ...news.filter(({ time }) => time < cutOff), news.at(-1)]),
             'prices.csv': wideFile(prices.map((row, t) => (t > now ? [changed[t], 40 + t] : row))),
           };
-          const [before, after] = [await run(job), await run(job, files)];
+          const [before, after] = [await run(job), await run({ ...job, prices: ADJUSTED }, files)];
           const end = before.result.dates.indexOf(dateOf(now)) + 1;
           const past = ({ signals, weights, result }) =>
             [...signals, ...weights, result.equity].map((series) => series.slice(0, end));
@@ -116,6 +118,7 @@ describe('kolmo backtest', { timeout: 120_000 }, () => {
       await run({}, { 'prices.csv': long }),
       await run({ prices: { files: { B: 'b.csv', A: 'a.csv' } } }, { 'a.csv': alone(0), 'b.csv': alone(1) }),
       await run({ headlines: { file: 'news.csv', timeZone: 'UTC' } }, { 'news.csv': parted }),
+      await run({}, { 'news.csv': parted.replaceAll(/\d\d:\d\d/g, '1899-12-30T$&Z') }),
     ]) {
       expect([other.signals, other.result.equity]).toEqual([signals, result.equity]);
     }
@@ -137,6 +140,75 @@ describe('kolmo backtest', { timeout: 120_000 }, () => {
       { 'news.csv': csv(['time', 'ticker', 'tone'], ...tomorrow) },
     );
     expect(result.isFound).toBe(true);
+  });
+
+  test('weekend news is never traded at a price carried over from Friday', async () => {
+    const isWeekend = (t) => new Date(dateOf(t)).getUTCDay() % 6 === 0;
+    const isClosed = (t) => isWeekend(t) || dateOf(t) === '2024-03-29';
+    const lastOpen = (t) => (isClosed(t) ? lastOpen(t - 1) : t);
+    const runOn = (rowAt) => run({}, { 'prices.csv': wideFile(prices.map((_, t) => rowAt(t))) });
+    const [filled, blank] = [
+      await runOn((t) => prices[lastOpen(t)]),
+      await runOn((t) => (isClosed(t) ? ['', ''] : prices[t])),
+    ];
+    expect(filled.result.dates).not.toContain('2024-03-29');
+    expect(filled.result.equity).toEqual(blank.result.equity);
+    // B trades every day.
+    const mixed = await runOn((t) => [prices[isWeekend(t) ? lastOpen(t) : t][0], prices[t][1]]);
+    const gaps = await runOn((t) => [isWeekend(t) ? '' : prices[t][0], prices[t][1]]);
+    const beforeEaster = ({ result }) => result.equity.slice(0, result.dates.indexOf('2024-03-29'));
+    expect(beforeEaster(mixed)).toEqual(beforeEaster(gaps));
+  });
+
+  test('a jump that may be a split is refused, unless the prices are said to be adjusted', async () => {
+    const split = prices.map(([a, b], t) => [t < 40 ? a : a / 2, b]);
+    const files = { 'prices.csv': wideFile(split) };
+    await expect(run({}, files)).rejects.toThrow(`on ${dateOf(40)}, which may be a split`);
+    expect((await run({ prices: ADJUSTED }, files)).result.dates).toContain(dateOf(40));
+    const runOn = (price) =>
+      run(
+        { prices: { file: 'prices.csv', price } },
+        { 'prices.csv': csv(['date', 'ticker', price], ...split.map(([a], t) => [dateOf(t), 'A', a])) },
+      );
+    await expect(runOn('Unadjusted Close')).rejects.toThrow('may be a split');
+    expect((await runOn('Adj Close')).result.assets).toEqual(['A']);
+  });
+
+  test('prices of assets without texts change nothing', async () => {
+    const others = [...'CDEFGHIJKL'];
+    const wider = csv(
+      ['date', 'A', 'B', ...others],
+      ...prices.map((row, t) => [dateOf(t), ...row, ...others.map(() => 100 + t)]),
+    );
+    expect((await run({}, { 'prices.csv': wider })).result.equity).toEqual((await run()).result.equity);
+  });
+
+  test('a long text is scored in chunks', async () => {
+    const text = `${'The board met on Monday in the main hall. '.repeat(200)}Profit soared to a record.`;
+    const model = await loadDefaultModel();
+    const runOn = (headlines, tone) =>
+      run(
+        { headlines, transform: 'none' },
+        {
+          'news.csv': csv(
+            ['time', 'ticker', 'text', 'tone'],
+            ...[0, 60].map((t) => [dateOf(t), 'A', text, tone]),
+          ),
+        },
+      );
+    const { sentiment } = await scoreDocument(model, text, {
+      words: Math.ceil(model.details.longestText / 7),
+    });
+    const [scored, given] = [
+      await runOn('news.csv', 0),
+      await runOn({ file: 'news.csv', score: 'tone' }, sentiment),
+    ];
+    expect(scored.signals).toEqual(given.signals);
+  });
+
+  test('a ticker may have full-width letters, or a full stop after it', async () => {
+    const typed = news.map((item) => ({ ...item, asset: item.asset === 'A' ? 'Ａ' : 'B.' }));
+    expect((await run({}, { 'news.csv': newsFile(typed) })).signals).toEqual((await run()).signals);
   });
 
   test.each([

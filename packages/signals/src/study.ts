@@ -114,24 +114,13 @@ export async function studySignal(
   data: StudyData,
   { signal, onProgress, ...given }: StudyOptions = {},
 ): Promise<Study> {
-  const checked = validate(settingsSchema, given);
-  const settings = { ...checked, neutral: checked.neutral ?? data.prices.length >= NEUTRAL_FROM_ASSETS };
-  const {
-    halfLifeDays,
-    horizon,
-    neutral,
-    training,
-    test,
-    embargo,
-    rolling,
-    costBps,
-    sessionsPerYear,
-    trials,
-  } = settings;
+  const settings = validate(settingsSchema, given);
+  const { halfLifeDays, horizon, training, test, embargo, rolling, costBps, sessionsPerYear, trials } =
+    settings;
   if (sessionsIn({ prices: data.prices }) !== data.closes.length)
     refuse('closes', 'must have one time for each session of prices');
   if (data.events.length !== data.prices.length) refuse('events', 'must have one entry for each asset');
-  if (neutral && data.prices.length < 2) refuse('neutral', 'needs two assets or more');
+  if (settings.neutral && data.prices.length < 2) refuse('neutral', 'needs two assets or more');
 
   const cutOffs = Float64Array.from(data.closes, (close) => close - 60_000 * settings.latencyMinutes);
   const [start, end] = covered(cutOffs, data.events, horizon);
@@ -140,6 +129,11 @@ export async function studySignal(
       `The texts and prices overlap for ${end - start} sessions. That is too few for ${training} of training and ${LEAST_TESTS * horizon} of testing. Give more data, or lower "training" or "horizon".`,
     );
   }
+  // Assets without texts cannot be ranked, and later texts must not decide.
+  const inNews = data.events.filter(({ times }) =>
+    Array.from(times).some((time) => time < cutOffs[start + training]),
+  );
+  const neutral = settings.neutral ?? inNews.length >= NEUTRAL_FROM_ASSETS;
   const pause = pauser(signal);
   const prices = data.prices.map((series) => Float64Array.from(series));
   const returns = prices.map((series) => forwardReturns(series, horizon));
@@ -195,6 +189,6 @@ export async function studySignal(
     signals,
     weights,
     folds,
-    settings,
+    settings: { ...settings, neutral },
   };
 }

@@ -53,6 +53,16 @@ test('closes follow summer time and half days', () => {
   );
 });
 
+test.each(['US/Eastern', 'america/new_york'])('%s has the half days of New York', (zone) => {
+  expect(shown(exchange(`16:00 ${zone}`).closeOn(parseDate('2024-07-03').day))).toBe('2024-07-03T17:00');
+});
+
+test.each([1, 10])('old news ends in no signal, at a half-life of %d days', (halfLife) => {
+  const cutOffs = Array.from({ length: 900 }, (_, day) => (day + 1) * DAY);
+  const scores = trailingZScores(decayedMean({ times: [0], values: [1] }, cutOffs, halfLife));
+  expect(new Set(scores.subarray(10 * halfLife + 60))).toEqual(new Set([0]));
+});
+
 test('joins see only what came strictly before', () => {
   const events = { times: [2 * DAY, 0], values: [-1, 1] };
   const cutOffs = [0, DAY, 2 * DAY, 3 * DAY, 9 * DAY];

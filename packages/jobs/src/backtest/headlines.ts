@@ -7,6 +7,7 @@ import { MILLISECONDS_PER_DAY } from '@kolmo/market';
 import { entityLinker, findDuplicates, loadDefaultModel, loadTextModel, passagesOf } from '@kolmo/nlp';
 import { type Events, knownTimes } from '@kolmo/signals';
 import type { JobOptions } from '../options.js';
+import { scoreAnyLength } from '../text/any-length.js';
 import { assetKey, findColumn, needColumn } from './columns.js';
 import type { HeadlineSource, ReadFile } from './job.js';
 
@@ -26,14 +27,17 @@ interface Item {
   readonly text: string;
 }
 
+/** Workbooks and pandas put a bare time on a day of 1899, 1900 or 1904. */
+const FIRST_REAL_DAY = Date.UTC(1905, 0) / MILLISECONDS_PER_DAY;
+
 /** A date column and a time column beside it make one stamp. */
 function stampsOf(table: Table, column: Column): DateTime[] {
   const clock = table.find('time');
   if (!clock || clock === column) return column.dates();
   return column.dates().map((stamp, row) => {
     if (stamp.seconds || isMissing(clock.cells[row])) return stamp;
-    const [whole, time] = [parseDate(clock.cells[row]), parseDate(`2000-01-01 ${clock.cells[row]}`)];
-    if (whole ?? time) return whole ?? { ...time, day: stamp.day };
+    const time = parseDate(clock.cells[row]) ?? parseDate(`1900-01-01 ${clock.cells[row]}`);
+    if (time) return time.day < FIRST_REAL_DAY ? { ...time, day: stamp.day } : time;
     throw clock.error(
       row,
       `${clock.label} has ${quote(clock.cells[row])}, which is not a time such as 14:30`,
@@ -114,7 +118,7 @@ async function scorerOf(
   source: HeadlineSource,
   read: ReadFile,
   notes: string[],
-): Promise<(items: readonly Item[]) => ArrayLike<number>> {
+): Promise<(item: Item) => Promise<number>> {
   const bytes = source.model === undefined ? undefined : ((await read(source.model)).contents as Uint8Array);
   const model = await (bytes ? loadTextModel(bytes) : loadDefaultModel('sentiment'));
   notes.push(
@@ -122,12 +126,13 @@ async function scorerOf(
       ? 'The test is free of look-ahead only if the model learned from nothing later than these texts.'
       : 'The default sentiment model learned from texts of up to about 2022, labelled by tone and not by returns. For earlier dates it could not have been had at the time.',
   );
-  return (items) =>
-    model.scoreBatch(items.map(({ text }) => text)).sentiment ??
+  if (model.score('').sentiment === undefined) {
     refuse(
       'headlines.model',
       `must have the labels positive and negative, or bullish and bearish, got ${list(model.labels.map(quote))}`,
     );
+  }
+  return async ({ text }) => (await scoreAnyLength(model, text)).sentiment!;
 }
 
 export async function readHeadlines(
@@ -174,16 +179,16 @@ export async function readHeadlines(
   if (unmatched.length > 0)
     notes.push(`${name}: No asset with prices is named on ${listLines(unmatched.sort((a, b) => a - b))}.`);
 
-  const score = scores
-    ? (items: readonly Item[]) => items.map(({ row }) => scores[row])
-    : await scorerOf(source, read, notes);
+  const score = scores ? async ({ row }: Item) => scores[row] : await scorerOf(source, read, notes);
   const pause = pauser(signal);
   const events: Events[] = [];
   for (const items of byAsset.values()) {
     const kept = texts && !source.keepRepeats ? withoutRepeats(items, times) : items;
     repeats += items.length - kept.length;
     used += kept.length;
-    events.push({ times: kept.map(({ row }) => times[row]), values: score(kept) });
+    const values = new Float64Array(kept.length);
+    for (const [k, item] of kept.entries()) values[k] = await score(item);
+    events.push({ times: kept.map(({ row }) => times[row]), values });
     onProgress?.({ stage: 'Scoring the texts', fraction: events.length / assets.length });
     await pause();
   }

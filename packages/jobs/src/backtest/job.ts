@@ -25,6 +25,7 @@ const pricesSchema = z
     date: name.optional(),
     asset: name.optional(),
     price: name.optional(),
+    adjusted: z.boolean().default(false),
   })
   .refine(
     ({ file, files = {} }) => (file === undefined) === Object.keys(files).length > 0,

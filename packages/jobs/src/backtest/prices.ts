@@ -1,10 +1,11 @@
 // Daily prices: a row for each day and asset, a column for each asset, or a file for each asset.
 import { type Column, formatDay, isNumber, loadTable, type Table } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
-import { listLines, quote } from '@kolmo/kernel/messages';
+import { list, listLines } from '@kolmo/kernel/messages';
 import type { Exchange } from '@kolmo/signals';
 import { assetKey, findColumn, needColumn } from './columns.js';
 import type { PriceSource, ReadFile } from './job.js';
+import { checkSplits, dropClosedDays, type PriceByDay } from './sessions.js';
 
 export interface Prices {
   /** Of the sessions, counted from 1970-01-01. */
@@ -14,9 +15,10 @@ export interface Prices {
   readonly values: readonly Float64Array[];
 }
 
-type History = Map<string, Map<number, number>>;
+type History = Map<string, PriceByDay>;
 
 const MOST_PRICES = 5e7;
+const ADJUSTED = /(?<!(?:un|non|not)[ _-]?)adj/i;
 
 function addPrices(
   history: History,
@@ -74,8 +76,10 @@ function addTable(
   const notes = [...table.notes];
   if (missing.length > 0)
     notes.push(`A price is missing on ${listLines([...new Set(missing)].map((row) => table.lines[row]))}.`);
-  if (!isWide && source.price === undefined && !/adj/i.test(columns[0].name)) {
-    notes.push(`Prices come from ${quote(columns[0].name)}, which must allow for splits and dividends.`);
+  if (!source.adjusted && !columns.every(({ name }) => ADJUSTED.test(name))) {
+    for (const [name, prices] of history)
+      if (only === undefined || name === assetKey(only)) checkSplits(table.name, name, prices);
+    notes.push('The prices are taken to allow for dividends and small splits.');
   }
   return notes.map((note) => `${table.name}: ${note}`);
 }
@@ -94,6 +98,11 @@ export async function readPrices(
       ...addTable(history, await loadTable(contents, { name, sheet: source.sheet }), source, market, asset),
     );
   }
+  const closed = dropClosedDays([...history.values()]);
+  if (closed.length > 0)
+    notes.push(
+      `Prices that repeat the day before are taken for a closed market on ${list(closed.map(formatDay))}.`,
+    );
   const distinct = new Set<number>();
   for (const byDay of history.values()) for (const day of byDay.keys()) distinct.add(day);
   if (distinct.size === 0) throw new InputError(`${files[0][1]} holds no prices.`);

@@ -1,6 +1,7 @@
 import { type Column, streamTable, type Table } from '@kolmo/io';
 import type { Columns, OutputCell } from '@kolmo/io/write';
-import { type Entity, entityLinker, passagesOf, type Score, scoreDocument, type TextModel } from '@kolmo/nlp';
+import { type Entity, entityLinker, passagesOf, type Score, type TextModel } from '@kolmo/nlp';
+import { scoreAnyLength } from './any-length.js';
 import { columnFor, faultOf } from './columns.js';
 
 export interface TextStream {
@@ -38,9 +39,6 @@ export interface ScoredPiece {
 }
 
 const MOST_WORDS = 3;
-/** A text this many times as long as any that the model learned from, and more than a paragraph, is scored in chunks. */
-const LONG = { times: 2, characters: 500 };
-const CHARACTERS_IN_WORD = 7;
 
 export function wordsBehind(model: TextModel, text: string, label: string): string[] {
   const words = model
@@ -52,12 +50,6 @@ export function wordsBehind(model: TextModel, text: string, label: string): stri
   );
 }
 
-async function scoreLong(model: TextModel, text: string): Promise<Score & { chunks: number }> {
-  const words = Math.min(Math.max(Math.ceil(model.details.longestText / CHARACTERS_IN_WORD), 20), 100_000);
-  const score = await scoreDocument(model, text, { words });
-  return { ...score, chunks: score.chunks.length };
-}
-
 /** Scores a table of any length, and holds only one piece of it at a time. */
 export async function* scoreTextJob(
   model: TextModel,
@@ -65,7 +57,6 @@ export async function* scoreTextJob(
   settings: ScoreSettings = {},
 ): AsyncGenerator<ScoredPiece> {
   const linker = settings.entities && entityLinker(settings.entities);
-  const longest = Math.max(LONG.times * model.details.longestText, LONG.characters);
   let index: number | undefined;
   for await (const table of streamTable(parts, { name, sheet })) {
     index ??= columnFor('text', table, settings, model.details.columns).index;
@@ -82,7 +73,7 @@ export async function* scoreTextJob(
       if (passages.length === 0)
         add(row, whole, { line, reason: fault ?? 'the text names none of the entities' });
       for (const [entity, text] of passages) {
-        const score = text.length > longest ? await scoreLong(model, text) : model.score(text);
+        const score = await scoreAnyLength(model, text);
         const words = settings.explain && { words: wordsBehind(model, text, score.label) };
         add(row, text, { line, ...(entity && { entity }), ...score, ...words });
       }

@@ -109,8 +109,9 @@ export function exchange(close: string, earlyCloses: Readonly<Record<string, str
     }),
   );
   const [instantAt, knownAt] = [zoneClock(zone), knownTimes(zone)];
+  const isNewYork = /^(?:America\/New_York|US\/Eastern)$/i.test(zone);
   const usual = (day: number): number =>
-    zone === NEW_YORK && isNewYorkHalfDay(day) ? Math.min(clock, 13 * HOUR) : clock;
+    isNewYork && isNewYorkHalfDay(day) ? Math.min(clock, 13 * HOUR) : clock;
   return {
     timeZone: zone,
     closeOn: (day) => instantAt(day * DAY + (early.get(day) ?? usual(day))),

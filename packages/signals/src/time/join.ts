@@ -42,9 +42,13 @@ export function asOf(events: Events, cutOffs: ArrayLike<number>, maxAgeDays?: nu
   return replay(events, cutOffs, take, (cutOff) => (cutOff - known <= maxAge ? latest : NaN));
 }
 
+/** Ten half-lives. A z-score would blow the last traces of old news up into a position that never closes. */
+const LEAST_WEIGHT = 2 ** -10;
+
 /**
  * At each cut-off, Σ w v / (1 + Σ w), where a weight halves every `halfLifeDays`. The 1 makes a lone event count for
- * less than many that agree, and lets the result fade to 0 when events stop. It is NaN before the first.
+ * less than many that agree, and lets the result fade when events stop. It is NaN before the first, and 0 once Σ w
+ * is under a thousandth.
  */
 export function decayedMean(events: Events, cutOffs: ArrayLike<number>, halfLifeDays: number): Float64Array {
   const halfLife = positiveNumber('halfLifeDays', halfLifeDays) * MILLISECONDS_PER_DAY;
@@ -54,7 +58,9 @@ export function decayedMean(events: Events, cutOffs: ArrayLike<number>, halfLife
     const kept = fading(time);
     [total, weight, latest] = [kept * total + value, kept * weight + 1, time];
   };
-  return replay(events, cutOffs, take, (cutOff) =>
-    weight ? (fading(cutOff) * total) / (1 + fading(cutOff) * weight) : NaN,
-  );
+  return replay(events, cutOffs, take, (cutOff) => {
+    if (weight === 0) return NaN;
+    const kept = fading(cutOff);
+    return kept * weight < LEAST_WEIGHT ? 0 : (kept * total) / (1 + kept * weight);
+  });
 }

@@ -65,6 +65,7 @@ describe('kolmo text', { timeout: 120_000 }, () => {
   test.each([
     ['score', 'title,body\nOne,Two\n', 'say with --text which column holds the texts'],
     ['score', 'Tin rose again today\nZinc fell\n', 'looks like a text, not a header'],
+    ['score', 'Daily export\n\nheadline\nZinc fell\n', 'line 3 looks like the header'],
     ['train', 'text,label\nOne,a\nTwo,a\n', 'has 1 different value in 2 rows'],
     ['evaluate sentiment', 'text,label\nOne,Bullish\nTwo,2\n', 'line 3: the label "2" is not one of'],
   ])('%s refuses %j', async (command, table, message) => {

@@ -230,6 +230,7 @@ describe('kolmo backtest', { timeout: 120_000 }, () => {
       { 'prices.csv': 'date,close\n2024-03-01,1\n2024-03-01,2' },
       'prices.csv, line 3: the asset has two prices',
     ],
+    [{}, { 'news.csv': 'time,ticker,headline\n2024-03-01,A,' }, 'the column of texts is empty'],
     [{}, { 'prices.csv': 'date,A\n2024-03-01,0' }, 'a price must be positive'],
     [{}, { 'prices.csv': 'date,close\n2024-03-01,1' }, 'has several assets, and the prices name none'],
   ])('refuses %j %j', (job, files, message) => expect(run(job, files)).rejects.toThrow(message));

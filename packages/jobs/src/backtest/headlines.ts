@@ -27,7 +27,7 @@ interface Item {
   readonly text: string;
 }
 
-/** Workbooks and pandas put a bare time on a day of 1899, 1900 or 1904. */
+/** Exports from spreadsheets and pandas put a bare time on a day of 1899, 1900 or 1904. */
 const FIRST_REAL_DAY = Date.UTC(1905, 0) / MILLISECONDS_PER_DAY;
 
 /** A date column and a time column beside it make one stamp. */
@@ -154,6 +154,7 @@ export async function readHeadlines(
   )?.cells;
   const isEmpty = (row: number): boolean => !scores && texts![row] === '';
   const empty = table.lines.filter((_, row) => isEmpty(row));
+  if (empty.length === table.rowCount) throw table.error('the column of texts is empty.');
   if (empty.length > 0) own.push(`There is no text on ${listLines(empty)}.`);
   notes.push(...own.map((note) => `${name}: ${note}`));
 

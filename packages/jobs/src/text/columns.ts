@@ -12,19 +12,31 @@ const USUAL_NAMES = {
 };
 
 const MOST_WORDS_IN_NAME = 3;
+const MOST_TITLE_ROWS = 10;
 
 const isProse = (column: Column): boolean => {
   const cells = column.sample();
   return 2 * cells.filter((cell) => /\p{L}{2}.* .* /u.test(cell.slice(0, 200))).length > cells.length;
 };
 
-/** Refuses a header that is itself a text, which would otherwise go unscored. */
+/** Refuses a header that is itself a text, which would go unscored, or a title, whose header would be scored. */
 function proseColumns(table: Table): readonly Column[] {
   if (
     table.titles.some(({ cells }) => cells.length === 1 && USUAL_NAMES.text.includes(cells[0].toLowerCase()))
   ) {
     throw table.error(
       'the rows have more cells than the header above. Put texts that contain commas in quotation marks.',
+    );
+  }
+  const header =
+    table.columns.length === 1
+      ? table.columns[0].cells
+          .slice(0, MOST_TITLE_ROWS)
+          .findIndex((cell) => USUAL_NAMES.text.includes(cell.toLowerCase()))
+      : -1;
+  if (header >= 0) {
+    throw table.error(
+      `this looks like a title, as line ${table.lines[header]} looks like the header. Delete the lines above that one.`,
     );
   }
   const columns = table.columns.length === 1 ? table.columns : table.columns.filter(isProse);

@@ -319,6 +319,9 @@ importers:
       '@kolmo/nn':
         specifier: workspace:^
         version: link:../nn
+      '@kolmo/pricing':
+        specifier: workspace:^
+        version: link:../pricing
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../sde

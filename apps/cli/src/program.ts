@@ -64,6 +64,18 @@ export function program(): Command {
       await (await import('./commands/solve.js')).solve(job, command.optsWithGlobals());
     });
 
+  kolmo
+    .command('hedge-ratios')
+    .description('learn hedge ratios from daily option quotes, and test them on later days')
+    .argument('<quotes>', 'table of option quotes from many days')
+    .option('--test-from <yyyy-mm-dd>', 'first day of the test period (default: the last 30% of the days)')
+    .option('--rate <rate>', 'continuous interest rate, if the quotes do not imply one', decimal)
+    .option('--out <model>', 'write the chosen ratio to a model file', fileName)
+    .addOption(sheetOption())
+    .action(async (quotes: string, _, command: Command) => {
+      await (await import('./commands/hedge-ratios.js')).hedgeRatios(quotes, command.optsWithGlobals());
+    });
+
   const impliedVol = kolmo
     .command('implied-vol')
     .description("give each quote's implied volatility, or the reason it has none")

@@ -4,6 +4,8 @@ import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
+import { ratioRule } from './hedging/ratio-rule.js';
+import { openSurrogateDelta } from './hedging/surrogate-delta.js';
 import { Policy, POLICY_KIND } from './policy.js';
 import { processFields } from './process.js';
 import { formulaRule } from './rules/formula.js';
@@ -13,11 +15,11 @@ import type { Rule } from './rules/rule.js';
 import { View } from './view.js';
 
 const detailsSchema = z.object({
-  rule: z.enum(['formula', 'network', 'greedy']),
+  rule: z.enum(['formula', 'network', 'greedy', 'surrogate-delta', 'hedge-ratio']),
   process: z.object(processFields).omit({ goal: true }),
 });
 
-function openNetwork(view: View, file: ModelFile): Rule {
+function openNetwork(view: View, file: ModelFile): NetworkRule {
   const perObservation = z.array(z.number()).length(view.observations.size);
   const schema = z.object({
     scaling: z.object({
@@ -38,6 +40,8 @@ const OPENERS: Readonly<Record<string, (view: View, file: ModelFile) => Rule | P
   formula: (view, { scaling }) => formulaRule(view, scaling, 'policy'),
   network: openNetwork,
   greedy: openGreedy,
+  'surrogate-delta': openSurrogateDelta,
+  'hedge-ratio': (view, file) => ratioRule(openNetwork(view, file)),
 };
 
 /** Reads a saved policy from its bytes or, in Node, from a path. */

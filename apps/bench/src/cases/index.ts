@@ -9,6 +9,7 @@ import { controlCases } from './control.js';
 import { denseCases } from './dense.js';
 import { dependenceCases } from './dependence.js';
 import { gp } from './gp.js';
+import { hedgingCases } from './hedging.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
 import { learnedCalibrationCases } from './learned-calibration.js';
@@ -45,6 +46,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...dependenceCases,
   ...bsdeCases,
   ...pdeCases,
+  ...hedgingCases,
   ...modelCases,
   ...learnedPricerCases,
   ...stoppingCases,

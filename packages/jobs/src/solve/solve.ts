@@ -14,6 +14,7 @@ const SOLVERS: Readonly<Record<string, () => Promise<{ solve: Solver }>>> = {
   kolmogorov: () => import('./pde.js'),
   galerkin: () => import('./pde.js'),
   control: () => import('./policy.js'),
+  hedge: () => import('./hedge.js'),
   switching: () => import('./control.js'),
   storage: () => import('./control.js'),
   impulse: () => import('./control.js'),

@@ -1,0 +1,143 @@
+// What hedges earn and hold, and how hedge ratios did day by day.
+import type { Backtest, Hedge, HedgeProblem, HedgeRatios } from '@kolmo/control/hedging';
+import { significant } from '../summary/format.js';
+import { describeHedge, describeRatios, LEARNED } from '../summary/hedge.js';
+import { chart, COLOURS, evenly, type Panel, quantity, thinned, WIDTH } from './chart.js';
+import { type Markup, markup } from './html.js';
+import { baseName, figure, heading, page, sections } from './page.js';
+
+const BINS = 120;
+const TAIL = 0.002;
+const SHOWN_DATES = 4;
+const MOST_POSITIONS = 4;
+
+const colourBy = (field: string, domain: string[]) =>
+  ({
+    field,
+    type: 'nominal',
+    title: null,
+    scale: { domain, range: [COLOURS.blue, COLOURS.grey, COLOURS.orange, COLOURS.red, COLOURS.ink] },
+  }) as const;
+
+async function profitFigure(hedge: Hedge): Promise<Markup> {
+  const all: [string, Backtest][] = [[LEARNED, hedge], ...Object.entries(hedge.baselines)];
+  const sorted = all.map(([name, { profits }]) => ({
+    name,
+    profits: profits.map((x) => x + hedge.value).sort(),
+  }));
+  const ends = sorted.flatMap(({ profits }) =>
+    [TAIL, 1 - TAIL].map((share) => profits[Math.floor(share * profits.length)]),
+  );
+  const edges = evenly([Math.min(...ends), Math.max(...ends)], BINS + 1);
+  const values = sorted.flatMap(({ name, profits }) => {
+    let below = 0;
+    const shares = edges.map((edge) => {
+      while (below < profits.length && profits[below] <= edge) below++;
+      return below / profits.length;
+    });
+    return edges
+      .slice(1)
+      .map((profit, i) => ({ name, profit, share: shares[i + 1] - shares[i], worse: shares[i + 1] }));
+  });
+  const color = colourBy(
+    'name',
+    all.map(([name]) => name),
+  );
+  const x = quantity('profit', "Profit, in today's money");
+  const size = { width: WIDTH.half - 50, height: 260 };
+  const spec = {
+    hconcat: [
+      {
+        ...size,
+        data: { values },
+        mark: { type: 'line', interpolate: 'step-before' },
+        encoding: { x, y: quantity('share', 'Share of paths'), color },
+      },
+      {
+        ...size,
+        data: { values: values.filter(({ worse }) => worse > 0) },
+        mark: 'line',
+        encoding: { x, y: quantity('worse', 'Chance of doing worse', { scale: { type: 'log' } }), color },
+      },
+    ] satisfies Panel[],
+  };
+  const caption = `Each hedge on the same fresh paths, with the premium of ${significant(hedge.value, 4)} received.`;
+  return figure('Profit and loss', caption, await chart(spec));
+}
+
+async function policyFigure({ trail, policy }: Hedge): Promise<Markup> {
+  const { state, controls } = policy.view;
+  const across = Math.max(state.labels.indexOf('S'), 0);
+  const dates = thinned(trail.slice(trail.length > 1 ? 1 : 0), SHOWN_DATES);
+  const names = dates.map(({ time }) => `t = ${significant(time, 3)}`);
+  const positions = controls.labels
+    .filter((label) => !label.startsWith('remember['))
+    .slice(0, MOST_POSITIONS);
+  const panels = positions.map((label, at): Panel => {
+    const values = dates.flatMap((date, i) =>
+      Array.from({ length: date.states.length / state.size }, (_, path) => ({
+        date: names[i],
+        state: date.states[path * state.size + across],
+        position: date.controls[path * controls.size + at],
+      })),
+    );
+    return {
+      width: WIDTH.full,
+      height: 220,
+      data: { values },
+      mark: { type: 'circle', size: 16 },
+      encoding: {
+        x: quantity('state', state.labels[across]),
+        y: quantity('position', label),
+        color: colourBy('date', names),
+      },
+    };
+  });
+  const caption =
+    'The positions on some paths and dates. They scatter where the policy reads more than this one state.';
+  return figure('The policy', caption, await chart({ vconcat: panels }));
+}
+
+async function trainingFigure({ history }: Hedge): Promise<Markup> {
+  const values = history.map((risk, i) => ({ share: (i + 1) / history.length, risk }));
+  const encoding = { x: quantity('share', 'Share of the iterations'), y: quantity('risk', 'Risk') };
+  const mark = { type: 'line', point: true, color: COLOURS.blue } as const;
+  const drawn = await chart({ width: WIDTH.full, height: 160, data: { values }, mark, encoding });
+  return figure('Training', 'The mean risk of the training batches.', drawn);
+}
+
+export async function hedgeReport(problem: HedgeProblem, hedge: Hedge, source: string): Promise<string> {
+  return page('Deep hedge', `From ${baseName(source)}`, [
+    sections(...describeHedge(problem, hedge)),
+    await profitFigure(hedge),
+    await policyFigure(hedge),
+    await trainingFigure(hedge),
+    heading('The problem'),
+    markup`<pre>${JSON.stringify(problem, undefined, 2)}</pre>`,
+  ]);
+}
+
+export async function ratiosReport(found: HedgeRatios, source: string): Promise<string> {
+  const values = Object.entries(found.ratios).flatMap(([name, { daily }]) =>
+    daily.map((error, day) => ({ name, date: found.testDates[day], error: Math.sqrt(error) })),
+  );
+  const drawn = await chart({
+    width: WIDTH.full,
+    height: 260,
+    data: { values },
+    mark: { type: 'line', point: true },
+    encoding: {
+      x: { field: 'date', type: 'temporal', title: null, scale: { type: 'utc' } },
+      y: quantity('error', 'Root mean square error'),
+      color: colourBy('name', Object.keys(found.ratios)),
+    },
+  });
+  return page('Hedge ratios', `From ${baseName(source)}`, [
+    sections(...describeRatios(found)),
+    figure(
+      'Day by day',
+      'The one-day error of a hedged option on each test day, per 100 of the forward.',
+      drawn,
+    ),
+  ]);
+}

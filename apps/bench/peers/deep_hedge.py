@@ -77,7 +77,7 @@ def work() -> Tensor:
     def cost(inputs: Tensor, gains: Tensor, payoff: Tensor) -> Tensor:
         profit = torch.zeros(len(payoff), 1)
         for seen, gain in zip(inputs, gains, strict=True):
-            profit = profit + (network(torch.cat([seen, profit], 1)) * gain).sum(1, keepdim=True)
+            profit = profit + (network(torch.cat([seen, profit.clamp(-4, 4)], 1)) * gain).sum(1, keepdim=True)
         return payoff - profit[:, 0]
 
     weights = list(network.parameters())

@@ -92,7 +92,7 @@ describe('policies', { timeout: 120_000 }, () => {
   let [learned, policies] = [];
   beforeAll(async () => {
     learned = await solveHedge(costly, { ...quick, method: { ...quick.method, iterations: 600, memory: 2 } });
-    const surrogate = await chebyshev({ degree: 48 }).fit({
+    const surrogate = await chebyshev({ nodes: { spot: 64, expiry: 16 } }).fit({
       domain: { spot: [40, 220], expiry: [0.06, 0.5] },
       pricer: ({ spot, expiry }) => exact(spot, expiry).price,
     });
@@ -169,6 +169,8 @@ describe('deep hedging', { timeout: 120_000 }, () => {
     };
     expectWithin(hedge, blackScholes(terms).price);
     expect(hedge.deviation).toBeLessThan(0.3 * hedge.baselines.unhedged.deviation);
+    const after = (profit) => hedge.policy.decide(0.25, { S: [100, 100], held: [0, 0], profit });
+    expect(after(-1e6), 'a loss must not raise the stakes without end').toEqual(after(-1e3));
   });
 
   test('takes the gain from a drift out of the indifference price', async () => {

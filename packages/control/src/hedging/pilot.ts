@@ -14,6 +14,12 @@ import { strideOf, type Block } from './tape.js';
 
 const SCALING_ROWS = 8192;
 
+/**
+ * A network is nearly linear far out, so one that read its own past without limit could double its bets until a rare
+ * path ruined it. It sees profits and positions up to these multiples of their likely sizes.
+ */
+const MOST_SEEN = { profit: 4, held: 8 };
+
 function defaultObservations(book: Book): Record<string, Formula> {
   const { greeks, problem, costs } = book;
   const hasVariance = /^(heston|bates|rough-bergomi)$/.test(problem.model.type ?? '');
@@ -25,8 +31,8 @@ function defaultObservations(book: Book): Record<string, Formula> {
     ...(Object.fromEntries(states) as Record<string, string>),
     ...(greeks && { delta: greeks.delta }),
     // Without costs the last position does not matter, and under exponential utility nor does wealth.
-    ...(costs.some((cost) => cost > 0) && { held: 'held' }),
-    ...(problem.risk.type !== 'entropic' && { profit: 'profit' }),
+    ...(costs.some((cost) => cost > 0) && { held: 'min(max(held, -heldLimit), heldLimit)' }),
+    ...(problem.risk.type !== 'entropic' && { profit: 'min(max(profit, -profitLimit), profitLimit)' }),
   };
 }
 
@@ -91,6 +97,9 @@ export async function framing(
     ...(book.problem.observe ?? defaultObservations(book)),
     ...(memory > 0 && { memory: 'memory' }),
   };
-  const view = book.view({ reaches: reachesOf(book, block, spread), memory, observe });
+  const reaches = reachesOf(book, block, spread);
+  const limits = book.positions.entries.flatMap(({ name, length }) => Array<number>(length || 1).fill(MOST_SEEN.held * reaches[name]));
+  const parameters = { heldLimit: limits.length > 1 ? limits : limits[0], profitLimit: MOST_SEEN.profit * spread };
+  const view = book.view({ reaches, memory, observe, parameters });
   return { view, scaling: await scalingOf(book, view, block, spread, options) };
 }

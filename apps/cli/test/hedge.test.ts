@@ -16,6 +16,11 @@ test('kolmo solve trains, plots and saves a hedge', { timeout: 120_000 }, async 
   expect(value).toBeLessThan(baselines['whalley-wilmott'].value);
   expect(read('hedge.kolmo')).toContain('control-policy');
   expect(read('hedge.html')).toContain('Profit and loss');
+  writeFileSync(
+    join(folder, 'saved.json'),
+    JSON.stringify({ ...small, policy: 'hedge.kolmo', baselines: {} }),
+  );
+  expect((await json('solve', 'saved.json', '--device', 'wasm')).value).toBe(value);
 });
 
 test('kolmo hedge-ratios refuses one day of quotes', { timeout: 60_000 }, async () => {

@@ -32,7 +32,7 @@ const caseOf = (
   summary,
   sizes: { paths },
   isReference: true,
-  prepare: (sizes, { precision: _, onProgress: __, ...options }) =>
+  prepare: (sizes, { precision: _, ...options }) =>
     trial(
       () => solveHedge(problem, { ...settings, ...sizes, ...options }),
       ({ value, standardError, baselines, runtime }) => {

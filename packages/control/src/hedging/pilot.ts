@@ -98,8 +98,13 @@ export async function framing(
     ...(memory > 0 && { memory: 'memory' }),
   };
   const reaches = reachesOf(book, block, spread);
-  const limits = book.positions.entries.flatMap(({ name, length }) => Array<number>(length || 1).fill(MOST_SEEN.held * reaches[name]));
-  const parameters = { heldLimit: limits.length > 1 ? limits : limits[0], profitLimit: MOST_SEEN.profit * spread };
+  const limits = book.positions.entries.flatMap(({ name, length }) =>
+    Array<number>(length || 1).fill(MOST_SEEN.held * reaches[name]),
+  );
+  const parameters = {
+    heldLimit: limits.length > 1 ? limits : limits[0],
+    profitLimit: MOST_SEEN.profit * spread,
+  };
   const view = book.view({ reaches, memory, observe, parameters });
   return { view, scaling: await scalingOf(book, view, block, spread, options) };
 }

@@ -18,7 +18,9 @@ export interface HedgeOptions extends EvaluateOptions {
   readonly method?: DeepMethod | undefined;
   /** Policies, or formulas for the positions. Default: `unhedged`, `delta` and `whalley-wilmott`, where they apply. */
   readonly baselines?: Readonly<Record<string, Policy | Readonly<Record<string, Formula>>>> | undefined;
-  readonly onProgress?: ((progress: { done: number; total: number }) => void) | undefined;
+  /** A hedge to value as it is, in place of training one. */
+  readonly policy?: Policy | undefined;
+  readonly onProgress?: ((fraction: number) => void) | undefined;
 }
 
 export interface Baseline extends Backtest {
@@ -40,7 +42,7 @@ export interface Hedge extends Backtest {
   /** False if there are `warnings`. It cannot rule out a local optimum. */
   readonly converged: boolean;
   readonly warnings: readonly string[];
-  /** What ran the training. */
+  /** What ran the training, if there was any. */
   readonly runtime: Runtime;
 }
 
@@ -90,8 +92,16 @@ function riskBeyond(risk: HedgeRisk, first: Backtest, second: Backtest): Estimat
 }
 
 export async function solveHedge(problem: HedgeProblem, options: HedgeOptions = {}): Promise<Hedge> {
-  checkSettings('solveHedge', options, ['method', 'baselines', 'onProgress', ...RUN_SETTINGS]);
-  const { method: chosen = {}, baselines: given, onProgress, paths, seed = 1, ...run } = options;
+  checkSettings('solveHedge', options, ['method', 'baselines', 'policy', 'onProgress', ...RUN_SETTINGS]);
+  const {
+    method: chosen = {},
+    baselines: given,
+    policy: saved,
+    onProgress,
+    paths,
+    seed = 1,
+    ...run
+  } = options;
   const book = new Book(problem);
   const { risk } = book.problem;
   const [method, rows] = [validate(deepSchema, chosen, 'method'), testPaths(paths)];
@@ -110,11 +120,10 @@ export async function solveHedge(problem: HedgeProblem, options: HedgeOptions = 
 
   const trainings = book.isFair || risk.type === 'quadratic' ? 1 : 2;
   const reportAfter = (earlier: number) => (done: number, total: number) =>
-    onProgress?.({ done: earlier * total + done, total: trainings * total });
-  const { policy, history, runtime } = await trainHedge(
-    { recorder, pilot, spread, seed, report: reportAfter(0) },
-    method,
-  );
+    onProgress?.((earlier + done / total) / trainings);
+  const { policy, ...trained } = saved
+    ? { policy: saved, history: [] }
+    : await trainHedge({ recorder, pilot, spread, seed, report: reportAfter(0) }, method);
   const accounts = [new Account(book, policy, run), ...rivals.map(([, account]) => account)];
   const owed = new Float64Array(rows);
   let filled = 0;
@@ -162,8 +171,7 @@ export async function solveHedge(problem: HedgeProblem, options: HedgeOptions = 
     expectedPayoff: estimateOf(owed),
     withoutSale: own.value - price.value,
     baselines: Object.fromEntries(baselines),
-    history,
-    runtime,
+    ...trained,
     converged: warnings.length === 0,
     warnings,
   };

@@ -4,65 +4,42 @@ import { significant } from '../summary/format.js';
 import { describeHedge, describeRatios, LEARNED } from '../summary/hedge.js';
 import { chart, COLOURS, evenly, type Panel, quantity, thinned, WIDTH } from './chart.js';
 import { type Markup, markup } from './html.js';
+import { outcomesChart, seriesColour } from './outcomes.js';
 import { baseName, figure, heading, page, sections } from './page.js';
 
-const BINS = 120;
-const TAIL = 0.002;
+const TAIL_POINTS = 60;
 const SHOWN_DATES = 4;
 const MOST_POSITIONS = 4;
 
-const colourBy = (field: string, domain: string[]) =>
-  ({
-    field,
-    type: 'nominal',
-    title: null,
-    scale: { domain, range: [COLOURS.blue, COLOURS.grey, COLOURS.orange, COLOURS.red, COLOURS.ink] },
-  }) as const;
-
-async function profitFigure(hedge: Hedge): Promise<Markup> {
+async function profitFigures(hedge: Hedge): Promise<Markup[]> {
   const all: [string, Backtest][] = [[LEARNED, hedge], ...Object.entries(hedge.baselines)];
-  const sorted = all.map(([name, { profits }]) => ({
-    name,
-    profits: profits.map((x) => x + hedge.value).sort(),
-  }));
-  const ends = sorted.flatMap(({ profits }) =>
-    [TAIL, 1 - TAIL].map((share) => profits[Math.floor(share * profits.length)]),
+  const sorted = all.map(
+    ([name, { profits }]) => [name, profits.map((x) => x + hedge.value).sort()] as const,
   );
-  const edges = evenly([Math.min(...ends), Math.max(...ends)], BINS + 1);
-  const values = sorted.flatMap(({ name, profits }) => {
-    let below = 0;
-    const shares = edges.map((edge) => {
-      while (below < profits.length && profits[below] <= edge) below++;
-      return below / profits.length;
-    });
-    return edges
-      .slice(1)
-      .map((profit, i) => ({ name, profit, share: shares[i + 1] - shares[i], worse: shares[i + 1] }));
+  const paths = hedge.profits.length;
+  const values = sorted.flatMap(([series, profits]) =>
+    evenly([0, 1], TAIL_POINTS).map((power) => {
+      const rank = Math.ceil((paths / 2) ** power);
+      return { series, profit: profits[rank - 1], worse: rank / paths };
+    }),
+  );
+  const title = "Profit, in today's money";
+  const tails = await chart({
+    width: WIDTH.full - 100,
+    height: 240,
+    data: { values },
+    mark: 'line',
+    encoding: {
+      x: quantity('profit', title),
+      y: quantity('worse', 'Chance of doing no better', { scale: { type: 'log' } }),
+      color: seriesColour(all.map(([name]) => name)),
+    },
   });
-  const color = colourBy(
-    'name',
-    all.map(([name]) => name),
-  );
-  const x = quantity('profit', "Profit, in today's money");
-  const size = { width: WIDTH.half - 50, height: 260 };
-  const spec = {
-    hconcat: [
-      {
-        ...size,
-        data: { values },
-        mark: { type: 'line', interpolate: 'step-before' },
-        encoding: { x, y: quantity('share', 'Share of paths'), color },
-      },
-      {
-        ...size,
-        data: { values: values.filter(({ worse }) => worse > 0) },
-        mark: 'line',
-        encoding: { x, y: quantity('worse', 'Chance of doing worse', { scale: { type: 'log' } }), color },
-      },
-    ] satisfies Panel[],
-  };
   const caption = `Each hedge on the same fresh paths, with the premium of ${significant(hedge.value, 4)} received.`;
-  return figure('Profit and loss', caption, await chart(spec));
+  return [
+    figure('Profit and loss', caption, await outcomesChart(title, Object.fromEntries(sorted))),
+    figure('The tail', 'The worse half of the paths, down to the worst.', tails),
+  ];
 }
 
 async function policyFigure({ trail, policy }: Hedge): Promise<Markup> {
@@ -76,7 +53,7 @@ async function policyFigure({ trail, policy }: Hedge): Promise<Markup> {
   const panels = positions.map((label, at): Panel => {
     const values = dates.flatMap((date, i) =>
       Array.from({ length: date.states.length / state.size }, (_, path) => ({
-        date: names[i],
+        series: names[i],
         state: date.states[path * state.size + across],
         position: date.controls[path * controls.size + at],
       })),
@@ -89,7 +66,7 @@ async function policyFigure({ trail, policy }: Hedge): Promise<Markup> {
       encoding: {
         x: quantity('state', state.labels[across]),
         y: quantity('position', label),
-        color: colourBy('date', names),
+        color: seriesColour(names),
       },
     };
   });
@@ -109,9 +86,9 @@ async function trainingFigure({ history }: Hedge): Promise<Markup> {
 export async function hedgeReport(problem: HedgeProblem, hedge: Hedge, source: string): Promise<string> {
   return page('Deep hedge', `From ${baseName(source)}`, [
     sections(...describeHedge(problem, hedge)),
-    await profitFigure(hedge),
+    await profitFigures(hedge),
     await policyFigure(hedge),
-    await trainingFigure(hedge),
+    hedge.history.length > 0 ? await trainingFigure(hedge) : [],
     heading('The problem'),
     markup`<pre>${JSON.stringify(problem, undefined, 2)}</pre>`,
   ]);
@@ -119,7 +96,7 @@ export async function hedgeReport(problem: HedgeProblem, hedge: Hedge, source: s
 
 export async function ratiosReport(found: HedgeRatios, source: string): Promise<string> {
   const values = Object.entries(found.ratios).flatMap(([name, { daily }]) =>
-    daily.map((error, day) => ({ name, date: found.testDates[day], error: Math.sqrt(error) })),
+    daily.map((error, day) => ({ series: name, date: found.testDates[day], error: Math.sqrt(error) })),
   );
   const drawn = await chart({
     width: WIDTH.full,
@@ -129,7 +106,7 @@ export async function ratiosReport(found: HedgeRatios, source: string): Promise<
     encoding: {
       x: { field: 'date', type: 'temporal', title: null, scale: { type: 'utc' } },
       y: quantity('error', 'Root mean square error'),
-      color: colourBy('name', Object.keys(found.ratios)),
+      color: seriesColour(Object.keys(found.ratios)),
     },
   });
   return page('Hedge ratios', `From ${baseName(source)}`, [

@@ -1,4 +1,8 @@
+import { loadPolicy } from '@kolmo/control';
 import { solveHedge, type Backtest, type HedgeOptions, type HedgeProblem } from '@kolmo/control/hedging';
+import { validate } from '@kolmo/market';
+import * as z from 'zod';
+import { during } from '../options.js';
 import { describeHedge } from '../summary/hedge.js';
 import type { Solver } from './solver.js';
 
@@ -10,15 +14,14 @@ const figuresOf = ({ value, standardError, mean, deviation, costs }: Backtest): 
   costs,
 });
 
-export const solve: Solver = async (job, { device, threads, signal, onProgress, ...options }) => {
-  const { type: _, method, baselines, paths, seed, ...fields } = job;
+export const solve: Solver = async (job, options) => {
+  const { type: _, method, baselines, policy, paths, seed, ...fields } = job;
   const problem = fields as object as HedgeProblem;
+  const saved = validate(z.string().optional(), policy, 'policy');
   const hedge = await solveHedge(problem, {
     ...({ method, baselines, paths, seed: options.seed ?? seed } as HedgeOptions),
-    device,
-    threads,
-    signal,
-    onProgress: ({ done, total }) => onProgress?.({ stage: 'Training the hedge', fraction: done / total }),
+    ...during('Training the hedge', options),
+    policy: saved === undefined ? undefined : await loadPolicy(saved),
   });
   const { expectedPayoff, withoutSale, history, converged, warnings, runtime } = hedge;
   const rivals = Object.entries(hedge.baselines).map(([name, baseline]) => [

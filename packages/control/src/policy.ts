@@ -40,12 +40,19 @@ export class Policy {
     const row = new Float64Array(view.state.size);
     view.state.checkNames(state, 'state', 'states');
     view.state.write(row, 0, state, 'state');
-    return view.controls.read(checkControls(runSync(...this.#call(t, row)).outputs.controls, `time ${t}`), 0);
+    return view.controls.read(
+      checkControls(runSync(...this.#call(t, row)).outputs.controls, `time ${t}`, this.rule.advice),
+      0,
+    );
   }
 
   /** The same for many states. Both are row by row, in the order in which the process names them. */
   async decideBatch(t: number, states: Float64Array, options: Options = {}): Promise<Float64Array> {
-    return checkControls((await run(...this.#call(t, states), options)).outputs.controls, `time ${t}`);
+    return checkControls(
+      (await run(...this.#call(t, states), options)).outputs.controls,
+      `time ${t}`,
+      this.rule.advice,
+    );
   }
 
   toBytes(): Uint8Array {

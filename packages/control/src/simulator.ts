@@ -43,8 +43,12 @@ function checkFinite(
     if (!Number.isFinite(values[i])) throw new InputError(`${what} is ${values[i]} on some path. ${advice}.`);
 }
 
-export function checkControls(controls: Float64Array, when: string): Float64Array {
-  checkFinite(controls, `A control at ${when}`, `${ARITHMETIC}, and for constraints that cannot all be met`);
+export function checkControls(
+  controls: Float64Array,
+  when: string,
+  advice = `${ARITHMETIC}, and for constraints that cannot all be met`,
+): Float64Array {
+  checkFinite(controls, `A control at ${when}`, advice);
   return controls;
 }
 

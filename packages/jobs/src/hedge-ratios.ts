@@ -28,7 +28,7 @@ export async function hedgeRatiosFile(
   let failure: InputError | undefined;
   for (const { date, table } of days) {
     try {
-      chains.push(readChain(table, { rate, name: 'That day' }));
+      chains.push(readChain(table, { rate }));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       failure ??= error;

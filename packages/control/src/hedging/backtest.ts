@@ -96,10 +96,6 @@ export class Account {
         }
         for (let i = count; i < chosen; i++) state[held + 1 + i] = Math.tanh(controls[row * chosen + i]);
       }
-      if (!Number.isFinite(paid)) {
-        const advice = "If it reads a surrogate, a path left that surrogate's domain: fit it on a wider one";
-        refuse('policy', `gives a position that is not finite on date ${k} of some path. ${advice}`);
-      }
     }
     const profits = owed.map((amount, row) => {
       const held = row * width + known;

@@ -52,7 +52,7 @@ export interface HedgeRatios {
 const [TEST_SHARE, VALIDATION_SHARE] = [0.3, 0.25];
 const [FEWEST_FITTING_DAYS, FEWEST_TEST_DAYS] = [4, 2];
 
-const rowsOf = (days: readonly Moves[]) => {
+const rowsOf = (days: readonly Moves[]): { rows: number; columns: Record<string, Float64Array> } => {
   const [state, forwardMove, priceMove] = (['state', 'forwardMove', 'priceMove'] as const).map((name) =>
     joined(days.map((day) => day[name])),
   );

@@ -33,6 +33,7 @@ export function surrogateDeltaRule(view: View, surrogate: Surrogate, given: unkn
   });
   return {
     type: 'surrogate-delta',
+    advice: "The path left the surrogate's domain: fit the surrogate on a wider one",
     at: () => ({ kernel, parameters: graph.parameters }),
     saved() {
       const data = surrogate.toBytes();

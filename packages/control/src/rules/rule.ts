@@ -13,6 +13,8 @@ export interface Rule {
   /** The wanted controls inside another kernel, which then needs `valuesAs(prefix)`. */
   ofObservations?(t: Expr, seen: Expr, prefix: string): Expr;
   valuesAs?(prefix: string): KernelValues;
+  /** What to do if its choice is not finite, where it knows the likely cause. */
+  readonly advice?: string;
   saved(): Pick<ModelFile, 'scaling' | 'tensors'>;
 }
 

@@ -5,6 +5,7 @@ export { chebyshev, type ChebyshevLearner, type ChebyshevOptions } from './cheby
 export type { Warp } from './chebyshev/scale.js';
 export { heldOutDesign, tensorDesign, type HeldOutOptions } from './designs.js';
 export { gaussianProcess } from './gp/learner.js';
+export { type HalfSpace, NearestPoint } from './gp/nearest-point.js';
 export type { Constraints, CovarianceSpec, FamilySpec, GaussianProcessOptions } from './gp/options.js';
 export { updateGaussianProcess } from './gp/update.js';
 export type { SurrogateGraph, SurrogateKind, Weight } from './graph.js';

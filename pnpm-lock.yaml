@@ -168,6 +168,9 @@ importers:
       '@kolmo/surrogates':
         specifier: workspace:^
         version: link:../../packages/surrogates
+      '@kolmo/volatility':
+        specifier: workspace:^
+        version: link:../../packages/volatility
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -425,6 +428,9 @@ importers:
       '@kolmo/surrogates':
         specifier: workspace:^
         version: link:../surrogates
+      '@kolmo/volatility':
+        specifier: workspace:^
+        version: link:../volatility
       vega:
         specifier: ^6.4.0
         version: 6.4.0

@@ -16,7 +16,7 @@ export interface Outcome {
 export interface Trial<Result = unknown> {
   /** All that is timed. */
   work(): Promise<Result>;
-  judge(result: Result): Outcome;
+  judge(result: Result): Outcome | Promise<Outcome>;
 }
 
 export interface Case<Size extends SizeName = never> {
@@ -39,7 +39,10 @@ export interface Case<Size extends SizeName = never> {
 }
 
 /** Keeps `work` and `judge` agreeing on the result's type. */
-export const trial = <Result>(work: () => Promise<Result>, judge: (result: Result) => Outcome): Trial => ({
+export const trial = <Result>(
+  work: () => Promise<Result>,
+  judge: (result: Result) => Outcome | Promise<Outcome>,
+): Trial => ({
   work,
   judge,
 });

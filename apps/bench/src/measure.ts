@@ -49,7 +49,7 @@ async function time(trial: Trial, units: number): Promise<Timing & Outcome> {
     seconds: seconds / units,
     cpuSeconds: medianOfThree(cpu.slice(1)) / units,
     compileSeconds,
-    ...trial.judge(result),
+    ...(await trial.judge(result)),
   };
 }
 

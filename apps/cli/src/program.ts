@@ -85,6 +85,26 @@ export function program(): Command {
     });
   addChainFlags(impliedVol);
 
+  const surface = kolmo
+    .command('surface')
+    .description('fit a volatility surface without arbitrage, with its density and local volatility')
+    .argument('<chain>', CHAIN)
+    .option(
+      '--method <name>',
+      'svi, ssvi, fengler, gaussian-process, dugas or ackerer (default: local-volatility)',
+    )
+    .option('--smoothing <factor>', 'multiply the penalties on roughness (default: 1)', decimal)
+    .option('--min-expiry <years>', 'leave out earlier expiries', decimal)
+    .option('--max-expiry <years>', 'leave out later expiries', decimal)
+    .option('--american', 'convert the quotes from American to European first')
+    .option('--repair', 'take arbitrage out of the quotes first')
+    .option('--out <model>', 'write the surface to a model file', fileName)
+    .option('--table <file>', 'write prices, volatilities and densities to .csv or .parquet', fileName)
+    .action(async (chain: string, _, command: Command) => {
+      await (await import('./commands/surface.js')).surface(chain, command.optsWithGlobals());
+    });
+  addChainFlags(surface);
+
   const calibrate = kolmo
     .command('calibrate')
     .description('fit a model to options or swaptions, for one day or for each of many')

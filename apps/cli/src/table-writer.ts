@@ -5,8 +5,8 @@ import { InputError } from '@kolmo/kernel/errors';
 
 const WRITERS = { '.csv': 'writeCsv', '.parquet': 'writeParquet' } as const;
 
-export function writerOf(out: string): (table: Columns) => Promise<void> {
+export function writerOf(out: string, flag = '--out'): (table: Columns) => Promise<void> {
   const writer = WRITERS[extname(out).toLowerCase() as keyof typeof WRITERS];
-  if (!writer) throw new InputError(`--out must end in .csv or .parquet, got ${out}.`);
+  if (!writer) throw new InputError(`${flag} must end in .csv or .parquet, got ${out}.`);
   return async (table) => writeFileAtomic(out, await (await import('@kolmo/io/write'))[writer](table));
 }

@@ -21,6 +21,8 @@ export { describeComparison } from './summary/compare.js';
 export { describeLearning } from './summary/learn.js';
 export { describePrice } from './summary/price.js';
 export type { Facts, Grid, Notes, Section } from './summary/section.js';
+export { describeSurface } from './summary/surface.js';
+export { surfaceJob, type SurfaceJobSettings, type SurfaceResult } from './surface.js';
 export { describeTrades } from './summary/trades.js';
 export { tradeRows } from './trades/results.js';
 export { tradesFile, type TradesJob, tradesJob, type TradesResult } from './trades/trades.js';

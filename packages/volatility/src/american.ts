@@ -1,6 +1,14 @@
 // American quotes as European ones: each keeps the constant volatility that gives its American price.
 import type { RunOptions } from '@kolmo/kernel';
-import { type Chain, type ChainQuote, discountFactor, forward, type Market, type RejectedQuote, spotOf } from '@kolmo/market';
+import {
+  type Chain,
+  type ChainQuote,
+  discountFactor,
+  forward,
+  type Market,
+  type RejectedQuote,
+  spotOf,
+} from '@kolmo/market';
 import { groupBy } from '@kolmo/market/chain';
 import { mean } from '@kolmo/math';
 import { americanImpliedVolatilities } from '@kolmo/pricing';
@@ -26,12 +34,24 @@ const PAIRS = 3;
 const MOST_ROUNDS = 30;
 
 /** With no `market`, each quote has the flat rate and yield of its own forward. */
-function invert(quotes: readonly ChainQuote[], prices: number[], spot: number, market: Market | undefined, options: Options) {
+function invert(
+  quotes: readonly ChainQuote[],
+  prices: number[],
+  spot: number,
+  market: Market | undefined,
+  options: Options,
+): ReturnType<typeof americanImpliedVolatilities> {
   const carry = market
-    ? { rate: market.rate, dividendYield: [market.dividendYield ?? 0].flat()[0], ...(market.dividends && { dividends: market.dividends }) }
+    ? {
+        rate: market.rate,
+        dividendYield: [market.dividendYield ?? 0].flat()[0],
+        ...(market.dividends && { dividends: market.dividends }),
+      }
     : {
         rate: quotes.map((quote) => -Math.log(quote.discountFactor) / quote.expiry),
-        dividendYield: quotes.map((quote) => -Math.log((quote.forward * quote.discountFactor) / spot) / quote.expiry),
+        dividendYield: quotes.map(
+          (quote) => -Math.log((quote.forward * quote.discountFactor) / spot) / quote.expiry,
+        ),
       };
   const terms = {
     right: quotes.map(({ right }) => right),
@@ -43,22 +63,44 @@ function invert(quotes: readonly ChainQuote[], prices: number[], spot: number, m
 
 function europeanPrice(quote: ChainQuote, volatility: number): number {
   const x = quote.strike / quote.forward;
-  return quote.forward * quote.discountFactor * (valueAt(x, volatility * Math.sqrt(quote.expiry)) + intrinsicOf(quote.right, x));
+  return (
+    quote.forward *
+    quote.discountFactor *
+    (valueAt(x, volatility * Math.sqrt(quote.expiry)) + intrinsicOf(quote.right, x))
+  );
 }
 
 /** Early exercise breaks parity, so the forward is moved until the European prices near the money obey it. */
-async function withFairForward(smile: readonly ChainQuote[], spot: number, options: Options): Promise<ChainQuote[]> {
+async function withFairForward(
+  smile: readonly ChainQuote[],
+  spot: number,
+  options: Options,
+): Promise<ChainQuote[]> {
   let level = smile[0].forward;
   const pairs = [...groupBy(smile, ({ strike }) => strike).values()]
-    .map((alike) => ['call', 'put'].flatMap((side) => alike.find(({ right, unit }) => right === side && unit === 'price') ?? []))
+    .map((alike) =>
+      ['call', 'put'].flatMap(
+        (side) => alike.find(({ right, unit }) => right === side && unit === 'price') ?? [],
+      ),
+    )
     .filter((pair) => pair.length === 2)
     .sort(([a], [b]) => Math.abs(a.strike - level) - Math.abs(b.strike - level))
     .slice(0, PAIRS);
   for (let round = 0; round < MOST_ROUNDS && pairs.length > 0; round++) {
     const quotes = pairs.flat().map((quote) => ({ ...quote, forward: level }));
-    const { volatility } = await invert(quotes, quotes.map(({ mid }) => mid), spot, undefined, options);
-    const prices = quotes.map((quote, at) => (volatility[at] > 0 ? europeanPrice(quote, volatility[at]) : NaN));
-    const implied = pairs.map(([call], at) => call.strike + (prices[2 * at] - prices[2 * at + 1]) / call.discountFactor);
+    const { volatility } = await invert(
+      quotes,
+      quotes.map(({ mid }) => mid),
+      spot,
+      undefined,
+      options,
+    );
+    const prices = quotes.map((quote, at) =>
+      volatility[at] > 0 ? europeanPrice(quote, volatility[at]) : NaN,
+    );
+    const implied = pairs.map(
+      ([call], at) => call.strike + (prices[2 * at] - prices[2 * at + 1]) / call.discountFactor,
+    );
     const next = mean(implied.filter(Number.isFinite));
     if (!(Math.abs(next / level - 1) > 1e-8)) break;
     level = next;
@@ -80,8 +122,13 @@ export async function europeanQuotes(request: Quotes & Options): Promise<Europea
     (given as Partial<Chain>).expiries?.find((entry) => entry.expiry === expiry)?.forwardSource === 'parity';
 
   const smiles: ChainQuote[][] = [];
-  for (const [expiry, smile] of [...groupBy(chain.quotes, (quote) => quote.expiry)].sort(([a], [b]) => a - b)) {
-    const carry = stated && { forward: forward(stated, expiry), discountFactor: discountFactor(stated, expiry) };
+  for (const [expiry, smile] of [...groupBy(chain.quotes, (quote) => quote.expiry)].sort(
+    ([a], [b]) => a - b,
+  )) {
+    const carry = stated && {
+      forward: forward(stated, expiry),
+      discountFactor: discountFactor(stated, expiry),
+    };
     if (!carry && isImplied(expiry)) smiles.push(await withFairForward(smile, spot, options));
     else smiles.push(smile.map((quote) => ({ ...quote, ...carry })));
   }
@@ -89,19 +136,40 @@ export async function europeanQuotes(request: Quotes & Options): Promise<Europea
   const all = smiles.flat();
   const priced = all.filter(({ unit }) => unit === 'price');
   const twoSided = priced.filter(({ ask }) => ask !== undefined);
-  const mids = await invert(priced, priced.map(({ mid }) => mid), spot, stated, options);
-  const bids = await invert(twoSided, twoSided.map(({ bid }) => bid!), spot, stated, options);
-  const asks = await invert(twoSided, twoSided.map(({ ask }) => ask!), spot, stated, options);
+  const mids = await invert(
+    priced,
+    priced.map(({ mid }) => mid),
+    spot,
+    stated,
+    options,
+  );
+  const bids = await invert(
+    twoSided,
+    twoSided.map(({ bid }) => bid!),
+    spot,
+    stated,
+    options,
+  );
+  const asks = await invert(
+    twoSided,
+    twoSided.map(({ ask }) => ask!),
+    spot,
+    stated,
+    options,
+  );
   const reasons = new Map(mids.rejected.map(({ row, reason }) => [row, reason]));
   const places = new Map(twoSided.map((quote, at) => [quote, at]));
 
   const rejected: RejectedQuote[] = [...chain.rejected];
-  const quotes: EuropeanQuote[] = all.filter(({ unit }) => unit === 'volatility').map((quote) => ({ ...quote, volatility: quote.mid, earlyExercisePremium: 0 }));
+  const quotes: EuropeanQuote[] = all
+    .filter(({ unit }) => unit === 'volatility')
+    .map((quote) => ({ ...quote, volatility: quote.mid, earlyExercisePremium: 0 }));
   priced.forEach((quote, row) => {
     const { line, right, strike, expiry } = quote;
     const volatility = mids.volatility[row];
     if (!(volatility > 0)) {
-      const reason = reasons.get(row) ?? 'Is worth no more than its exercise, so it says nothing of the volatility.';
+      const reason =
+        reasons.get(row) ?? 'Is worth no more than its exercise, so it says nothing of the volatility.';
       rejected.push({ line, kind: 'out-of-bounds', reason, right, strike, expiry });
       return;
     }
@@ -114,7 +182,15 @@ export async function europeanQuotes(request: Quotes & Options): Promise<Europea
   });
 
   const times = smiles.map(([{ expiry }]) => expiry);
-  const rates = smiles.map(([quote]) => -Math.log((quote.forward * quote.discountFactor) / spot) / quote.expiry);
-  const market = stated ? withYield(stated, times) : { ...chain.market, dividendYield: { times, rates, interpolation: 'log-linear' as const } };
-  return { quotes: quotes.sort((a, b) => a.line - b.line), rejected: rejected.sort((a, b) => a.line - b.line), market };
+  const rates = smiles.map(
+    ([quote]) => -Math.log((quote.forward * quote.discountFactor) / spot) / quote.expiry,
+  );
+  const market = stated
+    ? withYield(stated, times)
+    : { ...chain.market, dividendYield: { times, rates, interpolation: 'log-linear' as const } };
+  return {
+    quotes: quotes.sort((a, b) => a.line - b.line),
+    rejected: rejected.sort((a, b) => a.line - b.line),
+    market,
+  };
 }

@@ -5,12 +5,19 @@ import { blackDeviation, blackFormula, type ForwardTerms } from '@kolmo/pricing'
 
 type Binary = (x: number, given: number) => number;
 
-export const outOfTheMoney = (x: Expr): ForwardTerms => ({ sign: select(ge(x, 1), 1, -1), forward: 1, strike: x });
+export const outOfTheMoney = (x: Expr): ForwardTerms => ({
+  sign: select(ge(x, 1), 1, -1),
+  forward: 1,
+  strike: x,
+});
 
 function compiledOnUse(build: (x: Expr, given: Expr) => Expr): Binary {
   let compiled: ReturnType<typeof rowFunction> | undefined;
   return (x, given) => {
-    compiled ??= rowFunction(defineKernel({ outputs: { result: build(column('x'), column('given')) } }), ['x', 'given']);
+    compiled ??= rowFunction(defineKernel({ outputs: { result: build(column('x'), column('given')) } }), [
+      'x',
+      'given',
+    ]);
     return compiled(x, given)[0];
   };
 }

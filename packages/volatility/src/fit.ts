@@ -1,4 +1,5 @@
 import type { RunOptions } from '@kolmo/kernel';
+import { refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
 import { groupBy } from '@kolmo/market/chain';
 import { rootMeanSquare } from '@kolmo/math';
@@ -6,7 +7,7 @@ import * as z from 'zod';
 import { LIMITS } from './limits.js';
 import { type MethodName, METHODS, SURFACE_METHODS } from './methods/index.js';
 import { type Quotes, rowsOf } from './quotes.js';
-import { type LeftOutQuote, selectQuotes, smilesOf, type UsedQuote } from './selection.js';
+import { type LeftOutQuote, pointOf, selectQuotes, smilesOf, type UsedQuote } from './selection.js';
 import { type QuotedRange, Surface } from './surface.js';
 
 export interface SurfaceSettings {
@@ -20,11 +21,14 @@ export interface SurfaceSettings {
   readonly seed?: number | undefined;
 }
 
-export interface SurfaceRequest extends Quotes, SurfaceSettings, Pick<RunOptions, 'device' | 'threads' | 'signal' | 'onProgress'> {}
+export interface SurfaceRequest
+  extends Quotes, SurfaceSettings, Pick<RunOptions, 'device' | 'threads' | 'signal' | 'onProgress'> {}
 
 export interface FittedQuote extends UsedQuote {
   /** 0 where a method with arbitrage gives a price that has no volatility. */
   readonly modelVolatility: number;
+  /** One over the square of the spread in volatility, or of what stands in for it. */
+  readonly weight: number;
   /** The surface's volatility less the quote's. */
   readonly residual: number;
 }
@@ -64,17 +68,37 @@ export async function fitSurface(request: SurfaceRequest): Promise<SurfaceFit> {
   const { method: name, smoothing, seed, ...range } = validate(settingsSchema, rest);
   const chain = rowsOf({ quotes: given, market });
   const { used, rejected } = selectQuotes(chain, range);
+  const smiles = smilesOf(used);
+  if (name !== 'local-volatility' && smiles.length > LIMITS.expiriesByOtherMethods) {
+    refuse(
+      'quotes',
+      `must have at most ${LIMITS.expiriesByOtherMethods} expiries for ${name}, got ${smiles.length}`,
+    );
+  }
   const method = await METHODS[name]();
-  const { state, converged } = await method.fit(smilesOf(used), { smoothing, seed, device, threads, signal, onProgress });
+  const { state, converged } = await method.fit(smiles, {
+    smoothing,
+    seed,
+    device,
+    threads,
+    signal,
+    onProgress,
+  });
   const shape = method.open(state);
 
   const quotes = used.map((quote): FittedQuote => {
-    const modelVolatility = shape.deviation(quote.strike / quote.forward, quote.expiry) / Math.sqrt(quote.expiry) || 0;
-    return Object.assign(quote, { modelVolatility, residual: modelVolatility - quote.volatility });
+    const modelVolatility =
+      shape.deviation(quote.strike / quote.forward, quote.expiry) / Math.sqrt(quote.expiry) || 0;
+    return Object.assign(quote, {
+      modelVolatility,
+      weight: pointOf(quote).width ** -2,
+      residual: modelVolatility - quote.volatility,
+    });
   });
   const twoSided = quotes.filter(({ ask }) => ask !== undefined);
   const inside = twoSided.filter(
-    ({ bidVolatility = 0, askVolatility = Infinity, modelVolatility }) => bidVolatility <= modelVolatility && modelVolatility <= askVolatility,
+    ({ bidVolatility = 0, askVolatility = Infinity, modelVolatility }) =>
+      bidVolatility <= modelVolatility && modelVolatility <= askVolatility,
   );
   return {
     surface: new Surface({ method: name, market: chain.market, domain: domainOf(used) }, state, shape),

@@ -17,4 +17,5 @@ export function aroundTheMoney(low: number, high: number, core: number, count: n
 export const deviationOf = (surface: Surface, expiry: number): number =>
   (surface.impliedVolatility({ strike: surface.forward(expiry), expiry }) || 0.2) * Math.sqrt(expiry);
 
-export const merged = (...lists: (readonly number[])[]): number[] => [...new Set(lists.flat())].sort((a, b) => a - b);
+export const merged = (...lists: (readonly number[])[]): number[] =>
+  [...new Set(lists.flat())].sort((a, b) => a - b);

@@ -3,7 +3,13 @@ export { quoteArbitrage, type QuoteViolation } from './arbitrage/quotes.js';
 export { type Repair, type RepairedQuote, repairQuotes } from './arbitrage/repair.js';
 export type { ArbitrageKind, ArbitrageReport, Violation } from './arbitrage/report.js';
 export { type ArbitrageGrid, surfaceArbitrage } from './arbitrage/surface.js';
-export { fitSurface, type FittedQuote, type SurfaceFit, type SurfaceRequest, type SurfaceSettings } from './fit.js';
+export {
+  fitSurface,
+  type FittedQuote,
+  type SurfaceFit,
+  type SurfaceRequest,
+  type SurfaceSettings,
+} from './fit.js';
 export { LIMITS } from './limits.js';
 export { loadSurface } from './load.js';
 export { type MethodName, SURFACE_METHODS } from './methods/index.js';

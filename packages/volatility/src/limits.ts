@@ -1,1 +1,1 @@
-export const LIMITS = { quotes: 200_000, expiries: 2000, years: 100 } as const;
+export const LIMITS = { quotes: 200_000, expiries: 2000, expiriesByOtherMethods: 200, years: 100 } as const;

@@ -17,7 +17,8 @@ const descriptionSchema = z.object({
 /** Opens what `save` or `toBytes` made. A path needs Node. */
 export async function loadSurface(source: string | Uint8Array | ArrayBuffer): Promise<Surface> {
   const name = typeof source === 'string' ? source : 'The model file';
-  const bytes = typeof source === 'string' ? await (await import('@kolmo/io/files')).readFileLimited(source) : source;
+  const bytes =
+    typeof source === 'string' ? await (await import('@kolmo/io/files')).readFileLimited(source) : source;
   const { kind, details, domain, tensors } = decodeModel(bytes, name);
   if (kind !== KIND) throw new InputError(`${name} holds a model of kind ${quote(kind)}, not "${KIND}".`);
   const description = { ...(details as object), domain } as Description;

@@ -63,7 +63,10 @@ export function placeOf(sorted: ArrayLike<number>, value: number): number {
 }
 
 /** The entries either side of `value`, and the share of the way from one to the other. Flat beyond the ends. */
-export function bracket(sorted: ArrayLike<number>, value: number): [low: number, high: number, share: number] {
+export function bracket(
+  sorted: ArrayLike<number>,
+  value: number,
+): [low: number, high: number, share: number] {
   const low = placeOf(sorted, value);
   if (low === sorted.length - 1 || value <= sorted[low]) return [low, low, 0];
   return [low, low + 1, (value - sorted[low]) / (sorted[low + 1] - sorted[low])];

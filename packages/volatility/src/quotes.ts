@@ -51,18 +51,24 @@ export function withYield(market: Market, expiries: readonly number[]): YieldMar
   const spot = spotOf(market);
   if (dividends.length === 0) return { ...rest, spot, dividendYield: [dividendYield].flat()[0] as Rate };
   const times = [...new Set(expiries)].sort((a, b) => a - b);
-  const rates = times.map((time) => -Math.log((forward(market, time) * discountFactor(market, time)) / spot) / time);
+  const rates = times.map(
+    (time) => -Math.log((forward(market, time) * discountFactor(market, time)) / spot) / time,
+  );
   return { ...rest, spot, dividendYield: { times, rates, interpolation: 'log-linear' } };
 }
 
 export function rowsOf({ quotes, market: given }: Quotes): Pick<Chain, 'quotes' | 'rejected' | 'market'> {
   const rows = Array.isArray(quotes) ? quotes : (quotes as Partial<Chain> | undefined)?.quotes;
-  if (!Array.isArray(rows)) throw new InputError('quotes must be a chain or a list of quotes.', { field: 'quotes' });
+  if (!Array.isArray(rows))
+    throw new InputError('quotes must be a chain or a list of quotes.', { field: 'quotes' });
   if (rows.length > LIMITS.quotes) {
-    throw new InputError(`quotes must number at most ${LIMITS.quotes}, got ${rows.length}.`, { field: 'quotes' });
+    throw new InputError(`quotes must number at most ${LIMITS.quotes}, got ${rows.length}.`, {
+      field: 'quotes',
+    });
   }
   if ('quotes' in quotes) {
-    if (given) throw new InputError('A chain brings its own market, so leave market out.', { field: 'market' });
+    if (given)
+      throw new InputError('A chain brings its own market, so leave market out.', { field: 'market' });
     return quotes;
   }
   const market = marketOf(given);
@@ -81,13 +87,22 @@ export function rowsOf({ quotes, market: given }: Quotes): Pick<Chain, 'quotes' 
       ...(ask !== undefined && { bid: bid!, ask }),
     };
   });
-  return { quotes: list, rejected: [], market: withYield(market, list.map(({ expiry }) => expiry)) };
+  return {
+    quotes: list,
+    rejected: [],
+    market: withYield(
+      market,
+      list.map(({ expiry }) => expiry),
+    ),
+  };
 }
 
-export const isInTheMoney = ({ strike, forward, right }: ChainQuote): boolean => strike >= forward !== (right === 'call');
+export const isInTheMoney = ({ strike, forward, right }: ChainQuote): boolean =>
+  strike >= forward !== (right === 'call');
 
 /** The payoff on a forward of 1. */
-export const intrinsicOf = (right: ChainQuote['right'], x: number): number => Math.max(right === 'call' ? 1 - x : x - 1, 0);
+export const intrinsicOf = (right: ChainQuote['right'], x: number): number =>
+  Math.max(right === 'call' ? 1 - x : x - 1, 0);
 
 /** The time value, on a forward of 1 and undiscounted, of the quote's option at `price`. */
 export const timeValueOf = ({ right, strike, forward, discountFactor }: ChainQuote, price: number): number =>

@@ -20,13 +20,16 @@ export function modelOf(surface: Surface, { fillGaps = false }: ModelOptions): L
   const midpoints = expiries.map((expiry, at) => (expiry + (expiries[at - 1] ?? 0)) / 2);
   const times = merged(geometric(first / 4, last, TIMES), expiries.length <= TIMES ? midpoints : []);
   const reach = Math.min(1 + 8 * deviationOf(surface, last), 8);
-  const spots = aroundTheMoney(-reach, reach, deviationOf(surface, first), SPOTS).map((x) => x * surface.market.spot);
+  const spots = aroundTheMoney(-reach, reach, deviationOf(surface, first), SPOTS).map(
+    (x) => x * surface.market.spot,
+  );
   const values = times.map((expiry) =>
     spots.map((strike) => {
       const volatility = surface.localVolatility({ strike, expiry });
       if (volatility >= 0) return Math.min(volatility, HIGHEST_VOLATILITY);
       if (fillGaps) {
-        const implied = surface.impliedVolatility({ strike, expiry }) || deviationOf(surface, expiry) / Math.sqrt(expiry);
+        const implied =
+          surface.impliedVolatility({ strike, expiry }) || deviationOf(surface, expiry) / Math.sqrt(expiry);
         return Math.min(implied, HIGHEST_VOLATILITY);
       }
       throw new InputError(

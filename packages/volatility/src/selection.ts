@@ -34,27 +34,38 @@ function volatilityOf(quote: ChainQuote, given: number | undefined): number {
 /** Where an expiry has both rights, those in the money repeat the others with more noise. */
 export function repeatsOthers(quotes: readonly ChainQuote[]): (quote: ChainQuote) => boolean {
   const sides = ['call', 'put'].map(
-    (side) => new Set(quotes.filter((quote) => quote.right === side && !isInTheMoney(quote)).map(({ expiry }) => expiry)),
+    (side) =>
+      new Set(
+        quotes.filter((quote) => quote.right === side && !isInTheMoney(quote)).map(({ expiry }) => expiry),
+      ),
   );
-  return (quote) => quote.unit === 'price' && isInTheMoney(quote) && sides[Number(quote.right === 'call')].has(quote.expiry);
+  return (quote) =>
+    quote.unit === 'price' && isInTheMoney(quote) && sides[Number(quote.right === 'call')].has(quote.expiry);
 }
 
 export function selectQuotes(
   chain: Pick<Chain, 'quotes' | 'rejected'>,
-  { minExpiry = 0, maxExpiry = LIMITS.years }: { readonly minExpiry?: number | undefined; readonly maxExpiry?: number | undefined },
+  {
+    minExpiry = 0,
+    maxExpiry = LIMITS.years,
+  }: { readonly minExpiry?: number | undefined; readonly maxExpiry?: number | undefined },
 ): { used: UsedQuote[]; rejected: LeftOutQuote[] } {
   const used: UsedQuote[] = [];
   const rejected: LeftOutQuote[] = [...chain.rejected];
   const isRepeat = repeatsOthers(chain.quotes);
   for (const quote of chain.quotes) {
     const { line, right, strike, expiry, forward, mid } = quote;
-    const leaveOut = (kind: LeftOutQuote['kind'], reason: string): number => rejected.push({ line, kind, reason, right, strike, expiry });
+    const leaveOut = (kind: LeftOutQuote['kind'], reason: string): number =>
+      rejected.push({ line, kind, reason, right, strike, expiry });
     const value = quote.unit === 'price' ? timeValueOf(quote, mid) : NaN;
-    if (expiry < minExpiry || expiry > maxExpiry) leaveOut('expiry', `The fit runs from ${minExpiry} to ${maxExpiry} years.`);
+    if (expiry < minExpiry || expiry > maxExpiry)
+      leaveOut('expiry', `The fit runs from ${minExpiry} to ${maxExpiry} years.`);
     else if (isRepeat(quote)) leaveOut('in-the-money', 'In the money; the fit uses out-of-the-money quotes.');
     else if (Math.abs(value) <= (ROUNDING * mid) / forward) leaveOut('no-time-value', 'Has no time value.');
-    else if (value < 0) leaveOut('out-of-bounds', `The price ${mid} is below the discounted intrinsic value.`);
-    else if (value >= Math.min(strike / forward, 1)) leaveOut('out-of-bounds', `The price ${mid} is more than any volatility gives.`);
+    else if (value < 0)
+      leaveOut('out-of-bounds', `The price ${mid} is below the discounted intrinsic value.`);
+    else if (value >= Math.min(strike / forward, 1))
+      leaveOut('out-of-bounds', `The price ${mid} is more than any volatility gives.`);
     else {
       const described: UsedQuote = Object.assign({}, quote, { volatility: volatilityOf(quote, mid) });
       const [bidVolatility, askVolatility] = [volatilityOf(quote, quote.bid), volatilityOf(quote, quote.ask)];
@@ -65,25 +76,51 @@ export function selectQuotes(
   }
   rejected.sort((a, b) => a.line - b.line);
   if (used.length > 0) return { used, rejected };
-  const cause = rejected.length > 0 ? ` The first one left out is on line ${rejected[0].line}: ${rejected[0].reason}` : '';
+  const cause =
+    rejected.length > 0
+      ? ` The first one left out is on line ${rejected[0].line}: ${rejected[0].reason}`
+      : '';
   throw new InputError(`There is no quote to fit.${cause}`, { field: 'quotes' });
 }
 
-function pointOf({ strike, forward, expiry, unit, volatility, ask, bidVolatility = 0, askVolatility }: UsedQuote): Point {
+export function pointOf({
+  strike,
+  forward,
+  expiry,
+  unit,
+  volatility,
+  ask,
+  bidVolatility = 0,
+  askVolatility,
+}: UsedQuote): Point {
   const x = strike / forward;
-  if (ask !== undefined) return { x, volatility, width: Math.max((askVolatility ?? 2 * volatility) - bidVolatility, LEAST_WIDTH) };
+  if (ask !== undefined)
+    return { x, volatility, width: Math.max((askVolatility ?? 2 * volatility) - bidVolatility, LEAST_WIDTH) };
   const vega = vegaAt(x, volatility * Math.sqrt(expiry)) * Math.sqrt(expiry);
-  return { x, volatility, width: ASSUMED.volatility + (unit === 'price' ? Math.min(ASSUMED.price / vega, 100) : 0) };
+  return {
+    x,
+    volatility,
+    width: ASSUMED.volatility + (unit === 'price' ? Math.min(ASSUMED.price / vega, 100) : 0),
+  };
 }
 
 export function smilesOf(quotes: readonly UsedQuote[]): Smile[] {
   const groups = [...groupBy(quotes, ({ expiry }) => expiry)].sort(([a], [b]) => a - b);
   if (groups.length > LIMITS.expiries) {
-    throw new InputError(`quotes must have at most ${LIMITS.expiries} expiries, got ${groups.length}.`, { field: 'quotes' });
+    throw new InputError(`quotes must have at most ${LIMITS.expiries} expiries, got ${groups.length}.`, {
+      field: 'quotes',
+    });
   }
   return groups.map(([time, alike]) => {
     const points = alike.map(pointOf).sort((a, b) => a.x - b.x);
     const nearest = points.toSorted((a, b) => Math.abs(a.x - 1) - Math.abs(b.x - 1)).slice(0, 3);
-    return { time, points, level: percentile(nearest.map(({ volatility }) => volatility), 0.5) };
+    return {
+      time,
+      points,
+      level: percentile(
+        nearest.map(({ volatility }) => volatility),
+        0.5,
+      ),
+    };
   });
 }

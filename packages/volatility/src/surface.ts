@@ -31,7 +31,16 @@ export interface TableRequest {
   readonly strikes?: readonly number[] | undefined;
 }
 
-const COLUMNS = ['expiry', 'strike', 'forward', 'call', 'put', 'impliedVolatility', 'density', 'localVolatility'] as const;
+const COLUMNS = [
+  'expiry',
+  'strike',
+  'forward',
+  'call',
+  'put',
+  'impliedVolatility',
+  'density',
+  'localVolatility',
+] as const;
 export type SurfaceTable = Record<(typeof COLUMNS)[number], number[]>;
 
 export interface Description {
@@ -76,7 +85,11 @@ export class Surface implements Description {
     if (right !== 'call' && right !== 'put') refuse('right', `must be "call" or "put", got ${quote(right)}`);
     const value = this.#at(this.#shape.value, option);
     const level = this.forward(expiry);
-    return discountFactor(this.market, expiry) * level * ((expiry > 0 ? value : 0) + intrinsicOf(right, strike / level));
+    return (
+      discountFactor(this.market, expiry) *
+      level *
+      ((expiry > 0 ? value : 0) + intrinsicOf(right, strike / level))
+    );
   }
 
   /** Black's volatility. NaN where a method with arbitrage gives a price beyond its bounds. */
@@ -97,8 +110,11 @@ export class Surface implements Description {
   /** The posterior standard deviation of `price`, from a Gaussian process. */
   uncertainty(place: Place): number {
     const { uncertainty } = this.#shape;
-    if (!uncertainty) throw new InputError(`A ${this.method} surface has no bands. Fit with the method "gaussian-process".`);
-    return this.#at(uncertainty, place) * this.forward(place.expiry) * discountFactor(this.market, place.expiry);
+    if (!uncertainty)
+      throw new InputError(`A ${this.method} surface has no bands. Fit with the method "gaussian-process".`);
+    return (
+      this.#at(uncertainty, place) * this.forward(place.expiry) * discountFactor(this.market, place.expiry)
+    );
   }
 
   /** The local-volatility model, as plain data for `price`, `simulate` and job files. */
@@ -135,7 +151,12 @@ export class Surface implements Description {
   toBytes(): Uint8Array<ArrayBuffer> {
     const { method, market, domain } = this;
     const tensors = Object.entries(this.#state).map(([name, data]) => [name, { shape: [data.length], data }]);
-    return encodeModel({ kind: KIND, domain, details: { method, market }, tensors: Object.fromEntries(tensors) });
+    return encodeModel({
+      kind: KIND,
+      domain,
+      details: { method, market },
+      tensors: Object.fromEntries(tensors),
+    });
   }
 
   async save(path: string): Promise<void> {

@@ -21,6 +21,7 @@ import { pdeCases } from './pde.js';
 import { sobolBasket } from './sobol.js';
 import { swaptionCases } from './swaption-calibration.js';
 import { stoppingCases } from './stopping.js';
+import { surfaceCases } from './surface.js';
 import { switchingCases } from './switching.js';
 import { textCases } from './text.js';
 
@@ -50,6 +51,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...modelCases,
   ...learnedPricerCases,
   ...stoppingCases,
+  ...surfaceCases,
   ...switchingCases,
   ...controlCases,
   ...textCases,

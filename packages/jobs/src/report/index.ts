@@ -8,5 +8,6 @@ export { learningReport } from './learn.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';
 export { textEvaluationReport, textScoresReport } from './text.js';
+export { surfaceReport } from './surface.js';
 export { tradesReport } from './trades.js';
 export { trainingReport } from './train.js';

@@ -33,18 +33,26 @@ export const costOf = ({ legs, constant }: Condition): number =>
 /** By expiry, then by strike. */
 export function callsOf(quotes: readonly ChainQuote[]): Call[][] {
   const isRepeat = repeatsOthers(quotes);
-  const calls = quotes.filter((quote) => !isRepeat(quote)).map((quote): Call => {
-    const x = quote.strike / quote.forward;
-    const asCall = (given = quote.mid): number =>
-      intrinsicOf('call', x) + (quote.unit === 'price' ? timeValueOf(quote, given) : valueAt(x, given * Math.sqrt(quote.expiry)));
-    return { quote, x, bid: asCall(quote.bid), ask: asCall(quote.ask), mid: asCall() };
-  });
+  const calls = quotes
+    .filter((quote) => !isRepeat(quote))
+    .map((quote): Call => {
+      const x = quote.strike / quote.forward;
+      const asCall = (given = quote.mid): number =>
+        intrinsicOf('call', x) +
+        (quote.unit === 'price' ? timeValueOf(quote, given) : valueAt(x, given * Math.sqrt(quote.expiry)));
+      return { quote, x, bid: asCall(quote.bid), ask: asCall(quote.ask), mid: asCall() };
+    });
   const smiles = [...groupBy(calls, ({ quote }) => quote.expiry)].sort(([a], [b]) => a - b);
   return smiles.map(([, smile]) => smile.sort((a, b) => a.x - b.x));
 }
 
 /** That `call` is no dearer than the mix of two others. Without `left`, it is the underlying: a call struck at 0. */
-function belowChord(kind: ArbitrageKind, call: Call, left: Call | undefined, right: Call | undefined): Condition {
+function belowChord(
+  kind: ArbitrageKind,
+  call: Call,
+  left: Call | undefined,
+  right: Call | undefined,
+): Condition {
   const share = right ? (call.x - (left?.x ?? 0)) / (right.x - (left?.x ?? 0)) : 0;
   const legs: [Call, number][] = [[call, -1]];
   if (left) legs.push([left, 1 - share]);
@@ -60,7 +68,15 @@ export function smileConditions(smile: readonly Call[]): Condition[] {
     const left = smile.at(at - 1)!;
     conditions.push({ kind: 'vertical', legs: [[call, 1]], constant: -intrinsicOf('call', call.x) });
     conditions.push(belowChord('vertical', call, at > 0 ? left : undefined, undefined));
-    if (at > 0) conditions.push({ kind: 'vertical', legs: [[call, 1], [left, -1]], constant: call.x - left.x });
+    if (at > 0)
+      conditions.push({
+        kind: 'vertical',
+        legs: [
+          [call, 1],
+          [left, -1],
+        ],
+        constant: call.x - left.x,
+      });
   });
   for (let at = 0; at < distinct.length - 1; at++) {
     conditions.push(belowChord('butterfly', distinct[at], distinct[at - 1], distinct[at + 1]));
@@ -73,7 +89,8 @@ function lowerHull(calls: readonly Call[]): Call[] {
   const hull: Call[] = [];
   for (const call of calls.toSorted((a, b) => a.x - b.x || a.mid - b.mid)) {
     if (call.mid >= (hull.at(-1)?.mid ?? 1)) continue;
-    while (hull.length > 0 && costOf(belowChord('butterfly', hull.at(-1)!, hull.at(-2), call)) < 0) hull.pop();
+    while (hull.length > 0 && costOf(belowChord('butterfly', hull.at(-1)!, hull.at(-2), call)) < 0)
+      hull.pop();
     hull.push(call);
   }
   return hull;

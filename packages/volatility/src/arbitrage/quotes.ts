@@ -12,11 +12,16 @@ export interface QuoteViolation extends Violation {
 /** Finds static arbitrage among the mids of European quotes. */
 export function quoteArbitrage(request: Quotes): ArbitrageReport<QuoteViolation> {
   const smiles = callsOf(rowsOf(request).quotes);
-  const breaches = [...smiles.flatMap(smileConditions), ...calendarBreaches(smiles)].filter((condition) => costOf(condition) < -TOLERANCE);
+  const breaches = [...smiles.flatMap(smileConditions), ...calendarBreaches(smiles)].filter(
+    (condition) => costOf(condition) < -TOLERANCE,
+  );
   const violations = breaches.map((condition): QuoteViolation => {
     const { kind, legs, constant } = condition;
     const { strike, expiry, forward, discountFactor } = legs[0][0].quote;
-    const traded = legs.reduce((cost, [{ bid, ask }, quantity]) => cost + quantity * (quantity > 0 ? ask : bid), constant);
+    const traded = legs.reduce(
+      (cost, [{ bid, ask }, quantity]) => cost + quantity * (quantity > 0 ? ask : bid),
+      constant,
+    );
     return {
       kind,
       strike,

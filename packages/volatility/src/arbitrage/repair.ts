@@ -5,7 +5,15 @@ import type { Chain, ChainQuote } from '@kolmo/market';
 import type Highs from 'highs';
 import { valueAt } from '../black.js';
 import { intrinsicOf, type Quotes, rowsOf } from '../quotes.js';
-import { type Call, calendarBreaches, callsOf, type Condition, costOf, smileConditions, TOLERANCE } from './conditions.js';
+import {
+  type Call,
+  calendarBreaches,
+  callsOf,
+  type Condition,
+  costOf,
+  smileConditions,
+  TOLERANCE,
+} from './conditions.js';
 
 export interface RepairedQuote extends ChainQuote {
   /** The repaired price less the quoted one. */
@@ -27,9 +35,15 @@ const BEYOND = 100;
 const MOST_ROUNDS = 100;
 
 /** A call's four moves: up and down within its spread, and up and down beyond it. */
-const MOVES = [['u', 1], ['d', -1], ['U', 1], ['D', -1]] as const;
+const MOVES = [
+  ['u', 1],
+  ['d', -1],
+  ['U', 1],
+  ['D', -1],
+] as const;
 
-const term = (factor: number, name: string): string => `${factor < 0 ? '-' : '+'} ${Math.abs(factor)} ${name}`;
+const term = (factor: number, name: string): string =>
+  `${factor < 0 ? '-' : '+'} ${Math.abs(factor)} ${name}`;
 
 function programmeOf(quoted: ReadonlyMap<Call, Start>, conditions: readonly Condition[]): string {
   const [costs, bounds]: string[][] = [[], []];
@@ -40,7 +54,9 @@ function programmeOf(quoted: ReadonlyMap<Call, Start>, conditions: readonly Cond
   }
   const rows = conditions.map(({ legs, constant }) => {
     const slack = legs.reduce((cost, [call, quantity]) => cost + quantity * quoted.get(call)!.mid, constant);
-    const terms = legs.flatMap(([call, quantity]) => MOVES.map(([name, sign]) => term(sign * quantity, name + quoted.get(call)!.at)));
+    const terms = legs.flatMap(([call, quantity]) =>
+      MOVES.map(([name, sign]) => term(sign * quantity, name + quoted.get(call)!.at)),
+    );
     return `${terms.join(' ')} >= ${-slack / UNIT}`;
   });
   return ['Minimize', ...costs, 'Subject To', ...rows, 'Bounds', ...bounds, 'End'].join('\n');
@@ -54,17 +70,29 @@ interface Start {
 function repaired({ quote, x, mid }: Call, before: number): RepairedQuote {
   const scale = quote.forward * quote.discountFactor;
   const priceOf = (given: number): number =>
-    quote.unit === 'price' ? given : scale * (valueAt(x, given * Math.sqrt(quote.expiry)) + intrinsicOf(quote.right, x));
+    quote.unit === 'price'
+      ? given
+      : scale * (valueAt(x, given * Math.sqrt(quote.expiry)) + intrinsicOf(quote.right, x));
   const change = Math.abs(mid - before) > 1e-3 * TOLERANCE ? scale * (mid - before) : 0;
   const price = Math.max(priceOf(quote.mid) + change, 0);
   if (quote.ask === undefined) return { ...quote, unit: 'price', mid: price, change, leftSpread: false };
   const [bid, ask] = [priceOf(quote.bid!), priceOf(quote.ask)];
   const leftSpread = Math.max(bid - price, price - ask) > scale * TOLERANCE;
-  return { ...quote, unit: 'price', bid: Math.min(bid, price), mid: price, ask: Math.max(ask, price), change, leftSpread };
+  return {
+    ...quote,
+    unit: 'price',
+    bid: Math.min(bid, price),
+    mid: price,
+    ask: Math.max(ask, price),
+    change,
+    leftSpread,
+  };
 }
 
 /** Moves mids until they have no arbitrage, by the least sum of moves measured in spreads. Most do not move at all. */
-export async function repairQuotes(request: Quotes & { readonly signal?: AbortSignal | undefined }): Promise<Repair> {
+export async function repairQuotes(
+  request: Quotes & { readonly signal?: AbortSignal | undefined },
+): Promise<Repair> {
   const { quotes, rejected, market } = rowsOf(request);
   const smiles = callsOf(quotes);
   const quoted = new Map(smiles.flat().map((call, at) => [call, { at, mid: call.mid }]));
@@ -82,17 +110,23 @@ export async function repairQuotes(request: Quotes & { readonly signal?: AbortSi
     waiting = waiting.filter((condition) => !isBroken(condition));
     for (const condition of fresh) conditions.push(condition);
     await pause();
-    const solution = (await (solver ??= loadSolver())).solve(programmeOf(quoted, conditions), { output_flag: false });
-    if (solution.Status !== 'Optimal') throw new Error(`The repair's linear programme ended as: ${solution.Status}.`);
+    const solution = (await (solver ??= loadSolver())).solve(programmeOf(quoted, conditions), {
+      output_flag: false,
+    });
+    if (solution.Status !== 'Optimal')
+      throw new Error(`The repair's linear programme ended as: ${solution.Status}.`);
     for (const [call, { at, mid }] of quoted) {
-      call.mid = MOVES.reduce((price, [name, sign]) => price + sign * UNIT * solution.Columns[name + at].Primal, mid);
+      call.mid = MOVES.reduce(
+        (price, [name, sign]) => price + sign * UNIT * solution.Columns[name + at].Primal,
+        mid,
+      );
     }
   }
   const mended = [...quoted].map(([call, { mid }]) => repaired(call, mid)).sort((a, b) => a.line - b.line);
   return { quotes: mended, rejected, market, changed: mended.filter(({ change }) => change !== 0).length };
 }
 
-async function loadSolver() {
+async function loadSolver(): ReturnType<typeof Highs.default> {
   // Its types describe the CommonJS build, whose loader lies one `default` deeper than that of the module.
   const { default: loadHighs } = (await import('highs')) as unknown as typeof Highs;
   return loadHighs();

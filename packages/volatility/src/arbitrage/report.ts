@@ -18,8 +18,16 @@ export interface ArbitrageReport<Found extends Violation = Violation> {
   readonly checked: number;
 }
 
-export function reportOf<Found extends Violation>(violations: Found[], checked: number): ArbitrageReport<Found> {
+export function reportOf<Found extends Violation>(
+  violations: Found[],
+  checked: number,
+): ArbitrageReport<Found> {
   const counts = { vertical: 0, butterfly: 0, calendar: 0 };
   for (const { kind } of violations) counts[kind]++;
-  return { count: violations.length, counts, violations: violations.sort((a, b) => b.size - a.size), checked };
+  return {
+    count: violations.length,
+    counts,
+    violations: violations.sort((a, b) => b.size - a.size),
+    checked,
+  };
 }

@@ -24,9 +24,16 @@ const MOST_QUOTED_TIMES = 100;
 
 function defaultMoneyness(surface: Surface): number[] {
   const { domain } = surface;
-  const quoted = domain.flatMap(({ expiry, strikes }) => strikes.map((strike) => 2 * Math.log(strike / surface.forward(expiry))));
+  const quoted = domain.flatMap(({ expiry, strikes }) =>
+    strikes.map((strike) => 2 * Math.log(strike / surface.forward(expiry))),
+  );
   const reach = 8 * deviationOf(surface, domain.at(-1)!.expiry);
-  return aroundTheMoney(Math.min(-reach, ...quoted), Math.max(reach, ...quoted), deviationOf(surface, domain[0].expiry), 401);
+  return aroundTheMoney(
+    Math.min(-reach, ...quoted),
+    Math.max(reach, ...quoted),
+    deviationOf(surface, domain[0].expiry),
+    401,
+  );
 }
 
 function defaultExpiries({ domain }: Surface): number[] {
@@ -47,7 +54,8 @@ export function surfaceArbitrage(surface: Surface, grid: ArbitrageGrid = {}): Ar
     const scale = forward * discountFactor(surface.market, expiry);
     const calls = xs.map((x) => surface.price({ right: 'call', strike: x * forward, expiry }) / scale);
     const test = (kind: ArbitrageKind, at: number, excess: number): void => {
-      if (!(excess <= TOLERANCE)) violations.push({ kind, strike: xs[at] * forward, expiry, size: excess * scale });
+      if (!(excess <= TOLERANCE))
+        violations.push({ kind, strike: xs[at] * forward, expiry, size: excess * scale });
     };
     calls.forEach((call, at) => {
       // A call struck at 0 is worth the forward.
@@ -55,7 +63,11 @@ export function surfaceArbitrage(surface: Surface, grid: ArbitrageGrid = {}): Ar
       test('vertical', at, Math.max(call - before, before - call - (xs[at] - left), -call));
       if (earlier) test('calendar', at, earlier[at] - call);
       if (at === xs.length - 1) return;
-      test('butterfly', at, call - before - ((calls[at + 1] - before) * (xs[at] - left)) / (xs[at + 1] - left));
+      test(
+        'butterfly',
+        at,
+        call - before - ((calls[at + 1] - before) * (xs[at] - left)) / (xs[at + 1] - left),
+      );
     });
     earlier = calls;
   }

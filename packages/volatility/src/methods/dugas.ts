@@ -1,6 +1,19 @@
 // Dugas, Bengio, Bélisle, Nadeau and Garcia (2009): a sum of softplus units in the strike times sigmoids in time. With
 // positive weights the call is convex and falling in the strike and rising in time. Nothing keeps it above its payoff.
-import { add, column, defineKernel, div, exp, log, mul, rowFunction, slice, stack, sub, sum } from '@kolmo/kernel';
+import {
+  add,
+  column,
+  defineKernel,
+  div,
+  exp,
+  log,
+  mul,
+  rowFunction,
+  slice,
+  stack,
+  sub,
+  sum,
+} from '@kolmo/kernel';
 import type { Expr } from '@kolmo/kernel';
 import { defineResiduals, sigmoid, softplus, trainGaussNewton, variable } from '@kolmo/nn';
 import { spread } from '../grids.js';
@@ -11,9 +24,13 @@ import { priceShape } from './shapes.js';
 const UNITS = 32;
 const KINDS = 5;
 const ITERATIONS = 300;
+/** Added to each spread, as a share of the forward. So few units cannot follow the tightest quotes, and trying spoils the rest. */
+const LOOSENESS = 2e-3;
 
 function callOf(weights: Expr): Expr {
-  const [size, sharpness, strike, pace, delay] = Array.from({ length: KINDS }, (_, kind) => slice(weights, kind * UNITS, UNITS));
+  const [size, sharpness, strike, pace, delay] = Array.from({ length: KINDS }, (_, kind) =>
+    slice(weights, kind * UNITS, UNITS),
+  );
   const hinge = div(softplus(mul(exp(sharpness), sub(strike, column('x')))), exp(sharpness));
   return sum(mul(exp(size), mul(hinge, sigmoid(add(mul(exp(pace), log(column('time'))), delay)))));
 }
@@ -24,19 +41,38 @@ function startOf(smiles: readonly Smile[]): number[] {
     const { level, time } = smiles[Math.round(share * (smiles.length - 1))];
     const [deviation, isEarly] = [level * Math.sqrt(time), unit % 2 === 0];
     const strike = Math.exp(deviation * (((unit * 0.618) % 1) * 3 - 2));
-    return [Math.log((isEarly ? 1.8 : 0.2) / UNITS), -Math.log(deviation / 2), strike, isEarly ? -2 : 0, isEarly ? 3 : -Math.log(time)];
+    return [
+      Math.log((isEarly ? 1.8 : 0.2) / UNITS),
+      -Math.log(deviation / 2),
+      strike,
+      isEarly ? -2 : 0,
+      isEarly ? 3 : -Math.log(time),
+    ];
   });
   return Array.from({ length: KINDS }, (_, kind) => units.map((unit) => unit[kind])).flat();
 }
 
-export async function fit(smiles: readonly Smile[], { device, threads, signal }: FitOptions): Promise<Fitted<State>> {
+export async function fit(
+  smiles: readonly Smile[],
+  { device, threads, signal }: FitOptions,
+): Promise<Fitted<State>> {
   const labels = callLabels(smiles);
   const residuals = defineResiduals({
     parts: { weights: variable({ length: KINDS * UNITS }) },
-    residual: ({ weights }) => div(sub(callOf(weights), column('call')), column('spread')),
+    residual: ({ weights }) => div(sub(callOf(weights), column('call')), add(column('spread'), LOOSENESS)),
   });
-  const columns = Object.fromEntries((['x', 'time', 'call', 'spread'] as const).map((name) => [name, labels.map((label) => label[name])]));
-  const options = { rows: labels.length, columns, start: startOf(smiles), iterations: ITERATIONS, device, threads, signal };
+  const columns = Object.fromEntries(
+    (['x', 'time', 'call', 'spread'] as const).map((name) => [name, labels.map((label) => label[name])]),
+  );
+  const options = {
+    rows: labels.length,
+    columns,
+    start: startOf(smiles),
+    iterations: ITERATIONS,
+    device,
+    threads,
+    signal,
+  };
   const { weights, reason } = await trainGaussNewton(residuals, options);
   return { state: { weights }, converged: reason !== 'iterations' };
 }

@@ -1,9 +1,17 @@
 // Fengler (2009), "Arbitrage-free smoothing of the implied volatility surface": from the last expiry back, a cubic smoothing
 // spline of call prices that is convex and below the next. All expiries share their knots, so that holds at every strike.
 import { pauser } from '@kolmo/kernel/pause';
-import { choleskySync, dot, solveTriangularSync, transpose } from '@kolmo/math';
+import { choleskySync, dot, type Matrix, solveTriangularSync, transpose } from '@kolmo/math';
 import { NearestPoint } from '@kolmo/surrogates';
-import { bracket, type Field, type Fitted, type FitOptions, type Shape, type Smile, type State } from '../method.js';
+import {
+  bracket,
+  type Field,
+  type Fitted,
+  type FitOptions,
+  type Shape,
+  type Smile,
+  type State,
+} from '../method.js';
 import { intrinsicOf } from '../quotes.js';
 import { Mesh } from '../spline/mesh.js';
 import { callLabels } from './labels.js';
@@ -30,7 +38,11 @@ const evaluate = ({ from, factors, constant }: Linear, values: Float64Array): nu
   factors.reduce((total, factor, m) => total + factor * values[from + m], constant);
 
 /** The time values that minimise the weighted squares of `terms` while no limit is negative. */
-function solve(mesh: Mesh, terms: readonly [Linear, number][], limits: readonly Linear[]): { values: Float64Array; converged: boolean } {
+function solve(
+  mesh: Mesh,
+  terms: readonly [Linear, number][],
+  limits: readonly Linear[],
+): { values: Float64Array; converged: boolean } {
   const [offset, size] = [mesh.first + 1, mesh.last - mesh.first - 1];
   const freeParts = ({ from, factors }: Linear): number[][] =>
     factors.map((factor, m) => [from + m - offset, factor]).filter(([at]) => at >= 0 && at < size);
@@ -43,7 +55,7 @@ function solve(mesh: Mesh, terms: readonly [Linear, number][], limits: readonly 
     }
   }
   const factor = choleskySync({ values: matrix, rows: size, columns: size });
-  const column = (values: Float64Array) => ({ values, rows: size, columns: 1 });
+  const column = (values: Float64Array): Matrix => ({ values, rows: size, columns: 1 });
   const halfSpaces = limits.map((limit) => {
     const row = new Float64Array(size);
     for (const [at, part] of freeParts(limit)) row[at] = part;
@@ -66,7 +78,10 @@ function solve(mesh: Mesh, terms: readonly [Linear, number][], limits: readonly 
   return { values, converged };
 }
 
-export async function fit(smiles: readonly Smile[], { smoothing, signal }: FitOptions): Promise<Fitted<State>> {
+export async function fit(
+  smiles: readonly Smile[],
+  { smoothing, signal }: FitOptions,
+): Promise<Fitted<State>> {
   const deviations = smiles.map(({ level, time }) => level * Math.sqrt(time));
   const furthest = smiles.flatMap(({ points }) => [-Math.log(points[0].x), Math.log(points.at(-1)!.x)]);
   const grid = Float64Array.of(deviations[0], STEP, Math.max(...furthest) + 3 * Math.max(...deviations));
@@ -80,12 +95,19 @@ export async function fit(smiles: readonly Smile[], { smoothing, signal }: FitOp
     await pause();
     const misses = callLabels([smiles[at]]).map(({ x, call, spread }): [Linear, number] => {
       const from = mesh.locate(x) - 1;
-      const payoff = basis.reduce((total, weight, m) => total + weight * intrinsicOf('call', nodes[from + m]), 0);
+      const payoff = basis.reduce(
+        (total, weight, m) => total + weight * intrinsicOf('call', nodes[from + m]),
+        0,
+      );
       return [{ from, factors: [...basis], constant: payoff - call }, spread ** -2];
     });
-    const roughness = held.map((j): [Linear, number] => [massAt(mesh, j), (2 * smoothing * ROUGHNESS * deviations[at]) / (knots[j + 1] - knots[j - 1])]);
+    const roughness = held.map((j): [Linear, number] => [
+      massAt(mesh, j),
+      (2 * smoothing * ROUGHNESS * deviations[at]) / (knots[j + 1] - knots[j - 1]),
+    ]);
     const later = values.subarray((at + 1) * nodes.length);
-    const ceilings = later.length > 0 ? held.slice(1, -1).map((j) => ({ from: j, factors: [-1], constant: later[j] })) : [];
+    const ceilings =
+      later.length > 0 ? held.slice(1, -1).map((j) => ({ from: j, factors: [-1], constant: later[j] })) : [];
     const slice = solve(mesh, [...misses, ...roughness], [...held.map((j) => massAt(mesh, j)), ...ceilings]);
     values.set(slice.values, at * nodes.length);
     converged &&= slice.converged;
@@ -97,8 +119,12 @@ export async function fit(smiles: readonly Smile[], { smoothing, signal }: FitOp
 export function open({ times, grid, values }: State): Shape {
   const mesh = new Mesh(grid[0], grid[1], grid[2]);
   const size = mesh.nodes.length;
-  const slices = Array.from(times, (_, at) => (at > 0 ? values.subarray((at - 1) * size, at * size) : new Float64Array(size)));
-  const masses = slices.map((slice) => slice.map((_, j) => (j > 0 && j < size - 1 ? Math.max(evaluate(massAt(mesh, j), slice), 0) : 0)));
+  const slices = Array.from(times, (_, at) =>
+    at > 0 ? values.subarray((at - 1) * size, at * size) : new Float64Array(size),
+  );
+  const masses = slices.map((slice) =>
+    slice.map((_, j) => (j > 0 && j < size - 1 ? Math.max(evaluate(massAt(mesh, j), slice), 0) : 0)),
+  );
   const between =
     (atExpiry: (x: number, at: number) => number): Field =>
     (x, time) => {
@@ -106,5 +132,8 @@ export function open({ times, grid, values }: State): Shape {
       return (1 - share) * atExpiry(x, early) + share * atExpiry(x, late);
     };
   const call = between((x, at) => Math.max(mesh.value(slices[at], x), 0) + intrinsicOf('call', x));
-  return priceShape(call, between((x, at) => mesh.density(masses[at], x)));
+  return priceShape(
+    call,
+    between((x, at) => mesh.density(masses[at], x)),
+  );
 }

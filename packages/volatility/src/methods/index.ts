@@ -3,12 +3,12 @@ import type { Method } from '../method.js';
 /** Each loads when it is first used, so that the default brings no networks with it. */
 const LOADERS = {
   'local-volatility': () => import('../spline/index.js'),
-  'svi': () => import('./svi.js'),
-  'ssvi': () => import('./ssvi.js'),
-  'fengler': () => import('./fengler.js'),
+  svi: () => import('./svi.js'),
+  ssvi: () => import('./ssvi.js'),
+  fengler: () => import('./fengler.js'),
   'gaussian-process': () => import('./gaussian-process.js'),
-  'dugas': () => import('./dugas.js'),
-  'ackerer': () => import('./ackerer.js'),
+  dugas: () => import('./dugas.js'),
+  ackerer: () => import('./ackerer.js'),
 } satisfies Record<string, () => Promise<Method>>;
 
 export type MethodName = keyof typeof LOADERS;

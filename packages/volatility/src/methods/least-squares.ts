@@ -15,8 +15,13 @@ export function fitWithin(
     residuals.set(residualsOf(x));
     x.forEach((value, j) => {
       const bump = 1e-6 * (Math.abs(value) + 1e-3);
-      residualsOf(x.with(j, value + bump)).forEach((moved, i) => (jacobian[j * residualCount + i] = (moved - residuals[i]) / bump));
+      residualsOf(x.with(j, value + bump)).forEach(
+        (moved, i) => (jacobian[j * residualCount + i] = (moved - residuals[i]) / bump),
+      );
     });
   };
-  return levenbergMarquardt({ residualCount, start, lower, upper, evaluate }, { costTolerance: 1e-5, ...(signal && { signal }) });
+  return levenbergMarquardt(
+    { residualCount, start, lower, upper, evaluate },
+    { costTolerance: 1e-5, ...(signal && { signal }) },
+  );
 }

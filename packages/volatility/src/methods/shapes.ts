@@ -13,21 +13,28 @@ const BUMP = { strike: 2e-3, time: 1e-4 };
 export const butterflyFactor = (k: number, w: number, slope: number, curvature: number): number =>
   (1 - (k * slope) / (2 * w)) ** 2 - (slope ** 2 / 4) * (1 / w + 0.25) + curvature / 2;
 
-export function differences(f: (at: number) => number, at: number, step: number): [value: number, slope: number, curvature: number] {
+export function differences(
+  f: (at: number) => number,
+  at: number,
+  step: number,
+): [value: number, slope: number, curvature: number] {
   const [below, value, above] = [f(at - step), f(at), f(at + step)];
   return [value, (above - below) / (2 * step), (above - 2 * value + below) / step ** 2];
 }
 
 /** Looks back, so that at an expiry it is the slope which led there. */
-export const timeSlope = (f: Field, at: number, time: number): number => (f(at, time) - f(at, time * (1 - BUMP.time))) / (time * BUMP.time);
+export const timeSlope = (f: Field, at: number, time: number): number =>
+  (f(at, time) - f(at, time * (1 - BUMP.time))) / (time * BUMP.time);
 
 export const strikeBump = (time: number): number => BUMP.strike * Math.sqrt(time);
 
-const rootOfRatio = (above: number, below: number): number => (above > 0 && below > 0 ? Math.sqrt(above / below) : NaN);
+const rootOfRatio = (above: number, below: number): number =>
+  above > 0 && below > 0 ? Math.sqrt(above / below) : NaN;
 
 export function varianceShape(variance: TotalVariance): Shape {
   const deviation: Field = (x, time) => Math.sqrt(variance(Math.log(x), time));
-  const factor: Field = (x, time) => butterflyFactor(Math.log(x), ...differences((k) => variance(k, time), Math.log(x), strikeBump(time)));
+  const factor: Field = (x, time) =>
+    butterflyFactor(Math.log(x), ...differences((k) => variance(k, time), Math.log(x), strikeBump(time)));
   return {
     deviation,
     value: (x, time) => valueAt(x, deviation(x, time)),
@@ -36,7 +43,10 @@ export function varianceShape(variance: TotalVariance): Shape {
   };
 }
 
-export function priceShape(call: Field, density: Field = (x, time) => differences((at) => call(at, time), x, x * strikeBump(time))[2]): Shape {
+export function priceShape(
+  call: Field,
+  density: Field = (x, time) => differences((at) => call(at, time), x, x * strikeBump(time))[2],
+): Shape {
   const value: Field = (x, time) => call(x, time) - intrinsicOf('call', x);
   return {
     value,

@@ -15,7 +15,9 @@ const sliceAt = (k: number, theta: number, rho: number, phi: number): number =>
 /** Linear between expiries, and in proportion to time beyond them. */
 export function alongTime(times: Float64Array, time: number, atExpiry: (at: number) => number): number {
   const [early, late, share] = bracket(times, time);
-  return early === late ? (atExpiry(early) * time) / times[early] : (1 - share) * atExpiry(early) + share * atExpiry(late);
+  return early === late
+    ? (atExpiry(early) * time) / times[early]
+    : (1 - share) * atExpiry(early) + share * atExpiry(late);
 }
 
 export const varianceOf =
@@ -29,7 +31,11 @@ export async function fit(smiles: readonly Smile[], { signal }: FitOptions): Pro
   const times = Float64Array.from(smiles, ({ time }) => time);
   const stateOf = (x: Float64Array): State => {
     let theta = 0;
-    return { times, smile: x.slice(0, 3), thetas: times.map((time, at) => (theta += x[3 + at] * (time - (times[at - 1] ?? 0)))) };
+    return {
+      times,
+      smile: x.slice(0, 3),
+      thetas: times.map((time, at) => (theta += x[3 + at] * (time - (times[at - 1] ?? 0)))),
+    };
   };
   const forwardVariances = smiles.map(({ level }): Range => [level ** 2, 1e-5, 400]);
   const { x, converged } = await fitWithin(
@@ -40,7 +46,10 @@ export async function fit(smiles: readonly Smile[], { signal }: FitOptions): Pro
       smiles.forEach(({ points, time }, at) => {
         const phi = curvatureOf(smile, thetas[at]);
         for (const point of points) {
-          residuals.push((Math.sqrt(sliceAt(Math.log(point.x), thetas[at], smile[0], phi) / time) - point.volatility) / point.width);
+          residuals.push(
+            (Math.sqrt(sliceAt(Math.log(point.x), thetas[at], smile[0], phi) / time) - point.volatility) /
+              point.width,
+          );
         }
       });
       return residuals;

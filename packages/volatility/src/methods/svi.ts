@@ -12,8 +12,16 @@ const PULL = 1e-3;
 
 /** The least variance stands in for `a`, so that a bound keeps the variance positive. */
 function sliceAt(parameters: Float64Array, k: number): number {
-  const [least, b, rho, m, sigma] = [parameters[0], parameters[1], parameters[2], parameters[3], parameters[4]];
-  return least + b * (rho * (k - m) + Math.sqrt((k - m) ** 2 + sigma ** 2) - sigma * Math.sqrt(1 - rho * rho));
+  const [least, b, rho, m, sigma] = [
+    parameters[0],
+    parameters[1],
+    parameters[2],
+    parameters[3],
+    parameters[4],
+  ];
+  return (
+    least + b * (rho * (k - m) + Math.sqrt((k - m) ** 2 + sigma ** 2) - sigma * Math.sqrt(1 - rho * rho))
+  );
 }
 
 export async function fit(smiles: readonly Smile[], options: FitOptions): Promise<Fitted<State>> {
@@ -37,9 +45,14 @@ export async function fit(smiles: readonly Smile[], options: FitOptions): Promis
       (trial) => {
         const variance = (k: number): number => sliceAt(trial, k);
         return [
-          ...points.map(({ x, volatility, width }) => (Math.sqrt(variance(Math.log(x)) / time) - volatility) / width),
-          ...grid.map((k, j) => PENALTY * Math.max(1.001 * floors[j] / variance(k) - 1, 0)),
-          ...grid.map((k) => PENALTY * Math.max(0.01 - butterflyFactor(k, ...differences(variance, k, strikeBump(time))), 0)),
+          ...points.map(
+            ({ x, volatility, width }) => (Math.sqrt(variance(Math.log(x)) / time) - volatility) / width,
+          ),
+          ...grid.map((k, j) => PENALTY * Math.max((1.001 * floors[j]) / variance(k) - 1, 0)),
+          ...grid.map(
+            (k) =>
+              PENALTY * Math.max(0.01 - butterflyFactor(k, ...differences(variance, k, strikeBump(time))), 0),
+          ),
           ...ranges.map(([start, lower, upper], j) => (PULL * (trial[j] - start)) / (upper - lower)),
         ];
       },

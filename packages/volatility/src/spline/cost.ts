@@ -1,14 +1,13 @@
 // What the default fit minimises: a robust sum of the misses in volatility, plus the penalties on roughness.
 import type { Matrix } from '@kolmo/math';
-import { deviationAt, vegaAt } from '../black.js';
+import { deviationAt } from '../black.js';
 import { bracket, type FitOptions, type Smile } from '../method.js';
-import { varianceGradient } from './adjoint.js';
 import { Curvature } from './curvature.js';
 import { ForwardEquation } from './forward-equation.js';
 import { type Layout, place, type Placement, variancesAt } from './local-spline.js';
 import type { Mesh } from './mesh.js';
-import { penaltiesOf, type Penalty } from './prior.js';
-import { Sensitivities } from './sensitivities.js';
+import { ceilingsOf, penaltiesOf, type Penalty } from './prior.js';
+import { type Rows, Sensitivities } from './sensitivities.js';
 
 export interface Grid {
   readonly layout: Layout;
@@ -31,11 +30,16 @@ export interface Scales {
 
 const stretchOf = (residual: number, { outlier }: Scales): number => Math.sqrt(1 + (residual / outlier) ** 2);
 
+function sizeOf({ places, factors, allowance }: Penalty, coefficients: Float64Array): number {
+  let size = 0;
+  for (let m = 0; m < places.length; m++) size += factors[m] * coefficients[places[m]];
+  return allowance === undefined ? size : Math.max(size - allowance, 0);
+}
+
 export class Cost {
   private readonly placements: readonly Placement[];
   private readonly sensitivities: Sensitivities;
   private readonly penalties: readonly Penalty[];
-  private readonly strikes: readonly (readonly number[])[];
 
   constructor(
     private readonly smiles: readonly Smile[],
@@ -45,8 +49,7 @@ export class Cost {
     const { layout, mesh, times } = grid;
     this.placements = Array.from(layout.times, (_, slice) => place(layout, slice, mesh.nodes));
     this.sensitivities = new Sensitivities(layout, mesh, this.placements, times, smiles);
-    this.penalties = penaltiesOf(layout, options.smoothing);
-    this.strikes = smiles.map(({ points }) => points.map(({ x }) => x));
+    this.penalties = [...penaltiesOf(layout, options.smoothing), ...ceilingsOf(layout, smiles)];
   }
 
   attempt(coefficients: Float64Array): Trial {
@@ -55,59 +58,75 @@ export class Cost {
     const equation = new ForwardEquation(mesh, times, layout.times, variances);
     const residuals = this.smiles.map(({ points, time }, at) => {
       const values = equation.valuesAt(this.sensitivities.probes[at].step);
-      return points.map(({ x, volatility, width }) => ((deviationAt(x, mesh.value(values, x)) || 0) / Math.sqrt(time) - volatility) / width);
+      return points.map(
+        ({ x, volatility, width }) =>
+          ((deviationAt(x, mesh.value(values, x)) || 0) / Math.sqrt(time) - volatility) / width,
+      );
     });
     return { coefficients, equation, residuals };
   }
 
   /** Half the sum of squares, for small residuals. */
-  evaluate({ coefficients, equation, residuals }: Trial, scales: Scales): { value: number; gradient: Float64Array } {
-    const { noise, outlier } = scales;
+  value({ coefficients, residuals }: Trial, scales: Scales): number {
+    const weight = (scales.outlier / scales.noise) ** 2;
     let value = 0;
-    const holdings = this.smiles.map(({ points, time }, smile) => {
-      const root = Math.sqrt(time);
-      const amounts = points.map(({ x, volatility, width }, at) => {
-        const residual = residuals[smile][at];
-        const stretch = stretchOf(residual, scales);
-        const vega = root * vegaAt(x, root * (volatility + residual * width));
-        value += (outlier / noise) ** 2 * (stretch - 1);
-        return vega > 1e-100 ? residual / (stretch * noise ** 2 * width * vega) : 0;
-      });
-      return { step: this.sensitivities.probes[smile].step, strikes: this.strikes[smile], amounts };
-    });
-
-    const gradient = new Float64Array(coefficients.length);
-    varianceGradient(equation, holdings).forEach((slopes, slice) => {
-      const { starts, weights } = this.placements[slice];
-      const variances = equation.variances[slice];
-      for (let j = 0; j < slopes.length; j++) {
-        for (let m = 0; m < 4; m++) gradient[starts[j] + m] += 2 * variances[j] * slopes[j] * weights[4 * j + m];
-      }
-    });
-    for (const { places, factors } of this.penalties) {
-      let size = 0;
-      for (let m = 0; m < places.length; m++) size += factors[m] * coefficients[places[m]];
-      for (let m = 0; m < places.length; m++) gradient[places[m]] += factors[m] * size;
-      value += size ** 2 / 2;
-    }
-    return { value, gradient };
+    for (const smile of residuals)
+      for (const residual of smile) value += weight * (stretchOf(residual, scales) - 1);
+    for (const penalty of this.penalties) value += sizeOf(penalty, coefficients) ** 2 / 2;
+    return value;
   }
 
-  /** The Cholesky factor of an approximate Hessian, in which each quote's weight goes to the probes either side of it. */
-  curvature({ coefficients, equation, residuals }: Trial, scales: Scales, damping: number): Matrix {
-    const curvature = new Curvature(coefficients.length, { device: this.options.device });
-    for (const penalty of this.penalties) curvature.addPenalty(penalty);
-    this.sensitivities.of(equation).forEach((rows, smile) => {
-      const { strikes } = this.sensitivities.probes[smile];
-      const weights = new Float64Array(strikes.length);
-      this.smiles[smile].points.forEach(({ x, width }, at) => {
-        const weight = 1 / (stretchOf(residuals[smile][at], scales) * (scales.noise * width) ** 2);
-        const [low, high, share] = bracket(strikes, x);
-        weights[low] += (1 - share) * weight;
-        weights[high] += share * weight;
+  slopes({ equation }: Trial): Rows[] {
+    return this.sensitivities.of(equation);
+  }
+
+  /** `slopes` may be those of an earlier trial. */
+  gradient(trial: Trial, slopes: readonly Rows[], scales: Scales): Float64Array {
+    const gradient = new Float64Array(trial.coefficients.length);
+    for (const penalty of this.penalties) {
+      const size = sizeOf(penalty, trial.coefficients);
+      penalty.places.forEach((at, m) => (gradient[at] += penalty.factors[m] * size));
+    }
+    slopes.forEach(({ columns, values }, smile) => {
+      this.gathered(trial, smile, scales, (miss) => miss).forEach((pull, row) => {
+        for (let c = 0; c < columns; c++) gradient[c] += pull * values[row * columns + c];
       });
-      curvature.addRows(rows, weights);
     });
+    return gradient;
+  }
+
+  /** Shares each quote's weight, times a function of its miss in volatility, between the probes either side of it. */
+  private gathered(
+    { residuals }: Trial,
+    smile: number,
+    scales: Scales,
+    times: (miss: number) => number,
+  ): Float64Array {
+    const { strikes } = this.sensitivities.probes[smile];
+    const totals = new Float64Array(strikes.length);
+    this.smiles[smile].points.forEach(({ x, width }, at) => {
+      const residual = residuals[smile][at];
+      const amount = times(residual * width) / (stretchOf(residual, scales) * (scales.noise * width) ** 2);
+      const [low, high, share] = bracket(strikes, x);
+      totals[low] += (1 - share) * amount;
+      totals[high] += share * amount;
+    });
+    return totals;
+  }
+
+  /** The Cholesky factor of the Gauss-Newton matrix. */
+  curvature(trial: Trial, slopes: readonly Rows[], scales: Scales, damping: number): Matrix {
+    const curvature = new Curvature(trial.coefficients.length, { device: this.options.device });
+    for (const penalty of this.penalties) {
+      if (penalty.allowance === undefined || sizeOf(penalty, trial.coefficients) > 0)
+        curvature.addPenalty(penalty);
+    }
+    slopes.forEach((rows, smile) =>
+      curvature.addRows(
+        rows,
+        this.gathered(trial, smile, scales, () => 1),
+      ),
+    );
     return curvature.factor(damping);
   }
 }

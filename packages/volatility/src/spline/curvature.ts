@@ -21,15 +21,16 @@ export class Curvature {
 
   addPenalty({ places, factors }: Penalty): void {
     for (let a = 0; a < places.length; a++) {
-      for (let b = 0; b < places.length; b++) this.matrix[places[a] * this.size + places[b]] += factors[a] * factors[b];
+      for (let b = 0; b < places.length; b++)
+        this.matrix[places[a] * this.size + places[b]] += factors[a] * factors[b];
     }
   }
 
-  /** Scales the rows in place. Later calls must have at least as many columns. */
+  /** Later calls must have at least as many columns. */
   addRows({ columns, values }: Rows, weights: Float64Array): void {
     weights.forEach((weight, at) => {
       if (weight === 0) return;
-      const row = values.subarray(at * columns, (at + 1) * columns);
+      const row = values.slice(at * columns, (at + 1) * columns);
       const root = Math.sqrt(weight);
       for (let c = 0; c < columns; c++) row[c] *= root;
       this.batch.push(row);
@@ -44,7 +45,8 @@ export class Curvature {
     const values = new Float64Array(batch.length * columns);
     batch.forEach((row, at) => values.set(row, at * columns));
     const products = gramSync({ values, rows: batch.length, columns }, this.options).values;
-    for (let a = 0; a < columns; a++) for (let b = 0; b <= a; b++) matrix[a * size + b] += products[a * columns + b];
+    for (let a = 0; a < columns; a++)
+      for (let b = 0; b <= a; b++) matrix[a * size + b] += products[a * columns + b];
     this.batch = [];
   }
 

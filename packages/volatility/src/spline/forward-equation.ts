@@ -8,6 +8,8 @@ import type { Mesh } from './mesh.js';
 const LEAST_MASS = 1e-270;
 /** A step, as a share of the time that has passed. */
 const STEP = 0.025;
+/** Allocating each step's masses alone costs as much as computing them. */
+const STEPS_PER_BUFFER = 64;
 
 /** Times from 0 that include all `stops`, in steps that are geometric from about `onset` on. */
 export function stepsThrough(stops: readonly number[], onset: number): number[] {
@@ -24,14 +26,14 @@ export function stepsThrough(stops: readonly number[], onset: number): number[] 
 
 export class ForwardEquation {
   private readonly masses: Float64Array[];
-  /** The predictor's masses, by step. */
-  readonly predictions: Float64Array[] = [];
   private readonly values: Float64Array[] = [];
   /** Rates of moving a node up and down, for each unit of variance. The outermost nodes absorb. */
-  readonly up: Float64Array;
-  readonly down: Float64Array;
+  private readonly up: Float64Array;
+  private readonly down: Float64Array;
   private readonly variance: Float64Array;
+  private readonly predicted: Float64Array;
   private readonly ratios: Float64Array;
+  private spare: Float64Array = new Float64Array(0);
 
   /** `variances` holds the local variance at the nodes for each of `sliceTimes`. Steps are taken when first needed. */
   constructor(
@@ -42,7 +44,7 @@ export class ForwardEquation {
   ) {
     const { nodes, first, last, centre } = mesh;
     const blank = (): Float64Array => new Float64Array(nodes.length);
-    [this.up, this.down, this.variance, this.ratios] = Array.from({ length: 4 }, blank);
+    [this.up, this.down, this.variance, this.predicted, this.ratios] = Array.from({ length: 5 }, blank);
     for (let j = first + 1; j < last; j++) {
       const reach = nodes[j] ** 2 / (nodes[j + 1] - nodes[j - 1]);
       this.up[j] = reach / (nodes[j + 1] - nodes[j]);
@@ -61,26 +63,20 @@ export class ForwardEquation {
     return (this.values[step] ??= this.mesh.valuesOf(this.massesAt(step)));
   }
 
-  /** Fills `variance` with that of the whole step which ends at `step`, and says which slices it came from. */
-  stepVariance(step: number, variance: Float64Array): { early: number; late: number; share: number; span: number } {
-    const span = this.times[step] - this.times[step - 1];
-    const [early, late, share] = bracket(this.sliceTimes, this.times[step] - span / 2);
-    const [before, after] = [this.variances[early], this.variances[late]];
-    for (let j = 0; j < variance.length; j++) variance[j] = span * (before[j] + share * (after[j] - before[j]));
-    return { early, late, share, span };
-  }
-
   private advance(): void {
-    const { variance, masses } = this;
+    const { variance, predicted, times, masses } = this;
     const { first, last } = this.mesh;
-    const current = masses.at(-1)!;
-    const both = new Float64Array(2 * current.length);
-    const [predicted, next] = [both.subarray(0, current.length), both.subarray(current.length)];
-    this.stepVariance(masses.length, variance);
+    const step = masses.length;
+    const span = times[step] - times[step - 1];
+    const [early, late, share] = bracket(this.sliceTimes, times[step] - span / 2);
+    const [before, after, current] = [this.variances[early], this.variances[late], masses[step - 1]];
+    for (let j = first; j <= last; j++) variance[j] = span * (before[j] + share * (after[j] - before[j]));
     this.solve(current, predicted);
     for (let j = first; j <= last; j++) variance[j] *= 0.5 + (0.5 * current[j]) / predicted[j];
+    if (this.spare.length === 0) this.spare = new Float64Array(STEPS_PER_BUFFER * current.length);
+    const next = this.spare.subarray(0, current.length);
+    this.spare = this.spare.subarray(current.length);
     this.solve(current, next);
-    this.predictions[masses.length] = predicted;
     masses.push(next);
   }
 

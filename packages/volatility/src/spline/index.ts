@@ -1,6 +1,14 @@
 // The default: a smooth local volatility is fitted, and prices follow from it, so they can have no arbitrage.
 import { deviationAt } from '../black.js';
-import { bracket, type Field, type Fitted, type FitOptions, type Shape, type Smile, type State } from '../method.js';
+import {
+  bracket,
+  type Field,
+  type Fitted,
+  type FitOptions,
+  type Shape,
+  type Smile,
+  type State,
+} from '../method.js';
 import { ForwardEquation, stepsThrough } from './forward-equation.js';
 import { type Layout, localVolatility, place, variancesAt } from './local-spline.js';
 import { Mesh } from './mesh.js';
@@ -13,7 +21,11 @@ const MESH = { step: 0.03, reach: 16 };
 const FLOOR = 1e-200;
 
 /** The mesh resolves times from `onset` on. */
-function gridOf(layout: Layout, expiries: Float64Array, further: number[] = []): { mesh: Mesh; times: number[]; onset: number } {
+function gridOf(
+  layout: Layout,
+  expiries: Float64Array,
+  further: number[] = [],
+): { mesh: Mesh; times: number[]; onset: number } {
   const shortest = Math.min(expiries[0], 0.1);
   const mesh = new Mesh(layout.scales[0] * Math.sqrt(shortest / expiries[0]), MESH.step, MESH.reach);
   const onset = shortest / 16;
@@ -25,13 +37,24 @@ export async function fit(smiles: readonly Smile[], options: FitOptions): Promis
   const expiries = Float64Array.from(smiles, ({ time }) => time);
   const { coefficients, converged } = await search(smiles, { layout, ...gridOf(layout, expiries) }, options);
   const { times, scales, from, spacing } = layout;
-  return { state: { expiries, times, scales, knots: Float64Array.of(from, spacing), coefficients }, converged };
+  return {
+    state: { expiries, times, scales, knots: Float64Array.of(from, spacing), coefficients },
+    converged,
+  };
 }
 
-export function open({ expiries, times: sliceTimes, scales, knots: [from, spacing], coefficients }: State): Shape {
+export function open({
+  expiries,
+  times: sliceTimes,
+  scales,
+  knots: [from, spacing],
+  coefficients,
+}: State): Shape {
   const layout = { times: sliceTimes, scales, from, spacing, size: coefficients.length / sliceTimes.length };
   const { mesh, times, onset } = gridOf(layout, expiries, [LIMITS.years]);
-  const variances = Array.from(sliceTimes, (_, slice) => variancesAt(place(layout, slice, mesh.nodes), coefficients));
+  const variances = Array.from(sliceTimes, (_, slice) =>
+    variancesAt(place(layout, slice, mesh.nodes), coefficients),
+  );
   const equation = new ForwardEquation(mesh, times, sliceTimes, variances);
 
   /** Before the onset the distribution shrinks towards the forward, and a field scales by that factor to `power`. */

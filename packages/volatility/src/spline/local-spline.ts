@@ -21,11 +21,18 @@ export interface Placement {
 
 export const coordinateOf = (x: number, scale: number): number => Math.asinh(Math.log(x) / scale);
 
-export function place({ scales, from, spacing, size }: Layout, slice: number, strikes: ArrayLike<number>): Placement {
+export function place(
+  { scales, from, spacing, size }: Layout,
+  slice: number,
+  strikes: ArrayLike<number>,
+): Placement {
   const starts = new Int32Array(strikes.length);
   const weights = new Float64Array(4 * strikes.length);
   for (let j = 0; j < strikes.length; j++) {
-    const position = Math.min(Math.max((coordinateOf(strikes[j], scales[slice]) - from) / spacing, 0), size - 3);
+    const position = Math.min(
+      Math.max((coordinateOf(strikes[j], scales[slice]) - from) / spacing, 0),
+      size - 3,
+    );
     const interval = Math.min(Math.floor(position), size - 4);
     const u = position - interval;
     const v = 1 - u;

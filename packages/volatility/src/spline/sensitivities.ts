@@ -1,4 +1,4 @@
-// How implied volatilities move with the spline's coefficients. These only precondition the search, so the tangent of the
+// How implied volatilities move with the spline's coefficients. These only steer the search, so the tangent of the
 // forward equation is taken on a third of the nodes and a few of the steps, with variances that reproduce the fine solution.
 import { deviationAt, vegaAt } from '../black.js';
 import { bracket, type Smile } from '../method.js';
@@ -8,7 +8,7 @@ import type { Mesh } from './mesh.js';
 
 const STRIDE = 3;
 /** The longest coarse step, as a factor on the time. */
-const GROWTH = 1.15;
+const GROWTH = 1.1;
 /** Between the probes of a smile, in the spline's coordinate. */
 const PROBE_SPACING = 0.16;
 
@@ -73,12 +73,13 @@ export class Sensitivities {
     const found: Rows[] = [];
     this.tangents.fill(0);
     for (let n = 1; n < steps.length; n++) {
-      const [previous, step, next = step] = [steps[n - 1], steps[n], steps[n + 1]];
+      const [previous, step, next] = [steps[n - 1], steps[n], steps[Math.min(n + 1, steps.length - 1)]];
       const columns = layout.size * (bracket(layout.times, times[step])[1] + 1);
       this.diffuse(equation.valuesAt(previous), equation.valuesAt(step), columns);
       // The trapezoid rule, but for the singular start.
       this.addSources(equation, step, (times[step] - times[previous]) * (n === 1 ? 1.5 : 0.5));
-      if (probes[found.length]?.step === step) found.push(this.observe(equation, probes[found.length], columns));
+      if (probes[found.length]?.step === step)
+        found.push(this.observe(equation, probes[found.length], columns));
       this.addSources(equation, step, (times[next] - times[step]) / 2);
     }
     return found;
@@ -102,7 +103,8 @@ export class Sensitivities {
       ratios[at] = rate * above * inverse;
       combine(tangents, at * width, (at - 1) * width, columns, inverse, rate * below * inverse);
     }
-    for (let at = nodes.length - 3; at > 0; at--) combine(tangents, at * width, (at + 1) * width, columns, 1, ratios[at]);
+    for (let at = nodes.length - 3; at > 0; at--)
+      combine(tangents, at * width, (at + 1) * width, columns, 1, ratios[at]);
   }
 
   private addSources(equation: ForwardEquation, step: number, span: number): void {
@@ -116,7 +118,8 @@ export class Sensitivities {
       const variances = equation.variances[slice];
       for (let at = 1; at < nodes.length - 1; at++) {
         const j = nodes[at];
-        const source = (2 * part * variances[j] * strikes[j] ** 2 * masses[j]) / (strikes[j + 1] - strikes[j - 1]);
+        const source =
+          (2 * part * variances[j] * strikes[j] ** 2 * masses[j]) / (strikes[j + 1] - strikes[j - 1]);
         for (let m = 0; m < 4; m++) tangents[at * width + starts[j] + m] += source * weights[4 * j + m];
       }
     }
@@ -135,6 +138,13 @@ export class Sensitivities {
   }
 }
 
-function combine(data: Float64Array, to: number, from: number, count: number, own: number, other: number): void {
+function combine(
+  data: Float64Array,
+  to: number,
+  from: number,
+  count: number,
+  own: number,
+  other: number,
+): void {
   for (let c = 0; c < count; c++) data[to + c] = own * data[to + c] + other * data[from + c];
 }

@@ -41,6 +41,9 @@ importers:
       fft.js:
         specifier: ^4.0.4
         version: 4.0.4
+      highs:
+        specifier: ^1.15.4
+        version: 1.15.4
       hyparquet:
         specifier: ^1.35.0
         version: 1.35.0

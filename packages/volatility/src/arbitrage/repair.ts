@@ -122,7 +122,8 @@ export async function repairQuotes(
       );
     }
   }
-  const mended = [...quoted].map(([call, { mid }]) => repaired(call, mid)).sort((a, b) => a.line - b.line);
+  const moved = new Map([...quoted].map(([call, { mid }]) => [call.quote, repaired(call, mid)]));
+  const mended = quotes.map((quote) => moved.get(quote) ?? { ...quote, change: 0, leftSpread: false });
   return { quotes: mended, rejected, market, changed: mended.filter(({ change }) => change !== 0).length };
 }
 

@@ -89,6 +89,8 @@ export const drawShare = (jumpsInTime: boolean, stream: RandomStream): readonly 
 /** A value for each coordinate. */
 export function perCoordinate(field: string, given: Coordinates, dimension: number): number[] {
   if (typeof given === 'number') return Array.from({ length: dimension }, () => given);
+  if (typeof given?.length !== 'number' || Array.from(given).some((value) => typeof value !== 'number'))
+    refuse(field, 'must be a number or a list of numbers');
   if (given.length !== dimension)
     refuse(field, `has ${given.length} numbers, but the dimension is ${dimension}`);
   return [...given];

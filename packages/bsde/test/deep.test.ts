@@ -8,7 +8,7 @@ const SMALL = {
   'deep-bsde': { steps: 6, hidden: [8], iterations: 150, batch: 32, rate: 0.03 },
   dbdp: { steps: 6, hidden: [8], iterations: 30, batch: 64, rate: 0.01 },
 };
-const by = (type, tolerance) => ({ method: { type, ...SMALL[type], tolerance }, threads: 1 });
+const by = (type, tolerance, more) => ({ method: { type, ...SMALL[type], tolerance, ...more }, threads: 1 });
 
 // With a strength of 0 the same kernels solve the equation without its driver.
 const weighted = (strength) => ({
@@ -43,7 +43,7 @@ describe.each(['deep-bsde', 'dbdp'])('%s', (type) => {
     const cut = encodeModel({ ...model, scaling: { ...model.scaling, widths: [1] } });
     await expect(loadSolution(cut)).rejects.toThrow(/is corrupt/);
 
-    const linear = await solveBsde({ ...weighted(0), ...by(type, 0.1) });
+    const linear = await solveBsde({ ...weighted(0), ...by(type, 0.1, { steps: 2, iterations: 20 }) });
     expect(distance(linear.value, 0.5)).toBeGreaterThan(0.1);
   });
 });
@@ -73,13 +73,13 @@ test('unequal weights, volatilities and starts keep the value and its error hone
     const growth = 1 + w[i] * s[i] ** 2;
     return total + ((w[i] * x * x) / growth + Math.log(growth)) / 2;
   }, 0);
-  const { value, error } = await solveBsde({ ...control, seed: 2, ...by('dbdp', 0.03) });
+  const { value, error } = await solveBsde({ ...control, seed: 2, ...by('dbdp', 0.03, { steps: 4 }) });
   expect(distance(value, known)).toBeLessThan(Math.min(error, 0.015));
 });
 
 test('a domain is covered up to its corners', async () => {
   const heat = { dimension: 7, horizon: 1, x0: 0, diffusion: 1, terminal: 'dot(x, x)', domain: [-2, 2] };
-  const { solution } = await solveBsde({ ...heat, ...by('dbdp', 1) });
+  const { solution } = await solveBsde({ ...heat, ...by('dbdp', 1, { steps: 2, iterations: 90 }) });
   for (const corner of [-2, 2, [2, -2, 2, -2, 2, -2, 2]])
     expect(distance(solution.y(0, corner), 35)).toBeLessThan(2);
 });

@@ -109,11 +109,10 @@ test('coefficients that move with the state take Euler steps, whose bias is part
 });
 
 test('a term that vanishes at x0 by symmetry does not end the iteration', async () => {
-  // The terms are those of sin(1), and the even ones are zero.
-  const wave = { dimension: 1, horizon: 1, x0: 0, diffusion: 1, driver: 'z', terminal: 'sin(x)' };
-  const { value, error, method } = await solveBsde({ ...wave, ...picard({ branching: 2, tolerance: 0.05 }) });
-  expect(method.depth).toBeGreaterThan(3);
-  expect(distance(value, Math.exp(-0.5) * Math.sin(1))).toBeLessThan(error);
+  // Y0 is the mean of exp(∫ W dt), whose odd terms are zero. The first three add up to 7 / 6.
+  const growth = { dimension: 1, horizon: 1, x0: 0, diffusion: 1, driver: 'x * y', terminal: 1 };
+  const { value, error } = await solveBsde({ ...growth, ...picard({ branching: 2, tolerance: 0.01 }) });
+  expect(distance(value, Math.exp(1 / 6))).toBeLessThan(Math.min(error, 0.01));
 });
 
 test('the Euler bias of income along the path is part of the error', async () => {

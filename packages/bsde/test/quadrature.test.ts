@@ -194,6 +194,8 @@ test('evaluateAt and domain widen the solution, which refuses what it does not c
   ]);
   expect(() => solution.y(0, 12)).toThrow(/does not cover t = 0, x = 12/);
   expect(() => solution.y(0, [1, 2])).toThrow(/x has 2 numbers, but the dimension is 1/);
+  for (const x of [undefined, [null], '1'])
+    expect(() => solution.y(0, x)).toThrow(/x must be a number or a list/);
 });
 
 test('points among the paths from x0 add no cubes', async () => {

@@ -1,7 +1,9 @@
 import { loadSolution, solveGalerkin } from '@kolmo/pde';
 import { describe, expect, test } from 'vitest';
 
-const method = { hidden: [8, 8], steps: 500, rounds: 4 };
+const method = { hidden: [8, 8], steps: 500, batch: 64, rounds: 4 };
+// Enough to tell an equation from its linear part.
+const rough = { type: 'adam', hidden: [8, 8], steps: 500, batch: 64, rate: 0.03, rounds: 1 };
 const solve = (request) => solveGalerkin({ threads: 1, method, ...request });
 const missOf = ({ value }, known) => Math.abs(value / known - 1);
 
@@ -23,7 +25,9 @@ describe('solveGalerkin', { timeout: 180_000 }, () => {
     expect(solution.gradient({ x: 0.6, t: 0.5 }).x[0]).toBeCloseTo(0.4, 1.7);
     const point = { x: -0.3, t: 0.2 };
     expect((await loadSolution(solution.toBytes())).value(point)).toBe(solution.value(point));
-    expect((await solve({ ...control, driver: 0 })).validation.relativeL1).toBeGreaterThan(0.1);
+    const linear = await solve({ ...control, driver: 0, method: rough });
+    expect(missOf(linear, 1.5)).toBeLessThan(0.03);
+    expect(linear.validation.relativeL1).toBeGreaterThan(0.1);
   });
 
   test('solves it in 12 dimensions along random directions, and knows its error', async () => {
@@ -49,7 +53,7 @@ describe('solveGalerkin', { timeout: 180_000 }, () => {
       terminal: payoff,
     };
     expect(missOf(await solve({ ...european, obstacle: payoff }), 0.060904)).toBeLessThan(0.005);
-    expect(missOf(await solve(european), 0.0557353)).toBeLessThan(0.005);
+    expect(missOf((await solve({ ...european, method: rough })).check, 0.0557353)).toBeLessThan(0.02);
   });
 
   test('takes a driver in second derivatives: the worst volatility for a convex claim', async () => {

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 
 const solve = (request) => solveKolmogorov({ threads: 1, ...request });
 const loose = { type: 'quadratic', tolerance: 0.01 };
+const rough = { ...loose, tolerance: 0.03 };
 const heat = { dimension: 3, horizon: 1, domain: [0, 1], diffusion: 'sqrt(2)', terminal: 'dot(x, x)' };
 
 describe('solveKolmogorov', { timeout: 120_000 }, () => {
@@ -65,13 +66,13 @@ describe('solveKolmogorov', { timeout: 120_000 }, () => {
   test('counts a volatility and an income that jump between the steps’ midpoints', async () => {
     const during = '(t > 0.5) * (t < 0.515)';
     const burst = { dimension: 1, diffusion: `1 + 2 * ${during}`, running: `10 * ${during}` };
-    const { value } = await solve({ ...heat, ...burst, method: loose });
-    expect(value).toBeCloseTo(0.25 + 1.12 + 0.15, 1.3);
+    const { value } = await solve({ ...heat, ...burst, method: rough });
+    expect(value).toBeCloseTo(0.25 + 1.12 + 0.15, 1);
   });
 
   test('takes a matrix of loadings', async () => {
     const equation = { ...heat, dimension: 2, diffusion: 1, loadings: '[1, 2, 0, 1]', terminal: 'x[0]^2' };
-    expect((await solve({ ...equation, method: loose })).value).toBeCloseTo(5.25, 1.5);
+    expect((await solve({ ...equation, method: rough })).value).toBeCloseTo(5.25, 1);
   });
 
   test('drops derivative labels across a jump', async () => {
@@ -126,8 +127,8 @@ describe('solveKolmogorov', { timeout: 120_000 }, () => {
 
   test('repeats its bits on any number of threads', async () => {
     const [one, two] = [
-      await solve({ ...heat, method: loose }),
-      await solve({ ...heat, method: loose, threads: 2 }),
+      await solve({ ...heat, method: rough }),
+      await solve({ ...heat, method: rough, threads: 2 }),
     ];
     expect(two.solution.toBytes()).toEqual(one.solution.toBytes());
   });

@@ -132,6 +132,22 @@ const logisticCases: Record<string, Case<'size'> | Case<'steps'>> = {
   } satisfies Case<'steps'>,
 };
 
+const listOf = (length: number, entry: (i: number) => number): number[] =>
+  Array.from({ length }, (_, i) => entry(i));
+const volatilities = (size: number): number[] => listOf(size, (i) => 0.3 + (1.2 * ((7 * i) % size)) / size);
+
+function unequalControl(): Problem {
+  const [s, w, x0] = [volatilities(20), listOf(20, (i) => 0.02 + 0.5 * (i / 20) ** 2), listOf(20, Math.sin)];
+  // Each coordinate has its own Riccati equation.
+  const known = x0.reduce((total, x, i) => {
+    const growth = 1 + w[i] * s[i] ** 2;
+    return total + ((w[i] * x * x) / growth + Math.log(growth)) / 2;
+  }, 0);
+  const costs = { driver: '-dot(z, z) / 2', terminal: 'dot(w, x * x) / 2' };
+  const equation = { dimension: 20, horizon: 1, x0, parameters: { s, w }, diffusion: 's', ...costs };
+  return problem('Linear-quadratic control in 20 dimensions, no two alike', equation, known);
+}
+
 const PROBLEMS: Readonly<Record<string, Problem>> = {
   'bergman-call-spread-1': problem(
     'A call combination under two interest rates',
@@ -191,6 +207,20 @@ const PROBLEMS: Readonly<Record<string, Problem>> = {
     },
     0.5,
   ),
+  'unequal-control-20': unequalControl(),
+  'unequal-logistic-50': problem(
+    'The logistic BSDE in 50 dimensions, no two alike',
+    {
+      dimension: 50,
+      horizon: 1,
+      x0: 0,
+      parameters: { s: volatilities(50), w: listOf(50, (i) => 0.35 * Math.cos(i * i) * (i / 50 + 0.2)) },
+      diffusion: 's',
+      driver: 'dot(z, s * w) * (y - 1 / dot(s * w, s * w) - 1 / 2)',
+      terminal: '1 / (1 + exp(-1 - dot(w, x)))',
+    },
+    0.5,
+  ),
   'dbdp-cosine': problem(
     'A driver that is quartic in y and z, in 10 dimensions',
     {
@@ -226,6 +256,8 @@ const BY_NETWORKS = [
   'different-rates-100',
   'burgers-type-50',
   'dbdp-cosine',
+  'unequal-control-20',
+  'unequal-logistic-50',
 ];
 
 export const bsdeCases: Readonly<Record<string, Case>> = {

@@ -7,7 +7,7 @@ import { Dynamics } from './dynamics.js';
 import { columnOf, type Layout } from './layout.js';
 import type { Policy } from './policy.js';
 import { signOf, type ControlledProcess } from './process.js';
-import { MEAN, riskOf } from './risk.js';
+import { MEAN, riskOf, thinTail } from './risk.js';
 import { Simulator, type Batch, type Options } from './simulator.js';
 import type { View } from './view.js';
 
@@ -29,6 +29,8 @@ export interface Valuation extends Estimate {
   readonly states: Profile;
   readonly controls: Profile;
   readonly scenarios?: readonly Estimate[];
+  /** Reasons to doubt the value. */
+  readonly warnings: readonly string[];
   readonly runtime: Runtime;
 }
 
@@ -48,9 +50,15 @@ export function deviationOf(values: Float64Array): number {
   return rootMeanSquare(values.map((value) => value - centre));
 }
 
-function estimateOf(losses: Float64Array, sign: number): Estimate {
+/** The mean of independent values. */
+export const estimateOf = (values: Float64Array): Estimate => ({
+  value: mean(values),
+  standardError: deviationOf(values) / Math.sqrt(values.length - 1),
+});
+
+function estimateOfPairs(losses: Float64Array, sign: number): Estimate {
   const pairs = new Float64Array(losses.length / 2).map((_, i) => (losses[2 * i] + losses[2 * i + 1]) / 2);
-  return { value: sign * mean(pairs), standardError: deviationOf(pairs) / Math.sqrt(pairs.length - 1) };
+  return estimateOf(pairs.map((loss) => sign * loss));
 }
 
 const emptyProfile = ({ labels }: Layout): Profile =>
@@ -97,7 +105,7 @@ async function inScenario(simulator: Simulator, policy: Policy, all: Batch): Pro
   }
   const sign = signOf(process);
   const outcomes = costs.map((cost) => sign * cost);
-  const estimate = estimateOf(riskOf(process.risk ?? MEAN, costs).losses, sign);
+  const estimate = estimateOfPairs(riskOf(process.risk ?? MEAN, costs).losses, sign);
   return {
     ...estimate,
     mean: mean(outcomes),
@@ -105,6 +113,7 @@ async function inScenario(simulator: Simulator, policy: Policy, all: Batch): Pro
     outcomes,
     states,
     controls,
+    warnings: thinTail(process.risk ?? MEAN, costs),
     runtime: simulator.runtime,
   };
 }
@@ -139,11 +148,18 @@ export async function evaluatePolicy(
   return valueOn(new Simulator(dynamics, run), policy, pathCount(paths), seed);
 }
 
+/** A baseline may be the optimum itself, so losing to it by this share of the amounts at stake is no fault. */
+const SLIGHT = 0.01;
+
+/** Whether an advantage is negative beyond both chance and a slight share of `size`. */
+export const isClearLoss = ({ value, standardError }: Estimate, size: number): boolean =>
+  -value > Math.max(3 * standardError, SLIGHT * Math.abs(size));
+
 /** How much better the first valuation is. Both must have the same paths and seed, which makes the error small. */
 export function advantageOf(
   process: Pick<ControlledProcess, 'goal' | 'risk'>,
-  first: Valuation,
-  second: Valuation,
+  first: Pick<Valuation, 'outcomes'>,
+  second: Pick<Valuation, 'outcomes'>,
 ): Estimate {
   if (first.outcomes.length !== second.outcomes.length)
     refuse('paths', 'must be the same in both valuations');
@@ -154,7 +170,7 @@ export function advantageOf(
         outcomes.map((outcome) => signOf(process) * outcome),
       ).losses,
   );
-  return estimateOf(
+  return estimateOfPairs(
     other.map((loss, path) => loss - own[path]),
     1,
   );

@@ -6,7 +6,8 @@ import { validate } from '@kolmo/market';
 import { initialWeights } from '@kolmo/nn';
 import { RUN_SETTINGS, type Estimate } from './evaluate.js';
 import { Policy } from './policy.js';
-import { processSchema, type ControlledProcess } from './process.js';
+import { processSchema, signOf, type ControlledProcess } from './process.js';
+import { MEAN, thinTail } from './risk.js';
 import { networkFor, NetworkRule } from './rules/network.js';
 import { solveControl, type Method, type Solution, type SolveOptions } from './solve.js';
 import { View } from './view.js';
@@ -120,5 +121,7 @@ function withVerdict(found: Equilibrium, averaged: readonly string[]): Equilibri
     found.meanGap > 0.05 * Math.max(0, ...sizes);
   // A warm start leaves so little to gain that the solver's own signs mean nothing.
   const warnings = isMoving ? ['Play had not settled by the last round. Raise the rounds.'] : [];
+  const costs = found.outcomes.map((outcome) => signOf(found.process) * outcome);
+  warnings.push(...thinTail(found.process.risk ?? MEAN, costs));
   return { ...found, warnings, converged: !isMoving };
 }

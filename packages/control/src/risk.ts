@@ -61,3 +61,22 @@ export function riskOf(risk: Risk, costs: Float64Array): { level: number; losses
       return { level: mean(costs), losses: costs };
   }
 }
+
+/** With fewer paths that count, a sample has mostly missed the worst ones. */
+const FEWEST_PATHS = { entropic: 100, cvar: 20 };
+
+/** A warning if the risk of these costs rests on a few of them. */
+export function thinTail(risk: Risk, costs: Float64Array): string[] {
+  if (risk.type !== 'entropic' && risk.type !== 'cvar') return [];
+  const { level } = riskOf(risk, costs);
+  // Kish's effective size, of weights whose mean is 1.
+  const share =
+    risk.type === 'cvar'
+      ? 1 - risk.level
+      : 1 / mean(costs.map((cost) => Math.exp(2 * risk.aversion * (cost - level))));
+  const counted = share * costs.length;
+  if (counted >= FEWEST_PATHS[risk.type] || share >= 0.5) return [];
+  return [
+    `The value rests on about ${Math.ceil(counted)} of the ${costs.length} paths, so it is likely too hopeful, and its standard error too small.`,
+  ];
+}

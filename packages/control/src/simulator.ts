@@ -1,7 +1,7 @@
 // Many paths, one step at a time. Formulas and step functions look alike from here on.
 import { add, column, defineKernel, intParameter, row, run, seedParameters, toInt } from '@kolmo/kernel';
 import type { Kernel, RunOptions, Runtime } from '@kolmo/kernel';
-import { InputError } from '@kolmo/kernel/errors';
+import { InputError, refuse } from '@kolmo/kernel/errors';
 import type { Dynamics } from './dynamics.js';
 import { rowsAt } from './layout.js';
 import { signOf, type Numbers } from './process.js';
@@ -32,7 +32,7 @@ export interface Moved {
   readonly controls: Float64Array;
 }
 
-const ARITHMETIC = 'Look for a root or logarithm of a negative number or a division by zero';
+export const ARITHMETIC = 'Look for a root or logarithm of a negative number or a division by zero';
 
 function checkFinite(
   values: Float64Array,
@@ -164,6 +164,10 @@ export class Simulator {
         noise: view.noise.read(noise, path),
       });
       view.state.write(next, path, moved?.state, 'step().state');
+      // A reward under another name would count as 0.
+      for (const key in moved)
+        if (key !== 'state' && key !== 'amount')
+          refuse(`step().${key}`, 'is not read. Return { state, amount }, with the cost or reward as amount');
       cost[path] = signOf(process) * (moved.amount ?? 0);
     }
     return { next, cost };

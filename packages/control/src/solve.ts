@@ -3,7 +3,7 @@ import { validate } from '@kolmo/market';
 import type { Formula } from '@kolmo/sde';
 import * as z from 'zod';
 import { Dynamics } from './dynamics.js';
-import { advantageOf, checkFits, pathCount, RUN_SETTINGS, valueOn } from './evaluate.js';
+import { advantageOf, checkFits, isClearLoss, pathCount, RUN_SETTINGS, valueOn } from './evaluate.js';
 import type { Estimate, EvaluateOptions, Valuation } from './evaluate.js';
 import { Policy } from './policy.js';
 import { signOf, type ControlledProcess } from './process.js';
@@ -40,9 +40,8 @@ export interface Solution extends Valuation {
   readonly baseline?: Valuation & { readonly advantage: Estimate };
   /** The solver's own estimates of the value as it went. */
   readonly history: readonly number[];
-  /** False if there are `warnings`. It cannot rule out a local optimum. */
+  /** False if the `warnings` doubt the policy, and not just its value. It cannot rule out a local optimum. */
   readonly converged: boolean;
-  readonly warnings: readonly string[];
 }
 
 function learn(task: Task, method: Method): Promise<Learned> {
@@ -85,13 +84,18 @@ export async function solveControl(
   const policy = new Policy(view, learned.rule);
   const valuation = await valueOn(simulator, policy, rows, seed);
   const other = rival && (await valueOn(simulator, rival, rows, seed));
+  const baseline = other && { ...other, advantage: advantageOf(process, valuation, other) };
+  const doubts = [...learned.warnings];
+  if (baseline && isClearLoss(baseline.advantage, baseline.value))
+    doubts.push('The baseline is better than the learned policy. Use it, or try other settings.');
+  const ofBaseline = (other?.warnings ?? []).map((warning) => `For the baseline: ${warning}`);
   return {
     ...valuation,
     policy,
     method: method.type,
-    ...(other && { baseline: { ...other, advantage: advantageOf(process, valuation, other) } }),
+    ...(baseline && { baseline }),
     history: learned.history.map((cost) => signOf(process) * cost),
-    converged: learned.warnings.length === 0,
-    warnings: learned.warnings,
+    converged: doubts.length === 0,
+    warnings: [...doubts, ...valuation.warnings, ...ofBaseline],
   };
 }

@@ -186,6 +186,12 @@ describe('deep hedging', { timeout: 120_000 }, () => {
     expect([value, withoutSale]).toEqual([expect.closeTo(100, 0.7), expect.closeTo(-2.5, 0)]);
   });
 
+  test('says when the price rests on a few paths', async () => {
+    const problem = { ...call, sold: 100, risk: { type: 'entropic', aversion: 1 } };
+    const found = await solveHedge(problem, { ...run, policy: deltaHedge(problem), baselines: {} });
+    expect(found).toMatchObject({ converged: true, warnings: [expect.stringMatching(/too hopeful/)] });
+  });
+
   test.each([
     [{ cost: 1 }, /1% is 0.01/],
     [{ product: { right: 'call', expiry: 1 } }, /right and strike/],

@@ -1,10 +1,11 @@
 // The interbank game of Carmona, Fouque and Sun (2015), against its closed form in continuous time.
-import { evaluatePolicy, formulaPolicy, solveGame } from '@kolmo/control';
-import type { ControlledProcess, Equilibrium, Policy, Valuation } from '@kolmo/control';
+import { advantageOf, evaluatePolicy, formulaPolicy, solveGame } from '@kolmo/control';
+import type { ControlledProcess, Equilibrium, Estimate, Policy, Valuation } from '@kolmo/control';
 import type { RunOptions } from '@kolmo/kernel';
 import { type Case, linspace, trial } from '../case.js';
 
 const [BANKS, A, Q, EPSILON] = [10, 1, 1, 10];
+const [FINE_STEPS, FINE_PATHS] = [1000, 4096];
 
 /** η solves η' = 2 (a + q) η + R η² - (ε - q²) with η(1) = c, where R = 1 - 1 / N². */
 function eta(t: number, c: number, banks: number): number {
@@ -14,6 +15,9 @@ function eta(t: number, c: number, banks: number): number {
   const ratio = ((c - upper) / (c - lower)) * Math.exp(-2 * root * (1 - t));
   return (upper - lower * ratio) / (1 - ratio);
 }
+
+/** A bank borrows this multiple of its gap. */
+const gainAt = (t: number, c: number, banks: number): number => Q + (1 - 1 / banks) * eta(t, c, banks);
 
 const MIDPOINTS = linspace(0.0005, 0.9995, 1000);
 /** The cost of a bank when all start level. */
@@ -48,13 +52,13 @@ const amongBanks = (c: number): ControlledProcess => ({
   terminal: 'c * y^2 / 2',
 });
 
-/** Every bank follows the rival's policy from a level start, on a fine grid. Their costs are averaged. */
-const allAlike = (c: number): ControlledProcess => ({
+/** Every bank borrows `lent` from a level start, on a fine grid. Their costs are averaged. */
+const allAlike = (c: number, lent: string): ControlledProcess => ({
   ...shared,
-  steps: 1000,
+  steps: FINE_STEPS,
   parameters: { a: A, q: Q, epsilon: EPSILON, c },
   state: { x: Array<number>(BANKS).fill(0) },
-  define: { gaps: 'mean(x) - x', lent: 'rival(gaps)' },
+  define: { gaps: 'mean(x) - x', lent },
   drift: { x: 'a * gaps + lent' },
   running: `mean(${cost('lent', 'gaps')})`,
   terminal: 'mean(c * gaps^2 / 2)',
@@ -73,25 +77,43 @@ const inCrowd = (c: number): ControlledProcess => ({
   terminal: 'c * y^2 / 2',
 });
 
-const PLAY = {
-  rounds: 3,
-  paths: 8192,
-  method: { type: 'direct', hidden: [8, 8], iterations: 1200, rate: 0.02 },
-} as const;
+const PLAY = { paths: 8192 };
 
-async function playedByTen(c: number, options: RunOptions): Promise<[Equilibrium, Valuation]> {
-  const found = await solveGame(amongBanks(c), { ...options, ...PLAY, rival: 'rival' });
-  const everyone = { ...allAlike(c), policies: { rival: found.policy } };
-  return [
-    found,
-    await evaluatePolicy(everyone, formulaPolicy(everyone, { u: 0 }), { ...options, paths: 32_768 }),
-  ];
+/** The exact feedback on the fine grid, and its cost there by a recursion for the variance of a gap. */
+function exactPlay(c: number, banks: number): { gains: number[]; expected: number } {
+  const dt = 1 / FINE_STEPS;
+  const gains = Array.from({ length: FINE_STEPS }, (_, k) => gainAt(k * dt, c, banks));
+  let [variance, total] = [0, 0];
+  for (const gain of gains) {
+    total += (gain ** 2 / 2 - Q * gain + EPSILON / 2) * variance * dt;
+    variance = (1 - (A + gain) * dt) ** 2 * variance + (1 - 1 / banks) * dt;
+  }
+  return { gains, expected: total + (c * variance) / 2 };
 }
 
-async function playedByCrowd(c: number, options: RunOptions): Promise<[Equilibrium, Valuation]> {
-  const found = await solveGame(inCrowd(c), { ...options, ...PLAY, means: { m: 'x' } });
-  const level = { ...inCrowd(c), steps: 1000, state: { x: 0 }, define: { y: '-x' } };
-  return [found, await evaluatePolicy(level, found.policy, { ...options, paths: 2 ** 17 })];
+/** The exact feedback on the same paths is a control variate: its cost is known, and nearly all noise is shared. */
+async function played(c: number, banks: number, options: RunOptions): Promise<[Equilibrium, Estimate]> {
+  const { gains, expected } = exactPlay(c, banks);
+  const fine = { ...options, paths: FINE_PATHS };
+  const withGains = (process: ControlledProcess): ControlledProcess => ({
+    ...process,
+    parameters: { ...process.parameters, gains },
+  });
+  let found: Equilibrium, learned: Valuation, exact: Valuation;
+  if (banks === BANKS) {
+    found = await solveGame(amongBanks(c), { ...options, ...PLAY, rival: 'rival' });
+    const alike = (process: ControlledProcess): Promise<Valuation> =>
+      evaluatePolicy(process, formulaPolicy(process, { u: 0 }), fine);
+    learned = await alike({ ...allAlike(c, 'rival(gaps)'), policies: { rival: found.policy } });
+    exact = await alike(withGains(allAlike(c, 'gains[k] * gaps')));
+  } else {
+    found = await solveGame(inCrowd(c), { ...options, ...PLAY, means: { m: 'x' } });
+    const level = withGains({ ...inCrowd(c), steps: FINE_STEPS, state: { x: 0 }, define: { y: '-x' } });
+    learned = await evaluatePolicy(level, found.policy, fine);
+    exact = await evaluatePolicy(level, formulaPolicy(level, { u: 'gains[k] * y' }), fine);
+  }
+  const excess = advantageOf(shared, exact, learned);
+  return [found, { ...excess, value: expected + excess.value }];
 }
 
 /** The relative root mean square error. Gaps have a deviation of about 0.37. */
@@ -101,7 +123,7 @@ function controlErrorOf(policy: Policy, c: number, banks: number): number {
     for (const y of linspace(-0.6, 0.6, 7)) {
       const own = -y / (1 - 1 / banks);
       const x = banks === BANKS ? Array<number>(BANKS).fill(0).with(0, own) : own;
-      const exact = (Q + (1 - 1 / banks) * eta(t, c, banks)) * y;
+      const exact = gainAt(t, c, banks) * y;
       missed += ((policy.decide(t, { x }).u as number) - exact) ** 2;
       size += exact ** 2;
     }
@@ -115,8 +137,8 @@ const systemicRisk = (c: number, banks: number): Case => ({
   isReference: true,
   prepare: (_, options) =>
     trial(
-      () => (banks === BANKS ? playedByTen : playedByCrowd)(c, options),
-      ([{ policy, gains }, { value, standardError, runtime }]) => {
+      () => played(c, banks, options),
+      ([{ policy, gains, runtime }, { value, standardError }]) => {
         const reference = exactValue(c, banks);
         const found = {
           reference,

@@ -121,7 +121,7 @@ function regulator(): Known {
 const METHODS = ['direct', 'actor-critic', 'bellman', 'fitted-q'] as const;
 
 export const controlCases: Readonly<Record<string, Case>> = {
-  'merton-crra': against(merton, { type: 'direct', batch: 4096 }),
+  'merton-crra': against(merton),
   'almgren-chriss': against(almgrenChriss()),
   ...Object.fromEntries(METHODS.map((type) => [`linear-quadratic-${type}`, against(regulator(), { type })])),
   ...gameCases,

@@ -3,7 +3,8 @@ import type { Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
 import { mean } from '@kolmo/math';
-import { checkFits, deviationOf, RUN_SETTINGS, type Estimate, type EvaluateOptions } from '../evaluate.js';
+import { checkFits, deviationOf, estimateOf, RUN_SETTINGS } from '../evaluate.js';
+import type { Estimate, EvaluateOptions } from '../evaluate.js';
 import { joined } from '../layout.js';
 import type { Policy } from '../policy.js';
 import { riskOf } from '../risk.js';
@@ -36,11 +37,6 @@ export interface BacktestOptions extends EvaluateOptions {
 
 const TRAIL_PATHS = 256;
 export const testPaths = (paths = 65_536): number => wholeNumber('paths', paths, 2, FIRST_TRAINING_PATH);
-
-export const estimateOf = (values: Float64Array): Estimate => ({
-  value: mean(values),
-  standardError: deviationOf(values) / Math.sqrt(values.length - 1),
-});
 
 /** Each path's part in the risk, which is their mean, and the level at which it is measured. */
 export function lossesOf(risk: HedgeRisk, profits: Float64Array): ReturnType<typeof riskOf> {

@@ -6,7 +6,7 @@ import { validate, type Chain } from '@kolmo/market';
 import { choleskySync, mean, solveCholeskySync } from '@kolmo/math';
 import { defineObjective, train } from '@kolmo/nn';
 import * as z from 'zod';
-import { deviationOf, type Estimate } from '../evaluate.js';
+import { deviationOf, estimateOf, type Estimate } from '../evaluate.js';
 import { columnOf, joined } from '../layout.js';
 import { Policy } from '../policy.js';
 import { inputsOf, networkFor, NetworkRule, scalingValues } from '../rules/network.js';
@@ -125,7 +125,7 @@ async function errorsOf(policy: Policy, days: readonly Moves[], options: Options
 function gainOf(own: Float64Array, black: Float64Array): Estimate {
   const share = mean(own) / mean(black);
   const residuals = own.map((error, day) => (error - share * black[day]) / mean(black));
-  return { value: 1 - share, standardError: deviationOf(residuals) / Math.sqrt(own.length - 1) };
+  return { value: 1 - share, standardError: estimateOf(residuals).standardError };
 }
 
 const periodOf = (days: readonly Moves[]): Period => ({

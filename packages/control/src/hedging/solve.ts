@@ -5,9 +5,11 @@ import { checkSettings } from '@kolmo/kernel/settings';
 import { validate } from '@kolmo/market';
 import { mean } from '@kolmo/math';
 import type { Formula } from '@kolmo/sde';
-import { deviationOf, RUN_SETTINGS, type Estimate, type EvaluateOptions } from '../evaluate.js';
+import { deviationOf, estimateOf, isClearLoss, RUN_SETTINGS } from '../evaluate.js';
+import type { Estimate, EvaluateOptions } from '../evaluate.js';
 import { Policy } from '../policy.js';
-import { Account, estimateOf, lossesOf, playAll, testPaths, type Backtest } from './backtest.js';
+import { thinTail } from '../risk.js';
+import { Account, lossesOf, playAll, testPaths, type Backtest } from './backtest.js';
 import { deltaHedge, policyOf, sharesIn, whalleyWilmottHedge } from './baselines.js';
 import { Book } from './book.js';
 import { deepSchema, trainHedge, type DeepMethod } from './deep.js';
@@ -39,15 +41,13 @@ export interface Hedge extends Backtest {
   readonly baselines: Readonly<Record<string, Baseline>>;
   /** The risk on the training batches as they went. */
   readonly history: readonly number[];
-  /** False if there are `warnings`. It cannot rule out a local optimum. */
+  /** False if a baseline has clearly less risk. It cannot rule out a local optimum. */
   readonly converged: boolean;
   readonly warnings: readonly string[];
   /** What ran the training, if there was any. */
   readonly runtime: Runtime;
 }
 
-/** A baseline may be the optimum itself, so losing to it by this share of the risk is no fault. */
-const SLIGHT = 0.01;
 const PILOT_PATHS = 4096;
 const PILOT_VALUES = 2 ** 22;
 /** Aversions to try for the band, in units of one over the payoff's deviation. */
@@ -156,9 +156,10 @@ export async function solveHedge(problem: HedgeProblem, options: HedgeOptions = 
       { ...others[i], policy: account.policy, advantage: riskBeyond(risk, others[i], own) },
     ] as const;
   });
-  const slight = SLIGHT * Math.abs(mean(lossesOf(risk, own.profits).losses));
-  const warnings = baselines
-    .filter(([, { advantage }]) => -advantage.value > Math.max(3 * advantage.standardError, slight))
+  const ownRisk = mean(lossesOf(risk, own.profits).losses);
+  const costs = own.profits.map((profit) => -profit);
+  const defeats = baselines
+    .filter(([, { advantage }]) => isClearLoss(advantage, ownRisk))
     .map(
       ([name]) =>
         `The baseline ${name} has less risk than the learned hedge. Use it, or raise the iterations.`,
@@ -172,7 +173,7 @@ export async function solveHedge(problem: HedgeProblem, options: HedgeOptions = 
     withoutSale: own.value - price.value,
     baselines: Object.fromEntries(baselines),
     ...trained,
-    converged: warnings.length === 0,
-    warnings,
+    converged: defeats.length === 0,
+    warnings: [...defeats, ...(risk.type === 'quadratic' ? [] : thinTail(risk, costs))],
   };
 }

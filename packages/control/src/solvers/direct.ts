@@ -13,7 +13,7 @@ import {
   SCALAR,
 } from '@kolmo/kernel';
 import { slice, square, stack, stopGradient, sub, sum, toInt, toReal, type Expr } from '@kolmo/kernel';
-import { refuse } from '@kolmo/kernel/errors';
+import { InputError, refuse } from '@kolmo/kernel/errors';
 import { pauser } from '@kolmo/kernel/pause';
 import { dependsOn } from '@kolmo/sde/engine';
 import { cosine, defineObjective, Trainer, variable, type BoundNetwork } from '@kolmo/nn';
@@ -23,14 +23,22 @@ import type { Layout, Named } from '../layout.js';
 import { Policy } from '../policy.js';
 import { MEAN, riskLoss, riskOf } from '../risk.js';
 import { controlsOf, inputsOf, NetworkRule, scalingValues } from '../rules/network.js';
+import { ARITHMETIC } from '../simulator.js';
 import { pilot, PILOT_PATHS, PILOT_STREAM, startingRule } from './pilot.js';
 import { networkFields, stillImproving, type Learned, type Task } from './task.js';
 import { WorstCase } from './worst-case.js';
 
 export const directSchema = z.strictObject({ type: z.literal('direct'), ...networkFields });
 
-/** A control beyond its bound has no gradient. This slight pull, in deviations of the cost, brings it back. */
-const PULL = 0.002;
+/**
+ * A control beyond its bound has no gradient, so a pull, in deviations of the cost, brings it back. The pull is firm
+ * while long steps overshoot, and slight later, when a control that belongs on its bound should rest there.
+ */
+const pullAt = (progress: number): number => 0.002 + 0.5 * Math.max(1 - 2 * progress, 0) ** 2;
+/** Short paths are cheap, and say less about each control. */
+const batchFor = (steps: number): number => 2 ** Math.min(Math.max(15 - Math.ceil(Math.log2(steps)), 8), 11);
+/** Costs further from 1 than this, such as powers of a large wealth, have gradients beyond float32's range. */
+const FLOAT32_SPREAD = 1e15;
 const CHECKS = 12;
 const CHECK_PATHS = 2048;
 
@@ -101,13 +109,20 @@ function scenarioOfRow({ process, parameters }: Dynamics): { path: Expr; scenari
   return { path, scenario, parameters: Object.fromEntries(varied) as Named };
 }
 
+/** The trainer's advice speaks of data and clipping, which a process does not have. */
+function explained(cause: unknown): never {
+  if (!(cause instanceof RangeError && cause.message.startsWith('The loss'))) throw cause;
+  const what = "A path's total or its gradient is not finite under controls that training tried";
+  throw new InputError(`${what}. ${ARITHMETIC}, and give the controls a min and a max.`, {}, { cause });
+}
+
 export async function solveDirect(task: Task, method: z.output<typeof directSchema>): Promise<Learned> {
   const { simulator, seed } = task;
   const { dynamics, options } = simulator;
   const { view, process } = dynamics;
   const obstacle = whyNotDifferentiable(dynamics);
   if (obstacle) refuse('method', `cannot be direct: ${obstacle}. Use actor-critic or bellman`);
-  const { iterations = 1000, batch = 256, rate = 0.01 } = method;
+  const { iterations = 1000, batch = batchFor(process.steps), rate = 0.01 } = method;
   const { risk = MEAN, scenarios = [{}] } = process;
   const count = scenarios.length;
 
@@ -135,13 +150,17 @@ export async function solveDirect(task: Task, method: z.output<typeof directSche
         (_, j) => [`risk${j}`, mul(count, toReal(eq(scenario, j)), loss)] as const,
       );
       const weight = mul(count, gather(parameter('weights', count), scenario));
-      return { loss: add(mul(weight, div(loss, unit)), mul(PULL, excess)), ...Object.fromEntries(shares) };
+      return {
+        loss: add(mul(weight, div(loss, unit)), mul(parameter('pull'), excess)),
+        ...Object.fromEntries(shares),
+      };
     },
   });
   const start = new Float64Array(objective.size);
   start.set(first.model.weights);
   const trainer = new Trainer(objective, {
     ...options,
+    ...(Math.max(spread, 1 / spread) > FLOAT32_SPREAD && { precision: options.precision ?? 'float64' }),
     seed,
     start,
     steps: iterations,
@@ -154,6 +173,7 @@ export async function solveDirect(task: Task, method: z.output<typeof directSche
     ...dynamics.values,
     ...scalingValues(first.scaling, 'policy'),
     spread,
+    pull: 0,
     levels,
     weights: worst.weights,
   };
@@ -166,7 +186,9 @@ export async function solveDirect(task: Task, method: z.output<typeof directSche
   const pause = pauser(options.signal);
   for (let done = 0; done < iterations; done++) {
     if (done % Math.ceil(iterations / CHECKS) === 0) await check();
-    worst.update(risksIn(await trainer.step({ rows: 2 * Math.ceil(batch / 2) * count, parameters })));
+    parameters.pull = pullAt(done / iterations);
+    const rows = 2 * Math.ceil(batch / 2) * count;
+    worst.update(risksIn(await trainer.step({ rows, parameters }).catch(explained)));
     task.report(done + 1, iterations);
     await pause();
   }

@@ -57,7 +57,10 @@ export function startingRule(
   const { view } = simulator.dynamics;
   if (!start) {
     const parts = { actor: networkFor(view, view.controls.size, shape) };
-    return new NetworkRule(view, { parts, weights: initialWeights(parts, seed) }, scaling);
+    // The exact middle may be the worst control and yet have no gradient, as with a cost of -u².
+    const uniform = seededUniform(seed);
+    const weights = initialWeights(parts, seed).map((weight) => weight + 1e-4 * (2 * uniform() - 1));
+    return new NetworkRule(view, { parts, weights }, scaling);
   }
   const meaning = (of: View): string => JSON.stringify([of.observations.labels, of.middles, of.reaches]);
   if (!(start.rule instanceof NetworkRule) || meaning(start.view) !== meaning(view))

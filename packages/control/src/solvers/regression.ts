@@ -5,7 +5,7 @@ import { oneOf } from '@kolmo/kernel/settings';
 import { mean } from '@kolmo/math';
 import { LEARNERS, leastSquares, type Learner } from '@kolmo/surrogates';
 import * as z from 'zod';
-import { deviationOf } from '../evaluate.js';
+import { advantageOf, deviationOf, isClearLoss } from '../evaluate.js';
 import { joined } from '../layout.js';
 import { featureName, GreedyRule, Search, type FittedQ } from '../rules/greedy.js';
 import type { Rule } from '../rules/rule.js';
@@ -92,7 +92,7 @@ async function labelsOf(
 async function reviewed(
   task: Task,
   rule: Rule,
-): Promise<{ promised: number; earned: number; warnings: string[] }> {
+): Promise<{ promised: number; earned: number; totals: Float64Array; warnings: string[] }> {
   const { simulator, seed } = task;
   const { steps } = simulator.dynamics.process;
   let [outside, atEdge, promised] = [0, 0, 0];
@@ -115,7 +115,38 @@ async function reviewed(
     !(Math.abs(promised - earned) <= slack) &&
       'The fitted value is far from what the policy earns. Try a richer learner, more samples or a narrower range.',
   ];
-  return { promised, earned, warnings: warnings.filter((warning) => warning !== false) };
+  return { promised, earned, totals, warnings: warnings.filter((warning) => warning !== false) };
+}
+
+async function backwards(
+  task: Task,
+  method: Settings,
+  all: readonly Transitions[],
+  search: Search,
+  tick?: () => void,
+): Promise<Rule> {
+  const fits = Array.from<FittedQ>({ length: all.length });
+  const rule = new GreedyRule(search, fits);
+  for (let k = all.length - 1; k >= 0; k--) {
+    const labels = await labelsOf(task, all[k], k, k < all.length - 1 ? rule : undefined);
+    fits[k] = await fitQ(task, method, all[k].features, labels);
+    tick?.();
+  }
+  return rule;
+}
+
+/** A rough fit can promise just what its poor policy earns. Only a second opinion shows that more was to be had. */
+async function secondOpinion(
+  task: Task,
+  all: readonly Transitions[],
+  search: Search,
+  totals: Float64Array,
+): Promise<string[]> {
+  const plain = await reviewed(task, await backwards(task, { type: 'bellman' }, all, search));
+  const advantage = advantageOf({ goal: 'minimise' }, { outcomes: totals }, { outcomes: plain.totals });
+  return isClearLoss(advantage, plain.earned)
+    ? ['The default learner finds a better policy from the same samples. Use it, or raise method.samples.']
+    : [];
 }
 
 /** Later passes draw their states with the help of the pass before. The best pass is kept. */
@@ -136,35 +167,24 @@ async function inPasses(
     refuse('method.samples', `is too many for ${process.steps} steps: the transitions would take over 1 GB`);
   const search = new Search(view);
   const history: number[] = [];
-  let best: { rule: Rule; earned: number; warnings: string[] } | undefined;
+  let best: (Awaited<ReturnType<typeof reviewed>> & { rule: Rule }) | undefined;
+  let doubts: string[] = [];
   let [rule, done]: [Rule | undefined, number] = [undefined, 0];
   for (let pass = 0; pass < passes; pass++) {
-    rule = await learn(await transitionsOf(task, samples, rule), search, () =>
-      task.report(++done, passes * fits),
-    );
-    const { promised, earned, warnings } = await reviewed(task, rule);
-    history.push(promised);
-    if (!best || earned <= best.earned) best = { rule, earned, warnings };
+    const all = await transitionsOf(task, samples, rule);
+    rule = await learn(all, search, () => task.report(++done, passes * fits));
+    const review = await reviewed(task, rule);
+    history.push(review.promised);
+    if (!best || review.earned <= best.earned) best = { ...review, rule };
+    if (pass === passes - 1 && method.learner !== undefined)
+      doubts = await secondOpinion(task, all, search, best.totals);
   }
-  return { rule: best!.rule, history, warnings: best!.warnings };
+  return { rule: best!.rule, history, warnings: [...best!.warnings, ...doubts] };
 }
 
 export function solveBellman(task: Task, method: z.output<typeof bellmanSchema>): Promise<Learned> {
   const { steps } = task.simulator.dynamics.process;
-  return inPasses(task, method, steps, async (all, search, tick) => {
-    const fits = Array.from<FittedQ>({ length: steps });
-    const rule = new GreedyRule(search, fits);
-    for (let k = steps - 1; k >= 0; k--) {
-      fits[k] = await fitQ(
-        task,
-        method,
-        all[k].features,
-        await labelsOf(task, all[k], k, k < steps - 1 ? rule : undefined),
-      );
-      tick();
-    }
-    return rule;
-  });
+  return inPasses(task, method, steps, (all, search, tick) => backwards(task, method, all, search, tick));
 }
 
 export function solveFittedQ(task: Task, method: z.output<typeof fittedQSchema>): Promise<Learned> {

@@ -43,7 +43,7 @@ const jobSchema = z.strictObject({
 
 /** A saved policy has no method, and only a game has gains. */
 export type ValuedPolicy = Valuation &
-  Pick<Solution, 'policy' | 'baseline' | 'warnings'> &
+  Pick<Solution, 'policy' | 'baseline'> &
   Partial<Pick<Equilibrium, 'method' | 'history' | 'converged' | 'gains' | 'meanGap'>>;
 
 async function valued(
@@ -55,7 +55,7 @@ async function valued(
   const own = await evaluatePolicy(process, policy, options);
   const other = rival && (await evaluatePolicy(process, rival, options));
   const compared = other && { baseline: { ...other, advantage: advantageOf(process, own, other) } };
-  return { ...own, ...compared, policy, warnings: [] };
+  return { ...own, ...compared, policy };
 }
 
 async function played(game: ControlledProcess, options: GameOptions): Promise<ValuedPolicy> {

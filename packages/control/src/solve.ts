@@ -11,6 +11,7 @@ import { formulaRule } from './rules/formula.js';
 import { Simulator } from './simulator.js';
 import { actorCriticSchema, solveActorCritic } from './solvers/actor-critic.js';
 import { directSchema, solveDirect, whyNotDifferentiable } from './solvers/direct.js';
+import { probe } from './solvers/probe.js';
 import { bellmanSchema, fittedQSchema, solveBellman, solveFittedQ } from './solvers/regression.js';
 import type { Learned, Task } from './solvers/task.js';
 
@@ -77,15 +78,13 @@ export async function solveControl(
   if (rival) checkFits(view, rival, 'baseline');
   if (start) checkFits(view, start, 'start');
 
-  const learned = await learn(
-    { simulator, seed, start, report: (done, total) => onProgress?.(done / total) },
-    method,
-  );
+  const task: Task = { simulator, seed, start, report: (done, total) => onProgress?.(done / total) };
+  const learned = await learn(task, method);
   const policy = new Policy(view, learned.rule);
+  const doubts = [...learned.warnings, ...(await probe(task, policy))];
   const valuation = await valueOn(simulator, policy, rows, seed);
   const other = rival && (await valueOn(simulator, rival, rows, seed));
   const baseline = other && { ...other, advantage: advantageOf(process, valuation, other) };
-  const doubts = [...learned.warnings];
   if (baseline && isClearLoss(baseline.advantage, baseline.value))
     doubts.push('The baseline is better than the learned policy. Use it, or try other settings.');
   const ofBaseline = (other?.warnings ?? []).map((warning) => `For the baseline: ${warning}`);

@@ -17,6 +17,24 @@ test.each([
   expect(value).toBeCloseTo(best, 3);
 });
 
+test.each([
+  ['the best control is nearer its bound than a nudge', 'actor-critic', 'sqrt(u) - u', /u a little lower/],
+  [
+    'no quote near the first is ever filled',
+    'actor-critic',
+    'u * (normalCdf(z) < exp(-9 * u))',
+    /change nothing/,
+  ],
+  ['the reward starts far from the first control', 'direct', 'max(u - 9, 0)', /change nothing/],
+])('warns where %s', slow, async (_, type, running, warning) => {
+  const process = { ...once, controls: { u: { min: 0, max: 10 } }, running };
+  const found = await solveControl(process, {
+    ...quick,
+    method: { type, hidden: [], batch: 16, rate: 0.03 },
+  });
+  expect(found).toMatchObject({ converged: false, warnings: [expect.stringMatching(warning)] });
+});
+
 test("a utility below float32's range gives Merton's share", slow, async () => {
   const rich = { ...merton, steps: 1, state: { W: 1e6 }, parameters: { ...merton.parameters, gamma: 8 } };
   const { controls } = await solveControl(rich, {

@@ -2,7 +2,7 @@
 import type { Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
-import { mean, rootMeanSquare } from '@kolmo/math';
+import { deviationOf, mean } from '@kolmo/math';
 import { Dynamics } from './dynamics.js';
 import { columnOf, type Layout } from './layout.js';
 import type { Policy } from './policy.js';
@@ -44,11 +44,6 @@ export const RUN_SETTINGS = ['paths', 'seed', 'device', 'threads', 'precision', 
 export const pathCount = (paths = 65_536): number =>
   2 * Math.ceil(wholeNumber('paths', paths, 4, 2 ** 24) / 2);
 const CHUNK = 8192;
-
-export function deviationOf(values: Float64Array): number {
-  const centre = mean(values);
-  return rootMeanSquare(values.map((value) => value - centre));
-}
 
 /** The mean of independent values. */
 export const estimateOf = (values: Float64Array): Estimate => ({

@@ -1,6 +1,5 @@
 import { add, and, drawUniform, gather, iota, loop, lt, max, min, mul, randomStream } from '@kolmo/kernel';
 import { scatter, select, square, sub, unset, type Expr } from '@kolmo/kernel';
-import { mean, rootMeanSquare } from '@kolmo/math';
 
 /** Numbers drawn for one purpose are independent of those for another. */
 export const STREAMS = {
@@ -48,8 +47,3 @@ export const powerOfTwo = (value: number, least: number, most: number): number =
 
 /** Each round of training has draws of its own. */
 export const roundSeed = (seed: number, round: number): number => seed ^ (round << 24);
-
-export function deviationOf(values: Float64Array): number {
-  const level = mean(values);
-  return rootMeanSquare(values.map((value) => value - level));
-}

@@ -1,10 +1,4 @@
-import { dot, mean, rootMeanSquare } from '@kolmo/math';
-
-export function centred(values: Float64Array): Float64Array {
-  const [centre, result] = [mean(values), new Float64Array(values.length)];
-  for (let i = 0; i < result.length; i++) result[i] = values[i] - centre;
-  return result;
-}
+import { centred, dot, rootMeanSquare } from '@kolmo/math';
 
 /** With mean 0 and mean square 1, or all zeros if the values are constant. */
 export function standardised(values: Float64Array): Float64Array {

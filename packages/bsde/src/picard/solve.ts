@@ -2,7 +2,7 @@
 // are added until the last is too small to matter.
 import { chooseDevice, estimateWork, InputError, run, seedParameters, type Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
-import { choleskySync, correlationFactor, invertCholeskySync } from '@kolmo/math';
+import { choleskySync, correlationFactor, invertCholeskySync, totalOf } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import type { Equation } from '../equation.js';
@@ -105,9 +105,6 @@ class Term {
   }
 }
 
-const total = (terms: readonly Term[], part: (term: Term) => number): number =>
-  terms.reduce((sum, term) => sum + part(term), 0);
-
 /**
  * What later terms may add: as much as the last. That may vanish at one point by symmetry or by chance, so the next
  * is also predicted from how the last two fell in size, slopes included.
@@ -123,20 +120,20 @@ function tailOf(terms: readonly Term[], span: number): number {
 
 /** The sum of the terms, with `span` left to the horizon. */
 function estimateOf(terms: readonly Term[], span: number, bias: number): Required<Estimate> {
-  const standardError = Math.sqrt(total(terms, (term) => term.standardError ** 2));
+  const standardError = Math.sqrt(totalOf(terms, (term) => term.standardError ** 2));
   const slopes = terms.map((term) => term.z);
   return {
-    value: total(terms, (term) => term.mean),
+    value: totalOf(terms, (term) => term.mean),
     z: slopes[0].map((_, i) => slopes.reduce((sum, slope) => sum + slope[i], 0)),
     error: 2 * standardError + tailOf(terms, span) + bias,
-    zError: 2 * Math.sqrt(total(terms, (term) => term.zVariance)) + Math.hypot(...slopes.at(-1)!),
+    zError: 2 * Math.sqrt(totalOf(terms, (term) => term.zVariance)) + Math.hypot(...slopes.at(-1)!),
     standardError,
   };
 }
 
 /** Brings the standard error down to `target` at the least cost, or as far as `budget` allows. */
 async function allocate(terms: readonly Term[], target: number, budget: number, task: Task): Promise<void> {
-  const effort = total(terms, (term) => Math.sqrt(term.variance * term.cost));
+  const effort = totalOf(terms, (term) => Math.sqrt(term.variance * term.cost));
   if (effort === 0) return;
   const multiplier = Math.min(effort / target ** 2, budget / effort);
   for (const term of terms)

@@ -1,9 +1,8 @@
 // Paths under random controls show how large the observations and the costs are.
-import { mean } from '@kolmo/math';
+import { deviationOf, mean } from '@kolmo/math';
 import { seededUniform } from '@kolmo/math/seeded';
 import { refuse } from '@kolmo/kernel/errors';
 import { initialWeights } from '@kolmo/nn';
-import { deviationOf } from '../evaluate.js';
 import { columnOf } from '../layout.js';
 import { networkFor, NetworkRule, type NetworkShape, type Scaling } from '../rules/network.js';
 import type { View } from '../view.js';

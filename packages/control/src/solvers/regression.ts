@@ -2,10 +2,10 @@
 // once, backwards. Fitted Q iteration (Ernst, Geurts and Wehenkel, 2005) refits one function of all steps until it settles.
 import { refuse } from '@kolmo/kernel/errors';
 import { oneOf } from '@kolmo/kernel/settings';
-import { mean } from '@kolmo/math';
+import { deviationOf, mean } from '@kolmo/math';
 import { LEARNERS, leastSquares, type Learner } from '@kolmo/surrogates';
 import * as z from 'zod';
-import { advantageOf, deviationOf, isClearLoss } from '../evaluate.js';
+import { advantageOf, isClearLoss } from '../evaluate.js';
 import { joined } from '../layout.js';
 import { featureName, GreedyRule, Search, type FittedQ } from '../rules/greedy.js';
 import type { Rule } from '../rules/rule.js';

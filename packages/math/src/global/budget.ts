@@ -1,5 +1,5 @@
 // What the searches that need only values have in common.
-import { InputError } from '@kolmo/kernel/errors';
+import { refuse } from '@kolmo/kernel/errors';
 import { pauser } from '@kolmo/kernel/pause';
 
 export interface BoxProblem {
@@ -33,10 +33,6 @@ export interface BoxMinimum {
 export interface Trial {
   readonly point: Float64Array;
   readonly value: number;
-}
-
-function refuse(field: string, rule: string): never {
-  throw new InputError(`${field} ${rule}.`, { field });
 }
 
 /** Evaluates a problem on the unit cube, counts, and remembers the best point. */

@@ -3,8 +3,8 @@ import { add, defineKernel, div, drawNormals, drawUniform, loop, lt, min, mul } 
 import { parameter } from '@kolmo/kernel';
 import { randomStream, run, seedParameters, select, sqrt, square, sub, type Expr } from '@kolmo/kernel';
 import { type RunOptions } from '@kolmo/kernel';
-import { mean } from '@kolmo/math';
-import { deviationOf, drawWidely, STREAMS } from '../sampling.js';
+import { deviationOf, mean } from '@kolmo/math';
+import { drawWidely, STREAMS } from '../sampling.js';
 import { refuseNotFinite } from '../task.js';
 import type { Equation, Site } from './equation.js';
 import { isStochastic, startOf, type Units } from './model.js';

@@ -3,8 +3,8 @@ import { add, broadcast, defineKernel, discontinuities, div, estimateWork, gradi
 import { loop, mul } from '@kolmo/kernel';
 import { parameter, randomStream, run, seedParameters, square, sub, toExpr } from '@kolmo/kernel';
 import type { Call, Expr, RunOptions, Value } from '@kolmo/kernel';
-import { mean } from '@kolmo/math';
-import { deviationOf, drawUnit, STREAMS } from '../sampling.js';
+import { deviationOf, mean } from '@kolmo/math';
+import { drawUnit, STREAMS } from '../sampling.js';
 import { refuseNotFinite } from '../task.js';
 import type { Equation, Scheme } from './equation.js';
 

@@ -1,5 +1,6 @@
 // Finite differences on shared random numbers, taken path by path so that they have standard errors.
 import { chooseDevice, defineKernel, estimateWork, run, type Kernel, type RunOptions } from '@kolmo/kernel';
+import { addMultiple } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
 import { pathValue } from '../monte-carlo/path-value.js';
 import { keyOf, notFinite, type Plan, valuesOf } from '../monte-carlo/plan.js';
@@ -41,10 +42,6 @@ export async function finalStates(
       values: Float64Array.from({ length: paths }, (_, path) => outputs[name][path * width + k]),
     }));
   });
-}
-
-function addWeighted(totals: Float64Array, weight: number, values: Float64Array): void {
-  for (let path = 0; path < totals.length; path++) totals[path] += weight * values[path];
 }
 
 type Sums = Record<keyof Tally, number>;
@@ -102,7 +99,7 @@ export async function meansOf(
     for (const [k, stencil] of stencils.entries()) {
       const totals = new Float64Array(rows);
       for (const { plan, weight } of stencil) {
-        addWeighted(
+        addMultiple(
           totals,
           weight,
           plan === base ? (baseValues ??= await valuesUnder(base)) : await valuesUnder(plan),

@@ -1,3 +1,5 @@
+import { totalOf } from '@kolmo/math';
+
 import type { Precision } from '@kolmo/kernel';
 
 export interface Estimate {
@@ -14,9 +16,6 @@ export interface Tally {
   readonly cubes?: number | undefined;
   readonly fourths?: number | undefined;
 }
-
-const totalOf = <T>(items: readonly T[], part: (item: T) => number): number =>
-  items.reduce((total, item) => total + part(item), 0);
 
 /** Student's 97.5% quantile over the normal one, by Fisher's expansion: good to 1e-4 from 15 degrees of freedom. */
 const studentFactor = (freedom: number): number =>

@@ -1,7 +1,7 @@
 import { refuse } from '@kolmo/kernel/errors';
 import { checkSettings, positiveNumber } from '@kolmo/kernel/settings';
-import { mean, rootMeanSquare } from '@kolmo/math';
-import { centred, standardised } from '../moments.js';
+import { centred, mean, rootMeanSquare } from '@kolmo/math';
+import { standardised } from '../moments.js';
 import { checkPrices, type Panel, sessionsIn } from '../series.js';
 import { deflatedSharpe, sharpeVariance } from './sharpe.js';
 

@@ -1,6 +1,6 @@
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
-import { dot, mean } from '@kolmo/math';
-import { centred, standardised } from '../moments.js';
+import { centred, dot, mean } from '@kolmo/math';
+import { standardised } from '../moments.js';
 import { uniformRanks } from '../ranks.js';
 import { type Panel, seriesOf, sessionsIn } from '../series.js';
 import { LONGEST_WINDOW } from '../time/transforms.js';

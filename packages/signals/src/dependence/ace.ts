@@ -1,7 +1,7 @@
 // Alternating conditional expectations (Breiman and Friedman 1985): the transforms of y and of each x that make
 // an additive fit best.
-import { rootMeanSquare } from '@kolmo/math';
-import { centred, correlation, standardised } from '../moments.js';
+import { centred, rootMeanSquare } from '@kolmo/math';
+import { correlation, standardised } from '../moments.js';
 import { gathered, runEnds, sortingOrder } from '../ranks.js';
 import { averageRuns, superSmoother } from './smoother.js';
 import type { Feature } from './variables.js';

@@ -1,7 +1,7 @@
 // The mutual information dimension (Sugiyama and Borgwardt 2013): dim X + dim Y - dim XY, where a dimension is
 // the rate at which entropy grows as a grid is halved.
-import { dot } from '@kolmo/math';
-import { centred, correlation } from '../moments.js';
+import { centred, dot } from '@kolmo/math';
+import { correlation } from '../moments.js';
 import { runEnds, uniformRanks } from '../ranks.js';
 import { countLogs, entropy, runLengths } from './entropy.js';
 

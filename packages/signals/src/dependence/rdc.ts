@@ -1,8 +1,7 @@
 // The randomized dependence coefficient (Lopez-Paz, Hennig and Schölkopf 2013): the largest canonical correlation
 // between random sines of the ranks.
-import { dot, singularValues } from '@kolmo/math';
+import { addMultiple, centred, dot, singularValues } from '@kolmo/math';
 import { seededUniform } from '@kolmo/math/seeded';
-import { centred } from '../moments.js';
 import { uniformRanks } from '../ranks.js';
 import { type Feature, rowsOf } from './variables.js';
 
@@ -28,10 +27,6 @@ function basisOf(features: readonly Feature[], normal: () => number): Float64Arr
     if (after > RANK_TOLERANCE * before) basis.push(sine.map((value) => value / after));
   }
   return basis;
-}
-
-function addMultiple(target: Float64Array, factor: number, source: Float64Array): void {
-  for (let i = 0; i < target.length; i++) target[i] += factor * source[i];
 }
 
 export function randomizedDependence(x: readonly Feature[], y: readonly Feature[], seed: number): number {

@@ -1,13 +1,9 @@
-import { dot } from '@kolmo/math';
+import { addMultiple, dot } from '@kolmo/math';
 
 /** The points with `normal . x >= bound`. The normal has length 1. */
 export interface HalfSpace {
   readonly normal: Float64Array;
   readonly bound: number;
-}
-
-function addTo(x: Float64Array, times: number, y: Float64Array): void {
-  for (let i = 0; i < x.length; i++) x[i] += times * y[i];
 }
 
 /** The point nearest to a start within half-spaces that arrive one by one: Goldfarb and Idnani's dual method. */
@@ -37,7 +33,7 @@ export class NearestPoint {
       const releases = rates.map((rate, j) => (rate > 0 ? multipliers[j] / rate : Infinity));
       const step = Math.min(full, ...releases);
       if (!Number.isFinite(step)) return false;
-      if (full < Infinity) addTo(this.x, step, across);
+      if (full < Infinity) addMultiple(this.x, step, across);
       rates.forEach((rate, j) => (multipliers[j] -= step * rate));
       own += step;
       if (step === full) {
@@ -57,7 +53,7 @@ export class NearestPoint {
       this.#basis.forEach((axis, j) => {
         const share = dot(axis, across);
         along[j] += share;
-        addTo(across, -share, axis);
+        addMultiple(across, -share, axis);
       });
     }
     return { along, across };

@@ -7,9 +7,9 @@ import { beforeAll, describe, expect, test } from 'vitest';
 const folder = process.env.KOLMO_MARKET_DATA;
 const text = (name) => readFileSync(join(folder, name), 'utf8');
 
-function daysOf(volatilities, curves, conventions) {
+function daysOf(volatilities, curves, conventions, quoting) {
   const curveOn = readCurves(text(curves));
-  return readSwaptions(text(volatilities)).days.map((quotes) => ({
+  return readSwaptions(text(volatilities), { quoting }).days.map((quotes) => ({
     date: quotes.date,
     quotes,
     market: { rate: { ...curveOn(quotes.date).curve, interpolation: 'monotone-cubic' } },
@@ -47,7 +47,12 @@ describe.skipIf(!folder)('real swaptions', { timeout: 120_000 }, () => {
   });
 
   test('G2++ fits eleven days of normal USD volatilities', async () => {
-    const usd = daysOf('usd_swaptions_2019-07/vols_11_days.csv', 'usd_swaptions_2019-07/curves_11_days.csv');
+    const usd = daysOf(
+      'usd_swaptions_2019-07/vols_11_days.csv',
+      'usd_swaptions_2019-07/curves_11_days.csv',
+      undefined,
+      'normal',
+    );
     const history = await calibrateHistory({ model: 'g2', days: usd });
     expect(history.filter(({ fit }) => fit?.converged && fit.rmseVol < 1e-3)).toHaveLength(11);
   });

@@ -1,5 +1,5 @@
-import { readFileLimited } from '@kolmo/io/files';
-import { decodeModel, MODEL_LIMITS, type ModelFile } from '@kolmo/io/model-file';
+import type { ModelFile } from '@kolmo/io/model-file';
+import { type ModelSource, readModel } from '@kolmo/io/open-model';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
@@ -54,12 +54,8 @@ const KINDS: Readonly<Record<string, (model: ModelFile) => BsdeSolution>> = {
 };
 
 /** Reads a saved solution from its bytes or, in Node, from a path. */
-export async function loadSolution(file: string | Uint8Array | ArrayBuffer): Promise<BsdeSolution> {
-  const name = typeof file === 'string' ? file : 'The model file';
-  const model = decodeModel(
-    typeof file === 'string' ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
-    name,
-  );
+export async function loadSolution(file: ModelSource): Promise<BsdeSolution> {
+  const { model, name } = await readModel(file);
   if (!Object.hasOwn(KINDS, model.kind))
     throw new InputError(`${name} holds a model of kind ${quote(model.kind)}, not the solution of a BSDE.`);
   try {

@@ -1,5 +1,5 @@
-import { readFileLimited } from '@kolmo/io/files';
-import { decodeModel, MODEL_LIMITS, type ModelFile } from '@kolmo/io/model-file';
+import type { ModelFile } from '@kolmo/io/model-file';
+import { type ModelSource, readModel } from '@kolmo/io/open-model';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
@@ -45,12 +45,8 @@ const OPENERS: Readonly<Record<string, (view: View, file: ModelFile) => Rule | P
 };
 
 /** Reads a saved policy from its bytes or, in Node, from a path. */
-export async function loadPolicy(source: string | Uint8Array | ArrayBuffer): Promise<Policy> {
-  const name = typeof source === 'string' ? source : 'The model file';
-  const file = decodeModel(
-    typeof source === 'string' ? await readFileLimited(source, MODEL_LIMITS.bytes) : source,
-    name,
-  );
+export async function loadPolicy(source: ModelSource): Promise<Policy> {
+  const { model: file, name } = await readModel(source);
   if (file.kind !== POLICY_KIND)
     throw new InputError(`${name} holds a model of kind ${quote(file.kind)}, not a control policy.`);
   try {

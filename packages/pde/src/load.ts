@@ -1,5 +1,5 @@
-import { readFileLimited } from '@kolmo/io/files';
-import { decodeModel, encodeModel, MODEL_LIMITS, type ModelFile } from '@kolmo/io/model-file';
+import { encodeModel, type ModelFile } from '@kolmo/io/model-file';
+import { type ModelSource, readModel } from '@kolmo/io/open-model';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
@@ -84,15 +84,8 @@ async function open(model: ModelFile, given: unknown, options: LoadOptions): Pro
 }
 
 /** Reads a saved solution from its bytes or, in Node, from a path. */
-export async function loadSolution(
-  file: string | Uint8Array | ArrayBuffer,
-  options: LoadOptions = {},
-): Promise<PdeSolution> {
-  const name = typeof file === 'string' ? file : 'The model file';
-  const model = decodeModel(
-    typeof file === 'string' ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
-    name,
-  );
+export async function loadSolution(file: ModelSource, options: LoadOptions = {}): Promise<PdeSolution> {
+  const { model, name } = await readModel(file);
   if (![KOLMOGOROV_KIND, REGRESSION_KIND, GALERKIN_KIND].includes(model.kind))
     throw new InputError(`${name} holds a model of kind ${quote(model.kind)}, not the solution of a PDE.`);
   try {

@@ -1,5 +1,4 @@
-import { readFileLimited } from '@kolmo/io/files';
-import { MODEL_LIMITS } from '@kolmo/io/model-file';
+import { type ModelSource, modelBytes } from '@kolmo/io/open-model';
 import { chebyshevKind } from './chebyshev/graph.js';
 import { gaussianProcessKind } from './gp/graph.js';
 import type { SurrogateKind } from './graph.js';
@@ -29,19 +28,14 @@ const KINDS = [
   cellsKind,
 ];
 
-type File = string | Uint8Array | ArrayBuffer;
+type File = ModelSource;
 
 async function opened(
   file: File,
   { name, kinds = [] }: LoadOptions<SurrogateKind>,
 ): Promise<{ bytes: Uint8Array | ArrayBuffer; name: string | undefined; kinds: SurrogateKind[] }> {
-  const isPath = typeof file === 'string';
   const plain = [...kinds, ...KINDS];
-  return {
-    bytes: isPath ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
-    name: name ?? (isPath ? file : undefined),
-    kinds: [...plain, transformedKind(plain)],
-  };
+  return { ...(await modelBytes(file, name)), kinds: [...plain, transformedKind(plain)] };
 }
 
 /** Reads a saved surrogate from its bytes or, in Node, from a path. */

@@ -1,6 +1,6 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
-import { decodeModel } from '@kolmo/io/model-file';
+import { type ModelSource, readModel } from '@kolmo/io/open-model';
 import { marketSchema } from '@kolmo/market';
 import * as z from 'zod';
 import type { Saved } from './method.js';
@@ -15,11 +15,9 @@ const descriptionSchema = z.object({
 });
 
 /** Opens what `save` or `toBytes` made. A path needs Node. */
-export async function loadSurface(source: string | Uint8Array | ArrayBuffer): Promise<Surface> {
-  const name = typeof source === 'string' ? source : 'The model file';
-  const bytes =
-    typeof source === 'string' ? await (await import('@kolmo/io/files')).readFileLimited(source) : source;
-  const { kind, details, domain, tensors } = decodeModel(bytes, name);
+export async function loadSurface(source: ModelSource): Promise<Surface> {
+  const { model, name } = await readModel(source);
+  const { kind, details, domain, tensors } = model;
   if (kind !== KIND) throw new InputError(`${name} holds a model of kind ${quote(kind)}, not "${KIND}".`);
   const description = { ...(details as object), domain } as Description;
   const state = Object.fromEntries(Object.entries(tensors).map(([key, { data }]) => [key, data]));

@@ -1,5 +1,6 @@
 // A trained inverse in use: its answer is repriced, polished, and distrusted where it has no experience.
-import { readFileLimited, writeFileAtomic } from '@kolmo/io/files';
+import { writeFileAtomic } from '@kolmo/io/files';
+import { modelBytes } from '@kolmo/io/open-model';
 import { InputError, refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
 import { mean } from '@kolmo/math';
@@ -147,9 +148,8 @@ export async function loadInverse<const Given extends ModelChoice = ModelChoice>
   source: string | Bytes,
   options: { readonly model?: Given | undefined; readonly name?: string | undefined } = {},
 ): Promise<LearnedInverse<Given>> {
-  const isPath = typeof source === 'string';
-  const { name = isPath ? source : 'The model file' } = options;
-  const data = decodeInverse(isPath ? await readFileLimited(source) : source, name);
+  const { bytes, name } = await modelBytes(source, options.name);
+  const data = decodeInverse(bytes, name);
   const fault = (message: string): InputError => new InputError(`${name} ${message}.`, { field: 'model' });
   const model = options.model ?? data.modelName;
   if (model === undefined)

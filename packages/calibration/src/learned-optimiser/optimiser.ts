@@ -1,6 +1,7 @@
 // A search by values alone that was trained for one model and one set of instruments.
-import { readFileLimited, writeFileAtomic } from '@kolmo/io/files';
+import { writeFileAtomic } from '@kolmo/io/files';
 import { encodeModel } from '@kolmo/io/model-file';
+import { modelBytes } from '@kolmo/io/open-model';
 import type { RunOptions } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
@@ -110,10 +111,8 @@ export async function trainOptimiser<const Given extends ModelChoice>(
 
 /** From a path or bytes. */
 export async function loadOptimiser(source: string | Bytes): Promise<LearnedOptimiser> {
-  const { file, corrupt, network } =
-    typeof source === 'string'
-      ? openModel(await readFileLimited(source), KIND, source)
-      : openModel(source, KIND, 'The model file');
+  const { bytes, name } = await modelBytes(source);
+  const { file, corrupt, network } = openModel(bytes, KIND, name);
   const training =
     trainingSchema.safeParse(file.details).data ?? corrupt('its details are not those of an optimiser');
   return optimiserOf(training, network(policyParts(training.parameters.length, training.units)).weights);

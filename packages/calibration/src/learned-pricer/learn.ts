@@ -1,6 +1,6 @@
 // Trains a surrogate on any model's volatilities, and opens a saved one.
-import { readFileLimited } from '@kolmo/io/files';
-import { decodeModel, MODEL_LIMITS } from '@kolmo/io/model-file';
+import { decodeModel } from '@kolmo/io/model-file';
+import { type ModelSource, modelBytes } from '@kolmo/io/open-model';
 import { InputError, refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
 import { groupBy } from '@kolmo/market/chain';
@@ -96,16 +96,12 @@ export async function learnPricer(
 
 /** Opens a saved surrogate, from its bytes or in Node from a path, as `asPricer` takes it. */
 export async function loadPricer(
-  file: string | Uint8Array | ArrayBuffer,
-  {
-    name = typeof file === 'string' ? file : undefined,
-    ...settings
-  }: PricerSettings & { name?: string } = {},
+  file: ModelSource,
+  { name: given, ...settings }: PricerSettings & { name?: string } = {},
 ): Promise<LearnedPricer> {
-  const bytes = typeof file === 'string' ? await readFileLimited(file, MODEL_LIMITS.bytes) : file;
+  const { bytes, name } = await modelBytes(file, given);
   const { kind } = decodeModel(bytes, name);
-  if (kind.startsWith('calibration-'))
-    throw new InputError(`${name ?? 'The model file'} holds a ${kind}, not a learned pricer.`);
+  if (kind.startsWith('calibration-')) throw new InputError(`${name} holds a ${kind}, not a learned pricer.`);
   const load = kind === 'several-outputs' ? loadMultiSurrogate : loadSurrogate;
   return asPricer(await load(bytes, { name }), settings);
 }

@@ -1,6 +1,7 @@
 // Answers "what now?" from a policy's compiled formulas alone, so that a saved one needs no model and no product.
-import { readFileLimited, writeFileAtomic } from '@kolmo/io/files';
-import { decodeModel, encodeModel, MODEL_LIMITS } from '@kolmo/io/model-file';
+import { writeFileAtomic } from '@kolmo/io/files';
+import { encodeModel } from '@kolmo/io/model-file';
+import { type ModelSource, readModel } from '@kolmo/io/open-model';
 import { InputError, type Kernel, runSync } from '@kolmo/kernel';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
@@ -246,12 +247,8 @@ const detailsSchema = /* @__PURE__ */ z.object({
 });
 
 /** Reads a saved policy from its bytes or, in Node, from a path. */
-export async function loadPolicy(file: string | Uint8Array | ArrayBuffer): Promise<Decider> {
-  const name = typeof file === 'string' ? file : 'The file';
-  const model = decodeModel(
-    typeof file === 'string' ? await readFileLimited(file, MODEL_LIMITS.bytes) : file,
-    name,
-  );
+export async function loadPolicy(file: ModelSource): Promise<Decider> {
+  const { model, name } = await readModel(file);
   if (model.kind !== KIND) throw new InputError(`${name} holds a ${model.kind} model, not a policy.`);
   const part = (prefix: string): Record<string, Float64Array> =>
     Object.fromEntries(

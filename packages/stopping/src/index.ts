@@ -30,7 +30,7 @@ export { type BermudanSwaption, bermudanSwaptionSchema } from '@kolmo/pricing/en
 export {
   type Control,
   controlProblem,
-  type ControlRequest,
-  type ControlResult,
-  solveControl,
-} from './control.js';
+  type SwitchingRequest,
+  type SwitchingResult,
+  solveSwitching,
+} from './solve-switching.js';

@@ -1,6 +1,6 @@
 // Published problems with several rights, regimes or impulses, and callable products. All run with default settings.
 import { defineModel } from '@kolmo/sde';
-import { type Control, solveControl } from '@kolmo/stopping';
+import { type Control, solveSwitching } from '@kolmo/stopping';
 import { type Case, trial } from '../case.js';
 import type { StoppingProblem } from './stopping-problems.js';
 import { bounded, FIELDS } from './stopping.js';
@@ -81,7 +81,7 @@ const controlled = (summary: string, control: Control, reference: number): Case 
   isReference: true,
   prepare: (_, options) =>
     trial(
-      () => solveControl(control, options),
+      () => solveSwitching(control, options),
       (result) => ({
         value: result.value,
         reference,

@@ -1,6 +1,6 @@
 // Whatever found a policy, a small shift of one of its controls should make it worse.
-import { mean } from '@kolmo/math';
-import { advantageOf, deviationOf, isClearLoss } from '../evaluate.js';
+import { deviationOf, mean } from '@kolmo/math';
+import { advantageOf, isClearLoss } from '../evaluate.js';
 import type { Policy } from '../policy.js';
 import { PILOT_PATHS, PILOT_STREAM } from './pilot.js';
 import type { Task } from './task.js';

@@ -15,9 +15,9 @@ const SOLVERS: Readonly<Record<string, () => Promise<{ solve: Solver }>>> = {
   galerkin: () => import('./pde.js'),
   control: () => import('./policy.js'),
   hedge: () => import('./hedge.js'),
-  switching: () => import('./control.js'),
-  storage: () => import('./control.js'),
-  impulse: () => import('./control.js'),
+  switching: () => import('./switching.js'),
+  storage: () => import('./switching.js'),
+  impulse: () => import('./switching.js'),
 };
 
 function refuseType(type: unknown, isPriceJob: boolean): never {

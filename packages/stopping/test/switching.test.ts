@@ -1,4 +1,4 @@
-import { loadPolicy, solveControl as solveOnAnyThreads } from '@kolmo/stopping';
+import { loadPolicy, solveSwitching as solveOnAnyThreads } from '@kolmo/stopping';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { expectBetween, QUICK } from './options.js';
@@ -6,7 +6,7 @@ import { brownian, evenTimes, latticeValue, reverting } from './lattice.js';
 
 vi.setConfig({ testTimeout: 120_000 });
 
-const solveControl = (control) => solveOnAnyThreads(control, { threads: 1 });
+const solveSwitching = (control) => solveOnAnyThreads(control, { threads: 1 });
 
 const PERIODS = 20;
 const SETTING = {
@@ -52,7 +52,7 @@ describe('storage', () => {
           }));
       },
     });
-    const solution = await solveControl({ ...STORE, method: QUICK });
+    const solution = await solveSwitching({ ...STORE, method: QUICK });
     expectBetween(solution, known);
 
     const policy = await loadPolicy(solution.policy.toBytes());
@@ -63,7 +63,7 @@ describe('storage', () => {
 
   test('between levels it is worth what it is on them, and keeps to its rates from any inventory', async () => {
     const terms = { ...STORE, capacity: 23, inventory: 3, injection: 4, withdrawal: 7, method: QUICK };
-    const [whole, graded] = [await solveControl(terms), await solveControl({ ...terms, levels: 20 })];
+    const [whole, graded] = [await solveSwitching(terms), await solveSwitching({ ...terms, levels: 20 })];
     expect(whole.notes).toEqual([]);
     expect(graded.notes[0]).toMatch(/not whole steps of the 20/);
     expect(graded).not.toHaveProperty('upper');
@@ -100,7 +100,7 @@ describe('storage', () => {
       terminal: 'inventory < owed ? -100 : 0',
       method: QUICK,
     };
-    expect((await solveControl(still)).value).toBeCloseTo(-5, 9);
+    expect((await solveSwitching(still)).value).toBeCloseTo(-5, 9);
   });
 
   test.each([
@@ -111,7 +111,9 @@ describe('storage', () => {
     [{ horizon: '2030-01-01' }, /^horizon/],
     [{ times: [0.5, 2] }, /times\[1\] must not be after/],
     [{ price: 'G * exp(S)' }, /price.*Unknown name "G"/],
-  ])('refuses %j', (terms, message) => expect(solveControl({ ...STORE, ...terms })).rejects.toThrow(message));
+  ])('refuses %j', (terms, message) =>
+    expect(solveSwitching({ ...STORE, ...terms })).rejects.toThrow(message),
+  );
 });
 
 describe('switching', () => {
@@ -157,7 +159,7 @@ describe('switching', () => {
         return choices[regime].map(([to, reward]) => ({ regime: to, reward }));
       },
     });
-    const solution = await solveControl({ ...PLANT, method: QUICK });
+    const solution = await solveSwitching({ ...PLANT, method: QUICK });
     expectBetween(solution, known);
     expect(solution.policy.decide({ time: 0.5, state: { S: 0.8 }, regime: { regime: 'off' } })).toMatchObject(
       {
@@ -173,7 +175,9 @@ describe('switching', () => {
       { regimes: { off: { profit: 0, switchTo: { on: 1 } }, up: { profit: 1 } } },
       /regimes.off.switchTo must name one of up/,
     ],
-  ])('refuses %j', (terms, message) => expect(solveControl({ ...PLANT, ...terms })).rejects.toThrow(message));
+  ])('refuses %j', (terms, message) =>
+    expect(solveSwitching({ ...PLANT, ...terms })).rejects.toThrow(message),
+  );
 });
 
 describe('impulse control', () => {
@@ -208,7 +212,7 @@ describe('impulse control', () => {
         { regime: 0, reward: x - 1, x: 0 },
       ],
     });
-    const solution = await solveControl({ ...FOREST, model: { ...FOREST.model, state: { x: start } } });
+    const solution = await solveSwitching({ ...FOREST, model: { ...FOREST.model, state: { x: start } } });
     expectNear(solution, known);
     const policy = await loadPolicy(solution.policy.toBytes());
     expect(policy.decide({ time: 0, state: { x: start } })).toMatchObject(
@@ -236,7 +240,7 @@ describe('impulse control', () => {
       },
       601,
     );
-    const solution = await solveControl({
+    const solution = await solveSwitching({
       type: 'impulse',
       model: { state: { x: 3 }, drift: { x: -2 }, diffusion: { x: 0.5 } },
       market: { rate: 0.1 },
@@ -254,6 +258,6 @@ describe('impulse control', () => {
     [{ cut: { moveTo: { x: [1, 2] }, reward: 1 } }, /impulses.cut.moveTo.x/],
     [{}, /impulses must give from 1 to 32 choices/],
   ])('refuses %j', (impulses, message) =>
-    expect(solveControl({ ...FOREST, impulses })).rejects.toThrow(message),
+    expect(solveSwitching({ ...FOREST, impulses })).rejects.toThrow(message),
   );
 });

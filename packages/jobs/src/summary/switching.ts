@@ -1,21 +1,21 @@
-import type { Answer, ControlRequest, ControlResult } from '@kolmo/stopping';
+import type { Answer, SwitchingRequest, SwitchingResult } from '@kolmo/stopping';
 import { boundFacts } from './bounds.js';
 import { count, counted, significant, toError } from './format.js';
 import { type Facts, notesSection, type Section, warningSection } from './section.js';
 
-export interface ControlJobResult extends ControlResult {
+export interface SwitchingJobResult extends SwitchingResult {
   /** What the policy does today, if today is a decision date. */
   readonly today?: Answer;
-  readonly job: ControlRequest;
+  readonly job: SwitchingRequest;
 }
 
-export const CONTROL_TITLES = {
+export const SWITCHING_TITLES = {
   switching: 'Optimal switching',
   storage: 'Storage',
   impulse: 'Impulse control',
 };
 
-export function describeControl(result: ControlJobResult): Section[] {
+export function describeSwitching(result: SwitchingJobResult): Section[] {
   const { job, value, standardError, today, policy, paths, seed, runtime } = result;
   const { times, regimes } = policy.problem;
   const levels = job.type === 'storage' ? `, ${counted(regimes, 'level')} of inventory` : '';
@@ -29,7 +29,7 @@ export function describeControl(result: ControlJobResult): Section[] {
     ['Device', runtime.device],
   ];
   return [
-    { title: `${CONTROL_TITLES[job.type]}, ${counted(times.length, 'date')}`, facts },
+    { title: `${SWITCHING_TITLES[job.type]}, ${counted(times.length, 'date')}`, facts },
     ...(result.converged === false ? warningSection : notesSection)(result.notes),
   ];
 }

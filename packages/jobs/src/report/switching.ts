@@ -1,6 +1,6 @@
 // What a switching, storage or impulse policy does: along some paths, and in each of a few positions.
 import type { Policy, Position } from '@kolmo/stopping';
-import { CONTROL_TITLES, type ControlJobResult, describeControl } from '../summary/control.js';
+import { SWITCHING_TITLES, type SwitchingJobResult, describeSwitching } from '../summary/switching.js';
 import { significant } from '../summary/format.js';
 import { chart, COLOURS, type Panel, quantity, thinned, WIDTH } from './chart.js';
 import { type Content, type Markup, markup } from './html.js';
@@ -82,13 +82,13 @@ function shownPositions({ positions = [] }: Policy): { title: string; position?:
   ];
 }
 
-export async function controlReport(result: ControlJobResult, source: string): Promise<string> {
+export async function switchingReport(result: SwitchingJobResult, source: string): Promise<string> {
   const { policy, job } = result;
   const choices: Content[] = [];
   for (const { title, position } of shownPositions(policy))
     choices.push(heading(title), await policyFigures(policy, position));
-  return page(CONTROL_TITLES[job.type], `From ${baseName(source)}`, [
-    sections(...describeControl(result)),
+  return page(SWITCHING_TITLES[job.type], `From ${baseName(source)}`, [
+    sections(...describeSwitching(result)),
     await pathFigure(policy),
     choices,
     heading('The job'),

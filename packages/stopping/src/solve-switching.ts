@@ -12,13 +12,13 @@ import type { WorkOptions } from './work.js';
 
 export type Control = Switching | Storage | ImpulseControl;
 
-export type ControlRequest = Control & {
+export type SwitchingRequest = Control & {
   readonly method?:
     | (SolveSettings & { readonly type?: 'regression' | undefined; readonly seed?: number | undefined })
     | undefined;
 };
 
-export interface ControlResult extends Omit<Solution, 'price'> {
+export interface SwitchingResult extends Omit<Solution, 'price'> {
   /** What the policy earns on fresh paths. */
   readonly value: number;
 }
@@ -34,10 +34,10 @@ export function controlProblem(control: Control): DecisionProblem {
   return control.type === 'storage' ? storageProblem(control) : impulseProblem(control);
 }
 
-export async function solveControl(
-  request: ControlRequest,
+export async function solveSwitching(
+  request: SwitchingRequest,
   options: WorkOptions = {},
-): Promise<ControlResult> {
+): Promise<SwitchingResult> {
   const { method = {}, ...control } = validate(schema, request);
   const { type: _, ...settings } = method;
   const problem = controlProblem(control as unknown as Control);

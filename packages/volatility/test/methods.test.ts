@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { knownQuotes, market, trueLocalVolatility, truePrice } from './known.js';
 
 const quotes = knownQuotes([0.5, 0.75, 1], 11);
-const FREE_OF_ARBITRAGE = ['local-volatility', 'ssvi', 'fengler'];
+const FREE_OF_ARBITRAGE = ['local-volatility', 'ssvi', 'fengler', 'dugas'];
 
 test.each(SURFACE_METHODS)(
   '%s fits known prices, and reloads bit for bit',

@@ -1,5 +1,6 @@
 // Dugas, Bengio, Bélisle, Nadeau and Garcia (2009): a sum of softplus units in the strike times sigmoids in time. With
-// positive weights the call is convex and falling in the strike and rising in time. Nothing keeps it above its payoff.
+// positive weights a price is convex in the strike and rising in time. Its gain with time must also grow towards the money,
+// which holds only out of the money, so the sum is taken as the put: most of an index's quotes lie below the forward.
 import {
   add,
   column,
@@ -7,6 +8,7 @@ import {
   div,
   exp,
   log,
+  max,
   mul,
   rowFunction,
   slice,
@@ -27,12 +29,17 @@ const ITERATIONS = 300;
 /** Added to each spread, as a share of the forward. So few units cannot follow the tightest quotes, and trying spoils the rest. */
 const LOOSENESS = 2e-3;
 
+/** The sizes sum to less than 1, each hinge starts from 0 and the payoff is a floor, so the bounds are hard too. */
 function callOf(weights: Expr): Expr {
   const [size, sharpness, strike, pace, delay] = Array.from({ length: KINDS }, (_, kind) =>
     slice(weights, kind * UNITS, UNITS),
   );
-  const hinge = div(softplus(mul(exp(sharpness), sub(strike, column('x')))), exp(sharpness));
-  return sum(mul(exp(size), mul(hinge, sigmoid(add(mul(exp(pace), log(column('time'))), delay)))));
+  const hingeAt = (x: Expr | number): Expr =>
+    div(softplus(mul(exp(sharpness), sub(x, strike))), exp(sharpness));
+  const growth = sigmoid(add(mul(exp(pace), log(column('time'))), delay));
+  const units = mul(exp(size), mul(sub(hingeAt(column('x')), hingeAt(0)), growth));
+  const put = div(sum(units), add(1, sum(exp(size))));
+  return max(add(put, sub(1, column('x'))), 0);
 }
 
 /** Sharp hinges near the money that are always on, and softer ones that come on at the quoted times. */
@@ -42,7 +49,7 @@ function startOf(smiles: readonly Smile[]): number[] {
     const [deviation, isEarly] = [level * Math.sqrt(time), unit % 2 === 0];
     const strike = Math.exp(deviation * (((unit * 0.618) % 1) * 3 - 2));
     return [
-      Math.log((isEarly ? 1.8 : 0.2) / UNITS),
+      Math.log((isEarly ? 180 : 20) / UNITS),
       -Math.log(deviation / 2),
       strike,
       isEarly ? -2 : 0,

@@ -1,5 +1,5 @@
 // American quotes as European ones: each keeps the constant volatility that gives its American price.
-import type { RunOptions } from '@kolmo/kernel';
+import { InputError, type RunOptions } from '@kolmo/kernel';
 import {
   type Chain,
   type ChainQuote,
@@ -117,6 +117,13 @@ export async function europeanQuotes(request: Quotes & Options): Promise<Europea
   const options = { device, threads, signal };
   const chain = rowsOf({ quotes: given, market: Array.isArray(given) ? input : undefined });
   const stated = input && marketOf(input);
+  const needs = stated ? [] : ((given as Partial<Chain>).marketNeeds ?? []);
+  if (needs.length > 0 && chain.quotes.some(({ unit }) => unit === 'price')) {
+    throw new InputError(
+      `The value of early exercise depends on a market that these quotes do not fix. Give ${needs.join(' and ')}.`,
+      { field: 'market' },
+    );
+  }
   const spot = spotOf(stated ?? chain.market);
   const isImplied = (expiry: number): boolean =>
     (given as Partial<Chain>).expiries?.find((entry) => entry.expiry === expiry)?.forwardSource === 'parity';

@@ -28,6 +28,8 @@ export interface Shape {
   readonly localVolatility: Field;
   /** The standard deviation of `value`. */
   readonly uncertainty?: Field;
+  /** The times at which local volatility bends, if it is smooth between them. */
+  readonly bends?: readonly number[];
 }
 
 /** The numbers of a fit, as they are saved. Bytes are another model's file. */

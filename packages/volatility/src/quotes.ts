@@ -1,6 +1,14 @@
 // A chain, or quotes typed by hand, as rows with their forwards.
 import { InputError } from '@kolmo/kernel/errors';
-import { assetCount, discountFactor, forward, resolveMarket, spotOf, validate } from '@kolmo/market';
+import {
+  assetCount,
+  chainQuoteOf,
+  discountFactor,
+  forward,
+  resolveMarket,
+  spotOf,
+  validate,
+} from '@kolmo/market';
 import type { Chain, ChainQuote, Market, MarketInput, Rate } from '@kolmo/market';
 import * as z from 'zod';
 import { LIMITS } from './limits.js';
@@ -73,19 +81,10 @@ export function rowsOf({ quotes, market: given }: Quotes): Pick<Chain, 'quotes' 
   }
   const market = marketOf(given);
   const list = validate(z.array(quoteSchema), quotes, 'quotes').map((quote, at): ChainQuote => {
-    const { strike, expiry, right, price, bid, ask, volatility } = quote;
-    const level = forward(market, expiry);
-    return {
-      line: at + 1,
-      right: right ?? (strike >= level ? 'call' : 'put'),
-      strike,
-      expiry,
-      forward: level,
-      discountFactor: discountFactor(market, expiry),
-      unit: volatility === undefined ? 'price' : 'volatility',
-      mid: volatility ?? price ?? (bid! + ask!) / 2,
-      ...(ask !== undefined && { bid: bid!, ask }),
-    };
+    const { bid, ask } = quote;
+    if (ask === undefined) return chainQuoteOf(market, quote, at + 1);
+    const price = quote.price ?? (bid! + ask) / 2;
+    return Object.assign(chainQuoteOf(market, { ...quote, price }, at + 1), { bid: bid!, ask });
   });
   return {
     quotes: list,
@@ -96,9 +95,6 @@ export function rowsOf({ quotes, market: given }: Quotes): Pick<Chain, 'quotes' 
     ),
   };
 }
-
-export const isInTheMoney = ({ strike, forward, right }: ChainQuote): boolean =>
-  strike >= forward !== (right === 'call');
 
 /** The payoff on a forward of 1. */
 export const intrinsicOf = (right: ChainQuote['right'], x: number): number =>

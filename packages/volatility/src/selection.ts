@@ -1,12 +1,12 @@
 // Decides which quotes a fit uses, and how closely it should follow each.
 import { InputError } from '@kolmo/kernel/errors';
-import type { Chain, ChainQuote, RejectedQuote } from '@kolmo/market';
+import { type Chain, type ChainQuote, isInTheMoney, type RejectedQuote } from '@kolmo/market';
 import { groupBy } from '@kolmo/market/chain';
 import { percentile } from '@kolmo/math';
-import { deviationAt, vegaAt } from './black.js';
+import { deviationAt, valueAt, vegaAt } from './black.js';
 import { LIMITS } from './limits.js';
 import type { Point, Smile } from './method.js';
-import { isInTheMoney, timeValueOf } from './quotes.js';
+import { timeValueOf } from './quotes.js';
 
 export interface LeftOutQuote extends Omit<RejectedQuote, 'kind'> {
   readonly kind: RejectedQuote['kind'] | 'no-time-value' | 'in-the-money' | 'expiry';
@@ -25,6 +25,10 @@ const LEAST_WIDTH = 1e-3;
 const ASSUMED = { volatility: 0.01, price: 1e-5 };
 /** Below this share of the price, a time value is rounding. */
 const ROUNDING = 1e-10;
+
+/** A table of volatilities often runs to strikes that its shortest expiries cannot reach. Following those would bend the rest. */
+const isWorthless = ({ unit, strike, forward, mid, expiry }: ChainQuote): boolean =>
+  unit === 'volatility' && valueAt(strike / forward, mid * Math.sqrt(expiry)) < ROUNDING;
 
 function volatilityOf(quote: ChainQuote, given: number | undefined): number {
   if (given === undefined || quote.unit === 'volatility') return given ?? NaN;
@@ -62,6 +66,7 @@ export function selectQuotes(
       leaveOut('expiry', `The fit runs from ${minExpiry} to ${maxExpiry} years.`);
     else if (isRepeat(quote)) leaveOut('in-the-money', 'In the money; the fit uses out-of-the-money quotes.');
     else if (Math.abs(value) <= (ROUNDING * mid) / forward) leaveOut('no-time-value', 'Has no time value.');
+    else if (isWorthless(quote)) leaveOut('no-time-value', 'Is too far from the money to have a time value.');
     else if (value < 0)
       leaveOut('out-of-bounds', `The price ${mid} is below the discounted intrinsic value.`);
     else if (value >= Math.min(strike / forward, 1))

@@ -119,7 +119,7 @@ export class Surface implements Description {
 
   /** The local-volatility model, as plain data for `price`, `simulate` and job files. */
   toModel(options: ModelOptions = {}): LocalVolatilityModel {
-    return modelOf(this, options);
+    return modelOf(this, this.#shape.bends, options);
   }
 
   /** Columns for `writeCsv` and `writeParquet`, with a row for each expiry and strike. */

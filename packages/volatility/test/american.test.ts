@@ -25,7 +25,9 @@ test('the forward that early exercise biased is put right', { timeout: 60_000 },
     const { price } = americanPrice({ ...option, ...terms });
     return `${option.right},${option.strike},365,${price - 0.05},${price + 0.05}`;
   });
-  const chain = readChain(['right,strike,days,bid,ask', ...rows].join('\n'), { spot: 100, rate: 0.06 });
+  const text = ['right,strike,days,bid,ask', ...rows].join('\n');
+  await expect(europeanQuotes({ quotes: readChain(text, { spot: 100 }) })).rejects.toThrow(/Give --rate/);
+  const chain = readChain(text, { spot: 100, rate: 0.06 });
   expect(chain.expiries[0].forward).toBeLessThan(100 * Math.exp(0.05) - 0.3);
   const { quotes } = await europeanQuotes({ quotes: chain });
   expect(quotes).toHaveLength(10);

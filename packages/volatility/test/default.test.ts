@@ -113,3 +113,21 @@ describe('the default surface', { timeout: 120_000 }, () => {
     expect(surfaceArbitrage(real.surface).count).toBe(0);
   });
 });
+
+test(
+  'volatilities far beyond the reach of their expiry do not bend the rest',
+  { timeout: 60_000 },
+  async () => {
+    const quotes = [1 / 365, 1 / 52, 1 / 12, 1].flatMap((expiry) =>
+      [50, 70, 80, 90, 95, 100, 105, 110, 120, 150, 200].map((strike) => ({
+        strike,
+        expiry,
+        volatility: 0.2,
+      })),
+    );
+    const { surface, rmseVol } = await fitSurface({ quotes, market });
+    expect(rmseVol).toBeLessThan(5e-4);
+    for (const strike of [98, 100, 102])
+      expect(surface.localVolatility({ strike, expiry: 1 / 365 }) / 0.2).toBeCloseTo(1, 1);
+  },
+);

@@ -1,7 +1,7 @@
 // Brings a chain, or quotes typed by hand, into one form with implied volatilities.
 import { quote as show } from '@kolmo/kernel/messages';
 import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
-import { assetCount, discountFactor, forward } from '@kolmo/market';
+import { assetCount, chainQuoteOf } from '@kolmo/market';
 import type { Chain, ChainQuote, Market, RejectedQuote, Right } from '@kolmo/market';
 import { impliedVolatilities } from '@kolmo/pricing';
 
@@ -74,18 +74,7 @@ export function chainOf(
       rejected.push({ line, kind: 'unreadable', reason });
       continue;
     }
-    const { strike, expiry, right, price, volatility } = given[line - 1];
-    const level = forward(market, expiry);
-    quotes.push({
-      line,
-      right: right ?? (strike >= level ? 'call' : 'put'),
-      strike,
-      expiry,
-      forward: level,
-      discountFactor: discountFactor(market, expiry),
-      unit: price === undefined ? 'volatility' : 'price',
-      mid: price ?? volatility!,
-    });
+    quotes.push(chainQuoteOf(market, given[line - 1], line));
   }
   return { quotes, rejected };
 }

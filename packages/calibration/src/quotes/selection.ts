@@ -1,7 +1,7 @@
 // Decides which quotes a fit uses and how much each counts.
 import { listLines } from '@kolmo/kernel/messages';
 import { InputError, type RunOptions } from '@kolmo/kernel';
-import type { Chain, ChainQuote } from '@kolmo/market';
+import { type Chain, type ChainQuote, isInTheMoney } from '@kolmo/market';
 import { volatilityTable, describe, type LeftOutQuote, type QuoteVolatility } from './chain.js';
 
 export interface Selection {
@@ -42,8 +42,6 @@ function oneSidedExpiries(quotes: readonly ChainQuote[]): Set<number> {
   return new Set([...calls, ...puts].filter((expiry) => calls.has(expiry) !== puts.has(expiry)));
 }
 
-const isInTheMoney = ({ strike, forward, right }: ChainQuote): boolean =>
-  strike >= forward !== (right === 'call');
 const distanceOf = ({ strike, forward }: ChainQuote): number => Math.abs(Math.log(strike / forward));
 
 /** Tells the quotes in the money that are too deep or too stale to stand in for the missing wing. */

@@ -70,6 +70,7 @@ export function open({
   const value: Field = (x, time) => onMesh(x, time) + FLOOR * time * Math.min(x * x, 1 / x);
   return {
     value,
+    bends: [...sliceTimes],
     deviation: (x, time) => deviationAt(x, value(x, time)),
     density: field(-1, (x, step) => mesh.density(equation.massesAt(step), x)),
     localVolatility: (x, time) => localVolatility(layout, coefficients, x, time),

@@ -2,11 +2,11 @@
 // so worker files, conditional imports and types behave as they do from the registry.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, dirname, join, posix } from 'node:path';
 import { publishedPackages, ROOT, SCOPE } from './workspace.js';
 
 const DIST = join(ROOT, 'dist');
+const TSC = join(ROOT, 'node_modules/typescript/bin/tsc');
 
 /** @type {(path: string, text: string) => void} */
 function write(path, text) {
@@ -18,8 +18,7 @@ function write(path, text) {
 function build({ name, folder }) {
   rmSync(join(folder, 'dist'), { recursive: true, force: true });
   // npm installs no package's own devDependencies, which hold types that checking would need.
-  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-  execFileSync(process.execPath, [tsc, '--noCheck'], { cwd: folder, stdio: 'inherit' });
+  execFileSync(process.execPath, [TSC, '--noCheck'], { cwd: folder, stdio: 'inherit' });
   // Nor does it link a pnpm workspace.
   const link = join(ROOT, 'node_modules', name);
   mkdirSync(dirname(link), { recursive: true });

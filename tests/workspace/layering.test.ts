@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, relative } from 'node:path';
-import ts from 'typescript';
+// TypeScript 7 has no parser to call from JavaScript.
+import ts from '@typescript/typescript6';
 import { describe, expect, test } from 'vitest';
 import { packages, rankOf, SCOPE } from '../../scripts/workspace.js';
 

@@ -1,2 +1,8 @@
-// Built packages need no transform, which would take a quarter of the tests' time.
-export default { test: { server: { deps: { external: [/\/dist\//] } } } };
+export default {
+  test: {
+    // A package's test files share compiled kernels and optimised code, which nearly halves their time.
+    isolate: false,
+    // Built packages need no transform.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+};

@@ -42,6 +42,8 @@ const PRICES = {
   'bermudan-swaption.json': async () => 54_759.07,
   // Becker, Cheridito and Jentzen (2019), table 3.
   'callable-note.json': async () => 98.243,
+  // Their table 4.
+  'fractional-stopping.json': async () => 0.37,
   // A plain simulation in NumPy, with a standard error of 0.07.
   'autocallable.json': async () => 984.04,
   // The average of a Brownian motion on four dates is normal, with 15/32 of the variance of the last.

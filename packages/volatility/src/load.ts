@@ -22,9 +22,13 @@ export async function loadSurface(source: ModelSource): Promise<Surface> {
   const description = { ...(details as object), domain } as Description;
   const state = Object.fromEntries(Object.entries(tensors).map(([key, { data }]) => [key, data]));
   const isFinite = Object.values(state).every((data) => data.every(Number.isFinite));
-  if (!isFinite || !descriptionSchema.safeParse(description).success) {
-    throw new InputError(`${name} is corrupt, or holds a surface from a later release.`);
-  }
+  const corrupt = (): InputError =>
+    new InputError(`${name} is corrupt, or holds a surface from a later release.`);
+  if (!isFinite || !descriptionSchema.safeParse(description).success) throw corrupt();
   const method = await METHODS[description.method]();
-  return new Surface(description, state as Saved, method.open(state as Saved));
+  try {
+    return new Surface(description, state as Saved, method.open(state as Saved));
+  } catch {
+    throw corrupt();
+  }
 }

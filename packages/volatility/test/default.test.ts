@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodeModel } from '@kolmo/io/model-file';
+import { decodeModel, encodeModel } from '@kolmo/io/model-file';
 import { readChain } from '@kolmo/market/chain';
 import { price } from '@kolmo/pricing';
 import { fitSurface, loadSurface, surfaceArbitrage } from '@kolmo/volatility';
@@ -102,6 +102,8 @@ describe('the default surface', { timeout: 120_000 }, () => {
     await expect(loadSurface(encodeModel({ kind: 'chebyshev', tensors: {} }))).rejects.toThrow(
       /kind "chebyshev"/,
     );
+    const hollow = encodeModel({ ...decodeModel(surface.toBytes()), tensors: {} });
+    await expect(loadSurface(hollow)).rejects.toThrow(/is corrupt/);
   });
 
   const folder = process.env.KOLMO_MARKET_DATA;

@@ -111,6 +111,7 @@ const logisticCases: Record<string, Case<'size'> | Case<'steps'>> = {
     summary: 'The logistic BSDE by the default method; --size is the dimension',
     sizes: { size: 5 },
     float64Only: true,
+    isReference: true,
     prepare: ({ size }, options) =>
       solving(logistic(size), 0.5, options, (result) => (result.solution ? pointErrors(result) : {})),
   } satisfies Case<'size'>,

@@ -42,19 +42,19 @@ const pricingPass: Case<'paths'> = {
 
 export const FIELDS = ['standardError', 'lower', 'upper', 'upperError', 'interval'] as const;
 /** These two are compared with published bounds and times, so they take enough paths for errors as small. */
-const IN_SUITE: Readonly<Record<string, number>> = {
+const OWN_PATHS: Readonly<Record<string, number>> = {
   'maxcall-sym-d5-S100': 2 ** 23,
   'maxcall-sym-d100-S100': 2 ** 23,
 };
 
 /** With default settings otherwise. */
 export function bounded(name: string, { summary, trades, known, method: own }: StoppingProblem): Case {
-  const paths = IN_SUITE[name];
+  const paths = OWN_PATHS[name];
   return {
     summary,
     sizes: paths ? { paths } : {},
     float64Only: true,
-    isReference: !paths,
+    isReference: true,
     prepare: (method, options) =>
       trial(
         async () => {

@@ -33,6 +33,17 @@ function expectPricedOn(device, { result: { isolated, exact, alone, together }, 
   expect(Math.abs(together.price - exact)).toBeLessThan(4 * together.standardError);
 }
 
+/** HiGHS's loader imports a Node module, only when it runs in Node. */
+function withoutSolversOwn(scripts) {
+  const isSolver = ({ moduleIds }) => moduleIds.some((id) => id.includes('/highs/'));
+  return scripts.filter(({ fileName }) => {
+    const importers = scripts.filter(({ imports = [], dynamicImports = [] }) =>
+      [...imports, ...dynamicImports].includes(fileName),
+    );
+    return importers.length === 0 || !importers.every(isSolver);
+  });
+}
+
 describe.each(inject('installs'))('in a browser, installed from $from', ({ project, prefix }) => {
   async function built(source) {
     const root = await site(project, source);
@@ -59,10 +70,17 @@ describe.each(inject('installs'))('in a browser, installed from $from', ({ proje
     const { root, scripts, warnings } = await built(`${imports.join('\n')}
       window.result = [${imports.map((_, i) => `m${i}`)}].map((module) => Object.keys(module).length);`);
     expect(warnings.filter((warning) => !warning.includes('larger than 500 kB'))).toEqual([]);
-    const modules = scripts.flatMap(({ moduleIds = [] }) => moduleIds);
+    const modules = withoutSolversOwn(scripts).flatMap(({ moduleIds = [] }) => moduleIds);
     expect(modules.filter((id) => /browser-external|node:/.test(id))).toEqual([]);
     const { result } = await visit(browser, await serveBuilt(root, STRICT));
     expect(result.filter((exported) => exported > 0)).toHaveLength(imports.length);
+  });
+
+  test('HiGHS loads from the site and repairs a butterfly', async () => {
+    const { root } = await built(`import { repairQuotes } from '${prefix}volatility';
+      const quotes = [[90, 14], [100, 10], [110, 4]].map(([strike, price]) => ({ right: 'call', expiry: 1, strike, price }));
+      window.result = repairQuotes({ quotes, market: { spot: 100, rate: 0 } }).then((repair) => repair.quotes[1].change);`);
+    expect((await visit(browser, await serveBuilt(root))).result).toBeCloseTo(-1, 6);
   });
 
   test('the default text model loads from the site, built or in development', async () => {

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import QuantLib as ql
 from harness import Array, Row, main, measure, tool
-from market import CALENDAR, DAYS, TODAY, flat, quote
+from market import TODAY, gbm
 
 Engine = Callable[[ql.BlackScholesMertonProcess], ql.PricingEngine]
 Put = tuple[float, float, int, float, float, float]  # spot, strike, days, r, q, volatility
@@ -39,10 +39,9 @@ def timed(puts: list[Put], engine: Engine) -> tuple[Array, Row]:
     """Building the options is not timed."""
     options = []
     for spot, strike, days, r, q, sigma in puts:
-        surface = ql.BlackVolTermStructureHandle(ql.BlackConstantVol(TODAY, CALENDAR, sigma, DAYS))
         payoff = ql.PlainVanillaPayoff(ql.Option.Put, strike)
         option = ql.VanillaOption(payoff, ql.AmericanExercise(TODAY, TODAY + days))
-        option.setPricingEngine(engine(ql.BlackScholesMertonProcess(quote(spot), flat(q), flat(r), surface)))
+        option.setPricingEngine(engine(gbm(spot, r, q, sigma)))
         options.append(option)
 
     def work() -> Array:

@@ -19,6 +19,11 @@ def flat(rate: float) -> ql.YieldTermStructureHandle:
     return ql.YieldTermStructureHandle(ql.FlatForward(TODAY, rate, DAYS))
 
 
+def gbm(spot: float, r: float, q: float, sigma: float) -> ql.BlackScholesMertonProcess:
+    surface = ql.BlackVolTermStructureHandle(ql.BlackConstantVol(TODAY, CALENDAR, sigma, DAYS))
+    return ql.BlackScholesMertonProcess(quote(spot), flat(q), flat(r), surface)
+
+
 def heston(spot: float, r: float, q: float, params: Sequence[float]) -> ql.HestonProcess:
     """`params` is (v0, kappa, theta, xi, rho)."""
     scheme = ql.HestonProcess.FullTruncation

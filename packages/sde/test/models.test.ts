@@ -95,21 +95,24 @@ describe('distributions', () => {
     );
   });
 
-  test.each([0.1, 0.5, 0.8, 1])('fractional Brownian motion has its covariance at hurst %d', async (hurst) => {
-    const times = [0, 0.01, 0.3, 0.31, 1, 4];
-    const model = { type: 'fractional-brownian', start: 0, hurst, volatility: 2 };
-    const { values } = await simulate({ model, times, paths: 10_000 });
-    const B = times.map((_, k) => atTime(values.S, times.length, k));
-    const power = (t) => Math.abs(t) ** (2 * hurst);
-    for (const [i, s] of times.entries()) {
-      for (const [j, t] of times.slice(0, i + 1).entries()) {
-        expectMean(
-          B[i].map((x, p) => x * B[j][p]),
-          2 * (power(s) + power(t) - power(s - t)),
-        );
+  test.each([0.1, 0.5, 0.8, 1])(
+    'fractional Brownian motion has its covariance at hurst %d',
+    async (hurst) => {
+      const times = [0, 0.01, 0.3, 0.31, 1, 4];
+      const model = { type: 'fractional-brownian', start: 0, hurst, volatility: 2 };
+      const { values } = await simulate({ model, times, paths: 10_000 });
+      const B = times.map((_, k) => atTime(values.S, times.length, k));
+      const power = (t) => Math.abs(t) ** (2 * hurst);
+      for (const [i, s] of times.entries()) {
+        for (const [j, t] of times.slice(0, i + 1).entries()) {
+          expectMean(
+            B[i].map((x, p) => x * B[j][p]),
+            2 * (power(s) + power(t) - power(s - t)),
+          );
+        }
       }
-    }
-  });
+    },
+  );
 
   test('rough Bergomi has its forward variance, and the covariances of its driver', async () => {
     const forwardVariance = { times: [0.5, 0.7], variances: [0.02, 0.06] };

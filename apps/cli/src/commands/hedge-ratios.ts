@@ -1,6 +1,7 @@
 import { hedgeRatiosFile } from '@kolmo/jobs/hedge-ratios';
 import { execute, readInput } from '../execute.js';
 import type { TableFlags } from '../flags.js';
+import { outcomeOf } from '../solved.js';
 
 interface RatioFlags extends TableFlags {
   readonly testFrom?: string;
@@ -12,12 +13,6 @@ export function hedgeRatios(path: string, flags: RatioFlags): Promise<void> {
   const { testFrom, rate, sheet, out } = flags;
   return execute(flags, { inputs: [path], out }, async (options) => {
     const solved = await hedgeRatiosFile(await readInput(path), { testFrom, rate, sheet }, options);
-    if (out) await solved.solution!.save(out);
-    return {
-      result: solved.result,
-      model: out,
-      describe: () => solved.describe(),
-      report: () => solved.report(path),
-    };
+    return outcomeOf(solved, path, out);
   });
 }

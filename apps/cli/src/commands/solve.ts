@@ -1,6 +1,7 @@
 import { JOB_LIMITS, solveFile } from '@kolmo/jobs/solve';
 import { execute, readInput } from '../execute.js';
 import type { CommonFlags } from '../flags.js';
+import { outcomeOf } from '../solved.js';
 
 interface SolveFlags extends CommonFlags {
   readonly out?: string;
@@ -11,12 +12,6 @@ export function solve(path: string, flags: SolveFlags): Promise<void> {
   return execute(flags, { inputs: [path], out }, async (options) => {
     const job = await readInput(path, JOB_LIMITS.bytes);
     const solved = await solveFile(job, { ...options, needsSolution: out !== undefined });
-    if (out) await solved.solution!.save(out);
-    return {
-      result: solved.result,
-      model: out,
-      describe: () => solved.describe(),
-      report: () => solved.report(path),
-    };
+    return outcomeOf(solved, path, out);
   });
 }

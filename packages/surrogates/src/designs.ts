@@ -3,8 +3,6 @@ import { InputError } from '@kolmo/kernel/errors';
 import { seededIntegers, shuffled } from '@kolmo/math/seeded';
 import { axesOf, byName, type Columns, type Domain } from './domain.js';
 
-export { seededIntegers, shuffled };
-
 export interface HeldOutOptions {
   /** Points besides the domain's corners. Default 256. */
   readonly count?: number;

@@ -3,8 +3,6 @@ import { InputError } from '@kolmo/kernel/errors';
 import { pauser } from '@kolmo/kernel/pause';
 import { describePoint, type Columns, type Named } from './domain.js';
 
-export { pauser };
-
 /** A number, or an estimate such as a Monte Carlo result. */
 export type Price = number | (({ readonly value: number } | { readonly price: number }) & Estimate);
 

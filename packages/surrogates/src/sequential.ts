@@ -1,12 +1,12 @@
 // Designs that grow: fit, score candidates by what is left to learn there, label the best, and fit again.
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
 import { mostUncertain, pickSpread, type Acquisition } from './acquisition.js';
 import { heldOutSettings, MOST_POINTS } from './designs.js';
 import { axesOf, type Columns, type Domain } from './domain.js';
 import { collect, isSource, joinSamples, type Sample } from './labels.js';
 import { finished, type FitOptions, type Learner, type TrainingData } from './learner.js';
-import { checkSettings, wholeNumber } from './settings.js';
 import { designPoints, replicated, type Design } from './space-filling.js';
 import { rowKeys, rowsWhere } from './split.js';
 import type { Surrogate } from './surrogate.js';

@@ -1,18 +1,11 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { sobolPoints } from '@kolmo/math';
-import {
-  heldOutSettings,
-  MOST_POINTS,
-  primes,
-  scrambledRadicalInverse,
-  seededIntegers,
-  shuffled,
-  tensorDesign,
-} from './designs.js';
+import { checkSettings, oneOf, wholeNumber } from '@kolmo/kernel/settings';
+import { seededIntegers, shuffled } from '@kolmo/math/seeded';
+import { heldOutSettings, MOST_POINTS, primes, scrambledRadicalInverse, tensorDesign } from './designs.js';
 import { axesOf, byName, type Axis, type Columns, type Domain, type Points } from './domain.js';
 import { mapColumns } from './labels.js';
 import { PointReader } from './point-reader.js';
-import { checkSettings, oneOf, wholeNumber } from './settings.js';
 
 const TYPES = ['sobol', 'halton', 'latin-hypercube', 'grid'] as const;
 

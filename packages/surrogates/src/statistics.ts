@@ -1,7 +1,5 @@
 import { mean, rootMeanSquare } from '@kolmo/math/mean';
 
-export { mean, rootMeanSquare };
-
 /** The mean, and the standard deviation with n as its divisor. */
 export function spreadOf(column: Float64Array): { mean: number; deviation: number } {
   const centre = mean(column);

@@ -1,5 +1,6 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { list, quote } from '@kolmo/kernel/messages';
+import { pauser } from '@kolmo/kernel/pause';
 import { heldOutSettings } from './designs.js';
 import { axesOf, byName, domainOf, type Axis, type Domain, type Points } from './domain.js';
 import { histogramOf, shiftOf } from './drift.js';
@@ -8,7 +9,6 @@ import { isSource, readTable, type LabelledTable, type Sample } from './labels.j
 import { fitWith, type FitOptions, type Trained, type TrainingData, type TrainingTable } from './learner.js';
 import type { Histogram } from './model.js';
 import { isList } from './point-reader.js';
-import { pauser } from './pricer.js';
 import { designPoints, type Design } from './space-filling.js';
 import { dateCut, randomCut, readDates, rowKeys, rowsWhere } from './split.js';
 import type { Surrogate } from './surrogate.js';

@@ -1,6 +1,7 @@
+import { mean, rootMeanSquare } from '@kolmo/math/mean';
 import type { Axis, Named } from './domain.js';
 import { rowOf, type Sample } from './labels.js';
-import { groupRows, mean, rootMeanSquare, spreadOf } from './statistics.js';
+import { groupRows, spreadOf } from './statistics.js';
 
 /**
  * Prediction minus label on held-out points, in the units of the labels. The domain's corners count towards

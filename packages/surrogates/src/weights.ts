@@ -1,6 +1,7 @@
+import { mean } from '@kolmo/math/mean';
 import type { SurrogateKind } from './graph.js';
 import type { Trained } from './learner.js';
-import { mean, spreadIndices } from './statistics.js';
+import { spreadIndices } from './statistics.js';
 import type { TableTraining } from './table-fit.js';
 
 /** Of the mean variance. A simulation in which no path pays reports an error of 0, and is not exact. */

@@ -1,10 +1,10 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import { checkSettings, oneOf, positiveNumber, wholeNumber } from '@kolmo/kernel/settings';
 import { axesOf, type Domain } from '../domain.js';
 import type { SurrogateKind } from '../graph.js';
 import { isSource, readTable } from '../labels.js';
 import { asJson, type FitOptions, type Learner, type TrainingData } from '../learner.js';
-import { checkSettings, oneOf, positiveNumber, wholeNumber } from '../settings.js';
 import type { Surrogate } from '../surrogate.js';
 import { COMPETITORS } from './candidates.js';
 import { searchPricer } from './on-pricer.js';

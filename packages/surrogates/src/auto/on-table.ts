@@ -1,10 +1,11 @@
 // Successive halving: every learner tries a sample of the rows, and only the promising ones see more.
 import { InputError } from '@kolmo/kernel/errors';
+import { rootMeanSquare } from '@kolmo/math/mean';
 import { axesOf, byName, type Domain } from '../domain.js';
 import { isSource, pickPoints, pickSample, type Sample } from '../labels.js';
 import type { FitOptions, TrainingData, TrainingTable } from '../learner.js';
 import { foldsOf } from '../split.js';
-import { rootMeanSquare, spreadIndices, spreadOf } from '../statistics.js';
+import { spreadIndices, spreadOf } from '../statistics.js';
 import type { Surrogate } from '../surrogate.js';
 import { splitTable } from '../table-fit.js';
 import { candidatesFor, Refusals, type Candidate } from './candidates.js';

@@ -1,10 +1,10 @@
 // A few calls that say what kind of function the pricer is, before any learner is paid for.
+import { rootMeanSquare } from '@kolmo/math/mean';
 import { coefficientsOf } from '../chebyshev/coefficients.js';
 import { AxisScale } from '../chebyshev/scale.js';
 import { chebyshevPoints } from '@kolmo/math';
 import { byName } from '../domain.js';
 import { designPoints } from '../space-filling.js';
-import { rootMeanSquare } from '../statistics.js';
 import type { Labeller } from './labeller.js';
 import type { NamedWarp } from './search.js';
 

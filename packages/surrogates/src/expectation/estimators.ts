@@ -1,7 +1,7 @@
 // Three ways to estimate E[y(X2) | X1] from samples (Bender and Schweizer, 2021), behind one interface.
 import { div, gather, mul, stack, sub, toExpr, type Expr, type Value } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
-import { checkSettings, positiveNumber, wholeNumber } from '../settings.js';
+import { checkSettings, positiveNumber, wholeNumber } from '@kolmo/kernel/settings';
 import { normalEquations } from './normal-equations.js';
 import { gaussianMoments, polynomialAt, sumOfProducts, termCount, termsUpTo } from './powers.js';
 import type { Derivatives } from './powers.js';

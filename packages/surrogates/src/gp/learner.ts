@@ -1,9 +1,9 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { gramSync, symmetricEigen, type Matrix } from '@kolmo/math';
+import { pauser } from '@kolmo/kernel/pause';
+import { checkSettings, oneOf, positiveNumber, wholeNumber } from '@kolmo/kernel/settings';
 import { axesOf } from '../domain.js';
 import type { FitOptions, Learner, Trained } from '../learner.js';
-import { pauser } from '../pricer.js';
-import { checkSettings, oneOf, positiveNumber, wholeNumber } from '../settings.js';
 import { rowKeys } from '../split.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
 import { constrainedWeights, withRoomToBend } from './constraints.js';

@@ -1,8 +1,8 @@
 // The learner's settings as users write them, and their meaning on a domain.
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import { checkSettings, oneOf, positiveNumber } from '@kolmo/kernel/settings';
 import type { Axis } from '../domain.js';
-import { checkSettings, oneOf, positiveNumber } from '../settings.js';
 import { FAMILIES, type FamilyName } from './families.js';
 import type { Limit } from './process.js';
 import type { Trend } from './trend.js';

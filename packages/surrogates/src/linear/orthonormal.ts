@@ -1,4 +1,4 @@
-import { mean, rootMeanSquare } from '../statistics.js';
+import { mean, rootMeanSquare } from '@kolmo/math/mean';
 import type { Polynomials } from './polynomial-model.js';
 
 /**

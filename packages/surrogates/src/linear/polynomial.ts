@@ -1,7 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
+import { checkSettings, positiveNumber, wholeNumber } from '@kolmo/kernel/settings';
 import { byName } from '../domain.js';
 import type { FitOptions, Learner, Trained } from '../learner.js';
-import { checkSettings, positiveNumber, wholeNumber } from '../settings.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
 import { withInputs } from '../transform/learner.js';
 import { weighted } from '../weights.js';

@@ -1,7 +1,7 @@
 import { InputError } from '@kolmo/kernel/errors';
+import { checkSettings, positiveNumber, wholeNumber } from '@kolmo/kernel/settings';
 import { isSource } from '../labels.js';
 import type { Learner } from '../learner.js';
-import { checkSettings, positiveNumber, wholeNumber } from '../settings.js';
 import { fitTable } from '../table-fit.js';
 import { weighted } from '../weights.js';
 import { splineKind } from './graphs.js';

@@ -1,8 +1,8 @@
 // The learners that average nearby labels.
 import { InputError } from '@kolmo/kernel/errors';
+import { checkSettings, positiveNumber, wholeNumber } from '@kolmo/kernel/settings';
 import type { SurrogateKind } from '../graph.js';
 import type { Learner } from '../learner.js';
-import { checkSettings, positiveNumber, wholeNumber } from '../settings.js';
 import { FEWEST_SITES, foldsOf } from '../split.js';
 import { groupRows, spreadIndices, spreadOf } from '../statistics.js';
 import { fitTable, type TableTraining } from '../table-fit.js';

@@ -1,8 +1,8 @@
 import { InputError } from '@kolmo/kernel/errors';
+import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
 import type { Learner } from '../learner.js';
 import { centred, momentsOf } from '../linear/moments.js';
 import { quadraticSolver } from '../linear/solvers.js';
-import { checkSettings, wholeNumber } from '../settings.js';
 import { foldsOf } from '../split.js';
 import { indices, spreadOf } from '../statistics.js';
 import { fitTable, type TableTraining } from '../table-fit.js';

@@ -1,12 +1,12 @@
 import { InputError } from '@kolmo/kernel/errors';
+import { positiveNumber, wholeNumber } from '@kolmo/kernel/settings';
+import { rootMeanSquare } from '@kolmo/math/mean';
 import { heldOutDesign } from '../designs.js';
 import { axesOf, byName, type Columns, type Domain } from '../domain.js';
 import { pickSample, type Sample } from '../labels.js';
 import { asJson, type FitOptions, type Learner, type TrainingData } from '../learner.js';
 import { remembering } from '../remembering.js';
-import { positiveNumber, wholeNumber } from '../settings.js';
 import { designPoints } from '../space-filling.js';
-import { rootMeanSquare } from '../statistics.js';
 import { Surrogate } from '../surrogate.js';
 import { splitTable, unboundedAxes } from '../table-fit.js';
 import { summarise } from '../validation.js';

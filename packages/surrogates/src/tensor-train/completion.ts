@@ -1,9 +1,10 @@
 // A train from scattered or noisy rows.
 import { InputError } from '@kolmo/kernel/errors';
-import { seededIntegers } from '../designs.js';
+import { rootMeanSquare } from '@kolmo/math/mean';
+import { seededIntegers } from '@kolmo/math/seeded';
 import type { RunOptions } from '../pricer.js';
 import { dateCut, distinct, randomCut, rowKeys } from '../split.js';
-import { indices, rootMeanSquare, spreadIndices } from '../statistics.js';
+import { indices, spreadIndices } from '../statistics.js';
 import type { TableTraining } from '../table-fit.js';
 import { TrainEvaluator } from './evaluator.js';
 import { Growth, type Part } from './growth.js';

@@ -1,7 +1,7 @@
 // A train from a pricer: a rough cross approximation to choose warps and order, a full one, and rounding.
 import { InputError } from '@kolmo/kernel/errors';
+import { seededIntegers } from '@kolmo/math/seeded';
 import { defaultTolerance } from '../chebyshev/settings.js';
-import { seededIntegers } from '../designs.js';
 import { randomPoints } from './checks.js';
 import { OutOfBudget, type Labeller } from './labeller.js';
 import { betterLayout, firstLayout, linked } from './layout.js';

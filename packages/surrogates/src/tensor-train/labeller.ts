@@ -1,6 +1,7 @@
+import { pauser } from '@kolmo/kernel/pause';
 import { byName, type Axis } from '../domain.js';
 import { collect, type LabelSource } from '../labels.js';
-import { pauser, type RunOptions } from '../pricer.js';
+import type { RunOptions } from '../pricer.js';
 import type { Key } from './bond.js';
 import type { Layout } from './layout.js';
 

@@ -1,9 +1,9 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import { checkSettings, positiveNumber, wholeNumber } from '@kolmo/kernel/settings';
 import { AxisScale, type Warp } from '../chebyshev/scale.js';
 import { perInput } from '../chebyshev/settings.js';
 import type { Axis } from '../domain.js';
-import { checkSettings, positiveNumber, wholeNumber } from '../settings.js';
 import type { Link } from './train.js';
 
 export interface TensorTrainOptions {

@@ -1,5 +1,5 @@
 // One cross approximation, with fixed warps and order, grown round by round and measured on random points.
-import { rootMeanSquare } from '../statistics.js';
+import { rootMeanSquare } from '@kolmo/math/mean';
 import type { Key } from './bond.js';
 import { climbed, randomPoints, worstOf } from './checks.js';
 import { emptyCore } from './cores.js';

@@ -1,10 +1,10 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import { checkSettings } from '@kolmo/kernel/settings';
 import { heldOutSettings } from '../designs.js';
 import { byName, describePoint } from '../domain.js';
 import { isSource, rowOf, type Sample } from '../labels.js';
 import type { FitOptions, Learner, Trained } from '../learner.js';
-import { checkSettings } from '../settings.js';
 import type { Design } from '../space-filling.js';
 import { Surrogate } from '../surrogate.js';
 import { axisAround, fitTable, hasPricer, type TableTraining } from '../table-fit.js';

@@ -1,6 +1,7 @@
+import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
+import { seededUniform } from '@kolmo/math/seeded';
 import type { Sample } from '../labels.js';
 import type { FitOptions, Learner, Trained } from '../learner.js';
-import { checkSettings, wholeNumber } from '../settings.js';
 import { dateCut, randomCut, rowKeys, rowsWhere } from '../split.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
 import { TreeAdder } from './add-tree.js';
@@ -11,7 +12,7 @@ import { Grower, type GrownTree } from './grower.js';
 import { DEFAULT_POINTS, growthFor, share, trainedOf, TREE_OPTIONS, treeSettings } from './growth.js';
 import type { TreeOptions, TreeSettings } from './growth.js';
 import type { Histogram } from './histogram.js';
-import { sampleRows, seededUniform } from './sampling.js';
+import { sampleRows } from './sampling.js';
 import { binTable, type BinnedTable } from './table.js';
 
 /** By default up to 1,000 trees of 31 leaves with at least 20 rows each, grown on all rows. */

@@ -1,13 +1,14 @@
+import { checkSettings } from '@kolmo/kernel/settings';
+import { rootMeanSquare } from '@kolmo/math/mean';
+import { seededUniform } from '@kolmo/math/seeded';
 import type { FitOptions, Learner, Trained } from '../learner.js';
-import { checkSettings } from '../settings.js';
-import { rootMeanSquare } from '../statistics.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
 import { TreeAdder } from './add-tree.js';
 import { forestKind } from './graph.js';
 import { Grower, type GrownTree } from './grower.js';
 import { DEFAULT_POINTS, growthFor, trainedOf, TREE_OPTIONS, treeSettings } from './growth.js';
 import type { TreeOptions, TreeSettings } from './growth.js';
-import { sampleRows, seededUniform } from './sampling.js';
+import { sampleRows } from './sampling.js';
 import { binTable } from './table.js';
 
 /** By default 100 trees of up to 16,384 leaves with at least 5 rows each, each grown on 63.2% of the rows. */

@@ -1,10 +1,10 @@
 // What boosting and forests share around the grower: its settings, and turning its trees into a model.
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import { wholeNumber } from '@kolmo/kernel/settings';
 import { byName } from '../domain.js';
 import type { Trained } from '../learner.js';
 import type { Diagnostics } from '../model.js';
-import { wholeNumber } from '../settings.js';
 import type { TableTraining } from '../table-fit.js';
 import { hasUnequalErrors } from '../weights.js';
 import { SLOTS } from './bins.js';

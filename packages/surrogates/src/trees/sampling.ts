@@ -1,5 +1,3 @@
-export { seededUniform } from '@kolmo/math/seeded';
-
 /** Draws from [0, 1). */
 export type Uniform = () => number;
 

@@ -1,4 +1,4 @@
-import { mean } from '../statistics.js';
+import { mean } from '@kolmo/math/mean';
 import { InputError } from '@kolmo/kernel/errors';
 import { binAt, binRows, SLOTS, type BinnedRows } from './bins.js';
 

@@ -1,1 +1,0 @@
-export { checkSettings, oneOf, positiveNumber, wholeNumber } from '@kolmo/kernel/settings';

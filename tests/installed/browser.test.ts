@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, inject, test } from 'vitest';
 import { bundle, launch, serveBuilt, serveInDevelopment, site, visit } from './browser.js';
 import { browserEntryPoints } from './entry-points.js';
-import { run } from './run.js';
+import { run } from '../run.js';
 
 /** No WebAssembly and no eval. */
 const STRICT = { 'Content-Security-Policy': "default-src 'self'" };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
 import { publishedPackages, ROOT } from '../../scripts/workspace.js';
 import { entryPoints } from './entry-points.js';
-import { run } from './run.js';
+import { run } from '../run.js';
 
 const installs = inject('installs');
 const licence = await readFile(join(ROOT, 'LICENSE'), 'utf8');

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { publishedPackages, readManifest, ROOT } from '../../scripts/workspace.js';
-import { run } from './run.js';
+import { run } from '../run.js';
 
 const pnpm = (cwd, ...args) => run(cwd, 'npx', '-y', readManifest(ROOT).packageManager, ...args);
 

@@ -1,0 +1,6 @@
+import { availableParallelism } from 'node:os';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: { testTimeout: 300_000, maxConcurrency: availableParallelism() },
+});

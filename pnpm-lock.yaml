@@ -587,6 +587,15 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/risk:
+    dependencies:
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../kernel
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../surrogates
+
   packages/sde:
     dependencies:
       '@kolmo/kernel':

@@ -135,6 +135,9 @@ importers:
       '@kolmo/io':
         specifier: workspace:^
         version: link:../../packages/io
+      '@kolmo/jobs':
+        specifier: workspace:^
+        version: link:../../packages/jobs
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../../packages/kernel

@@ -28,8 +28,6 @@ export interface Case<Size extends SizeName = never> {
   readonly float64Only?: boolean;
   /** It runs on the calling thread, whatever device and threads are asked for. */
   readonly isPlainJavaScript?: boolean;
-  /** One of many published problems, which runs only when it is named. */
-  readonly isReference?: boolean;
   /** The case of `peers/run` that solves the same problem. */
   readonly peerCase?: string;
   /** A program in `peers/` that solves it on a GPU, at any size. */

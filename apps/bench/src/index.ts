@@ -1,17 +1,15 @@
 import { InputError } from '@kolmo/kernel/errors';
-import { type DeviceName, deviceNames } from '@kolmo/native';
+import { deviceNames } from '@kolmo/native';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { measure, type Settings } from './measure.js';
+import { type PageOptions, writePage } from './page/run.js';
 import { peerCommand, runPeers } from './peers.js';
-import { compareAll, describeMachine, scaleAll } from './suite.js';
-import { caseTable, comparisonTable, scalingTable } from './tables.js';
+import { caseTable, comparisonTable } from './tables.js';
 
 interface Flags {
   readonly json?: boolean;
   readonly peers?: boolean;
 }
-
-type SuiteFlags = Flags & { readonly device: DeviceName[] };
 
 const BAD_INPUT = 2;
 
@@ -31,9 +29,10 @@ async function one(name: string, { json, peers: withPeers, ...settings }: Flags 
   );
 }
 
-function printSuite<Results>({ json }: Flags, results: Results, table: (results: Results) => string): void {
-  const machine = describeMachine();
-  console.log(json ? JSON.stringify({ machine, results }) : `${machine}\n\n${table(results)}`);
+async function page(names: readonly string[], options: PageOptions): Promise<void> {
+  const { sections } = await import('./page/sections/index.js');
+  const failed = await writePage(sections, names, options);
+  if (failed.length > 0) throw new Error(`These failed, and the page says so: ${failed.join(', ')}.`);
 }
 
 function program(): Command {
@@ -51,25 +50,18 @@ function program(): Command {
     .option('--peers', 'run the peers too')
     .option('--json', 'print one JSON object')
     .action(one);
-  const suite = (name: string, description: string): Command =>
-    bench
-      .command(name)
-      .description(description)
-      .addOption(new Option('--device <names...>').choices(deviceNames).default(['wasm', 'native']))
-      .option('--json', 'print one JSON object');
-
   bench
     .command('list')
     .description('name the cases')
     .action(() => console.log(caseTable()));
-  suite('all', 'time every case')
-    .option('--peers', 'run the peers too')
-    .action((flags: SuiteFlags) =>
-      printSuite(flags, compareAll(flags.device, !!flags.peers), comparisonTable),
-    );
-  suite('scaling', 'time simulations on one thread and at ten times their size').action((flags: SuiteFlags) =>
-    printSuite(flags, scaleAll(flags.device), scalingTable),
-  );
+  bench
+    .command('page')
+    .description('measure the cases beside their peers, and write docs/benchmarks.md')
+    .argument('[names...]', 'sections or cases to measure again (default: all)')
+    .option('--resume', 'leave out what this machine has measured today')
+    .option('--render', 'write the page from the saved results, and measure nothing')
+    .option('--out <folder>', 'keep the results and the page here, and leave the committed ones alone')
+    .action(page);
   return bench;
 }
 

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError, type Precision } from '@kolmo/kernel';
+import { percentile, totalOf } from '@kolmo/math';
 import { deviceByName, type DeviceName } from '@kolmo/native';
 import { type Outcome, SIZE_NAMES, type Sizes, type Trial } from './case.js';
 import { caseNamed } from './cases/index.js';
@@ -13,7 +14,7 @@ export interface Settings extends Sizes {
 }
 
 interface Timing {
-  /** The median of three runs after a first. */
+  /** The median of the runs after a first, or the first if there are no others. */
   readonly seconds: number;
   /** Processor time over all threads. */
   readonly cpuSeconds: number;
@@ -30,24 +31,35 @@ export interface Measurement extends Sizes, Timing, Outcome {
   readonly peakBytes: number;
 }
 
-const medianOfThree = (values: number[]): number => values.toSorted((a, b) => a - b)[1];
+const TIMED_RUNS = 3;
+/** Timed runs stop once they have taken this long, as the peers' do. */
+const ENOUGH_SECONDS = 3;
+/** A first run that takes longer is the only one, unless a peer is to be compared without its compiling. */
+const LONG_SECONDS = 5;
 
-async function time(trial: Trial, units: number): Promise<Timing & Outcome> {
+function needsMore([first, ...timed]: readonly number[], hasPeers: boolean): boolean {
+  if (timed.length === 0) return hasPeers || first < LONG_SECONDS;
+  return timed.length < TIMED_RUNS && totalOf(timed, Number) < ENOUGH_SECONDS;
+}
+
+const usual = (runs: readonly number[]): number => percentile(runs.length > 1 ? runs.slice(1) : runs, 0.5);
+
+async function time(trial: Trial, units: number, hasPeers: boolean): Promise<Timing & Outcome> {
   const wall: number[] = [];
   const cpu: number[] = [];
   let result: unknown;
-  while (wall.length < 4) {
+  do {
     const [wallStart, cpuStart] = [performance.now(), process.cpuUsage()];
     result = await trial.work();
     wall.push((performance.now() - wallStart) / 1e3);
     const { user, system } = process.cpuUsage(cpuStart);
     cpu.push((user + system) / 1e6);
-  }
-  const seconds = medianOfThree(wall.slice(1));
+  } while (needsMore(wall, hasPeers));
+  const seconds = usual(wall);
   const compileSeconds = Math.max(wall[0] - seconds, 0);
   return {
     seconds: seconds / units,
-    cpuSeconds: medianOfThree(cpu.slice(1)) / units,
+    cpuSeconds: usual(cpu) / units,
     compileSeconds,
     ...(await trial.judge(result)),
   };
@@ -80,8 +92,9 @@ export async function measure(name: string, settings: Settings): Promise<Measure
     const measured = await time(
       await chosen.prepare(sizes, options),
       chosen.timedPer ? sizes[chosen.timedPer]! : 1,
+      chosen.peerCase !== undefined,
     );
-    const used = caseNamed(name).isPlainJavaScript ? 1 : threads;
+    const used = chosen.isPlainJavaScript ? 1 : threads;
     const peakBytes = 1024 * process.resourceUsage().maxRSS;
     return { case: name, device: measured.runtime.device, threads: used, ...sizes, ...measured, peakBytes };
   } finally {

@@ -1,5 +1,6 @@
 // Runs the programs in peers/, each of which prints one JSON line per peer.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '@kolmo/kernel/errors';
 import { SIZE_NAMES } from './case.js';
@@ -41,10 +42,22 @@ export function peerCommand(name: string, settings: Settings): Command {
   return [inPeers('run'), peerCase];
 }
 
+/** So that a run that hangs does not hold up the others for ever. */
+const MOST_SECONDS = 660;
+
 /** What a program prints, one JSON value a line. Its complaints go straight to the user. */
 export function jsonLines<Line>([program, ...args]: Command): Line[] {
-  const printed = execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
-  return printed
+  const { stdout, status, signal, error } = spawnSync(program, args, {
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+    timeout: 1000 * MOST_SECONDS,
+  });
+  if (status !== 0) {
+    const words = [program, ...args].map((word) => basename(word)).join(' ');
+    const code = (error as NodeJS.ErrnoException | undefined)?.code;
+    throw new Error(`\`${words}\` ended with ${code ?? signal ?? `exit code ${status}`}`);
+  }
+  return stdout
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line) as Line);

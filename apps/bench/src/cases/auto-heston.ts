@@ -1,5 +1,5 @@
 import { hestonPrices } from '@kolmo/pricing';
-import { auto, designPoints, heldOutDesign, type Columns } from '@kolmo/surrogates';
+import { auto, designPoints, heldOutDesign, type Columns, type Surrogate } from '@kolmo/surrogates';
 import { type Case, largestDistance, trial } from '../case.js';
 
 const domain = {
@@ -22,6 +22,23 @@ function boundary(count: number): Columns<Input> {
     if (row > count / 3) points[name][row] = domain[name][row % 2];
   }
   return points;
+}
+
+export interface AutoFigures {
+  readonly boundaryError: number;
+  readonly learnSeconds: number;
+  /** One call of `predict`. */
+  readonly singleSeconds: number;
+}
+
+function singleSeconds(fit: Surrogate<Input>, columns: Columns<Input>): number {
+  const points = Array.from(
+    columns.rho,
+    (_, row) => Object.fromEntries(INPUTS.map((name) => [name, columns[name][row]])) as Record<Input, number>,
+  );
+  const start = performance.now();
+  for (const point of points) fit.predict(point);
+  return (performance.now() - start) / 1e3 / points.length;
 }
 
 export const autoHeston: Case<'size'> = {
@@ -49,6 +66,7 @@ export const autoHeston: Case<'size'> = {
         labels: fit.diagnostics.samples,
         chosen: fit.diagnostics.chosen,
         learnSeconds,
+        singleSeconds: singleSeconds(fit, fresh),
         runtime: { device: 'wasm', features: 'simd' },
       }),
     );

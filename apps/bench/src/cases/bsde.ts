@@ -57,6 +57,7 @@ function solving(
       const errors = convergence.map((stage) => [stage.level, stage.value - known]);
       const figures = {
         value,
+        reference: known,
         error: Math.abs(value - known),
         estimatedError: error,
         standardError,
@@ -102,7 +103,6 @@ const caseOf = ({ summary, equation, known }: Problem, method?: Method): Case =>
   summary: method ? `${summary}, by ${method.type}` : summary,
   sizes: {},
   float64Only: true,
-  isReference: true,
   prepare: (_, options) => solving({ ...equation, method }, known, options),
 });
 
@@ -111,7 +111,6 @@ const logisticCases: Record<string, Case<'size'> | Case<'steps'>> = {
     summary: 'The logistic BSDE by the default method; --size is the dimension',
     sizes: { size: 5 },
     float64Only: true,
-    isReference: true,
     prepare: ({ size }, options) =>
       solving(logistic(size), 0.5, options, (result) => (result.solution ? pointErrors(result) : {})),
   } satisfies Case<'size'>,
@@ -119,7 +118,6 @@ const logisticCases: Record<string, Case<'size'> | Case<'steps'>> = {
     summary: 'The same by RawBfst, against the exact value of its time scheme at 10, 20, 30 or 40 steps',
     sizes: { steps: 10 },
     float64Only: true,
-    isReference: true,
     prepare: ({ steps }, options) =>
       solving({ ...logistic(5), method: { type: 'rawbfst', steps } }, EXPLICIT_SCHEME[steps] ?? 0.5, options),
   } satisfies Case<'steps'>,
@@ -127,7 +125,6 @@ const logisticCases: Record<string, Case<'size'> | Case<'steps'>> = {
     summary: 'The same by stratified regression',
     sizes: { steps: 6 },
     float64Only: true,
-    isReference: true,
     prepare: ({ steps }, options) =>
       solving({ ...logistic(5), method: { type: 'stratified', steps } }, 0.5, options),
   } satisfies Case<'steps'>,
@@ -242,7 +239,6 @@ const productPut: Case<'size'> = {
   summary: 'An American put on the product of 1, 5, 10, 20 or 40 assets',
   sizes: { size: 10 },
   float64Only: true,
-  isReference: true,
   prepare({ size: dimension }, options) {
     const payoff = 'max(1 - prod(x), 0)';
     const assets = { dimension, horizon: 1, x0: 1, drift: '0.05 * x', diffusion: '0.2 * x' };

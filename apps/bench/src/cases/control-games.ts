@@ -134,7 +134,6 @@ function controlErrorOf(policy: Policy, c: number, banks: number): number {
 const systemicRisk = (c: number, banks: number): Case => ({
   summary: `A game of ${banks === BANKS ? 'ten' : 'infinitely many'} banks by fictitious play`,
   sizes: {},
-  isReference: true,
   prepare: (_, options) =>
     trial(
       () => played(c, banks, options),

@@ -16,7 +16,6 @@ interface Known {
 const against = (known: Known, method?: Method): Case => ({
   summary: known.summary,
   sizes: {},
-  isReference: true,
   prepare: (_, options) =>
     trial(
       () => solveControl(known.process, { ...options, method, paths: 2 ** 19 }),

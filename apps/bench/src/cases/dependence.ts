@@ -98,7 +98,6 @@ const power: Case<'size'> = {
   summary: 'How well each measure detects noisy relationships, and orders them by noise',
   sizes: { size: 100 },
   ...PLAIN,
-  isReference: true,
   prepare: ({ size }) =>
     trial(
       async () => {

@@ -31,7 +31,6 @@ const caseOf = (
 ): Case<'paths'> => ({
   summary,
   sizes: { paths },
-  isReference: true,
   prepare: (sizes, { precision: _, ...options }) =>
     trial(
       () => solveHedge(problem, { ...settings, ...sizes, ...options }),
@@ -56,7 +55,6 @@ export const hedgingCases: Readonly<Record<string, Case>> = {
       { ...alone, method: { iterations: 500 } },
       32_768,
     ),
-    isReference: false,
     peerCase: 'deep-hedge-training',
   },
   'deep-hedge-heston': caseOf('A Heston call at 50% CVaR; published: 1.94', heston(0.5), alone, 1e6),

@@ -12,6 +12,7 @@ import { gp } from './gp.js';
 import { hedgingCases } from './hedging.js';
 import { hestonCalibration } from './heston-calibration.js';
 import { impliedVol } from './implied-vol.js';
+import { learn } from './learn.js';
 import { learnedCalibrationCases } from './learned-calibration.js';
 import { learnedPricerCases } from './learned-pricer.js';
 import { mlpCases } from './mlp.js';
@@ -26,6 +27,7 @@ import { switchingCases } from './switching.js';
 import { textCases } from './text.js';
 
 export const cases: Readonly<Record<string, Case>> = {
+  learn,
   'heston-mc': hestonBuiltIn,
   'heston-mc-formulas': hestonFromFormulas,
   'basket-price': asianBasket(10, 100_000),

@@ -1,5 +1,3 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { calibrateHistory, calibrationProblem, type ValueSearch } from '@kolmo/calibration';
 import {
   calibrateWithInverse,
@@ -7,12 +5,12 @@ import {
   trainOptimiser,
   type Generator,
 } from '@kolmo/calibration/learned';
-import { InputError } from '@kolmo/kernel/errors';
 import type { SwaptionGrid, ZeroCurve } from '@kolmo/market';
 import { readCurves, readSwaptions } from '@kolmo/market/swaptions';
 import { differentialEvolution, mean, nelderMead, percentile } from '@kolmo/math';
 import { seededUniform } from '@kolmo/math/seeded';
 import { type Case, linspace, trial } from '../case.js';
+import { marketFile } from '../market-data.js';
 
 interface Day {
   readonly date?: string | undefined;
@@ -23,11 +21,8 @@ interface Day {
 const conventions = { every: '6M' };
 
 async function sterlingDays(): Promise<Day[]> {
-  const folder = process.env.KOLMO_MARKET_DATA;
-  if (!folder)
-    throw new InputError('Set KOLMO_MARKET_DATA to the folder that holds gbp_swaptions_hernandez.');
   const read = (name: string): Promise<Uint8Array> =>
-    readFile(join(folder, 'gbp_swaptions_hernandez', `${name}_gbp_20130101_20150701.csv`));
+    marketFile(`gbp_swaptions_hernandez/${name}_gbp_20130101_20150701.csv`);
   const curveOn = readCurves(await read('libor_6m'));
   return readSwaptions(await read('swaption')).days.map((quotes) => ({
     date: quotes.date,
@@ -46,7 +41,6 @@ const inverseCase = (model: 'hull-white' | 'g2', generator: Generator): Case => 
   summary: `A year of GBP swaptions by the learned inverse of ${model}, from ${generator} draws`,
   sizes: {},
   float64Only: true,
-  isReference: true,
   async prepare(_, options) {
     const all = await sterlingDays();
     const fits = (await calibrateHistory({ model, days: all, conventions, ...options })).map(
@@ -140,7 +134,6 @@ const optimiserCase = (source: 'simulated' | 'GBP'): Case<'size'> => ({
   sizes: { size: 100 },
   timedPer: 'size',
   float64Only: true,
-  isReference: true,
   async prepare({ size }, options) {
     const uniform = seededUniform(2);
     const real = source === 'GBP' ? await sterlingDays() : undefined;

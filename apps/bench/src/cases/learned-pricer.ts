@@ -1,12 +1,11 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { calibrate, calibrationProblem, roughBergomiCalibration } from '@kolmo/calibration';
 import type { Calibration, CalibrationProblem } from '@kolmo/calibration';
 import { learnedRoughBergomi } from '@kolmo/calibration/learned-pricer';
-import { InputError, type RunOptions } from '@kolmo/kernel';
+import type { RunOptions } from '@kolmo/kernel';
 import { readChain } from '@kolmo/market/chain';
 import { mean, rootMeanSquare, sobolPoints } from '@kolmo/math';
 import { type Case, linspace, trial } from '../case.js';
+import { marketFile } from '../market-data.js';
 
 const market = { spot: 1, rate: 0 };
 const between = (low: number, high: number, share: number): number => low + share * (high - low);
@@ -47,7 +46,6 @@ const accuracy: Case<'size' | 'paths' | 'steps'> = {
     'Random smiles by the rough Bergomi surrogate. The value is the mean, median and largest relative error',
   sizes: { size: 48, paths: 2 ** 18, steps: 1024 },
   float64Only: true,
-  isReference: true,
   async prepare({ size, ...effort }, options) {
     const dimension = 4 + PIECES;
     const draws = await sobolPoints({ count: size, dimension, seed: 2023 });
@@ -86,12 +84,8 @@ const spx: Case = {
     'repriced by simulation, that of a fit by simulation, the RMS distance between the two, and the count of quotes',
   sizes: {},
   float64Only: true,
-  isReference: true,
   async prepare(_, options) {
-    const folder = process.env.KOLMO_MARKET_DATA;
-    if (!folder)
-      throw new InputError('Set KOLMO_MARKET_DATA to the folder that holds spx_implied_vol_20230215.csv.');
-    const quotes = readChain(await readFile(join(folder, 'spx_implied_vol_20230215.csv')));
+    const quotes = readChain(await marketFile('spx_implied_vol_20230215.csv'));
     const model = await learnedRoughBergomi({ times: TIMES });
     const work = (): Promise<Calibration> => calibrate({ model, quotes, check: false, ...options });
     // The same quotes, and the same paths at the end.

@@ -58,7 +58,6 @@ async function exactValue(policy: Policy, gamma: number): Promise<number> {
 const marketMaking = (gamma: number): Case => ({
   summary: 'Learned quotes against those of Avellaneda and Stoikov',
   sizes: {},
-  isReference: true,
   prepare: (_, options) =>
     trial(
       async () => {

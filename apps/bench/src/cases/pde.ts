@@ -13,7 +13,6 @@ const learning = (
 ): Case => ({
   summary: method ? `${summary}, by a network alone` : summary,
   sizes: {},
-  isReference: true,
   prepare: (_, options) =>
     trial(
       () => solveKolmogorov({ ...equation, method, ...options }),
@@ -41,12 +40,12 @@ const learning = (
 const byGalerkin = (summary: string, equation: Galerkin, known: number): Case => ({
   summary: `${summary}, by deep Galerkin`,
   sizes: {},
-  isReference: true,
   prepare: (_, options) =>
     trial(
       () => solveGalerkin({ ...equation, ...options }),
       ({ value, error, validation, runtime }) => ({
         value,
+        reference: known,
         error: Math.abs(value / known - 1),
         estimatedError: error / value,
         validation,

@@ -54,7 +54,6 @@ export function bounded(name: string, { summary, trades, known, method: own }: S
     summary,
     sizes: paths ? { paths } : {},
     float64Only: true,
-    isReference: true,
     prepare: (method, options) =>
       trial(
         async () => {

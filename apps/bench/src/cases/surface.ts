@@ -1,7 +1,5 @@
 // Volatility surfaces on real chains: a fixed split of S&P 500 puts, and a sweep over many files.
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { chooseDevice, InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
+import { chooseDevice, type RunOptions, type Runtime } from '@kolmo/kernel';
 import type { ChainOptions, MarketInput, ZeroCurve } from '@kolmo/market';
 import { loadChain } from '@kolmo/market/chain';
 import { mean, rootMeanSquare } from '@kolmo/math';
@@ -14,16 +12,11 @@ import {
   surfaceArbitrage,
 } from '@kolmo/volatility';
 import { type Case, linspace, trial } from '../case.js';
+import { CBOE, marketFile } from '../market-data.js';
 
 const SPLIT = 'spx_2019-05-18_chataigner';
 const SPOT = 2859.53;
 const FIRST_WEEKS = 0.1;
-
-async function marketFile(name: string): Promise<Uint8Array> {
-  const folder = process.env.KOLMO_MARKET_DATA;
-  if (!folder) throw new InputError(`Set KOLMO_MARKET_DATA to the folder that holds ${name}.`);
-  return readFile(join(folder, name));
-}
 
 type Put = { readonly right: 'put' } & Readonly<
   Record<
@@ -116,7 +109,6 @@ async function repricing(
 const split = (method: MethodName): Case<'paths' | 'steps'> => ({
   summary: `A ${method} surface on 1,720 S&P 500 puts. The errors are RMSEs on 1,755 others`,
   sizes: { paths: 400_000, steps: 1500 },
-  isReference: true,
   async prepare({ paths, steps }, options) {
     const [training, test] = [await putsOf('trainingDataSet.csv'), await putsOf('testingDataSet.csv')];
     const request = { method, market: marketOf(training), device: options.device, threads: options.threads };
@@ -146,7 +138,6 @@ const split = (method: MethodName): Case<'paths' | 'steps'> => ({
 
 /** About the operations of one of a fit's dense steps, which alone run on a device. */
 const DENSE_WORK = 1e8;
-const CBOE = 'cboe_spx_quotedata_2022-06-11.csv';
 
 const CHAINS: readonly (readonly [string, ChainOptions])[] = [
   [CBOE, {}],
@@ -175,7 +166,6 @@ function faultsOf(surface: Surface): number {
 const sweep = (summary: string, files: typeof CHAINS): Case => ({
   summary: `${summary}. The values are volatility RMSEs, and the error counts arbitrages`,
   sizes: {},
-  isReference: true,
   async prepare(_, { device }) {
     const chains = await Promise.all(
       files.map(async ([name, options]) => loadChain(await marketFile(name), options)),

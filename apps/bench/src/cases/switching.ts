@@ -78,7 +78,6 @@ const controlled = (summary: string, control: Control, reference: number): Case 
   summary,
   sizes: {},
   float64Only: true,
-  isReference: true,
   prepare: (_, options) =>
     trial(
       () => solveSwitching(control, options),

@@ -2,7 +2,7 @@ import { evaluate, loadDefaultModel, trainClassifier, type TrainOptions } from '
 import { type Case, trial } from '../case.js';
 import { phraseBank, sentfin, type Split, tweetSentiment, tweetTopics } from '../text/sets.js';
 
-const PLAIN = { float64Only: true, isPlainJavaScript: true, isReference: true };
+const PLAIN = { float64Only: true, isPlainJavaScript: true };
 const runtime = { device: 'js', features: 'none' };
 
 /** The answer is the accuracy on the test rows, with the default settings. */

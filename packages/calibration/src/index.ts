@@ -20,6 +20,12 @@ export {
 export type { ModelName, ProblemRequest, ProblemSettings, SolveOptions } from './request.js';
 export type { Calibration } from './result.js';
 export type { Limits, ParameterSpace } from './space.js';
-export { calibrateHistory, type HistoryDay, type HistoryEntry, type HistoryRequest } from './history.js';
+export {
+  calibrateDays,
+  calibrateHistory,
+  type HistoryDay,
+  type HistoryEntry,
+  type HistoryRequest,
+} from './history.js';
 export { fourierPricer } from './models/fourier.js';
 export { roughBergomiCalibration, type RoughBergomiSettings } from './models/rough-bergomi.js';

@@ -207,20 +207,19 @@ export async function calibrationProblem<const Given extends ModelChoice>(
   return problemOf(request as ProblemRequest);
 }
 
-/** A fit, and the model as it was shaped to the quotes. */
-export async function fitWithModel<Given>(
-  request: CalibrationRequest<Given>,
-): Promise<{ fit: CalibrationOf<Given>; model: ModelOf<unknown> }> {
+/** The model as `calibrate` would shape it to these quotes. */
+export async function shapedModel(request: CalibrationRequest): Promise<ModelOf<unknown>> {
   validate(calibrationSchema, request);
-  const { start, optimiser, maxEvaluations, polish, check, sensitivities, onProgress } = request;
-  const problem = await problemOf<Given>(request as ProblemRequest);
-  const options = { start, optimiser, maxEvaluations, polish, check, sensitivities, onProgress };
-  return { fit: await problem.solve(options), model: problem.inner.model };
+  return (await problemOf(request as ProblemRequest)).inner.model;
 }
 
 /** Fits a model to options or swaptions. */
 export async function calibrate<const Given extends ModelChoice>(
   request: CalibrationRequest<Given>,
 ): Promise<CalibrationOf<Given>> {
-  return (await fitWithModel(request)).fit;
+  validate(calibrationSchema, request);
+  const { start, optimiser, maxEvaluations, polish, check, sensitivities, onProgress } = request;
+  const problem = await problemOf<Given>(request as ProblemRequest);
+  const options = { start, optimiser, maxEvaluations, polish, check, sensitivities, onProgress };
+  return problem.solve(options);
 }

@@ -8,7 +8,7 @@ export interface Progress {
 }
 
 /** What every job takes. */
-export interface JobOptions extends Pick<RunOptions, 'device' | 'threads' | 'signal'> {
+export interface JobOptions extends Pick<RunOptions, 'device' | 'threads' | 'executor' | 'signal'> {
   /** Takes the place of a job's own seed. Jobs that draw nothing ignore it. */
   readonly seed?: number | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
@@ -21,10 +21,12 @@ export interface InputFile {
 }
 
 /** The kernel's options for one stage of a job. */
-export function during(stage: string, { device, threads, signal, onProgress }: JobOptions): RunOptions {
+export function during(stage: string, options: JobOptions): RunOptions {
+  const { device, threads, executor, signal, onProgress } = options;
   return {
     device,
     threads,
+    ...(executor && { executor }),
     signal,
     onProgress: onProgress && ((fraction) => onProgress({ stage, fraction })),
   };

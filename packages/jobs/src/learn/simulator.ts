@@ -1,4 +1,4 @@
-import { chooseDevice, type Device, type RunOptions } from '@kolmo/kernel';
+import { chooseDevice, concurrently, type Device, type RunOptions } from '@kolmo/kernel';
 import { monteCarloAtSpots, type PricingRequest, type SpotsResult } from '@kolmo/pricing';
 import type { JobOptions } from '../options.js';
 import { type Point, type Task, withMaturity } from './task.js';
@@ -14,6 +14,8 @@ export interface Effort {
   readonly steps: number;
   readonly seed: number;
 }
+
+type Run = readonly [Line, Effort];
 
 /** Roughly, the kernel operations in one step of one path. */
 const STEP_WORK = 150;
@@ -52,16 +54,26 @@ export class Simulator {
     };
   }
 
-  async price(stage: string, runs: readonly (readonly [Line, Effort])[]): Promise<SpotsResult[]> {
+  async price(stage: string, runs: readonly Run[]): Promise<SpotsResult[]> {
+    const { executor, onProgress } = this.options;
     const results: SpotsResult[] = [];
-    for (const [{ spots, ...point }, effort] of runs) {
-      const result = await monteCarloAtSpots({
+    const done = runs.map(() => 0);
+    const simulate = (
+      [k, [{ spots, ...point }, effort]]: [number, Run],
+      signal: AbortSignal,
+    ): Promise<SpotsResult> =>
+      monteCarloAtSpots({
         ...this.request({ ...point, spot: this.task.market.spot }, effort),
         spots,
-        onProgress: (done) =>
-          this.options.onProgress?.({ stage, fraction: (results.length + done) / runs.length }),
+        executor,
+        signal,
+        onProgress(fraction) {
+          done[k] = fraction;
+          onProgress?.({ stage, fraction: done.reduce((a, b) => a + b) / runs.length });
+        },
       });
-      this.spent += costOf(result, spots.length);
+    for await (const result of concurrently(runs.entries(), simulate, this.options)) {
+      this.spent += costOf(result, runs[results.length][0].spots.length);
       results.push(result);
     }
     return results;

@@ -74,14 +74,14 @@ async function train(
     ...options,
     seed: options.seed ?? (job.method as { seed?: number } | undefined)?.seed,
   });
-  const { seed, device, threads, signal } = fitting.options;
+  const { seed, device: recording } = fitting.options;
   const places = pathsOf(job, domain);
   // A term that varies is an input, and no longer describes the product.
   const varied = Object.values(places).map((path) => path.join('.'));
   const terms = Object.entries(job.product ?? {}).filter(([term]) => !varied.includes(`product.${term}`));
   const product = Object.fromEntries(terms) as { type: string };
   const fixed = fixedNumbers(job, Object.values(places));
-  const pricer = new JobPricer(job, places, { seed, device, threads, signal });
+  const pricer = new JobPricer(job, places, { ...options, seed, onProgress: undefined }, recording);
   const centre = Object.fromEntries(
     Object.entries(domain).map(([input, [min, max]]) => [input, (min + max) / 2]),
   );

@@ -89,7 +89,8 @@ export class Fitting {
   readonly options: FitOptions & Pick<JobOptions, 'device'> & { readonly seed: number };
   #heaviest: { work: number; device: Device } | undefined;
 
-  constructor({ seed = 1, onProgress, device, ...rest }: JobOptions) {
+  /** A fit's many small steps stay on this machine: only prices go to the executor. */
+  constructor({ seed = 1, onProgress, device, executor: _, ...rest }: JobOptions) {
     this.options = {
       ...rest,
       seed,

@@ -6,6 +6,8 @@ import type { Batch } from '../runtime/device.js';
 export interface Task {
   readonly kernel: Kernel;
   readonly device: string;
+  /** The device's. A machine with others must refuse the task. */
+  readonly features: string;
   readonly precision: Precision;
   readonly batch: Batch;
 }
@@ -20,21 +22,23 @@ export interface TaskResult {
 export interface Executor {
   /** How many tasks can run at once. */
   readonly parallelism: number;
-  run(task: Task): Promise<TaskResult>;
+  /** On `signal` it may drop a task that has not finished. */
+  run(task: Task, signal?: AbortSignal): Promise<TaskResult>;
 }
 
-/** Results in the order of `items`, with at most `window` of them started and not yet taken. */
+/** Results in the order of `items`, with at most `window()` of them started and not yet taken. */
 export async function* inOrder<Item, Result>(
-  items: Iterable<Item>,
+  items: Iterable<Item> | AsyncIterable<Item>,
   start: (item: Item) => Promise<Result>,
-  window: number,
+  window: () => number,
 ): AsyncGenerator<Result> {
   const started: Promise<Result>[] = [];
-  for (const item of items) {
+  for await (const item of items) {
     const result = start(item);
     // A failure is thrown when its turn comes, or is moot because an earlier one was.
     result.catch(() => {});
-    if (started.push(result) >= window) yield await started.shift()!;
+    started.push(result);
+    while (started.length >= window()) yield await started.shift()!;
   }
   for (const result of started) yield await result;
 }

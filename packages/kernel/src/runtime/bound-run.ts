@@ -2,7 +2,7 @@ import { refuse } from '../errors.js';
 import type { Kernel } from '../kernel.js';
 import { checkNumber, type Call } from './call.js';
 import type { RunResult } from './job.js';
-import { check, INLINE_SECONDS, jobOf, run, type RunOptions } from './run.js';
+import { check, executorFor, INLINE_SECONDS, jobOf, run, type RunOptions } from './run.js';
 
 /**
  * `run` for a search: one call many times, with new values for the scalar parameters in `names`. The call is checked
@@ -24,7 +24,7 @@ export function boundRun<Output extends string, Sum extends string>(
   const inputs = names.map((name) => plan.shape.signature.inputs.get(name));
   const odd = inputs.find((input) => input && (input.kind !== 'number' || input.size > 1));
   if (odd) refuse(odd.name, 'must be a real scalar parameter to change between runs');
-  if (options.executor || job.seconds > INLINE_SECONDS || plan.shape.sumCount > 0 || plan.rows === 0)
+  if (executorFor(job, options) || job.seconds > INLINE_SECONDS || plan.shape.sumCount > 0 || plan.rows === 0)
     return (values) => run(kernel, callAt(values), options);
 
   const executable = device.compile(plan.kernel, precision);

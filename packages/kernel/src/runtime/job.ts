@@ -18,6 +18,8 @@ export interface Finished extends TaskResult {
 
 /** Batches are short, so that progress shows and cancelling is quick. */
 const BATCH_SECONDS = 0.025;
+/** A cluster's are long enough to repay their messages. */
+export const CLUSTER_SECONDS = { least: 0.02, most: 0.25 } as const;
 const BATCH_VALUES = 2 ** 23;
 
 /** The state of one call: its device, and the results so far. */
@@ -48,14 +50,16 @@ export class Job {
   }
 
   /** Row ranges of whole blocks. `sharers` threads each take whole ranges, which shrink so that all end together. */
-  *ranges(threads: number, sharers: number): Generator<[start: number, end: number]> {
+  *ranges(
+    threads: number,
+    sharers: number,
+    { least = 0, most = BATCH_SECONDS } = {},
+  ): Generator<[start: number, end: number]> {
     const { rows, rowWork, rowValues, blockRows, groupRows } = this.plan;
-    const longest = Math.min(
-      (threads * BATCH_SECONDS * this.device.speed) / rowWork,
-      BATCH_VALUES / rowValues,
-    );
+    const longest = Math.min((threads * most * this.device.speed) / rowWork, BATCH_VALUES / rowValues);
+    const shortest = (least * this.device.speed) / rowWork;
     for (let start = 0; start < rows;) {
-      const fairShare = sharers > 1 ? (rows - start) / (2 * sharers) : Infinity;
+      const fairShare = sharers > 1 ? Math.max((rows - start) / (2 * sharers), shortest) : Infinity;
       const blocks = Math.ceil(Math.max(Math.min(longest, fairShare), threads * blockRows) / blockRows);
       const groupEnd = this.device.sumsWholeBatch ? start - (start % groupRows) + groupRows : rows;
       const end = Math.min(rows, groupEnd, start + blocks * blockRows);
@@ -82,14 +86,11 @@ export class Job {
     this.addSums(start, executable.run(batchOf(this.plan, start, end), this.outputsOf(start, end)));
   }
 
-  async runOn(executor: Executor, start: number, end: number): Promise<Finished> {
+  async runOn(executor: Executor, start: number, end: number, signal?: AbortSignal): Promise<Finished> {
     const { plan, device, precision } = this;
     const batch = batchOf(plan, start, end);
-    return {
-      start,
-      end,
-      ...(await executor.run({ kernel: plan.kernel, device: device.name, precision, batch })),
-    };
+    const task = { kernel: plan.kernel, device: device.name, features: device.features, precision, batch };
+    return { start, end, ...(await executor.run(task, signal)) };
   }
 
   take({ start, end, outputs, sums }: Finished): void {

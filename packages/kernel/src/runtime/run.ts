@@ -1,6 +1,7 @@
 import { pause } from '#pause';
 import { defaultThreads } from '#threads';
 import { InputError } from '../errors.js';
+import { concurrently, isCluster } from '../executor/cluster.js';
 import { inOrder, type Executor } from '../executor/executor.js';
 import { checkThreads, threadExecutor } from '../executor/pool.js';
 import type { Precision } from '../graph/node.js';
@@ -8,7 +9,7 @@ import type { Kernel } from '../kernel.js';
 import { builtInDevice, isBuiltIn, simdSupport, type BuiltInName } from '../targets/built-in.js';
 import { batchOf, planCall, shapeOf, type Call } from './call.js';
 import type { Device, DeviceChooser } from './device.js';
-import { Job, type Finished, type RunResult } from './job.js';
+import { CLUSTER_SECONDS, Job, type Finished, type RunResult } from './job.js';
 import { codeSizeOf } from './work.js';
 
 export interface DeviceOptions {
@@ -33,6 +34,8 @@ const WORKER_SECONDS = 0.01;
 const WARM_SECONDS = 2e-5;
 /** A warm worker repays its messages from this share on, if each number sent takes this many operations. */
 const [WARM_WORKER_SECONDS, WORK_FOR_EACH_VALUE] = [5e-4, 100];
+/** A number takes as long as this many operations to reach another machine. */
+const WORK_FOR_EACH_REMOTE_VALUE = 500;
 /** The calling thread takes no longer share than this. */
 const SHARE_SECONDS = 0.1;
 /** A loop starts its workers once it has run this long without them. */
@@ -91,16 +94,31 @@ function report({ onProgress, signal }: RunOptions, fraction: number): void {
   signal?.throwIfAborted();
 }
 
+/** A job that is short, or mostly data, would take longer to send than to do. */
+export function executorFor({ plan, seconds }: Job, { executor }: RunOptions): Executor | undefined {
+  const repays =
+    seconds > CLUSTER_SECONDS.least && plan.rowWork > WORK_FOR_EACH_REMOTE_VALUE * plan.rowValues;
+  return isCluster(executor) && !repays ? undefined : executor;
+}
+
+function finishedOn(executor: Executor, job: Job, options: RunOptions): AsyncGenerator<Finished> {
+  const { parallelism } = executor;
+  const start = ([first, end]: number[], signal?: AbortSignal): Promise<Finished> =>
+    job.runOn(executor, first, end, signal);
+  if (!isCluster(executor)) return inOrder(job.ranges(1, parallelism), start, () => 2 * parallelism);
+  // Where a batch's sums are not kept apart, its size changes their bits.
+  const ranges = job.device.sumsWholeBatch ? job.ranges(1, 1) : job.ranges(1, parallelism, CLUSTER_SECONDS);
+  return concurrently(ranges, start, options);
+}
+
 async function complete(job: Job, options: RunOptions): Promise<void> {
   const { threads = defaultThreads() } = options;
   const { plan, device, precision, seconds } = job;
 
   const workers = isBuiltIn(device) ? Math.min(threads, Math.floor((2 * seconds) / WORKER_SECONDS)) : 1;
-  const executor = options.executor ?? (workers > 1 ? threadExecutor(workers) : undefined);
+  const executor = executorFor(job, options) ?? (workers > 1 ? threadExecutor(workers) : undefined);
   if (executor) {
-    const runRange = ([start, end]: number[]): Promise<Finished> => job.runOn(executor, start, end);
-    const ranges = job.ranges(1, executor.parallelism);
-    for await (const done of inOrder(ranges, runRange, 2 * executor.parallelism)) {
+    for await (const done of finishedOn(executor, job, options)) {
       job.take(done);
       report(options, done.end / plan.rows);
     }
@@ -127,9 +145,9 @@ async function completeStep(
   options: RunOptions & { threads: number },
   spent: number,
 ): Promise<void> {
-  const { threads, executor } = options;
+  const { threads } = options;
   const { plan, device, precision, seconds } = job;
-  if (executor || plan.rows === 0) return complete(job, options);
+  if (executorFor(job, options) || plan.rows === 0) return complete(job, options);
   const { runNow } = device.compile(plan.kernel, precision);
   if (runNow && job.groups === 1) {
     const sharers = seconds > WARM_SECONDS ? threads : 1;

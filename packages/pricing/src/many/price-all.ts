@@ -14,8 +14,8 @@ export interface AllPrices {
 }
 
 export interface PriceAllOptions extends Omit<RunOptions, 'precision'> {
-  /** Prices the trades that no batch takes, in place of `price`. */
-  readonly priceOne?: (request: PriceRequest) => Promise<PriceResult>;
+  /** Prices the trades that no batch takes, in place of `price`, or leaves them without a result. */
+  readonly priceOne?: (request: PriceRequest) => Promise<PriceResult | undefined>;
 }
 
 /**

@@ -127,7 +127,8 @@ export function readJson(input: Uint8Array | string, name: string): JsonFile {
         return await work();
       } catch (error) {
         const isOwn = error instanceof InputError && own.test(error.place.field ?? '');
-        throw isOwn ? relocated(error, tree, name, root) : error;
+        // The cause is the fault without the file, for a form that wrote the file itself.
+        throw isOwn ? Object.assign(relocated(error, tree, name, root), { cause: error }) : error;
       }
     },
   };

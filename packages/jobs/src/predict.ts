@@ -8,6 +8,7 @@ import type {
   Predictor,
   Validation,
 } from '@kolmo/surrogates/predict';
+import { productOf, warningsOf } from './model-details.js';
 import type { InputFile } from './options.js';
 import { sentence } from './summary/format.js';
 
@@ -37,7 +38,6 @@ const FIXED_TERMS = ['strike', 'barrier', 'right'];
 const ROUNDING = 1e-5;
 
 interface Details {
-  readonly warnings?: unknown;
   readonly product?: { readonly type: string } & Record<string, unknown>;
   /** The numbers of a job that its surrogate does not take, by each name that a column may give them. */
   readonly fixed?: Record<string, unknown>;
@@ -90,7 +90,6 @@ export async function predictJob(
   const table = await loadTable(contents, { name, sheet });
   // `learn` stores these, but a model's details may be any JSON.
   const details = (model.details ?? {}) as Details;
-  const { warnings, product } = details;
   const columns = model.inputs.map((input) => inputIn(table.column(input), input));
   const inputs = Object.fromEntries(model.inputs.map((input, i) => [input, columns[i].values]));
   const batch = model.predictBatch(inputs);
@@ -116,14 +115,10 @@ export async function predictJob(
     failures,
     inputs,
     lines: table.lines,
-    product: typeof product?.type === 'string' ? product : undefined,
+    product: productOf(model),
     domain: model.domain,
     validation: model.validation,
-    notes: [
-      ...table.notes,
-      ...(Array.isArray(warnings) ? warnings.map(String) : []),
-      ...(model.diagnostics.warnings ?? []),
-    ],
+    notes: [...table.notes, ...warningsOf(model)],
     runtime: { device: 'js', precision: 'float64' },
   };
 }

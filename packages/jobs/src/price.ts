@@ -3,10 +3,11 @@ import { validate } from '@kolmo/market';
 import type { GreekChoice, PriceRequest, RatePriceRequest } from '@kolmo/pricing';
 import type { RegressionMethod, RegressionRequest } from '@kolmo/stopping';
 import * as z from 'zod';
-import { type AnyPriceResult, priceByAnyMethod, takesRegression } from './any-method.js';
+import { anyMethodSchema, type AnyPriceResult, priceByAnyMethod, takesRegression } from './any-method.js';
 import { withCurve } from './curve-file.js';
 import { readJson } from './json-file.js';
 import { during, type InputFile, type JobOptions } from './options.js';
+import { count } from './summary/format.js';
 import { checkVersion, type JOB_VERSION } from './version.js';
 
 type Either<Part extends keyof PriceRequest> = (PriceRequest | RatePriceRequest)[Part];
@@ -28,6 +29,8 @@ export interface PriceOptions extends JobOptions {
   readonly curve?: InputFile | undefined;
   /** Asks for a `policy` to save. A job that is not priced by regression is then refused before any work. */
   readonly needsPolicy?: boolean | undefined;
+  /** For a `monte-carlo` method with `paths`: gets prices on ever more of them before the job's own, to watch it converge. */
+  readonly onEstimate?: ((estimate: PriceJobResult) => void | Promise<void>) | undefined;
 }
 
 export interface PriceJobResult extends AnyPriceResult {
@@ -55,6 +58,17 @@ function isLarge({ market, method }: PriceJob): boolean {
   return assets > LARGE.assets || paths > LARGE.paths || paths * steps * assets > LARGE.assetSteps;
 }
 
+const FEWEST_PATHS = 1000;
+
+/** Doubling up to a quarter of the job's paths, so that together they add at most half to its price's work. */
+function earlierPaths({ method }: PriceJob): number[] {
+  const { type, paths = 0 } = (method ?? {}) as { type?: string; paths?: number };
+  const counts: number[] = [];
+  if (type === 'monte-carlo' && Number.isSafeInteger(paths))
+    for (let share = paths / 4; share >= FEWEST_PATHS; share /= 2) counts.unshift(Math.round(share));
+  return counts;
+}
+
 export async function priceJob(
   job: PriceJob,
   options: Omit<PriceOptions, 'curve'> = {},
@@ -72,6 +86,15 @@ export async function priceJob(
   // Each Greek of a policy takes simulations of its own.
   const greeks = isSparing ? !isRegression && CHEAP_GREEKS : (job.greeks ?? true);
   const request = { market, model, product, method, greeks, seed: options.seed } as PriceRequest;
+  if (options.onEstimate) validate(anyMethodSchema.optional(), method, 'method');
+  for (const paths of options.onEstimate ? earlierPaths(job) : []) {
+    const fewer = { ...request, method: { ...method, paths }, greeks: false } as PriceRequest;
+    const estimate = await priceByAnyMethod({
+      ...fewer,
+      ...during(`Pricing on ${count(paths)} paths`, options),
+    });
+    await options.onEstimate!({ ...estimate, job });
+  }
   const result = await priceByAnyMethod({ ...request, ...during('Pricing', options) });
   const notes = isSparing
     ? ['This simulation is large, so the slower Greeks need "greeks": true in the job.']

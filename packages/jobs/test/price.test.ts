@@ -101,3 +101,15 @@ describe('Greeks', { timeout: 60_000 }, () => {
     expect([greeks, seed]).toEqual([undefined, 9]);
   });
 });
+
+test('estimates on fewer paths close in on the closed form, and leave the price as it is', async () => {
+  const method = { type: 'monte-carlo', paths: 16_000, controlVariates: false };
+  const job = { ...JOB, method, greeks: false };
+  const estimates = [];
+  const watched = await priceJob(job, { onEstimate: (estimate) => void estimates.push(estimate) });
+  expect(watched).toEqual(await priceJob(job));
+  expect(estimates.map(({ paths }) => paths)).toEqual([1000, 2000, 4000]);
+  for (const { price, standardError } of estimates)
+    expect(Math.abs(price - CALL)).toBeLessThan(4 * standardError);
+  expect(estimates[2].standardError / watched.standardError).toBeCloseTo(2, 0);
+});

@@ -14,6 +14,9 @@ export const COLOURS = {
 /** The width of a plot that fills the page, and of one of two side by side. */
 export const WIDTH = { full: 860, half: 440 };
 
+/** On a phone, panels stack and legends go beneath. */
+export const isNarrow = (width: number): boolean => width < WIDTH.half;
+
 const FONT = 'system-ui, Helvetica, Arial, sans-serif';
 const TEXT = { labelColor: '#5b6876', labelFontSize: 11, titleColor: COLOURS.ink, titleFontSize: 12 };
 
@@ -32,8 +35,10 @@ const CONFIG: Config = {
   header: { labelColor: COLOURS.ink, labelFontSize: 12, labelFontWeight: 'bold', labelPadding: 4 },
 };
 
+const NARROW_CONFIG: Config = { ...CONFIG, legend: { ...CONFIG.legend, orient: 'bottom', columns: 2 } };
+
 /** A numeric axis that fits its data. */
-export const quantity = (field: string, title: string | null, more: object = {}) =>
+export const quantity = (field: string, title: string | string[] | null, more: object = {}) =>
   ({ field, title, type: 'quantitative', scale: { zero: false, nice: false }, ...more }) as const;
 
 /** At most `most` items, evenly spaced, with the first and the last. */
@@ -46,9 +51,18 @@ export const evenly = ([from, to]: readonly [number, number], count: number): nu
   Array.from({ length: count }, (_, k) => Math.min(from + ((to - from) * k) / (count - 1), to));
 
 /** Draws a chart as SVG. Users' text belongs in its data and titles, which Vega escapes, never in a field's name. */
-export async function chart(spec: TopLevelSpec): Promise<Markup> {
-  const [{ compile }, { parse, View }] = await Promise.all([import('vega-lite'), import('vega')]);
-  const view = new View(parse(compile(spec, { config: CONFIG }).spec), { renderer: 'none' });
+export async function chart(spec: TopLevelSpec, width = WIDTH.full): Promise<Markup> {
+  const [{ compile }, { parse, View }, { expressionInterpreter }] = await Promise.all([
+    import('vega-lite'),
+    import('vega'),
+    import('vega-interpreter'),
+  ]);
+  const compiled = compile(spec, { config: isNarrow(width) ? NARROW_CONFIG : CONFIG }).spec;
+  // Vega would otherwise generate functions, which a content security policy forbids.
+  const view = new View(parse(compiled, {}, { ast: true }), {
+    renderer: 'none',
+    expr: expressionInterpreter,
+  });
   try {
     // Hundredths of a pixel are enough, and halve the file. Text between the tags keeps its digits.
     const svg = await view.toSVG();

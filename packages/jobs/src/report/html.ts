@@ -13,7 +13,7 @@ export class Markup {
 
 export type Content = Markup | string | readonly Content[];
 
-function textOf(content: Content): string {
+export function textOf(content: Content): string {
   if (content instanceof Markup) return content.text;
   if (typeof content === 'string') return content.replace(/[&<>"']/g, (character) => ENTITIES[character]);
   return content.map(textOf).join('');

@@ -1,7 +1,7 @@
 // Where a policy acts, and by how much waiting beats acting. Both are for one regime.
 import type { Policy, Position } from '@kolmo/stopping';
 import { significant } from '../summary/format.js';
-import { chart, COLOURS, evenly, quantity, thinned, WIDTH } from './chart.js';
+import { chart, COLOURS, evenly, isNarrow, quantity, thinned, WIDTH } from './chart.js';
 import type { Content, Markup } from './html.js';
 import { figure } from './page.js';
 
@@ -57,7 +57,12 @@ const TIMING_CAPTION =
   'What waiting is worth less what acting is worth, where there is a choice. The policy acts below zero.';
 
 /** With one variable, the policy is drawn exactly, over the range that paths reach. */
-async function lineFigures(policy: Policy, name: string, dates: readonly Sampled[]): Promise<Markup[]> {
+async function lineFigures(
+  policy: Policy,
+  name: string,
+  dates: readonly Sampled[],
+  width: number,
+): Promise<Markup[]> {
   const scan = (date: Sampled): (ReturnType<typeof opinions>[number] & { x: number })[] => {
     const xs = evenly(spanOf(date.state[name]), POINTS);
     return opinions(policy, { ...date, state: { [name]: Float64Array.from(xs) } }).map((opinion, k) => ({
@@ -78,18 +83,21 @@ async function lineFigures(policy: Policy, name: string, dates: readonly Sampled
     ...new Set(stretches.toSorted((a, b) => Number(a.acts) - Number(b.acts)).map(({ action }) => action)),
   ];
   const range = ['#cfd6de', ACT, COLOURS.blue, COLOURS.red, COLOURS.ink];
-  const region = await chart({
-    width: WIDTH.full,
-    height: 300,
-    data: { values: stretches },
-    mark: { type: 'rule', strokeWidth: Math.min((0.8 * WIDTH.full) / dates.length, 16) },
-    encoding: {
-      x: quantity('time', 'Time in years', { scale: { zero: true, padding: 10, nice: false } }),
-      y: quantity('from', name),
-      y2: { field: 'to' },
-      color: { field: 'action', type: 'nominal', title: null, scale: { domain: actions, range } },
+  const region = await chart(
+    {
+      width,
+      height: 300,
+      data: { values: stretches },
+      mark: { type: 'rule', strokeWidth: Math.min((0.8 * width) / dates.length, 16) },
+      encoding: {
+        x: quantity('time', 'Time in years', { scale: { zero: true, padding: 10, nice: false } }),
+        y: quantity('from', name),
+        y2: { field: 'to' },
+        color: { field: 'action', type: 'nominal', title: null, scale: { domain: actions, range } },
+      },
     },
-  });
+    width,
+  );
   const values = chosenDates(dates).flatMap((date) =>
     scan(date).map(({ x, timing }) => ({
       date: dateLabel(date.time),
@@ -104,15 +112,18 @@ async function lineFigures(policy: Policy, name: string, dates: readonly Sampled
   if (known.length === 0) return [boundary];
   const [low, high] = [Math.min(...known), Math.max(...known)];
   const colour = { ...byDate, scale: { range: [COLOURS.blue, ACT, COLOURS.red] } };
-  const curves = await chart({
-    width: WIDTH.full,
-    height: 280,
-    data: { values: values.filter(({ x }) => x >= low && x <= high) },
-    layer: [
-      { mark: 'line', encoding: { x: quantity('x', name), y: quantity('timing', TIMING), color: colour } },
-      { ...zeroLine, data: { values: [{}] } },
-    ],
-  });
+  const curves = await chart(
+    {
+      width,
+      height: 280,
+      data: { values: values.filter(({ x }) => x >= low && x <= high) },
+      layer: [
+        { mark: 'line', encoding: { x: quantity('x', name), y: quantity('timing', TIMING), color: colour } },
+        { ...zeroLine, data: { values: [{}] } },
+      ],
+    },
+    width,
+  );
   return [boundary, figure('The timing value', TIMING_CAPTION, curves)];
 }
 
@@ -147,7 +158,7 @@ function axesOf({
 }
 
 /** With more, it is drawn at the states of some paths. */
-async function cloudFigures(policy: Policy, dates: readonly Sampled[]): Promise<Markup[]> {
+async function cloudFigures(policy: Policy, dates: readonly Sampled[], width: number): Promise<Markup[]> {
   const [across, up] = axesOf(policy);
   const values = chosenDates(dates).flatMap(({ time, state, regime }) =>
     opinions(policy, { time, state, regime }).map((opinion, row) => ({
@@ -168,15 +179,19 @@ async function cloudFigures(policy: Policy, dates: readonly Sampled[]): Promise<
     scale: { domain: actions, range: [WAIT, ACT, COLOURS.blue, COLOURS.red] },
   } as const;
   const panels = (rows: typeof values, x: object, y: object, more: object[] = []): Promise<Markup> =>
-    chart({
-      data: { values: rows },
-      facet: { column: byDate },
-      spec: {
-        width: 270,
-        height: 260,
-        layer: [{ mark: { type: 'circle', size: 16, opacity: 0.75 }, encoding: { x, y, color } }, ...more],
-      },
-    } as Parameters<typeof chart>[0]);
+    chart(
+      {
+        data: { values: rows },
+        facet: byDate,
+        columns: isNarrow(width) ? 1 : 3,
+        spec: {
+          width: isNarrow(width) ? width : width / 3 - 16,
+          height: 260,
+          layer: [{ mark: { type: 'circle', size: 16, opacity: 0.75 }, encoding: { x, y, color } }, ...more],
+        },
+      } as Parameters<typeof chart>[0],
+      width,
+    );
   const caption = `What the policy does in the states of ${PATHS} paths on three dates.`;
   const boundary = figure(
     'The exercise boundary',
@@ -193,7 +208,7 @@ async function cloudFigures(policy: Policy, dates: readonly Sampled[]): Promise<
 }
 
 /** By default in the regime that the problem starts in. */
-export async function policyFigures(policy: Policy, regime?: Position): Promise<Content> {
+export async function policyFigures(policy: Policy, regime?: Position, width = WIDTH.full): Promise<Content> {
   const variables = Object.entries(policy.variables);
   if (variables.length === 0) return [];
   const isLine = variables.length === 1 && variables[0][1] <= 1;
@@ -201,5 +216,5 @@ export async function policyFigures(policy: Policy, regime?: Position): Promise<
   const dates: Sampled[] = [];
   for (const date of policy.sample(isLine ? 4 * PATHS : PATHS))
     if (wanted.has(date.time)) dates.push({ ...date, regime });
-  return isLine ? lineFigures(policy, variables[0][0], dates) : cloudFigures(policy, dates);
+  return isLine ? lineFigures(policy, variables[0][0], dates, width) : cloudFigures(policy, dates, width);
 }

@@ -5,13 +5,14 @@ import { mean } from '@kolmo/math/mean';
 import { fitQuality } from '../chain.js';
 import { smilesOf } from '../summary/chain.js';
 import { count, expiryLabel, percent, points, significant } from '../summary/format.js';
-import { chart, COLOURS, type Panel, quantity, thinned, WIDTH } from './chart.js';
+import { chart, COLOURS, isNarrow, type Panel, quantity, thinned, WIDTH } from './chart.js';
 import type { Markup } from './html.js';
 import { figure } from './page.js';
 
 type Plotted = QuoteVolatility & { readonly modelVolatility?: number };
 
-const MOST = { smiles: 12, strikes: 70, columns: 60 };
+const LEAST_PANEL = 190;
+const MOST = { smiles: 12, stacked: 4, strikes: 70, columns: 60 };
 const SERIES = { Bid: COLOURS.blue, Ask: COLOURS.orange, Quote: COLOURS.blue };
 /** Of the strike over the forward. */
 const BANDS = [0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 1, 1.05, 1.1, 1.15, 1.2, 1.3, 1.5, 2];
@@ -36,14 +37,18 @@ function smilePoints(smile: readonly Plotted[], order: number, model: string): {
   });
 }
 
-export async function smileFigure(quotes: readonly Plotted[], model = 'Model'): Promise<Markup> {
+export async function smileFigure(
+  quotes: readonly Plotted[],
+  model = 'Model',
+  width = WIDTH.full,
+): Promise<Markup> {
   const smiles = smilesOf(quotes);
-  const shown = thinned(smiles, MOST.smiles);
+  const shown = thinned(smiles, isNarrow(width) ? MOST.stacked : MOST.smiles);
   const values = shown.flatMap((smile, order) => smilePoints(smile, order, model));
   const series = Object.entries({ ...SERIES, [model]: COLOURS.ink }).filter(([name]) =>
     values.some((value) => value.series === name),
   );
-  const columns = Math.min(shown.length, shown.length > 6 ? 4 : 3);
+  const columns = Math.min(shown.length, shown.length > 6 ? 4 : 3, Math.floor(width / LEAST_PANEL) || 1);
   const isModel = { field: 'series', equal: model };
   const drawing = await chart({
     data: { values },
@@ -53,8 +58,8 @@ export async function smileFigure(quotes: readonly Plotted[], model = 'Model'): 
     facet: { field: 'panel', title: null, sort: { field: 'order', op: 'min' } },
     resolve: { scale: { x: 'independent', y: 'independent' } },
     spec: {
-      width: Math.min(WIDTH.full / columns, WIDTH.half),
-      height: columns > 3 ? 140 : 190,
+      width: Math.min(width / columns, WIDTH.half),
+      height: columns > 3 || isNarrow(width) ? 140 : 190,
       encoding: {
         x: quantity('moneyness', null, { axis: { tickCount: 5 } }),
         y: quantity('volatility', null, { axis: { tickCount: 5, minExtent: 24 }, scale: { zero: false } }),
@@ -105,8 +110,12 @@ function verdict(quotes: readonly FittedQuote[], model: string): string {
     .join(' ');
 }
 
-export async function residualFigure(quotes: readonly FittedQuote[], model: string): Promise<Markup> {
-  const smiles = thinned(smilesOf(quotes), MOST.columns);
+export async function residualFigure(
+  quotes: readonly FittedQuote[],
+  model: string,
+  room = WIDTH.full,
+): Promise<Markup> {
+  const smiles = thinned(smilesOf(quotes), Math.floor((MOST.columns * room) / WIDTH.full));
   const expiries = smiles.map((smile) => {
     const { rmseVol, insideSpread } = fitQuality(smile);
     return { expiry: expiryLabel(smile[0]), rmse: 100 * rmseVol, inside: insideSpread };
@@ -122,10 +131,10 @@ export async function residualFigure(quotes: readonly FittedQuote[], model: stri
   const sizes = cells.map(({ residual }) => Math.abs(residual)).sort((a, b) => a - b);
   // A few cells far out in the wings would wash out all the others.
   const reach = Number(sizes[Math.floor(0.95 * (sizes.length - 1))].toPrecision(1)) || 1;
-  const width = Math.min(WIDTH.full - 40, 70 * smiles.length);
+  const width = Math.min(room - 40, 70 * smiles.length);
   const domain = [...new Set(expiries.map(({ expiry }) => expiry))];
   const x = { field: 'expiry', type: 'ordinal' as const, scale: { domain } };
-  const labelled = { ...x, title: null, axis: { labelAngle: smiles.length > 11 ? -60 : 0 } };
+  const labelled = { ...x, title: null, axis: { labelAngle: width / smiles.length < 70 ? -60 : 0 } };
   const bars = (field: string, title: string, isLast: boolean, format?: string): Panel => ({
     data: { values: expiries },
     width,
@@ -137,32 +146,35 @@ export async function residualFigure(quotes: readonly FittedQuote[], model: stri
     },
   });
   const hasSpreads = expiries.some(({ inside }) => inside !== undefined);
-  const drawing = await chart({
-    spacing: 14,
-    vconcat: [
-      {
-        data: { values: cells },
-        width,
-        height: { step: 19 },
-        mark: { type: 'rect', stroke: 'white', strokeWidth: 1 },
-        encoding: {
-          x: { ...x, axis: null },
-          y: {
-            field: 'band',
-            type: 'ordinal',
-            title: 'Strike over forward',
-            sort: { field: 'order', op: 'min' },
+  const drawing = await chart(
+    {
+      spacing: 14,
+      vconcat: [
+        {
+          data: { values: cells },
+          width,
+          height: { step: 19 },
+          mark: { type: 'rect', stroke: 'white', strokeWidth: 1 },
+          encoding: {
+            x: { ...x, axis: null },
+            y: {
+              field: 'band',
+              type: 'ordinal',
+              title: 'Strike over forward',
+              sort: { field: 'order', op: 'min' },
+            },
+            color: quantity('residual', null, {
+              scale: { scheme: 'redblue', reverse: true, domain: [-reach, reach], clamp: true },
+              legend: { title: [`${model} minus`, 'market, points'] },
+            }),
           },
-          color: quantity('residual', null, {
-            scale: { scheme: 'redblue', reverse: true, domain: [-reach, reach], clamp: true },
-            legend: { title: [`${model} minus`, 'market, points'] },
-          }),
         },
-      },
-      bars('rmse', 'RMSE, points', !hasSpreads),
-      ...(hasSpreads ? [bars('inside', 'Inside spread', true, '%')] : []),
-    ],
-  });
-  const key = `Each cell is the mean miss of its quotes: red where ${model} is too high, blue where too low, darkest from ${reach} points.`;
+        bars('rmse', 'RMSE, points', !hasSpreads),
+        ...(hasSpreads ? [bars('inside', 'Inside spread', true, '%')] : []),
+      ],
+    },
+    room,
+  );
+  const key = `Each cell is the mean miss of its quotes: red where ${model} is too high, blue where too low, strongest from ${reach} points.`;
   return figure(`Where ${model} misses`, `${verdict(quotes, model)} ${key}`, drawing);
 }

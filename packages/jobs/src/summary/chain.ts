@@ -50,6 +50,19 @@ export function leftOutGrid(quotes: readonly Pick<LeftOutQuote, 'kind' | 'line' 
   return rows.length > 0 ? [{ title: 'Quotes left out', header, textColumns: [0, 2, 3], rows }] : [];
 }
 
+const MOST_REJECTED = 2000;
+
+/** Each quote that was left out for a fault of its own. One in the money only repeats another. */
+export function rejectedGrid(quotes: readonly Pick<LeftOutQuote, 'kind' | 'line' | 'reason'>[]): Grid[] {
+  const faulty = quotes.filter(({ kind }) => kind !== 'in-the-money');
+  const rows = faulty.slice(0, MOST_REJECTED).map(({ line, reason }) => [String(line), sentence(reason)]);
+  const title =
+    rows.length < faulty.length
+      ? `The first ${count(rows.length)} of ${count(faulty.length)} rejected quotes`
+      : 'Rejected quotes, line by line';
+  return rows.length > 0 ? [{ title, header: ['Line', 'Reason'], textColumns: [1], rows }] : [];
+}
+
 export function fitFacts(fit: CalibrateResult<Model>): Facts {
   const { rmseVol, insideSpread, quotesUsed, rejected } = fit;
   const checked = (share: number) =>

@@ -77,6 +77,9 @@ importers:
       vega:
         specifier: ^6.4.0
         version: 6.4.0
+      vega-interpreter:
+        specifier: ^2.3.2
+        version: 2.3.2
       vega-lite:
         specifier: ~6.4.3
         version: 6.4.3(vega@6.4.0)
@@ -220,6 +223,34 @@ importers:
       '@types/cli-progress':
         specifier: ^3.11.6
         version: 3.11.6
+
+  apps/web:
+    dependencies:
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../../packages/io
+      '@kolmo/jobs':
+        specifier: workspace:^
+        version: link:../../packages/jobs
+      '@kolmo/kernel':
+        specifier: workspace:^
+        version: link:../../packages/kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../../packages/market
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../../packages/surrogates
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      axe-core:
+        specifier: 4.14.1
+        version: 4.14.1
+      vite:
+        specifier: 8.4.6
+        version: 8.4.6(@types/node@20.19.43)
 
   examples:
     dependencies:
@@ -440,6 +471,9 @@ importers:
       vega:
         specifier: ^6.4.0
         version: 6.4.0
+      vega-interpreter:
+        specifier: ^2.3.2
+        version: 2.3.2
       vega-lite:
         specifier: ~6.4.3
         version: 6.4.3(vega@6.4.0)
@@ -1718,6 +1752,10 @@ packages:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
     engines: {node: '>=12'}
 
+  axe-core@4.14.1:
+    resolution: {integrity: sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==}
+    engines: {node: '>=4'}
+
   balanced-match@4.0.4:
     resolution: {integrity: sha512-BLrgEcRTwX2o6gGxGOCNyMvGSp35YofuYzw9h1IMTRmKqttAZZVU67bdb9Pr2vUHA8+j3i2tJfjO6C6+4myGTA==}
     engines: {node: 18 || 20 || >=22}
@@ -2744,6 +2782,9 @@ packages:
   vega-hierarchy@5.1.3:
     resolution: {integrity: sha512-bDWDNGuUA4WcOD5CMh9Mahs3CwKxSU3W1XAnDGCpAwfJVoWp7vlVMt1paoTczPFTXtXGxIa3vJu94xWGmI3/og==}
 
+  vega-interpreter@2.3.2:
+    resolution: {integrity: sha512-JDAoi3taFcCDLujZG84TNNUXdkAZ5WsSHssx8lWVYaxb9Slsjk7v7PtRIYXpSlUwLaKGRBqoJ9KDs36Z0eMEIw==}
+
   vega-label@2.1.3:
     resolution: {integrity: sha512-UcaGgrVr2Gb0sUj4j3L5tZuL6GOn7tyauYsfXsS0hURoIbHCfQI4SnRq89vl5ub5DL1SEWaJTKag4GdAm1hcGw==}
 
@@ -3675,6 +3716,8 @@ snapshots:
   array-union@2.1.0: {}
 
   assertion-error@2.0.1: {}
+
+  axe-core@4.14.1: {}
 
   balanced-match@4.0.4: {}
 
@@ -4676,6 +4719,10 @@ snapshots:
     dependencies:
       d3-hierarchy: 3.1.3
       vega-dataflow: 6.1.3
+      vega-util: 2.1.3
+
+  vega-interpreter@2.3.2:
+    dependencies:
       vega-util: 2.1.3
 
   vega-label@2.1.3:

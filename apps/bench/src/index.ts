@@ -4,6 +4,8 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { measure, type Settings } from './measure.js';
 import { type PageOptions, writePage } from './page/run.js';
 import { peerCommand, runPeers } from './peers.js';
+import { survey, type SurveySettings, surveyTable } from './survey/index.js';
+import { ROUTE_NAMES, SIZES } from './survey/routes.js';
 import { caseTable, comparisonTable } from './tables.js';
 
 interface Flags {
@@ -35,6 +37,11 @@ async function page(names: readonly string[], options: PageOptions): Promise<voi
   if (failed.length > 0) throw new Error(`These failed, and the page says so: ${failed.join(', ')}.`);
 }
 
+async function printSurvey(names: readonly string[], flags: Flags & SurveySettings): Promise<void> {
+  const rows = await survey(names, flags);
+  console.log(flags.json ? JSON.stringify(rows) : surveyTable(rows));
+}
+
 function program(): Command {
   const bench = new Command('bench')
     .description('Times Kolmo, beside its peers if asked.')
@@ -62,6 +69,16 @@ function program(): Command {
     .option('--render', 'write the page from the saved results, and measure nothing')
     .option('--out <folder>', 'keep the results and the page here, and leave the committed ones alone')
     .action(page);
+  bench
+    .command('survey')
+    .description('time every feature through the library, the command and Chromium')
+    .argument('[features...]', 'default: all')
+    .addOption(new Option('--size <names...>').choices(SIZES))
+    .addOption(new Option('--route <names...>').choices(ROUTE_NAMES))
+    .option('--limit <seconds>', 'after which a cell has failed (default: 60)', count)
+    .option('--keep <folder>', 'leave the inputs there')
+    .option('--json', 'print the rows as JSON')
+    .action(printSurvey);
   return bench;
 }
 

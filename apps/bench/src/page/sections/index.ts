@@ -10,6 +10,7 @@ import { regression } from './regression.js';
 import { scaling } from './scaling.js';
 import { simulation } from './simulation.js';
 import { solvers } from './solvers.js';
+import { everyFeature } from './survey.js';
 import { plainJavaScript } from './plain-javascript.js';
 
 /** In the page's order. */
@@ -26,4 +27,5 @@ export const sections: readonly Section[] = [
   solvers,
   realData,
   dense,
+  everyFeature,
 ];

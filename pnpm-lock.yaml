@@ -132,6 +132,9 @@ importers:
       '@kolmo/calibration':
         specifier: workspace:^
         version: link:../../packages/calibration
+      '@kolmo/cli':
+        specifier: workspace:^
+        version: link:../cli
       '@kolmo/control':
         specifier: workspace:^
         version: link:../../packages/control
@@ -186,6 +189,12 @@ importers:
       markdown-table:
         specifier: ^3.1.0
         version: 3.1.0
+      playwright-core:
+        specifier: 1.64.1
+        version: 1.64.1
+      vite:
+        specifier: 8.4.6
+        version: 8.4.6(@types/node@20.19.43)
 
   apps/cli:
     dependencies:

@@ -21,7 +21,8 @@ export interface Site {
 
 /** Serves `root`, in which the tasks' folders must lie. */
 export async function openSite(root: string): Promise<Site> {
-  const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
   const rolldownOptions = { input: PAGE, output: { entryFileNames: 'page.js' } };
   const output = { outDir: root, emptyOutDir: false, rolldownOptions };
   const config = { root, configFile: false, logLevel: 'error', build: output } as const;
@@ -51,6 +52,8 @@ export async function openSite(root: string): Promise<Site> {
         await page.close();
       }
     },
-    close: async () => void (await Promise.all([browser.close(), server.close()])),
+    async close() {
+      await Promise.all([browser.close(), server.close()]);
+    },
   };
 }

@@ -10,24 +10,25 @@ interface Context {
   readonly file: (name: string | number) => InputFile;
 }
 
-const jobs = (): Promise<typeof import('@kolmo/jobs')> => import('@kolmo/jobs');
+const quoteJobs = (): Promise<typeof import('@kolmo/jobs/quotes')> => import('@kolmo/jobs/quotes');
 
 const chainIn = async ({ name, contents }: InputFile): Promise<Chain> =>
   (await import('@kolmo/market/chain')).loadChain(contents, { name });
 
 const CALLS = {
   async price({ operands: [job], flags: { trades }, file, options }: Context) {
-    const { priceFile, tradesFile } = await jobs();
-    return trades ? tradesFile(job, file(trades), options) : priceFile(job, options);
+    return trades
+      ? (await import('@kolmo/jobs/trades')).tradesFile(job, file(trades), options)
+      : (await import('@kolmo/jobs/price')).priceFile(job, options);
   },
   'implied-vol': async ({ operands: [chain], options }: Context) =>
-    (await jobs()).impliedVolJob(await chainIn(chain), options),
+    (await quoteJobs()).impliedVolJob(await chainIn(chain), options),
   calibrate: async ({ operands: [quotes], flags: { model, ...file }, options }: Context) =>
-    (await jobs()).calibrateFile(quotes, { fit: { model: String(model) }, file }, options),
+    (await quoteJobs()).calibrateFile(quotes, { fit: { model: String(model) }, file }, options),
   surface: async ({ operands: [chain], flags, options }: Context) =>
-    (await (await jobs()).surfaceJob(await chainIn(chain), flags, options)).result,
+    (await (await quoteJobs()).surfaceJob(await chainIn(chain), flags, options)).result,
   learn: async ({ operands: [chain], flags, file, options }: Context) =>
-    (await jobs()).learnFile(await chainIn(chain), file(flags.product), options),
+    (await import('@kolmo/jobs')).learnFile(await chainIn(chain), file(flags.product), options),
   'surrogate train': async ({ operands: [source], flags, options }: Context) =>
     (await import('@kolmo/jobs/train')).trainJob(source, flags, options),
   async 'surrogate predict'({ operands: [model, table] }: Context) {
@@ -45,7 +46,8 @@ const CALLS = {
     const { ScoreTally, scoreTextJob } = await import('@kolmo/jobs/text');
     const model = await (await import('@kolmo/nlp')).loadDefaultModel();
     const tally = new ScoreTally(model);
-    for await (const piece of scoreTextJob(model, { name, parts: [contents as Uint8Array] })) tally.add(piece);
+    for await (const piece of scoreTextJob(model, { name, parts: [contents as Uint8Array] }))
+      tally.add(piece);
     return tally.result;
   },
   async dependence({ operands: [table], flags, options }: Context) {
@@ -75,7 +77,12 @@ export async function timeCall(task: Task, host: Host): Promise<Timing> {
   });
   const [cpuStart, start] = [await host.cpuSeconds(), performance.now()];
   const options = { device: await host.device() };
-  const result = await CALLS[task.command]({ operands: task.operands.map(file), flags: task.flags, file, options });
+  const result = await CALLS[task.command]({
+    operands: task.operands.map(file),
+    flags: task.flags,
+    file,
+    options,
+  });
   const seconds = (performance.now() - start) / 1e3;
   return { seconds, cpuSeconds: (await host.cpuSeconds()) - cpuStart, answer: answerIn(result, task.answer) };
 }

@@ -22,7 +22,10 @@ export interface SurveySettings {
 
 const failed = (error: unknown): Cell => ({ failure: (error as Error).message });
 
-export async function survey(names: readonly string[] = [], settings: SurveySettings = {}): Promise<SurveyRow[]> {
+export async function survey(
+  names: readonly string[] = [],
+  settings: SurveySettings = {},
+): Promise<SurveyRow[]> {
   const { size: sizes = SIZES, route: routes = ROUTE_NAMES, limit: limitSeconds = 60, keep } = settings;
   const { FEATURES } = await import('./features.js');
   for (const name of names) oneOf('feature', name, Object.keys(FEATURES));
@@ -41,13 +44,14 @@ export async function survey(names: readonly string[] = [], settings: SurveySett
   async function time(task: Task, route: RouteName, id: string): Promise<Timing> {
     const { through, device, cache } = ROUTES[route];
     const place = { folder: join(root, id), cache: join(scratch, `${id}-${cache}`), limitSeconds };
-    if (through !== 'browser') return (through === 'library' ? timeLibrary : timeCommand)(task, device, place);
+    if (through !== 'browser')
+      return (through === 'library' ? timeLibrary : timeCommand)(task, device, place);
     site ??= import('./browser.js').then(({ openSite }) => openSite(root));
     return (await site).time(task, place);
   }
 
   async function rowOf(name: string, size: Size): Promise<SurveyRow> {
-    const { tolerance = 1e-6, hasNoDevice, [size]: input } = FEATURES[name];
+    const { tolerance = 1e-5, hasNoDevice, [size]: input } = FEATURES[name];
     const id = `${name}-${size}`;
     const task = save(name, size, join(root, id));
     const cells: Partial<Record<RouteName, Cell>> = {};

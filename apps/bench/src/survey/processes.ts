@@ -33,7 +33,10 @@ export const timeLibrary = async (task: Task, device: string, place: Place): Pro
 export async function timeCommand(task: Task, device: string, place: Place): Promise<Timing> {
   const flags = Object.entries({ ...task.flags, device }).map(([flag, value]) => `--${flag}=${value}`);
   const [cpuStart, start] = [cpuSeconds(), performance.now()];
-  const printed = await node([KOLMO, ...task.command.split(' '), ...task.operands, ...flags, '--json'], place);
+  const printed = await node(
+    [KOLMO, ...task.command.split(' '), ...task.operands, ...flags, '--json'],
+    place,
+  );
   return {
     seconds: (performance.now() - start) / 1e3,
     cpuSeconds: cpuSeconds() - cpuStart,

@@ -2,9 +2,10 @@ import { GROUPS } from '../../survey/features.js';
 import { survey, type SurveyRow, surveyTable } from '../../survey/index.js';
 import { type Entry, readAll, type Section } from '../section.js';
 
-const entries = Object.entries(GROUPS).map(
-  ([group, features]): Entry<SurveyRow[]> => ({ name: `survey-${group}`, measure: () => survey(Object.keys(features)) }),
-);
+const entries = Object.entries(GROUPS).map(([group, features]): Entry<SurveyRow[]> => ({
+  name: `survey-${group}`,
+  measure: () => survey(Object.keys(features)),
+}));
 
 export const everyFeature: Section = {
   name: 'survey',

@@ -19,9 +19,15 @@ export const option = (model: object, terms: object, method?: object): object =>
 
 export function americanWithDividends(years: number): object {
   const { between } = draws();
-  const dividends = listOf(4 * years, (k) => ({ exDate: addTenor(TODAY, `${1 + 3 * k}M`), amount: between(0.3, 0.5) }));
+  const dividends = listOf(4 * years, (k) => ({
+    exDate: addTenor(TODAY, `${1 + 3 * k}M`),
+    amount: between(0.3, 0.5),
+  }));
   const rate = { times: [0.5, 2, 10], rates: [0.045, 0.04, 0.037] };
-  return { ...option(LOGNORMAL, { type: 'american', expiry: years }), market: { date: TODAY, spot: 64, rate, dividends } };
+  return {
+    ...option(LOGNORMAL, { type: 'american', expiry: years }),
+    market: { date: TODAY, spot: 64, rate, dividends },
+  };
 }
 
 function assets(count: number): { market: { spot: number[]; rate: number }; model: object } {
@@ -35,8 +41,20 @@ function assets(count: number): { market: { spot: number[]; rate: number }; mode
 export function autocallable(count: number, paths: number): object {
   const { market, model } = assets(count);
   const barriers = { couponBarrier: 0.75, knockInBarrier: 0.55 };
-  const terms = { expiry: 3, observations: 12, initial: market.spot, notional: 100, coupon: 0.025, ...barriers };
-  return { market, model, product: { type: 'autocallable', ...terms }, method: { type: 'monte-carlo', paths } };
+  const terms = {
+    expiry: 3,
+    observations: 12,
+    initial: market.spot,
+    notional: 100,
+    coupon: 0.025,
+    ...barriers,
+  };
+  return {
+    market,
+    model,
+    product: { type: 'autocallable', ...terms },
+    method: { type: 'monte-carlo', paths },
+  };
 }
 
 export const bermudanBasket = (count: number, exerciseTimes: number, method: object = {}): object => ({

@@ -37,7 +37,7 @@ export const kolmogorov = (dimension: number, tolerance: number): object => ({
   domain: [0.85, 1.15],
   discount: 0.03,
   terminal: 'max(sqrt(mean(x^2)) - 0.9, 0)',
-  method: { tolerance },
+  method: { type: 'auto', tolerance },
 });
 
 export const galerkin = (dimension: number, tolerance: number): object => ({
@@ -45,7 +45,7 @@ export const galerkin = (dimension: number, tolerance: number): object => ({
   type: 'galerkin',
   x0: undefined,
   domain: [0.85, 1.15],
-  method: { tolerance },
+  method: { type: 'gauss-newton', tolerance },
 });
 
 export const hedge = (rebalances: number, iterations: number): object => ({

@@ -11,7 +11,9 @@ const DAYS_TO_EXPIRY = { least: 24, most: 900 };
 function smile(moneyness: number, expiry: number, level: number): number {
   const [variance, rho] = [level ** 2 * expiry * (1.2 - 0.2 * Math.exp(-expiry)), -0.55];
   const slope = (0.9 * moneyness) / variance ** 0.45;
-  return Math.sqrt((variance / expiry / 2) * (1 + rho * slope + Math.sqrt((slope + rho) ** 2 + 1 - rho ** 2)));
+  return Math.sqrt(
+    (variance / expiry / 2) * (1 + rho * slope + Math.sqrt((slope + rho) ** 2 + 1 - rho ** 2)),
+  );
 }
 
 /** A call and a put at each strike and expiry, a row for each, on one day or on several. */
@@ -21,7 +23,10 @@ export function chain(expiries: number, strikes: number, days = 1): string {
   const { least, most } = DAYS_TO_EXPIRY;
   const contracts = linspace(Math.sqrt(least), Math.sqrt(most), expiries).flatMap((root) => {
     const expiration = addTenor(dates.at(-1)!, `${Math.round(root ** 2)}D`);
-    return linspace(-0.028, 0.017, strikes).map((z) => ({ expiration, strike: Math.round(4300 * Math.exp(z * root)) }));
+    return linspace(-0.028, 0.017, strikes).map((z) => ({
+      expiration,
+      strike: Math.round(4300 * Math.exp(z * root)),
+    }));
   });
   let [spot, level] = [4300, 0.24];
   return csvOf(

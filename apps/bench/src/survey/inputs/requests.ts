@@ -16,10 +16,18 @@ const count = (n: number): string => n.toLocaleString('en-US');
 
 const onJob =
   (command: CommandName) =>
-  (summary: string, job: object): Input => ({ summary, request: () => ({ command, files: { 'job.json': json(job) } }) });
+  (summary: string, job: object): Input => ({
+    summary,
+    request: () => ({ command, files: { 'job.json': json(job) } }),
+  });
 export const [price, solve, trainOnJob] = [onJob('price'), onJob('solve'), onJob('surrogate train')];
 
-export const onTable = (command: CommandName, summary: string, table: () => string, flags: Flags = {}): Input => ({
+export const onTable = (
+  command: CommandName,
+  summary: string,
+  table: () => string,
+  flags: Flags = {},
+): Input => ({
   summary,
   request: () => ({ command, files: { 'table.csv': table() }, flags }),
 });
@@ -71,4 +79,3 @@ export const backtest = (assets: number, sessions: number): Input => ({
     return { command: 'backtest', files: { 'job.json': json(job), ...news(assets, sessions) } };
   },
 });
-

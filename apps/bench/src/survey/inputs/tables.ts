@@ -15,11 +15,31 @@ export function samples(rows: number, columns: number, reach = 1): string {
 
 const PHRASES = {
   positive: ['wins a record contract', 'lifts its dividend', 'reports surging margins', 'returns to profit'],
-  neutral: ['names a date for its results', 'moves its head office', 'files its annual report', 'holds a call'],
+  neutral: [
+    'names a date for its results',
+    'moves its head office',
+    'files its annual report',
+    'holds a call',
+  ],
   negative: ['warns of falling demand', 'is fined by regulators', 'posts a wider loss', 'recalls a product'],
 };
 const LABELS = Object.keys(PHRASES) as (keyof typeof PHRASES)[];
-const SYLLABLES = ['ka', 'lor', 'ven', 'ti', 'mun', 'sa', 'dre', 'po', 'gil', 'nor', 'bu', 'zen', 'fa', 'rim'];
+const SYLLABLES = [
+  'ka',
+  'lor',
+  'ven',
+  'ti',
+  'mun',
+  'sa',
+  'dre',
+  'po',
+  'gil',
+  'nor',
+  'bu',
+  'zen',
+  'fa',
+  'rim',
+];
 
 /** Its made-up names give a long tail of rare words, as real texts have. */
 function headline({ between, pick }: Draws, label: keyof typeof PHRASES): string {
@@ -33,7 +53,10 @@ export function labelledTexts(count: number): string {
   return csvOf(
     listOf(count, () => {
       const label = random.pick(LABELS);
-      return { text: headline(random, label), label: random.between(0, 1) < 0.15 ? random.pick(LABELS) : label };
+      return {
+        text: headline(random, label),
+        label: random.between(0, 1) < 0.15 ? random.pick(LABELS) : label,
+      };
     }),
   );
 }
@@ -47,7 +70,8 @@ export function news(assets: number, sessions: number): Record<string, string> {
     levels.map((price, k) => {
       const [ticker, tone] = [`A${k}`, Math.floor(random.between(0, 9))];
       const label = LABELS[tone];
-      if (label) headlines.push({ time: `${date}T09:${10 + tone}:00Z`, ticker, headline: headline(random, label) });
+      if (label)
+        headlines.push({ time: `${date}T09:${10 + tone}:00Z`, ticker, headline: headline(random, label) });
       levels[k] *= 1 + 0.012 * random.noise() + (label ? 0.003 * (1 - tone) : 0);
       return { date, ticker, close: price.toFixed(3) };
     }),

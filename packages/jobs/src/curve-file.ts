@@ -1,5 +1,4 @@
 import { addTenor, resolveMarket } from '@kolmo/market';
-import { loadCurve } from '@kolmo/market/chain';
 import type { JsonFile } from './json-file.js';
 import type { InputFile } from './options.js';
 
@@ -11,6 +10,7 @@ export async function withCurve(
   if (!table) return { job: file.value, notes: [] };
   const market = (file.value.market ?? {}) as { rate?: unknown; date?: string };
   const today = await file.locating(() => resolveMarket({ rate: 0, date: market.date }).date?.slice(0, 10));
+  const { loadCurve } = await import('@kolmo/market/chain');
   const { curve, notes } = await loadCurve(table.contents, { name: table.name, date: today });
   // The file's years have 365 days. As dates, its nodes are right under any day count of the market.
   const days = curve.times.map((time) => Math.round(365 * time));

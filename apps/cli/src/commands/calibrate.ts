@@ -1,4 +1,9 @@
-import { calibrateFile, describeCalibration, type InverseJobSettings, parameterTable } from '@kolmo/jobs';
+import {
+  calibrateFile,
+  describeCalibration,
+  type InverseJobSettings,
+  parameterTable,
+} from '@kolmo/jobs/quotes';
 import type { CalibrateFlags } from '../calibrate-flags.js';
 import { execute, readInput } from '../execute.js';
 import { EXIT } from '../exit.js';

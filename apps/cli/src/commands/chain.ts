@@ -1,5 +1,5 @@
 import { readFileLimited } from '@kolmo/io/files';
-import { describeImpliedVol, impliedVolJob } from '@kolmo/jobs';
+import { describeImpliedVol, impliedVolJob } from '@kolmo/jobs/quotes';
 import type { Chain } from '@kolmo/market';
 import { loadChain } from '@kolmo/market/chain';
 import { execute } from '../execute.js';

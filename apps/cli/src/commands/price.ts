@@ -1,5 +1,5 @@
-import { describePrice, describeTrades, JOB_LIMITS, priceFile, tradeRows, tradesFile } from '@kolmo/jobs';
 import type { InputFile } from '@kolmo/jobs';
+import { describePrice, JOB_LIMITS, priceFile } from '@kolmo/jobs/price';
 import { InputError } from '@kolmo/kernel/errors';
 import { execute, readInput } from '../execute.js';
 import { EXIT } from '../exit.js';
@@ -18,6 +18,7 @@ const curveOf = async ({ curve }: PriceFlags): Promise<InputFile | undefined> =>
 async function priceTrades(path: string, trades: string, flags: PriceFlags): Promise<void> {
   const { out, sheet, json } = flags;
   const write = out === undefined ? undefined : writerOf(out);
+  const { describeTrades, tradeRows, tradesFile } = await import('@kolmo/jobs/trades');
   let failed = 0;
   await execute(flags, { inputs: [path, trades, flags.curve], out }, async (options) => {
     const [job, table] = [await readInput(path, JOB_LIMITS.bytes), { ...(await readInput(trades)), sheet }];

@@ -1,4 +1,4 @@
-import { describeSurface, surfaceJob, type SurfaceJobSettings } from '@kolmo/jobs';
+import { describeSurface, surfaceJob, type SurfaceJobSettings } from '@kolmo/jobs/quotes';
 import { InputError } from '@kolmo/kernel/errors';
 import { execute } from '../execute.js';
 import type { ChainFlags } from '../flags.js';

@@ -14,7 +14,7 @@ import { select, smallest, sub, type Expr, type Kernel } from '@kolmo/kernel';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { rootMeanSquare } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
-import { designPoints, type Domain, type Learner, nearLevel } from '@kolmo/surrogates';
+import type { Domain, Learner } from '@kolmo/surrogates';
 import { type Chain, familyOf } from '../paths/chain.js';
 import {
   checkStorage,
@@ -160,6 +160,7 @@ async function teachInRounds(
     [...Array(sixth).keys()].map((row) => sixth + row),
     1,
   );
+  const { nearLevel } = await import('@kolmo/surrogates');
   for (let round = 0; round < rounds; round++) {
     const means = await margins();
     const moves = means.map((margin, row) => Math.abs(margin - before[row]));
@@ -207,6 +208,7 @@ async function filling(
   );
   if (Object.keys(domain).length === 0) return pool;
   const type = plan.type === 'sequential' ? undefined : plan.type;
+  const { designPoints } = await import('@kolmo/surrogates');
   const points = plan.points?.(domain) ?? (await designPoints(domain, { type, count, seed: work.seed + k }));
   const size = Object.values(points)[0].length;
   const values = Object.fromEntries(

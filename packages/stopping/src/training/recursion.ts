@@ -1,7 +1,7 @@
 // The backward recursion, which stopping, swing, switching and impulse control all share.
 import { InputError } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
-import { chebyshev, type Learner, LEARNERS } from '@kolmo/surrogates';
+import type { Learner } from '@kolmo/surrogates';
 import { withNetworks } from '../deep/method.js';
 import { Chain } from '../paths/chain.js';
 import { lengthsOf } from '../paths/variables.js';
@@ -42,9 +42,11 @@ export function defaultTrainingPaths(chain: Chain, { learner }: TrainingSettings
   );
 }
 
-function learnerOf(choice: LearnerChoice): Learner {
+/** The learners load only for a job that names one: the default polynomial needs none of them. */
+async function learnerOf(choice: LearnerChoice): Promise<Learner> {
   if (typeof choice === 'object' && 'fit' in choice) return choice as Learner;
   const { type, ...settings } = typeof choice === 'string' ? { type: choice } : choice;
+  const { LEARNERS } = await import('@kolmo/surrogates');
   if (Object.hasOwn(LEARNERS, type)) return LEARNERS[type](settings);
   const advice =
     didYouMean(type, Object.keys(LEARNERS)) || `The learners are ${Object.keys(LEARNERS).join(', ')}.`;
@@ -71,7 +73,7 @@ async function regressNow(chain: Chain, settings: TrainingSettings, work: Work):
     controlVariates = true,
   } = settings;
   const { trainingPaths = defaultTrainingPaths(chain, settings) } = settings;
-  const learner = settings.learner === undefined ? undefined : learnerOf(settings.learner);
+  const learner = settings.learner === undefined ? undefined : await learnerOf(settings.learner);
   if (learner) refuseAny(settings, ['degree', 'terms'], 'with a learner, which has settings of its own');
   if (degree !== undefined) refuseAny(settings, ['terms'], 'with a degree');
 
@@ -99,7 +101,7 @@ async function regressNow(chain: Chain, settings: TrainingSettings, work: Work):
  * Glau, Mahlstedt and Pötz (2019), with simulated moments: the value of continuing is interpolated between
  * Chebyshev nodes of all the variables. It is smooth, so nothing is subtracted and no rows are set apart.
  */
-function dynamicChebyshev({ problem }: Chain, settings: TrainingSettings, work: Work): Promise<Method> {
+async function dynamicChebyshev({ problem }: Chain, settings: TrainingSettings, work: Work): Promise<Method> {
   refuseAny(settings, ['features', 'degree', 'terms', 'learner', 'lookAhead'], 'for dynamic-chebyshev');
   const whole = {
     ...problem,
@@ -119,6 +121,7 @@ function dynamicChebyshev({ problem }: Chain, settings: TrainingSettings, work: 
     trainingPaths = CHEBYSHEV.paths,
     controlVariates,
   } = settings;
+  const { chebyshev } = await import('@kolmo/surrogates');
   const design = { replicates: Math.ceil(trainingPaths / nodes ** dimension), ...settings.design };
   return regressNow(chain, { learner: chebyshev({ nodes }), lookAhead: 1, design, controlVariates }, work);
 }

@@ -462,6 +462,9 @@ importers:
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../pricing
+      '@kolmo/risk':
+        specifier: workspace:^
+        version: link:../risk
       '@kolmo/sde':
         specifier: workspace:^
         version: link:../sde
@@ -635,9 +638,18 @@ importers:
 
   packages/risk:
     dependencies:
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../io
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../kernel
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../math
+      '@kolmo/sde':
+        specifier: workspace:^
+        version: link:../sde
       '@kolmo/surrogates':
         specifier: workspace:^
         version: link:../surrogates

@@ -163,6 +163,16 @@ export function program(): Command {
       await (await import('./commands/export.js')).exportModel(model, command.optsWithGlobals());
     });
 
+  kolmo
+    .command('risk')
+    .description('value at risk and expected shortfall of a portfolio, in given or simulated scenarios')
+    .argument('<job>', 'JSON file that names the trades, their market and the scenarios')
+    .option('--out <file>', "write each trade's contributions to .csv or .parquet", fileName)
+    .option('--checkpoint <file>', 'save progress here, and go on from it if it exists', fileName)
+    .action(async (job: string, _, command: Command) => {
+      await (await import('./commands/risk.js')).risk(job, command.optsWithGlobals());
+    });
+
   addTextCommands(kolmo);
   addSignalCommands(kolmo);
   return kolmo;

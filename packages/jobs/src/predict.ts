@@ -44,7 +44,7 @@ interface Details {
 }
 
 /** By row, why it describes another product, model or market than the one that was learned. */
-function otherProducts(
+export function otherProducts(
   table: Table,
   inputs: readonly string[],
   { product, fixed }: Details,

@@ -18,3 +18,7 @@ export { collectGreeks, type Wanted, wantedGreeks } from './greeks/wanted.js';
 export { type Estimate, estimateOf } from './monte-carlo/statistics.js';
 export { startingState, updatedState } from './products/remembered.js';
 export { joined } from './greeks/levels.js';
+export { type MovingFormula, movingFormula } from './analytic/exotics/moving.js';
+export { averagingOf, DEFAULT_FIXINGS } from './products/asian.js';
+export { sideOf } from './products/barrier.js';
+export { directionOf } from './products/lookback.js';

@@ -1,1 +1,12 @@
+export type { CheckpointStore } from './checkpoint.js';
+export type { Figures, Interval } from './measure/figures.js';
+export type { Stage } from './measure/measure.js';
+export type { RepricingSettings } from './measure/repricing.js';
+export type { SurrogateError } from './measure/settle.js';
+export { portfolioRisk, type RiskOptions } from './portfolio-risk.js';
+export type { RiskRequest } from './request.js';
+export type * from './result.js';
+export type { Method } from './revalue/plan.js';
+export type { GivenScenarios, ShockColumns } from './scenarios/given.js';
+export type { SimulatedFactor, SimulatedScenarios } from './scenarios/simulated.js';
 export type * from './trade.js';

@@ -24,11 +24,16 @@ export type TradePricer = (
   options: PricerOptions,
 ) => Price | Promise<Price>;
 
+export interface BatchPrices extends Omit<Labels, 'gradients'> {
+  /** Why the first value that is NaN is missing. */
+  readonly reason?: string | undefined;
+}
+
 /** Gets a column for each input. Kernels that it runs with `options` go to the job's threads or workers. */
 export type TradeBatchPricer = (
   columns: Readonly<Record<string, Float64Array>>,
   options: PricerOptions,
-) => ArrayLike<number> | Labels | Promise<ArrayLike<number> | Labels>;
+) => ArrayLike<number> | BatchPrices | Promise<ArrayLike<number> | BatchPrices>;
 
 /** A price that is compiled, and so runs on every scenario. Where it is NaN, the trade's pricer is asked. */
 export interface TradeFormula {
@@ -53,6 +58,8 @@ export interface Trade {
   readonly formula?: ((time: number) => TradeFormula | undefined) | undefined;
   /** A fitted model of the price, used inside its domain in place of a stand-in. */
   readonly surrogate?: Surrogate | undefined;
+  /** Today's value of one unit, if it is known already. */
+  readonly price?: number | undefined;
   /** About how many seconds one price takes. It decides what is worth learning, and is never measured. Default 0.001. */
   readonly cost?: number | undefined;
 }

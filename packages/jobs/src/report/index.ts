@@ -7,6 +7,7 @@ export { dependenceReport } from './dependence.js';
 export { learningReport } from './learn.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';
+export { riskReport } from './risk.js';
 export { textEvaluationReport, textScoresReport } from './text.js';
 export { surfaceReport } from './surface.js';
 export { tradesReport } from './trades.js';

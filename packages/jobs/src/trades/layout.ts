@@ -57,7 +57,7 @@ const TELLING_WORDS = new Set(
     ' ',
   ),
 );
-const UNDERLYINGS = /^(?:underl(?:ying|ier)(?:symbol|ticker|name)?|ticker|symbol|stock)$/;
+export const UNDERLYINGS = /^(?:underl(?:ying|ier)(?:s|symbol|ticker|name)?|ticker|symbol|stock)$/;
 const GREEKS_TOO = ['rho', 'theta'];
 
 export interface Guide {
@@ -66,6 +66,8 @@ export interface Guide {
   readonly model?: { readonly type?: unknown; readonly parameters?: unknown } | undefined;
   /** The user's own meanings by column name. */
   readonly columns?: Readonly<Record<string, string | null>> | undefined;
+  /** Columns that the caller reads itself, unless they are fields. */
+  readonly others?: readonly string[] | undefined;
 }
 
 /** Every meaning by its plain names. Only the models in use lend their parameters' names. */
@@ -88,6 +90,14 @@ function meaningsFor(table: Table, { model }: Guide): Map<string, string> {
   meanings.delete(WORDS);
   const spoken = ['product.right', 'product.side', 'product.barrierType'];
   return new Map([...meanings].map(([name, meaning]) => [name, spoken.includes(meaning) ? WORDS : meaning]));
+}
+
+const usualMeanings = new WeakMap<Table, Map<string, string>>();
+
+/** The field that a column of this name would fill, such as `market.spot`. */
+export function meaningOf(name: string, table: Table): string | undefined {
+  if (!usualMeanings.has(table)) usualMeanings.set(table, meaningsFor(table, {}));
+  return usualMeanings.get(table)!.get(plainName(name));
 }
 
 export const toCarry = ({ name }: Column): string =>
@@ -224,7 +234,8 @@ export function layoutOf(table: Table, guide: Guide): Use[] {
   for (const column of table.columns) {
     const header = headerOf(column);
     const meaning = chosen.has(column) ? chosen.get(column) : guessedMeaning(column, header, meanings);
-    if (meaning === undefined) unknown.push(column);
+    if (meaning === undefined && !guide.others?.some((name) => plainName(name) === header.stem))
+      unknown.push(column);
     if (!meaning || (meaning !== WORDS && !chosen.has(column) && claimed.has(meaning))) continue;
     const rival = meaning !== WORDS && uses.find((use) => use.meaning === meaning)?.column;
     if (!rival) uses.push({ column, meaning, ...header });

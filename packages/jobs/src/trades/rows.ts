@@ -45,10 +45,12 @@ export class TradeReader {
   /** Whether the table sizes its trades. */
   readonly hasQuantity: boolean;
   readonly #table: Table;
-  readonly #job: Parts;
+  #job: Parts;
   readonly #sources: readonly Source[];
   readonly #sourcesOf: (part: string) => readonly Source[];
   readonly #meanings = new Map<Column, Map<string, Said | undefined>>();
+  /** The columns that say buy or sell in some row. */
+  readonly #directing = new Set<Column>();
   readonly #hasTypes: boolean;
   /** Rows that repeat a market or a model share one object, which the pricer then checks once. */
   readonly #shared = new Map<string, Fields>();
@@ -67,6 +69,8 @@ export class TradeReader {
     this.#sourcesOf = (part) => byPart.get(part) ?? [];
     for (const { column, stem } of this.#sourcesOf(WORDS))
       this.#meanings.set(column, saidIn(column.cells, stem));
+    for (const [column, byCell] of this.#meanings)
+      if ([...byCell.values()].some((one) => one?.direction)) this.#directing.add(column);
     const said = [...this.#meanings.values()].flatMap((byCell) => [...byCell.values()]);
     this.#hasTypes = job.product?.type !== undefined || said.some((one) => one?.type ?? one?.isEuropean);
     this.hasQuantity =
@@ -94,16 +98,17 @@ export class TradeReader {
     return source && !isBlank(source.column.cells[row]) ? source.column.label : undefined;
   }
 
-  read(row: number): Trade | RowFault {
+  /** A row that `isOther`, such as one of shares, has no product, and its words tell only its direction. */
+  read(row: number, isOther = false): Trade | RowFault {
     try {
       const malformed = this.#table.malformed.get(row);
       if (malformed) throw new RowFault(malformed);
-      if (this.#sources.every(({ column }) => isBlank(column.cells[row]))) {
+      if (!isOther && this.#sources.every(({ column }) => isBlank(column.cells[row]))) {
         throw new RowFault('the row has none of the terms of a trade');
       }
-      const said = this.#said(row);
-      const product = this.#product(row, said);
-      const model = CERTAIN.includes(product.type) ? this.#curveModel(row) : this.#part('model', row);
+      const said = this.#said(row, isOther);
+      const product = isOther ? undefined : this.#product(row, said);
+      const model = CERTAIN.includes(product?.type) ? this.#curveModel(row) : this.#part('model', row);
       const [market, method] = [this.#part('market', row), this.#part('method', row)];
       return { parts: { product, market, model, method }, quantity: this.#quantity(row, said) };
     } catch (error) {
@@ -116,11 +121,12 @@ export class TradeReader {
     return this.#sourcesOf(part).filter(({ column }) => !isBlank(column.cells[row]));
   }
 
-  #said(row: number): Said {
+  #said(row: number, isOther: boolean): Said {
     let all: Said | string = {};
     for (const { column } of this.#filled(WORDS, row)) {
       const cell = column.cells[row];
       const said = this.#meanings.get(column)!.get(cell);
+      if (!said && isOther && !this.#directing.has(column)) continue;
       if (!said) {
         const hint = didYouMean(cell, knownWords()) || toCarry(column);
         throw new RowFault(
@@ -227,8 +233,9 @@ export class TradeReader {
     return fields?.has('volatility') || fields?.has('v0') ? undefined : model;
   }
 
-  /** Lets go of what the rows so far shared. */
-  forget(): void {
+  /** Lets go of what the rows so far shared. The next rows fill the fields of `job`. */
+  forget(job: Parts = this.#job): void {
+    this.#job = job;
     this.#shared.clear();
   }
 

@@ -71,7 +71,7 @@ const tradesSchema = jobSchema.extend({
 });
 
 /** A row keeps only the defaults that its type has, so a misspelt one would vanish. */
-function checkDefaults(product: Fields = {}): void {
+export function checkDefaults(product: Fields = {}): void {
   const types = catalogues().product;
   const names = [...types.values()].flatMap((fields) => [...fields.keys()]);
   const fields = Object.fromEntries(names.map((name) => [name, z.unknown().optional()]));
@@ -86,7 +86,7 @@ function checkModel(model: Fields | undefined): void {
 }
 
 /** With its dates worked out once for all rows. The table may still give the spot and the rate. */
-function checkedMarket(market: TradesJob['market']): Fields | undefined {
+export function checkedMarket(market: TradesJob['market']): Fields | undefined {
   if (!market) return undefined;
   const { spot, rate, ...rest } = resolveMarket({
     ...market,

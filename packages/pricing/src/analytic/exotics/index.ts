@@ -17,7 +17,7 @@ import { lookbackFormula } from './lookback.js';
 import { twoAssetFormula } from './two-assets.js';
 
 /** With less, the path is all but certain, and a simulation follows it better than a ratio to its deviation. */
-const LEAST_VOLATILITY = 1e-6;
+export const LEAST_VOLATILITY = 1e-6;
 
 function assetDigitalFormula({ right, strike }: AssetDigital): ExoticFormula | undefined {
   function price(): Expr {
@@ -27,7 +27,7 @@ function assetDigitalFormula({ right, strike }: AssetDigital): ExoticFormula | u
   return strike > 0 ? { key: 'asset digital', values: { sign: signOf(right), strike }, price } : undefined;
 }
 
-function formulaFor(product: Product, setting: Setting): ExoticFormula | undefined {
+export function formulaFor(product: Product, setting: Setting): ExoticFormula | undefined {
   const assets = assetCount(setting.market);
   const { type } = product;
   if (type === 'basket' || type === 'spread' || type === 'best-of' || type === 'worst-of') {

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
+import { readFileLimited, streamFile, writeFileAtomic } from '@kolmo/io/files';
+import {
+  contributionTable,
+  describeRisk,
+  JOB_LIMITS,
+  readRiskJob,
+  type RiskJobOptions,
+} from '@kolmo/jobs/risk';
+import { execute, readInput } from '../execute.js';
+import { EXIT } from '../exit.js';
+import type { CommonFlags } from '../flags.js';
+import { writerOf } from '../table-writer.js';
+
+interface RiskFlags extends CommonFlags {
+  readonly out?: string;
+  readonly checkpoint?: string;
+}
+
+const storeAt = (name: string): RiskJobOptions['checkpoint'] => ({
+  name,
+  read: async () => (existsSync(name) ? readFileLimited(name, Infinity) : undefined),
+  write: (bytes) => writeFileAtomic(name, bytes),
+});
+
+export async function risk(path: string, flags: RiskFlags): Promise<void> {
+  const { out, checkpoint } = flags;
+  const write = out === undefined ? undefined : writerOf(out);
+  const job = await readRiskJob(await readInput(path, JOB_LIMITS.bytes));
+  const besideJob = (name: string): string => (isAbsolute(name) ? name : join(dirname(path), name));
+  const files = {
+    read: (name: string) => readFileLimited(besideJob(name)),
+    stream: (name: string) => streamFile(besideJob(name)),
+  };
+  let failed = 0;
+  const inputs = [path, ...job.files.map(besideJob)];
+  await execute(flags, { inputs, out, others: { '--checkpoint': checkpoint } }, async (options) => {
+    const result = await job.run(files, {
+      ...options,
+      checkpoint: checkpoint === undefined ? undefined : storeAt(checkpoint),
+    });
+    await write?.(contributionTable(result));
+    failed = result.failures.length;
+    return {
+      result,
+      table: out,
+      describe: () => describeRisk(result),
+      report: ({ riskReport }) => riskReport(result, path),
+    };
+  });
+  // The next run is another job, and would be refused.
+  if (checkpoint !== undefined) await rm(checkpoint, { force: true });
+  if (failed === 0) return;
+  process.stderr.write(`kolmo: ${failed} of the trades failed, so the portfolio's risk is unknown.\n`);
+  process.exitCode = EXIT.badInput;
+}

@@ -6,4 +6,5 @@ packages:
 autoInstallPeers: false
 ignoredBuiltDependencies:
   - koffi
+  - msgpackr-extract
   - protobufjs

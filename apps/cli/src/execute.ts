@@ -54,19 +54,27 @@ export async function execute(
   { inputs, out, others }: Files,
   job: (options: JobOptions) => Promise<Outcome>,
 ): Promise<void> {
-  const { json, report, threads, seed } = flags;
+  const { json, report, threads, seed, cluster } = flags;
   await checkOutputs({ '--out': out, '--report': report, ...others }, inputs);
   const device = await deviceOf(flags);
+  const executor = cluster ? await (await import('@kolmo/cluster')).connectCluster(cluster) : undefined;
   const progress = await progressBar();
   let outcome: Outcome;
   try {
-    outcome = await job({ device, threads, seed, onProgress: progress.update });
+    outcome = await job({
+      device,
+      threads,
+      seed,
+      ...(executor && { executor }),
+      onProgress: progress.update,
+    });
     if (report && outcome.report) {
       progress.update?.({ stage: 'Drawing the report', fraction: 0 });
       await writeFileAtomic(report, await outcome.report(await import('@kolmo/jobs/report')));
     }
   } finally {
     progress.stop();
+    await executor?.close();
   }
   const { model, table } = outcome;
   if (json) {

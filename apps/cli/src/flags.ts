@@ -8,6 +8,8 @@ export interface CommonFlags {
   readonly device: (typeof DEVICES)[number];
   readonly threads?: number;
   readonly seed?: number;
+  /** Only for the commands that can use one. */
+  readonly cluster?: string;
 }
 
 export interface TableFlags extends CommonFlags {

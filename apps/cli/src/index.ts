@@ -1,13 +1,18 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { CommanderError } from 'commander';
+import { withoutPasswords } from './cluster-flags.js';
 import { EXIT } from './exit.js';
 import { program } from './program.js';
 import { printable } from './text.js';
 
 function fail(error: unknown, asJson: boolean): number {
   const isInput = error instanceof InputError || error instanceof CommanderError;
-  const message = error instanceof Error ? error.message.replace(/^error: /, '') : String(error);
-  const details = !isInput && error instanceof Error ? (error.stack ?? message) : message;
+  const message = withoutPasswords(
+    error instanceof Error ? error.message.replace(/^error: /, '') : String(error),
+  );
+  // Naming the class would load the cluster's package for every command.
+  const isUnexpected = !isInput && error instanceof Error && error.name !== 'ClusterError';
+  const details = isUnexpected ? withoutPasswords(error.stack ?? message) : message;
   process.stderr.write(`kolmo: ${details.split('\n').map(printable).join('\n')}\n`);
   if (asJson) {
     const place = error instanceof InputError ? error.place : {};

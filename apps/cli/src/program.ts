@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { addCalibrateFlags } from './calibrate-flags.js';
+import { addWorkerCommand, clusterOption } from './cluster-flags.js';
 import { addChainFlags, addCommonFlags, decimal, fileName, names, setting, sheetOption } from './flags.js';
 import { addSignalCommands } from './signal-commands.js';
 import { addTextCommands } from './text-commands.js';
@@ -24,6 +25,7 @@ export function program(): Command {
     .argument('<chain>', CHAIN)
     .option('--product <file>', 'product in JSON (default: one-year at-the-money Asian call)', fileName)
     .option('--out <model>', "model file to write (default: the chain's name with .kolmo)", fileName)
+    .addOption(clusterOption())
     .action(async (chain: string, _, command: Command) => {
       await (await import('./commands/learn.js')).learn(chain, command.optsWithGlobals());
     });
@@ -41,6 +43,7 @@ export function program(): Command {
       'write the priced trades to .csv or .parquet, or an exercise policy to a model file',
       fileName,
     )
+    .addOption(clusterOption())
     .action(async (job: string, _, command: Command) => {
       await (await import('./commands/price.js')).price(job, command.optsWithGlobals());
     });
@@ -109,6 +112,7 @@ export function program(): Command {
     .command('calibrate')
     .description('fit a model to options or swaptions, for one day or for each of many')
     .argument('<quotes>', 'table of option quotes or of swaption volatilities')
+    .addOption(clusterOption())
     .action(async (quotes: string, _, command: Command) => {
       await (await import('./commands/calibrate.js')).calibrate(quotes, command.optsWithGlobals());
     });
@@ -139,6 +143,7 @@ export function program(): Command {
     .option('--held-out <share>', 'share of the rows to measure the error on (default: 20%)', decimal)
     .addOption(sheetOption())
     .option('--out <model>', "model file to write (default: the file's name with .kolmo)", fileName)
+    .addOption(clusterOption())
     .action(async (table: string, _, command: Command) => {
       await (await import('./commands/train.js')).train(table, command.optsWithGlobals());
     });
@@ -175,5 +180,6 @@ export function program(): Command {
 
   addTextCommands(kolmo);
   addSignalCommands(kolmo);
+  addWorkerCommand(kolmo);
   return kolmo;
 }

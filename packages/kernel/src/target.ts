@@ -6,7 +6,6 @@ export { layOut, tileProgram, type TiledProgram } from './lowering/tiling.js';
 export { perKernel, type Batch, type Device, type DeviceChooser, type Executable } from './runtime/device.js';
 // For an executor that takes tasks from elsewhere.
 export { runTask } from './runtime/task.js';
-export { VERSION } from './version.js';
 // For a device that runs the graph itself, a whole batch at a time.
 export { isFunction, isPrimitive, loopParts, type FunctionOp, type PrimitiveOp } from './graph/node.js';
 export { bitFunction, scalarFunction } from './graph/scalar.js';

@@ -1,6 +1,6 @@
 // Kernels travel as data, and native code trusts their lengths: so they are checked on the way in.
 import { InputError } from '../errors.js';
-import { isFunction, isPrimitive, loopParts, SCALAR, type Expr } from './node.js';
+import { isFunction, isPrimitive, loopParts, SCALAR, type Expr, type Op, type ValueType } from './node.js';
 import { MAX_VECTOR_LENGTH } from './vectors.js';
 import { loopsByIndex } from './walk.js';
 
@@ -8,13 +8,46 @@ const sameShape = (a?: Expr, b?: Expr): boolean => !!a && a.length === b?.length
 const isWhole = (value: unknown, below: number): boolean =>
   Number.isInteger(value) && (value as number) >= 0 && (value as number) < below;
 
+const BINARY = [
+  'add',
+  'sub',
+  'mul',
+  'div',
+  'min',
+  'max',
+  'and',
+  'or',
+  'bitAnd',
+  'bitOr',
+  'bitXor',
+  'bitAdd',
+  'pow',
+  'atan2',
+];
+const SHIFTS: readonly Op[] = ['shiftLeft', 'shiftRight', 'rotateLeft'];
+
+/** The types of an element-wise operation's result and then of its operands. */
+function typesOf({ op, type, args }: Expr): ValueType[] {
+  if (op === 'lt' || op === 'le' || op === 'eq') return ['bool', args[0]?.type, args[0]?.type];
+  if (op === 'select') return [type, 'bool', type, type];
+  if (op === 'toReal' || op === 'lookup') return ['real', 'int'];
+  if (op === 'toInt') return ['int', 'real'];
+  const all = isFunction(op) ? 'real' : type;
+  return BINARY.includes(op) ? [all, all, all] : [all, all];
+}
+
 function isWellFormed(node: Expr, loopsOf: ReadonlyMap<Expr, readonly Expr[]>): boolean {
   const { op, args, length, value } = node;
   const [a, b, c] = args;
   if (!['real', 'int', 'bool'].includes(node.type) || !isWhole(length, MAX_VECTOR_LENGTH + 1)) return false;
   if (isPrimitive(op) || isFunction(op) || op === 'stopGradient' || op === 'lookup') {
-    const fits = args.length > 0 && args.every((arg) => arg.length === SCALAR || arg.length === length);
-    return fits && (value === undefined || isWhole(value, node.type === 'int' ? 32 : 64));
+    const [result, ...operands] = typesOf(node);
+    const fits = (arg: Expr, k: number): boolean =>
+      arg.type === operands[k] && (arg.length === SCALAR || arg.length === length);
+    const hasAmount = SHIFTS.includes(op)
+      ? isWhole(value, node.type === 'int' ? 32 : 64)
+      : value === undefined;
+    return node.type === result && args.length === operands.length && args.every(fits) && hasAmount;
   }
   switch (op) {
     case 'constant':

@@ -1,5 +1,6 @@
 import type { Section } from '../section.js';
 import { calibration } from './calibration.js';
+import { cluster } from './cluster.js';
 import { dense } from './dense.js';
 import { gpu } from './gpu.js';
 import { learners } from './learners.js';
@@ -18,6 +19,7 @@ export const sections: readonly Section[] = [
   mainJob,
   simulation,
   scaling,
+  cluster,
   models,
   gpu,
   calibration,

@@ -59,7 +59,7 @@ export function checkMatch({ name, versions, node, devices }: Profile, needs: Ne
   const { device } = needs;
   const inWasm = 'Run the job with --device wasm';
   for (const each of Object.keys({ ...versions, ...needs.versions })) {
-    const [has = 'none', wanted = 'none'] = [versions[each], needs.versions[each]];
+    const [has, wanted] = [versions[each] ?? 'none', needs.versions[each] ?? 'none'];
     if (has !== wanted) refuse(`${each} version`, has, wanted, 'Install the same versions');
   }
   if (needs.node && node !== needs.node) refuse('Node', node, needs.node, 'Install the same Node');

@@ -21,9 +21,14 @@ describe.skipIf(!folder)('real swaptions', { timeout: 120_000 }, () => {
   const GBP = 'gbp_swaptions_hernandez';
   let days;
   beforeAll(() => {
-    days = daysOf(`${GBP}/swaption_gbp_20130101_20150701.csv`, `${GBP}/libor_6m_gbp_20130101_20150701.csv`, {
-      every: '6M',
-    });
+    days = daysOf(
+      `${GBP}/swaption_gbp_20130101_20150701.csv`,
+      `${GBP}/libor_6m_gbp_20130101_20150701.csv`,
+      {
+        every: '6M',
+      },
+      'lognormal',
+    );
   }, 120_000);
 
   test('Hull-White fits all 652 days of GBP, as QuantLib 1.29 does', async () => {

@@ -39,13 +39,15 @@ test.each([
 test.each([
   ['a header', 'Expiry,Tenor,Vol (bp)\n6M,2Y,91\n6M,10Y,82\n5Y,2Y,88\n5Y,10Y,74'],
   ['a title', 'Normal volatilities\n\n;2Y;10Y\n6M;0,91;0,82\n5Y;0,88;0,74'],
+  ['a unit', 'Expiry,Tenor,Vol (%)\n6M,2Y,0.91\n6M,10Y,0.82\n5Y,2Y,0.88\n5Y,10Y,0.74'],
   ['decimals', 'Expiry,2Y,10Y\n6M,0.0091,0.0082\n5Y,0.0088,0.0074'],
 ])('knows normal volatilities by %s', (_, text) => {
   expect(readSwaptions(text).days).toMatchObject([NORMAL]);
 });
 
 test.each([
-  ['decimals', 'Expiry,2Y,10Y\n6M,0.31,0.24\n5Y,0.27,0.2', {}],
+  ['a unit', 'Expiry,Tenor,Vol (%)\n6M,2Y,31\n6M,10Y,24\n5Y,2Y,27\n5Y,10Y,20', {}],
+  ['an option, in decimals', 'Expiry,2Y,10Y\n6M,0.31,0.24\n5Y,0.27,0.2', { quoting: 'lognormal' }],
   ['percent signs', 'Expiry,2Y,10Y\n6M,31%,24%\n5Y,27%,20%', {}],
   ['a title', 'Black volatilities\nExpiry,2Y,10Y\n6M,31,24\n5Y,27,20', {}],
   ['an option', 'Expiry,2Y,10Y\n6M,31,24\n5Y,27,20', { quoting: 'lognormal' }],
@@ -78,6 +80,7 @@ test.each([
 });
 
 test.each([
+  ['Expiry,2Y,10Y\n6M,0.31,0.24\n5Y,0.27,0.2', {}, /could be lognormal or normal.*--quoting/],
   ['Expiry,2Y,10Y\n6M,41,34\n5Y,37,30', {}, /could be lognormal or normal.*--quoting/],
   ['Expiry,2Y,10Y\n6M,91,82\n5Y,68,64', {}, /could be lognormal or normal.*--quoting/],
   ['expiry,tenor,shifted vol\n1Y,5Y,0.2', {}, /--shift/],
@@ -103,4 +106,11 @@ test('reads the curve of each day', () => {
   expect(curveOn('2031-03-04').curve).toEqual({ times: [1, 5], rates: [0.02, 0.03] });
   expect(curveOn('2031-03-05').curve).toEqual({ times: [1, 5], rates: [0.021, 0.032] });
   expect(() => curveOn('2031-04-01')).toThrow(/none for 2031-04-01/);
+});
+
+test('reads JSON in UTF-16, and refuses JSON that would make a huge table', () => {
+  const text = '\ufeff{"6M":{"2Y":91,"10Y":82},"5Y":{"2Y":88,"10Y":74}}';
+  expect(readSwaptions(Buffer.from(text, 'utf16le'), { quoting: 'normal' }).days).toMatchObject([NORMAL]);
+  const records = Array.from({ length: 3000 }, (_, k) => ({ [`field ${k}`]: 1 }));
+  expect(() => readSwaptions(JSON.stringify(records))).toThrow(/limit of 5,000,000 cells/);
 });

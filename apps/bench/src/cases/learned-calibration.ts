@@ -24,7 +24,7 @@ async function sterlingDays(): Promise<Day[]> {
   const read = (name: string): Promise<Uint8Array> =>
     marketFile(`gbp_swaptions_hernandez/${name}_gbp_20130101_20150701.csv`);
   const curveOn = readCurves(await read('libor_6m'));
-  return readSwaptions(await read('swaption')).days.map((quotes) => ({
+  return readSwaptions(await read('swaption'), { quoting: 'lognormal' }).days.map((quotes) => ({
     date: quotes.date,
     quotes,
     market: { rate: { ...curveOn(quotes.date).curve, interpolation: 'monotone-cubic' } },

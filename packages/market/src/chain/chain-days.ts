@@ -1,5 +1,5 @@
 import { formatDay, type Table } from '@kolmo/io';
-import { groupBy, range } from './collections.js';
+import { groupBy, range } from '../tables/collections.js';
 import { findLayout } from './layout.js';
 import { instant, isOneAmbiguousDay, LONGEST_SNAPSHOT } from './timing.js';
 

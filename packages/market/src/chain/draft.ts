@@ -60,7 +60,7 @@ export function sift(
   });
 }
 
-export const REQUESTS = {
+const REQUESTS = {
   date: 'the day of the quotes, with --date YYYY-MM-DD',
   right: 'whether these are calls or puts, with --right call or --right put',
   spot: "the underlying's price, with --spot",

@@ -2,10 +2,10 @@ import { type Column, type DateTime, formatDay, isMissing, parseDate, type Parse
 import { list, listLines, quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { weekdayOf } from '../dates/days.js';
-import { mostly } from './collections.js';
+import { mostly } from '../tables/collections.js';
 import type { Draft, Reading } from './draft.js';
 import { rightReader } from './layout.js';
-import { bareName } from './roles.js';
+import { bareName } from '../tables/roles.js';
 import { readSections } from './sections.js';
 import { symbolReader, underlyingOf } from './symbols.js';
 import { namesExpiries } from './titles.js';

@@ -4,7 +4,7 @@ import { isPlausibleYield } from '../curve-input.js';
 import { discountFactor } from '../market.js';
 import { zeroCurveSchema } from '../market-input.js';
 import { validate } from '../validate.js';
-import { median, range, show } from './collections.js';
+import { median, range, show } from '../tables/collections.js';
 import { askFor, type Need, type Reading } from './draft.js';
 import { implyRates } from './implied-rates.js';
 import { fitParity, type Pair, pairsOf } from './parity.js';

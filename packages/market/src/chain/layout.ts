@@ -1,10 +1,10 @@
 import { type Column, isNumber, parseNumber, type Table } from '@kolmo/io';
 import { didYouMean, list, quote } from '@kolmo/kernel/messages';
 import type { InputError } from '@kolmo/kernel/errors';
-import { groupBy, median, mostly } from './collections.js';
-import { bareName, type Meaning, meaningOf, type Role, sideNamed } from './roles.js';
+import { groupBy, median, mostly } from '../tables/collections.js';
+import { bareName, type Meaning, meaningOf, type Role, sideNamed } from '../tables/roles.js';
 import { symbolReader } from './symbols.js';
-import { holdsDates, holdsDurations, type Term, termsInHeader } from './terms.js';
+import { holdsDates, holdsDurations, type Term, termsInHeader } from '../tables/terms.js';
 import type { Right } from './types.js';
 
 /** Columns that give one quote per row. Calls and puts side by side are two blocks; a matrix has one per column. */

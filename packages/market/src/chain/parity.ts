@@ -1,4 +1,4 @@
-import { groupBy, median } from './collections.js';
+import { groupBy, median } from '../tables/collections.js';
 import type { Draft } from './draft.js';
 
 /** A call and a put of one strike and expiry. By parity, `difference` = discount * (forward - strike). */

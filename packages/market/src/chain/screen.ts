@@ -1,7 +1,7 @@
 import { formatDay } from '@kolmo/io';
 import { list, listLines } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
-import { groupBy } from './collections.js';
+import { groupBy } from '../tables/collections.js';
 import { type Draft, type Objection, type Reading, sift } from './draft.js';
 
 /** Rejects the quotes that are useless whatever the market, and gives the others their `mid`. */

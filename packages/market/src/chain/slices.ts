@@ -1,7 +1,7 @@
 import type { Column } from '@kolmo/io';
-import { groupBy, median, range, show } from './collections.js';
+import { groupBy, median, range, show } from '../tables/collections.js';
 import type { Draft, Reading } from './draft.js';
-import { percentDivisor } from './percent.js';
+import { percentDivisor } from '../tables/percent.js';
 import { expiryKey } from './screen.js';
 
 /** The quotes of one expiry. */

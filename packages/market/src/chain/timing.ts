@@ -2,11 +2,11 @@ import { type Column, type DateTime, formatDay, isDate, parseDate, type Table } 
 import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import { civilOf, weekdayOf } from '../dates/days.js';
-import { median, mostly, range, show } from './collections.js';
+import { median, mostly, range, show } from '../tables/collections.js';
 import type { Draft, Reading } from './draft.js';
 import { missingColumn } from './layout.js';
-import { meaningOf } from './roles.js';
-import { DAYS_PER_YEAR, type Durations, readDurations, type TimeUnit } from './terms.js';
+import { meaningOf } from '../tables/roles.js';
+import { DAYS_PER_YEAR, type Durations, readDurations, type TimeUnit } from '../tables/terms.js';
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;

@@ -1,11 +1,11 @@
 import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
-import { groupBy, median, mostly, show } from './collections.js';
+import { groupBy, median, mostly, show } from '../tables/collections.js';
 import { type Draft, type Objection, type Reading } from './draft.js';
 import { valuesOf } from './layout.js';
 import { pairsOf, roughDiscount } from './parity.js';
-import { percentDivisor } from './percent.js';
-import { bareName } from './roles.js';
+import { percentDivisor } from '../tables/percent.js';
+import { bareName } from '../tables/roles.js';
 import type { Slice, Stated } from './slices.js';
 
 /** `underlying` is a premium in units of the underlying, such as bitcoin. */

@@ -3,7 +3,7 @@ import { validate } from '../validate.js';
 import { civilOf, dateSchema, type Day, parseDay, weekdayOf } from './days.js';
 
 const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'] as const;
-export const CONVENTIONS = [
+const CONVENTIONS = [
   'following',
   'modified-following',
   'preceding',

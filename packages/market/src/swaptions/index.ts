@@ -1,4 +1,4 @@
-export { type CurveHistory, readCurves } from '../chain/read-curve.js';
-export { loadCurves } from '../chain/load.js';
+export { type CurveHistory, readCurves } from '../curve-tables/read-curve.js';
+export { loadCurves } from '../curve-tables/load.js';
 export { loadSwaptions, readSwaptions } from './read-swaptions.js';
 export type * from './types.js';

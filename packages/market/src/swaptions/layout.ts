@@ -1,10 +1,9 @@
 // Finds which cells of a table are quotes, and of which swaptions.
 import { type Column, isNumber, parseNumber, plainName, type Table } from '@kolmo/io';
 import { quote } from '@kolmo/kernel/messages';
-import { mostly, range } from '../chain/collections.js';
-import { bareName, meaningOf } from '../chain/roles.js';
-import { holdsDates, holdsDurations, parseTenor, readDurations } from '../chain/terms.js';
-import { nominalYears, parseTenor as parseCompoundTenor } from '../dates/tenors.js';
+import { mostly, range } from '../tables/collections.js';
+import { bareName, meaningOf } from '../tables/roles.js';
+import { holdsDates, holdsDurations, LONGEST_YEARS, readDurations, tenorYears } from '../tables/terms.js';
 
 /** Years: the same on all rows, or one for each row with NaN where the cell is not a length of time. */
 export type Lengths = number | { readonly column: Column; readonly years: ArrayLike<number> };
@@ -50,9 +49,7 @@ const NAMES = {
 
 /** Bare numbers are years, as swaptions are always listed. */
 function yearsIn(text: string): number {
-  if (isNumber(text)) return parseNumber(text.replace(',', '.'));
-  const compound = parseCompoundTenor(text);
-  return compound ? nominalYears(compound) : parseTenor(text);
+  return isNumber(text) ? parseNumber(text.replace(',', '.')) : tenorYears(text);
 }
 
 const PAIR = /^(\d+(?:[.,]\d+)? ?[a-z]*?) ?(?:x|×|\*|into|[-/_]|(?<=[a-z])) ?(\d+(?:[.,]\d+)? ?[a-z]*)$/i;
@@ -67,9 +64,6 @@ function pairIn(text: string): number[] | undefined {
       : undefined;
   return pair?.every((years) => years > 0) && pair[1] >= 1 ? pair : undefined;
 }
-
-/** Bare numbers from this size up are not years. */
-const LONGEST_YEARS = 60;
 
 function bareMonths(counts: readonly number[]): boolean {
   return range(counts)[1] > LONGEST_YEARS && counts.every((count) => count < 12 || count % 3 === 0);

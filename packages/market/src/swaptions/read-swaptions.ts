@@ -2,10 +2,10 @@ import { formatDay, type LoadOptions, loadTable, parseDate, readTable, Table } f
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import * as z from 'zod';
-import { groupBy } from '../chain/collections.js';
+import { groupBy } from '../tables/collections.js';
 import type { RejectedQuote } from '../chain/types.js';
 import { validate } from '../validate.js';
-import { jsonTable } from './json.js';
+import { asJson } from './json.js';
 import { type Layout, layoutOf, type Lengths } from './layout.js';
 import type { SwaptionGrid, SwaptionHistory, SwaptionOptions, SwaptionQuote } from './types.js';
 import { quotingOf, strikesOf } from './units.js';
@@ -21,13 +21,6 @@ const optionsSchema = z.strictObject({
 });
 
 const NAME = 'The swaption file';
-
-function asJson(input: Uint8Array | string, name: string): Table | undefined {
-  const decode = (bytes: Uint8Array | string): string =>
-    typeof bytes === 'string' ? bytes : new TextDecoder().decode(bytes);
-  const isJson = /^\s*(?:\{\s*["}]|\[\s*[{[\]])/.test(decode(input.slice(0, 200)));
-  return isJson ? jsonTable(decode(input).trim(), name) : undefined;
-}
 
 type Entry = { day: number | undefined } & (
   | { swaption: SwaptionQuote & { line: number; volatility: number } }

@@ -2,14 +2,15 @@
 import { type Column, isMissing, type Table } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
-import { median, range, show } from '../chain/collections.js';
-import { percentDivisor } from '../chain/percent.js';
+import { median, range, show } from '../tables/collections.js';
+import { percentDivisor } from '../tables/percent.js';
 import type { Layout } from './layout.js';
 import type { SwaptionOptions, SwaptionQuoting } from './types.js';
 
 type Kind = NonNullable<SwaptionOptions['quoting']>;
 
 const BASIS_POINTS = /(?<![a-z])bps?(?![a-z])|basis ?points|bpvol|bp\b/i;
+const PERCENT = /%|percent|pct/i;
 const PER_DAY = /(?:bps?|points) ?(?:\/|per|a) ?day|daily (?:bps?|basis)\b/i;
 
 function kindNamedIn(text: string): Kind | undefined {
@@ -19,15 +20,16 @@ function kindNamedIn(text: string): Kind | undefined {
   return isLognormal === isNormal ? undefined : isNormal ? 'normal' : 'lognormal';
 }
 
-/** The median of a whole file that only one kind has. Above these, 70 may be 70% or 70 basis points. */
-function kindByLevel(level: number, isDecimal: boolean): Kind | undefined {
-  if (level < 0.03) return 'normal';
-  return level <= 0.5 || isDecimal ? 'lognormal' : undefined;
+/** By the median of a whole file. Without a unit, 0.3 may be 30% or 0.3%, and 70 may be 70% or 70 basis points. */
+function kindByLevel(level: number, isDecimal: boolean, header: string): Kind | undefined {
+  const isPercent = !isDecimal && PERCENT.test(header);
+  if (level < (isPercent ? 3 : 0.03)) return 'normal';
+  return isDecimal || isPercent ? 'lognormal' : undefined;
 }
 
 function divisorOf(kind: Kind, level: number, header: string): number {
   if (kind === 'normal' && BASIS_POINTS.test(header)) return 10_000;
-  if (/%|percent|pct/i.test(header)) return 100;
+  if (PERCENT.test(header)) return 100;
   if (kind === 'lognormal') return level > 3 ? 100 : 1;
   return level > 4 ? 10_000 : level > 0.05 ? 100 : 1;
 }
@@ -66,7 +68,7 @@ export function quotingOf(
   const shift = shiftOf(layout, options.shift, notes);
 
   const stated = options.quoting ?? (shift ? 'lognormal' : words.map(kindNamedIn).find(Boolean));
-  const kind = stated ?? kindByLevel(level, isDecimal);
+  const kind = stated ?? kindByLevel(level, isDecimal, header);
   if (!kind) {
     const message = `${table.name} has volatilities around ${show(level, 3)}, which could be lognormal or normal. Say which with --quoting.`;
     throw new InputError(message, { field: 'quoting' });

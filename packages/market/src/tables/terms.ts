@@ -1,6 +1,7 @@
 import { type Column, type DateTime, isDate, isNumber, parseDate, parseNumber } from '@kolmo/io';
 import { quote } from '@kolmo/kernel/messages';
 import type { InputError } from '@kolmo/kernel/errors';
+import { nominalYears, parseTenor } from '../dates/tenors.js';
 import { mostly, range } from './collections.js';
 
 export const DAYS_PER_YEAR = 365;
@@ -27,16 +28,18 @@ const UNIT_NAMES: readonly (readonly [RegExp, TimeUnit])[] = [
   [/^y$|year|yr|jahre/i, 'years'],
 ];
 
-export function timeUnitNamed(text: string): TimeUnit | undefined {
+function timeUnitNamed(text: string): TimeUnit | undefined {
   return UNIT_NAMES.find(([pattern]) => pattern.test(text))?.[1];
 }
 
-/** The years in a tenor such as `3M`, `1 Yr` or `ON`; NaN for anything else. */
-export function parseTenor(text: string): number {
+/** The years in a tenor such as `3M`, `1 Yr`, `1Y6M` or `ON`; NaN for anything else. */
+export function tenorYears(text: string): number {
   if (/^(?:o\/?n|overnight)$/i.test(text)) return 1 / DAYS_PER_YEAR;
   const parts = /^(\d+(?:[.,]\d+)?) ?([a-z]+)$/i.exec(text);
   const unit = parts && timeUnitNamed(parts[2]);
-  return unit ? Number(parts[1].replace(',', '.')) / PER_YEAR[unit] : NaN;
+  if (unit) return Number(parts[1].replace(',', '.')) / PER_YEAR[unit];
+  const compound = parseTenor(text);
+  return compound ? nominalYears(compound) : NaN;
 }
 
 /** Counts this large are dates: spreadsheet days, YYYYMMDD or Unix time. */
@@ -49,14 +52,15 @@ export function holdsDates(column: Column): boolean {
 }
 
 export function holdsDurations(column: Column): boolean {
-  return !holdsDates(column) && mostly(column.sample(), (cell) => isNumber(cell) || parseTenor(cell) >= 0);
+  return !holdsDates(column) && mostly(column.sample(), (cell) => isNumber(cell) || tenorYears(cell) >= 0);
 }
 
-const LONGEST_YEARS = 60;
+/** Bare numbers above this are not years. */
+export const LONGEST_YEARS = 60;
 const USUAL_MONTHS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 15, 18, 20, 24, 30, 36, 48, 60];
 
 /** The one unit in which bare numbers make sense as times to expiry, if there is just one. */
-export function evidentTimeUnit(counts: ArrayLike<number> & Iterable<number>): TimeUnit | undefined {
+function evidentTimeUnit(counts: ArrayLike<number> & Iterable<number>): TimeUnit | undefined {
   const distinct = [...new Set(counts)].filter((count) => count >= 0);
   const [shortest, longest] = range(distinct);
   if (longest > LONGEST_YEARS) return 'days';
@@ -84,7 +88,7 @@ export function readDurations(
 ): Durations {
   const { values, faults } = column.tryNumbers();
   if (!mostly(column.sample(), isNumber)) {
-    const years = Float64Array.from(column.cells, parseTenor);
+    const years = Float64Array.from(column.cells, tenorYears);
     return { years, faults: new Map([...faults].filter(([row]) => Number.isNaN(years[row]))) };
   }
   const words = `${column.name} ${column.unit}`.split(/[^a-z]+/i);
@@ -125,7 +129,7 @@ export function termsInHeader(columns: readonly Column[], notes: string[]): Map<
           `${quote(name)} may have its day or its month first. Write dates as YYYY-MM-DD`,
         );
       terms.set(column, { date });
-    } else if (parseTenor(name) >= 0) terms.set(column, { years: parseTenor(name) });
+    } else if (tenorYears(name) >= 0) terms.set(column, { years: tenorYears(name) });
     else if (isNumber(name)) counts.set(column, parseNumber(name.replace(',', '.')));
   }
   const [first] = counts.keys();

@@ -3,11 +3,11 @@ import { listLines, quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
 import type { ZeroCurve } from '../curves.js';
 import { RATE_RANGE } from '../curve-input.js';
-import { mostly, range, show } from './collections.js';
-import { type Source, sourceOf } from './curve-source.js';
-import { percentDivisor } from './percent.js';
-import { bareName, meaningOf } from './roles.js';
-import { DAYS_PER_YEAR, holdsDates, holdsDurations, termsInHeader } from './terms.js';
+import { mostly, range, show } from '../tables/collections.js';
+import { type Source, sourceOf } from './source.js';
+import { percentDivisor } from '../tables/percent.js';
+import { bareName, meaningOf } from '../tables/roles.js';
+import { DAYS_PER_YEAR, holdsDates, holdsDurations, termsInHeader } from '../tables/terms.js';
 
 export interface CurveOptions {
   /** Today, as YYYY-MM-DD: the day to pick from a history, and the start for maturities given as dates. */

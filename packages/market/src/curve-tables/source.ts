@@ -1,7 +1,7 @@
 // The columns of a table of curves, each parsed once however many days are read from it.
 import type { Column, Parsed, Table } from '@kolmo/io';
-import { groupBy } from './collections.js';
-import { type Durations, readDurations } from './terms.js';
+import { groupBy } from '../tables/collections.js';
+import { type Durations, readDurations } from '../tables/terms.js';
 
 export interface Source {
   readonly table: Table;

@@ -1,5 +1,5 @@
 import { type Column, plainName } from '@kolmo/io';
-import type { Right } from './types.js';
+import type { Right } from '../chain/types.js';
 
 const VOL = '(?:iv|imp(?:l|lied)?vol(?:atility)?|vol(?:atility)?|sigma)';
 const IMPLIED_VOL = '(?:iv|(?:imp(?:l|lied)?|black|bs|market|mkt)vol(?:atility)?|volatility|sigma)';

@@ -1,7 +1,6 @@
 import type { ModelFile } from '@kolmo/io/model-file';
-import { type ModelSource, readModel } from '@kolmo/io/open-model';
+import { type ModelSource, openModel } from '@kolmo/io/open-model';
 import { InputError } from '@kolmo/kernel/errors';
-import { quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
 import { cubeMethodSchemas, planOf } from './cubes/methods.js';
@@ -54,15 +53,6 @@ const KINDS: Readonly<Record<string, (model: ModelFile) => BsdeSolution>> = {
 };
 
 /** Reads a saved solution from its bytes or, in Node, from a path. */
-export async function loadSolution(file: ModelSource): Promise<BsdeSolution> {
-  const { model, name } = await readModel(file);
-  if (!Object.hasOwn(KINDS, model.kind))
-    throw new InputError(`${name} holds a model of kind ${quote(model.kind)}, not the solution of a BSDE.`);
-  try {
-    return KINDS[model.kind](model);
-  } catch (cause) {
-    if (cause instanceof InputError)
-      throw new InputError(`${name} is corrupt: ${cause.message}`, {}, { cause });
-    throw cause;
-  }
+export function loadSolution(file: ModelSource): Promise<BsdeSolution> {
+  return openModel(file, Object.keys(KINDS), 'the solution of a BSDE', (model) => KINDS[model.kind](model));
 }

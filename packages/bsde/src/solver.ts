@@ -95,6 +95,12 @@ export function notCovered(t: number, x: Coordinates, horizon: number): never {
   throw new InputError(`The solution does not cover t = ${quote(t)}, x = ${shown}. ${advice}`);
 }
 
+/** What a solution gives at a point, unless it is not finite. */
+export function finiteAt<Found extends { value: number; z: readonly number[] }>(found: Found): Found {
+  if (Number.isFinite(found.value) && found.z.every(Number.isFinite)) return found;
+  throw new InputError(NOT_FINITE);
+}
+
 export const NOT_FINITE =
   'The solution is not finite. Look in the formulas for a root or logarithm of a negative number, or a division by ' +
   'zero: a solver visits points far from x0, so write sqrt(max(x, 0)) for sqrt(x). A driver that grows fast in y or z ' +

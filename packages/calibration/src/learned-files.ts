@@ -1,7 +1,6 @@
 // Reads the files of the learned inverse and the learned optimiser.
 import { InputError } from '@kolmo/kernel';
-import { quote } from '@kolmo/kernel/messages';
-import { decodeModel, type ModelFile } from '@kolmo/io/model-file';
+import { blameFile, decodeKind, floatTensor, type ModelFile } from '@kolmo/io/model-file';
 import { layoutOf, type Model, type Parts } from '@kolmo/nn';
 
 export type Bytes = Uint8Array | ArrayBuffer;
@@ -15,17 +14,20 @@ export interface Opened {
 }
 
 export function openModel(bytes: Bytes, kind: string, name: string): Opened {
-  const file = decodeModel(bytes, name);
-  if (file.kind !== kind)
-    throw new InputError(`${name} holds a model of kind ${quote(file.kind)}, not "${kind}".`);
+  const file = decodeKind(bytes, name, [kind]);
   const corrupt = (fault: string): never => {
     throw new InputError(`${name} is corrupt: ${fault}.`);
   };
   const tensor: Opened['tensor'] = (key, ...sizes) => {
-    const { data, shape } = file.tensors[key] ?? {};
-    const fits = shape?.length === sizes.length && sizes.every((size, k) => (size ?? shape[k]) === shape[k]);
-    if (fits && data instanceof Float64Array && data.every(Number.isFinite)) return data;
-    return corrupt(`its tensor ${key} is missing, not finite or of the wrong shape`);
+    try {
+      return floatTensor(
+        file,
+        key,
+        sizes.map((size) => size ?? -1),
+      );
+    } catch (cause) {
+      return blameFile(name, cause);
+    }
   };
   return {
     file,

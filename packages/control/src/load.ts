@@ -1,7 +1,5 @@
 import type { ModelFile } from '@kolmo/io/model-file';
-import { type ModelSource, readModel } from '@kolmo/io/open-model';
-import { InputError } from '@kolmo/kernel/errors';
-import { quote } from '@kolmo/kernel/messages';
+import { type ModelSource, openModel } from '@kolmo/io/open-model';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
 import { ratioRule } from './hedging/ratio-rule.js';
@@ -45,19 +43,12 @@ const OPENERS: Readonly<Record<string, (view: View, file: ModelFile) => Rule | P
 };
 
 /** Reads a saved policy from its bytes or, in Node, from a path. */
-export async function loadPolicy(source: ModelSource): Promise<Policy> {
-  const { model: file, name } = await readModel(source);
-  if (file.kind !== POLICY_KIND)
-    throw new InputError(`${name} holds a model of kind ${quote(file.kind)}, not a control policy.`);
-  try {
+export function loadPolicy(source: ModelSource): Promise<Policy> {
+  return openModel(source, [POLICY_KIND], 'a control policy', async (file) => {
     const details = validate(detailsSchema, file.details);
     const view = new View(details.process);
     const rule = await OPENERS[details.rule](view, file);
     rule.at(0);
     return new Policy(view, rule);
-  } catch (cause) {
-    if (cause instanceof InputError)
-      throw new InputError(`${name} is corrupt: ${cause.message}`, {}, { cause });
-    throw cause;
-  }
+  });
 }

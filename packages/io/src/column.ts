@@ -146,12 +146,18 @@ export class Column {
     // A point is a decimal point unless something, if only a semicolon, hints at a decimal-comma locale.
     const mark =
       this.#table.decimalMark ?? (cell.includes('.') && this.#source.separator !== ';' ? '.' : undefined);
-    if (mark) return mark;
+    if (mark && !(mark === '.' && this.#mayBeGrouped(cell))) return mark;
     throw this.error(
       row,
       `${this.label} has ${quote(cell)}, which could be ${parseNumber(cell, '.')} or ${parseNumber(cell, ',')}. ` +
         'Save the numbers without thousands separators, or with a fourth decimal place',
     );
+  }
+
+  /** Nothing prints one as 1.000 beside a bare 250, so in a file of semicolons that may well be a thousand. */
+  #mayBeGrouped(cell: string): boolean {
+    const isWhole = (text: string): boolean => /^-?\d+$/.test(text);
+    return this.#source.separator === ';' && cell.endsWith('0') && this.cells.some(isWhole);
   }
 
   #ambiguousDate(cell: string): InputError {

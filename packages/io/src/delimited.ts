@@ -18,15 +18,19 @@ export interface Delimited {
 }
 
 /** Splits CSV and its relatives into rows of cells. `name` is what messages call the input. */
-export function readDelimited(input: Uint8Array | string, name: string, encoding = 'utf-8'): Delimited {
+export function readDelimited(input: Uint8Array | string, name: string, encoding?: string): Delimited {
   checkBytes(input.length, name);
   const format = formatOf(input, name);
   if (format !== 'text') {
     const what = format === 'xlsx' ? 'an xlsx workbook' : 'a Parquet file';
     throw new InputError(`${name} is ${what}, not text. Read it with loadTable, loadChain or loadCurve.`);
   }
-  return splitText(typeof input === 'string' ? input : legacyHookDecode(input, encoding.toLowerCase()), name);
+  return splitText(decodeText(input, encoding), name);
 }
+
+/** A byte-order mark overrides `encoding`. */
+export const decodeText = (input: Uint8Array | string, encoding: string = 'utf-8'): string =>
+  typeof input === 'string' ? input : legacyHookDecode(input, encoding.toLowerCase());
 
 /** The separator of a file that begins with this text, whose lines end in line feeds. */
 export const separatorOf = (start: string): string =>

@@ -27,6 +27,12 @@ export function formatOf(input: Uint8Array | string, name: string): 'text' | 'xl
   return isParquet ? 'parquet' : 'text';
 }
 
+/** A library's own words may help. JavaScript's, when the library trips, do not. */
+function detailOf(error: unknown): string {
+  const isOwn = error instanceof Error && !(error instanceof TypeError || error instanceof RangeError);
+  return isOwn ? ` (${error.message.slice(0, 120).replace(/\.$/, '')})` : '';
+}
+
 /** Runs a reader of a binary format, and blames the file for whatever goes wrong inside the library. */
 export async function orDamaged<Result>(
   name: string,
@@ -37,8 +43,7 @@ export async function orDamaged<Result>(
     return await read();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = (error instanceof Error ? error.message : String(error)).slice(0, 120).replace(/\.$/, '');
-    const message = `${name} cannot be read as ${what}: it may be damaged or cut short (${cause}). Save or download it again.`;
+    const message = `${name} cannot be read as ${what}: it may be damaged or cut short${detailOf(error)}. Save or download it again.`;
     throw new InputError(message, {}, { cause: error });
   }
 }

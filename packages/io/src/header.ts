@@ -8,8 +8,6 @@ export const HEAD_ROWS = 200;
 const UNIT =
   /^(?:[([].*[)\]]|in .+|-+|%.*|\p{Sc}.*|usd|eur|gbp|jpy|chf|btc|eth|bps?|pct|percent|points|pts|days|years|months|units?|count|text|[ymd./-]{8,10})$/iu;
 
-const CORNER = /expir|tenor|maturity/i;
-
 export function isValue(cell: string): boolean {
   return /\p{Nd}/u.test(cell) && (isNumber(cell) || isDate(cell));
 }
@@ -68,7 +66,7 @@ export function findHeader(head: readonly Row[]): number {
     }
   }
   // A matrix may have numbers or dates for names, and in its corner nothing, or what its rows are.
-  const isMatrix = first >= 0 && (isCornerless(head[first]) || CORNER.test(head[first].cells[0]));
+  const isMatrix = first >= 0 && (isCornerless(head[first]) || namesItsRows(head.slice(first)));
   return header < 0 && isMatrix ? first : header;
 }
 
@@ -87,6 +85,12 @@ export function joinedHeader(upper?: Row, lower?: Row, data?: Row): Row | undefi
 
 function isCornerless({ cells }: Row): boolean {
   return cells.length > 1 && cells[0] === '' && cells[1] !== '';
+}
+
+/** The first cell is a word, and most labels below it have digits, as 6M has. */
+function namesItsRows([{ cells }, ...below]: readonly Row[]): boolean {
+  const numbered = below.filter((row) => /\p{Nd}/u.test(row.cells[0]));
+  return cells.length > 2 && /^\P{Nd}{4,}$/u.test(cells[0]) && numbered.length * 2 > below.length;
 }
 
 function isAfterGap(rows: readonly Row[], index: number): boolean {

@@ -1,5 +1,6 @@
 export type { Column, Parsed, ParseOptions } from './column.js';
 export { type DateOrder, type DateTime, formatDay, isDate, parseDate } from './dates.js';
+export { decodeText } from './delimited.js';
 export type { Row } from './grid.js';
 export { TABLE_LIMITS } from './limits.js';
 export { type LoadOptions, loadTable } from './load-table.js';

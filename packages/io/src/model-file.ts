@@ -13,7 +13,7 @@ import {
 
 export { MODEL_LIMITS, type Tensor } from './safetensors.js';
 
-export const MODEL_FORMAT_VERSION = 1;
+const MODEL_FORMAT_VERSION = 1;
 
 /** The metadata entries that hold JSON. Their meaning belongs to the model's kind. */
 const FIELDS = ['domain', 'scaling', 'seed', 'validation', 'diagnostics', 'details'] as const;
@@ -87,6 +87,43 @@ export function decodeModel(bytes: Uint8Array | ArrayBuffer, name: string = 'The
     ...Object.fromEntries(fields),
     tensors: Object.fromEntries(tensors.map((tensor) => [tensor.name, unpack(tensor)])),
   };
+}
+
+/** As `decodeModel`, for a file that must hold one of these kinds. `what` names them, as in "a policy". */
+export function decodeKind(
+  bytes: Uint8Array | ArrayBuffer,
+  name: string,
+  kinds: readonly string[],
+  what: string = quote(kinds[0]),
+): ModelFile {
+  const model = decodeModel(bytes, name);
+  if (kinds.includes(model.kind)) return model;
+  return refusal(name)(`holds a model of kind ${quote(model.kind)}, not ${what}.`);
+}
+
+/** Throws what went wrong in reading a model's contents again, as a fault of its file if it is bad input. */
+export function blameFile(name: string, cause: unknown): never {
+  throw cause instanceof InputError
+    ? new InputError(`${name} is corrupt: ${cause.message}`, {}, { cause })
+    : cause;
+}
+
+/** A model's tensor of finite doubles, with this many of them or in this shape. There -1 admits any length. */
+export function floatTensor(
+  { tensors }: Pick<ModelFile, 'tensors'>,
+  name: string,
+  size: number | readonly number[],
+): Float64Array {
+  const { shape = [], data } = tensors[name] ?? {};
+  const isCount = typeof size === 'number';
+  const fits = isCount
+    ? data?.length === size
+    : shape.length === size.length && size.every((length, i) => length < 0 || length === shape[i]);
+  if (fits && data instanceof Float64Array && data.every(Number.isFinite)) return data;
+  const wanted = isCount
+    ? `${size} finite F64 numbers`
+    : `finite F64 numbers in the shape [${size.map((length) => (length < 0 ? 'any' : length)).join(', ')}]`;
+  throw new InputError(`its tensor ${name} must hold ${wanted}.`);
 }
 
 /** The tensors of a safetensors file from any program. */

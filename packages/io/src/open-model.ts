@@ -1,5 +1,5 @@
 import { readFileLimited } from '#files';
-import { decodeModel, MODEL_LIMITS, type ModelFile } from './model-file.js';
+import { blameFile, decodeKind, MODEL_LIMITS, type ModelFile } from './model-file.js';
 
 /** A model file's bytes or, in Node, its path. */
 export type ModelSource = string | Uint8Array | ArrayBuffer;
@@ -13,7 +13,18 @@ export async function modelBytes(
   return { bytes, name };
 }
 
-export async function readModel(source: ModelSource): Promise<{ model: ModelFile; name: string }> {
+/** Hands a model of one of these kinds to `open`, and blames the file for what that refuses. */
+export async function openModel<Result>(
+  source: ModelSource,
+  kinds: readonly string[],
+  what: string,
+  open: (model: ModelFile) => Result | Promise<Result>,
+): Promise<Result> {
   const { bytes, name } = await modelBytes(source);
-  return { model: decodeModel(bytes, name), name };
+  const model = decodeKind(bytes, name, kinds, what);
+  try {
+    return await open(model);
+  } catch (cause) {
+    return blameFile(name, cause);
+  }
 }

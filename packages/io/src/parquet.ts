@@ -7,10 +7,12 @@ import {
   parquetSchema,
   type SchemaElement,
 } from 'hyparquet';
+import { getSchemaPath } from 'hyparquet/src/schema.js';
 import { formatDay } from './dates.js';
 import { orDamaged } from './formats.js';
 import type { Cell } from './grid.js';
 import { checkSize, checkUnpacked } from './limits.js';
+import { checkPages } from './parquet-pages.js';
 import { Table, type TableOptions } from './table.js';
 
 const BILLION = 1_000_000_000n;
@@ -89,13 +91,23 @@ export function read(bytes: Uint8Array, options: TableOptions & { readonly name:
     const elements = parquetSchema(metadata).children.map(({ element }) => element);
     const chunks = metadata.row_groups.flatMap(({ columns }) => columns.map((column) => column.meta_data));
     const total = (field: 'num_values' | 'total_uncompressed_size'): number =>
-      chunks.reduce((sum, chunk) => sum + Number(chunk?.[field] ?? 0), 0);
+      chunks.reduce((sum, chunk) => sum + Math.abs(Number(chunk?.[field] ?? 0)), 0);
     const rows = Number(metadata.num_rows);
     checkSize(rows, elements.length, name, total('num_values'));
     checkUnpacked(total('total_uncompressed_size'), name);
     if (rows === 0) throw new InputError(`${name} has no rows.`);
 
     const source = { file, metadata, compressors: await compressorsFor(metadata) };
+    let unpacked = 0;
+    const spend = (size: number): void => checkUnpacked((unpacked += size), name);
+    for (const chunk of chunks)
+      checkPages(
+        file,
+        chunk!,
+        getSchemaPath(metadata.schema, chunk!.path_in_schema),
+        source.compressors,
+        spend,
+      );
     const columns: Cell[][] = [];
     for (const element of elements) columns.push(await readColumn(source, element));
     // pandas gives this name to an index that has none.

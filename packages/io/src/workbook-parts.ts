@@ -62,6 +62,37 @@ function percentStyles(xml: string): Set<number> {
 const ERROR_CELL = /(<(?:\w+:)?c\b[^<>]*?) t="e"/g;
 const FILLED_CELL = /<(?:\w+:)?c\b(?=[^<>]*? r=["']([A-Z]+)(\d+))(?=[^<>]*? s=["'](\d+)|)[^<>]*[^/]>/g;
 
+const ROW_OR_CELL = /<((?:\w+:)?(?:row|c))(?=[\s/>])([^<>]*)/g;
+/** A row or a cell whose place is missing, or is none that a sheet has. */
+const UNPLACED =
+  /<(?:\w+:)?(?:row(?![^<>]*?\sr=["'](?:[1-9]\d{0,5}|10\d{5})["'])|c(?![^<>]*?\sr=["'][A-Z]{1,3}[1-9]\d{0,6}["']))[\s/>]/;
+
+function columnNumber(letters: string): number {
+  let column = 0;
+  for (const letter of letters) column = 26 * column + letter.charCodeAt(0) - 64;
+  return column;
+}
+
+const columnLetters = (column: number): string =>
+  column > 0
+    ? columnLetters(Math.floor((column - 1) / 26)) + String.fromCodePoint(65 + ((column - 1) % 26))
+    : '';
+
+/** A row or a cell may leave out its place, and then follows the one before. The reader needs every place. */
+function withPlaces(xml: string): string {
+  if (!UNPLACED.test(xml)) return xml;
+  let [row, column] = [0, 0];
+  const placed = xml.replace(ROW_OR_CELL, (whole, tag: string, attributes: string) => {
+    const [given, letters, digits] = /\sr=["']([A-Z]*)(\d*)/.exec(attributes) ?? [];
+    const isRow = tag.endsWith('row');
+    if (isRow) [row, column] = [given ? Number(digits) : row + 1, 0];
+    else column = given ? columnNumber(letters.slice(0, 3)) : column + 1;
+    return given ? whole : `<${tag} r="${isRow ? '' : columnLetters(column)}${row}"${attributes}`;
+  });
+  if (UNPLACED.test(placed)) throw new Error('a row or a cell lies outside the sheet');
+  return placed;
+}
+
 /** The reader fills the whole rectangle up to the last cell, so one stray cell far away could exhaust memory. */
 function survey(
   xml: string,
@@ -69,8 +100,7 @@ function survey(
 ): { rows: number; columns: number; percent: Set<number> } {
   const found = { rows: 0, columns: 0, percent: new Set<number>() };
   for (const match of xml.matchAll(FILLED_CELL)) {
-    let column = 0;
-    for (const letter of match[1]) column = 26 * column + letter.charCodeAt(0) - 64;
+    const column = columnNumber(match[1]);
     found.rows = Math.max(found.rows, Number(match[2]));
     found.columns = Math.max(found.columns, column);
     if (styles.has(Number(match[3])) && !/ t="(?!n")/.test(match[0])) found.percent.add(column - 1);
@@ -89,10 +119,11 @@ export function openWorkbook(bytes: Uint8Array, name: string): { archive: Uint8A
   const sheets = elements(workbook, 'sheet').map(({ id, state = 'visible' }) => {
     const target = relations.find(({ Id }) => Id === id)?.Target ?? '';
     const path = target.replace(/^(?:\/xl\/)?/, 'xl/');
-    const xml = text(path);
+    const saved = text(path);
+    const xml = withPlaces(saved);
     const { rows, columns, percent } = survey(xml, styles);
     // The reader would give an error such as #N/A as an empty cell, which may stand for a default.
-    if (xml.includes(' t="e"')) parts[path] = strToU8(xml.replace(ERROR_CELL, '$1 t="str"'));
+    if (xml !== saved || xml.includes(' t="e"')) parts[path] = strToU8(xml.replace(ERROR_CELL, '$1 t="str"'));
     cells += rows * columns;
     checkSize(
       rows,

@@ -53,6 +53,20 @@ describe('a workbook', () => {
     await expect(loadTable('a\n1', { sheet: 1 })).rejects.toThrow('not a workbook');
   });
 
+  test('may leave out the places of its cells', async () => {
+    const parts = unzipSync(book);
+    const bare = strFromU8(parts[QUOTES]).replace(/(<c r="[A-Z]\d+"[^]*?<\/c><c) r="[A-Z]\d+"/g, '$1');
+    expect(bare.length).toBeLessThan(strFromU8(parts[QUOTES]).length);
+    const table = await loadTable(zipSync({ ...parts, [QUOTES]: strToU8(bare) }));
+    expect(cellsOf(table)).toEqual(cellsOf(await loadTable(book)));
+  });
+
+  test.each(['1000000000', '1e15', '-1'])('is refused if a row has the number %s', async (number) => {
+    await expect(loadTable(edited(QUOTES, '<row r="4"', `<row r="${number}"`))).rejects.toThrow(
+      /outside the sheet/,
+    );
+  });
+
   test('is refused if a digit has been damaged', async () => {
     const bytes = Buffer.from(edited(QUOTES, '1.234', '1.234'));
     bytes.write('7', bytes.indexOf('1.234'));
@@ -144,4 +158,17 @@ describe('writing', () => {
     ).toBe('b,1\ntrue,\n');
     expect(() => writeCsv({ a: [1], b: [] })).toThrow('Column "b" has 0 rows, but "a" has 1.');
   });
+});
+
+test('a run in a Parquet page that is longer than the page is refused', async () => {
+  const bytes = await writeParquet({ name: Array.from({ length: 40 }, (_, k) => (k < 20 ? 'a' : 'b')) });
+  const messages = new Set();
+  for (let at = 4; at < 80; at++) {
+    const damaged = bytes.slice();
+    damaged.set([254, 255, 255, 255, 7], at);
+    messages.add(
+      await loadTable(damaged).catch((error) => (error instanceof InputError ? error.message : error)),
+    );
+  }
+  expect([...messages].join()).toContain('the sizes in a page are wrong');
 });

@@ -217,3 +217,13 @@ describe('faults', () => {
     );
   });
 });
+
+test('1.000 beside whole numbers in a file of semicolons is ambiguous, whatever other columns show', () => {
+  const table = readTable('rate;quantity\n0.25;250\n0.5;1.000');
+  expect(() => table.column('quantity').numbers()).toThrow('could be 1 or 1000');
+});
+
+test('numbers name the columns of a matrix whose corner is a word above numbered rows', () => {
+  expect(readTable('Laufzeit,2,10\n6M,91,82\n5Y,88,74').names).toEqual(['Laufzeit', '2', '10']);
+  expect(() => readTable('Alpha,2,10\nBravo,91,82\nDelta,88,74')).toThrow('no header');
+});

@@ -71,6 +71,9 @@ export function kernelGraph(kernel: Kernel): { outputs: Expr[]; sums: Expr[] } {
       `This kernel has format version ${kernel.version}; only ${KERNEL_VERSION} is supported.`,
     );
   }
+  const isListed = Array.isArray(kernel.nodes) && kernel.nodes.every((node) => Array.isArray(node?.args));
+  if (!isListed || !kernel.outputs || !kernel.sums)
+    throw new InputError('This kernel is damaged: it lacks its nodes, outputs or sums.');
   const nodes: Expr[] = [];
   const find = (id: number): Expr => {
     if (Number.isInteger(id) && nodes[id]) return nodes[id];

@@ -13,6 +13,7 @@ import {
   solveCholesky,
 } from '@kolmo/math';
 import type { DenseOptions, Matrix } from '@kolmo/math';
+import { NotFiniteError } from './not-finite.js';
 import { checkedColumns } from './batches.js';
 import type { EngineOptions, Rows } from './engine.js';
 import { Linearisation, type Residuals } from './least-squares.js';
@@ -137,7 +138,7 @@ export async function trainGaussNewton<P extends Parts>(
   };
   let here = await visit(startingWeights(residuals.parts, options.start, seed));
   if (!Number.isFinite(here.squares))
-    throw new RangeError('A residual is not finite. Check the data and the formula.');
+    throw new NotFiniteError('A residual is not finite. Check the data and the formula.');
   let penalty = options.penalty ?? here.squares / rows + Number.MIN_VALUE;
   let damping = here.squares;
   const costOf = ({ weights, squares }: Point): number => squares + penalty * dot(weights, weights);

@@ -6,6 +6,7 @@ export { measure, type Engine, type EngineOptions, type Measured, type Rows } fr
 export { modelFromBytes, modelToBytes } from './files.js';
 export { trainLbfgs, type LbfgsFit, type LbfgsOptions } from './lbfgs.js';
 export { networkNamed } from './named.js';
+export { NotFiniteError } from './not-finite.js';
 export { defineObjective } from './objective.js';
 export type { LossContext, Objective, ObjectiveOptions, RowLoss } from './objective.js';
 export * from './parts.js';

@@ -2,6 +2,7 @@ import type { Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { pauser } from '@kolmo/kernel/pause';
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
+import { NotFiniteError } from './not-finite.js';
 import { ADAM_SETTINGS } from './adam.js';
 import { batchesOf, checkedColumns } from './batches.js';
 import { checkpointOf, checkSame, checksumOf, restore, type Run, type Validated } from './checkpoint.js';
@@ -122,7 +123,7 @@ export async function train<P extends Parts>(
   const check = async (): Promise<void> => {
     const measured = await trainer.measure(checked!);
     if (!Number.isFinite(measured.loss))
-      throw new RangeError(`The validation loss is ${measured.loss} at step ${state.step}.`);
+      throw new NotFiniteError(`The validation loss is ${measured.loss} at step ${state.step}.`);
     if (run.best && measured.loss >= run.best.loss) return;
     run.best = { ...measured, step: state.step };
     run.bestWeights.set(weights);

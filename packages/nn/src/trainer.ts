@@ -2,6 +2,7 @@ import type { Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { wholeNumber } from '@kolmo/kernel/settings';
+import { NotFiniteError } from './not-finite.js';
 import { adam, type AdamOptions, type AdamState, type AdamUpdate } from './adam.js';
 import { batchStatistics } from './batch-norm.js';
 import { DEFAULT_PREFIX } from './bind.js';
@@ -70,7 +71,7 @@ export class Trainer<P extends Parts = Parts> implements Model<P> {
         : `The loss is ${measured.loss}`;
       const fix =
         step === 0 ? 'Check the data and the formula' : 'Lower the rate or set clip, and check the data';
-      throw new RangeError(`${what} at training step ${step}. ${fix}.`);
+      throw new NotFiniteError(`${what} at training step ${step}. ${fix}.`);
     }
     return measured;
   }

@@ -1,7 +1,5 @@
-import { encodeModel, type ModelFile } from '@kolmo/io/model-file';
-import { type ModelSource, readModel } from '@kolmo/io/open-model';
-import { InputError } from '@kolmo/kernel/errors';
-import { quote } from '@kolmo/kernel/messages';
+import { encodeModel, floatTensor, type ModelFile } from '@kolmo/io/model-file';
+import { type ModelSource, openModel } from '@kolmo/io/open-model';
 import { validate } from '@kolmo/market';
 import { layoutOf, type Network } from '@kolmo/nn';
 import { loadSurrogate, type SurrogateKind } from '@kolmo/surrogates';
@@ -30,23 +28,17 @@ const headSchema = z.object({
   details: z.object({ equation: z.unknown() }),
 });
 
-function vectorOf({ tensors }: ModelFile, name: string, length: number): Float64Array {
-  const data = tensors[name]?.data;
-  if (data instanceof Float64Array && data.length === length && data.every(Number.isFinite)) return data;
-  throw new InputError(`its tensor ${name} must hold ${length} finite F64 numbers.`);
-}
-
 async function open(model: ModelFile, given: unknown, options: LoadOptions): Promise<Opened> {
   if (model.kind === GALERKIN_KIND) {
     const equation = validate(z.strictObject(galerkinFields), given);
     const formulas = equationOf(equation);
     const scaling = validate(unitsSchema.extend({ parts: partsSchema }), model.scaling);
-    const [centre, scales] = ['centre', 'scales'].map((name) => vectorOf(model, name, equation.dimension));
+    const [centre, scales] = ['centre', 'scales'].map((name) => floatTensor(model, name, equation.dimension));
     const fit = {
       ...scaling,
       centre,
       scales,
-      weights: vectorOf(model, 'weights', layoutOf(scaling.parts).size),
+      weights: floatTensor(model, 'weights', layoutOf(scaling.parts).size),
     };
     return { equation, box: formulas.box, approximation: galerkinApproximator(formulas, scaling.parts)(fit) };
   }
@@ -70,31 +62,25 @@ async function open(model: ModelFile, given: unknown, options: LoadOptions): Pro
   const fit = {
     ...scaling,
     quadratic: model.tensors.linear && {
-      linear: vectorOf(model, 'linear', size),
-      hessian: vectorOf(model, 'hessian', size ** 2),
+      linear: floatTensor(model, 'linear', size),
+      hessian: floatTensor(model, 'hessian', size ** 2),
     },
     network: parts && {
       parts,
       gain,
-      scales: vectorOf(model, 'scales', size),
-      weights: vectorOf(model, 'weights', layoutOf(parts).size),
+      scales: floatTensor(model, 'scales', size),
+      weights: floatTensor(model, 'weights', layoutOf(parts).size),
     },
   };
   return { equation, box, approximation: approximator(size, fit)(fit) };
 }
 
 /** Reads a saved solution from its bytes or, in Node, from a path. */
-export async function loadSolution(file: ModelSource, options: LoadOptions = {}): Promise<PdeSolution> {
-  const { model, name } = await readModel(file);
-  if (![KOLMOGOROV_KIND, REGRESSION_KIND, GALERKIN_KIND].includes(model.kind))
-    throw new InputError(`${name} holds a model of kind ${quote(model.kind)}, not the solution of a PDE.`);
-  try {
+export function loadSolution(file: ModelSource, options: LoadOptions = {}): Promise<PdeSolution> {
+  const kinds = [KOLMOGOROV_KIND, REGRESSION_KIND, GALERKIN_KIND];
+  return openModel(file, kinds, 'the solution of a PDE', async (model) => {
     const { seed, validation, details } = validate(headSchema, model);
     const { equation, box, approximation } = await open(model, details.equation, options);
     return new PdeSolution(box, approximation, { equation, seed, validation });
-  } catch (cause) {
-    if (cause instanceof InputError)
-      throw new InputError(`${name} cannot be read: ${cause.message}`, {}, { cause });
-    throw cause;
-  }
+  });
 }

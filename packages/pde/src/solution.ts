@@ -77,19 +77,26 @@ export class PdeSolution {
   }
 
   value(point: Point): number {
-    return this.#approximation.values(this.#box.unitsOf([this.#box.read(point, 'point')]))[0];
+    return this.#valuesAt([this.#box.read(point, 'point')])[0];
   }
 
   values(points: readonly Point[]): Float64Array {
-    const rows = points.map((point, k) => this.#box.read(point, `points[${k}]`));
-    return this.#approximation.values(this.#box.unitsOf(rows));
+    return this.#valuesAt(points.map((point, k) => this.#box.read(point, `points[${k}]`)));
+  }
+
+  #valuesAt(rows: Parameters<Box['unitsOf']>[0]): Float64Array {
+    const values = this.#approximation.values(this.#box.unitsOf(rows));
+    if (values.every(Number.isFinite)) return values;
+    throw new InputError('The solution has no finite value at this point. Solve the equation again.');
   }
 
   /** The derivatives by `x` and by each of the ranges. That by `t` is NaN at the horizon. */
   gradient(point: Point): NamedPoint & { readonly x: readonly number[] } {
     const box = this.#box;
     const inputs = box.read(point, 'point');
-    return box.pointOf(box.slopesAt(inputs, this.#approximation.gradient(box.unitsOf([inputs]))));
+    const gradient = box.pointOf(box.slopesAt(inputs, this.#approximation.gradient(box.unitsOf([inputs]))));
+    if (gradient.x.every(Number.isFinite)) return gradient;
+    throw new InputError('The solution has no finite gradient at this point. Solve the equation again.');
   }
 
   toBytes(): Uint8Array<ArrayBuffer> {

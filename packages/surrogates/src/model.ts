@@ -1,5 +1,5 @@
 import { quote } from '@kolmo/kernel/messages';
-import { decodeModel, type ModelFile } from '@kolmo/io/model-file';
+import { blameFile, decodeModel, type ModelFile } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import type { Search } from './auto/search.js';
 import { axesOf, domainOf, type Axis, type Named } from './domain.js';
@@ -109,18 +109,8 @@ export function openModel<Kind extends ModelKind, Result>(
     if (typeof diagnostics?.converged !== 'boolean') throw new InputError('it has no diagnostics.');
     return build(kind, model);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(`${name} is corrupt: ${error.message}`, {}, { cause: error });
+    return blameFile(name, error);
   }
-}
-
-/** A model's tensor of finite doubles. A length of -1 in `shape` admits any. */
-export function floatTensor(model: FittedModel, name: string, shape: readonly number[]): Float64Array {
-  const tensor = model.tensors[name];
-  const fits = tensor?.shape.length === shape.length && shape.every((n, i) => n < 0 || n === tensor.shape[i]);
-  if (fits && tensor.data instanceof Float64Array && tensor.data.every(Number.isFinite)) return tensor.data;
-  const expected = shape.map((length) => (length < 0 ? 'any' : length)).join(', ');
-  throw new InputError(`its tensor ${name} must hold finite F64 numbers in the shape [${expected}].`);
 }
 
 export function checkAxes(domain: readonly Axis[]): void {

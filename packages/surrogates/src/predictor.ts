@@ -89,7 +89,9 @@ export class Predictor<Name extends string = string> {
   /** The standard deviation of `predict(point)` as an estimate of the function, without label noise. */
   uncertainty(point: Point<Name>): number {
     this.#require('standardDeviation', 'uncertainty');
-    return this.#evaluator.standardDeviation!(this.#accept(point));
+    const deviation = this.#evaluator.standardDeviation!(this.#accept(point));
+    if (Number.isFinite(deviation)) return deviation;
+    throw new InputError(this.#undefined('value'));
   }
 
   uncertaintyBatch(points: Points<Name>): Batch {

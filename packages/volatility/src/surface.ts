@@ -56,6 +56,11 @@ function checkExpiry(expiry: number): void {
   refuse('expiry', `must be from 0 to ${LIMITS.years} years, got ${quote(expiry)}`);
 }
 
+function defined(value: number, what: string, { strike, expiry }: Place): number {
+  if (Number.isFinite(value) || expiry === 0) return value;
+  throw new InputError(`The surface has no finite ${what} at strike ${strike} and expiry ${expiry}.`);
+}
+
 /** European prices at every strike and time. Make one with `fitSurface` or `loadSurface`. */
 export class Surface implements Description {
   readonly method: MethodName;
@@ -83,7 +88,7 @@ export class Surface implements Description {
   price(option: Place & { readonly right: Right }): number {
     const { right, strike, expiry } = option;
     if (right !== 'call' && right !== 'put') refuse('right', `must be "call" or "put", got ${quote(right)}`);
-    const value = this.#at(this.#shape.value, option);
+    const value = defined(this.#at(this.#shape.value, option), 'price', option);
     const level = this.forward(expiry);
     return (
       discountFactor(this.market, expiry) *
@@ -99,7 +104,7 @@ export class Surface implements Description {
 
   /** The risk-neutral density of the price at `expiry`, for each unit of the strike. */
   density(place: Place): number {
-    return this.#at(this.#shape.density, place) / this.forward(place.expiry);
+    return defined(this.#at(this.#shape.density, place), 'density', place) / this.forward(place.expiry);
   }
 
   /** Dupire's volatility when the price is `strike` at time `expiry`. NaN where the surface has arbitrage. */

@@ -13,7 +13,7 @@ import {
 } from '@kolmo/kernel';
 import type { Equation } from '../equation.js';
 import { perCoordinate, stateAt, type Coordinates } from '../forward.js';
-import { notCovered, type BsdeSolution, type Stage } from '../solver.js';
+import { finiteAt, notCovered, type BsdeSolution, type Stage } from '../solver.js';
 import { inverseOf, relativeTo } from './frame.js';
 import { elementsOf, Geometry, geometryValues } from './geometry.js';
 import { boxIndex, cubesOf, nearestCube, type Cubes, type Layout } from './grid.js';
@@ -81,11 +81,11 @@ export class CubeSolution implements BsdeSolution {
   }
 
   y(t: number, x: Coordinates): number {
-    return this.at(t, x).value;
+    return finiteAt(this.at(t, x)).value;
   }
 
   z(t: number, x: Coordinates): number[] {
-    return this.at(t, x).z;
+    return finiteAt(this.at(t, x)).z;
   }
 
   at(t: number, x: Coordinates): { value: number; z: number[] } {

@@ -17,7 +17,7 @@ import { structureCache } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { bsdeFields, equationOf, type Equation } from '../equation.js';
 import { perCoordinate, stateAt, type Coordinates } from '../forward.js';
-import { notCovered, type BsdeSolution, type Stage } from '../solver.js';
+import { finiteAt, notCovered, type BsdeSolution, type Stage } from '../solver.js';
 import { POOLED, rawInputs, scalingSchema, scalingValues, spanOf, type Scaling } from './inputs.js';
 import type { Networks } from './learner.js';
 import { SCATTER, type Values } from './paths.js';
@@ -129,11 +129,11 @@ export class NetworkSolution implements BsdeSolution {
   }
 
   y(t: number, x: Coordinates): number {
-    return this.at(t, x).value;
+    return finiteAt(this.at(t, x)).value;
   }
 
   z(t: number, x: Coordinates): number[] {
-    return this.at(t, x).z;
+    return finiteAt(this.at(t, x)).z;
   }
 
   /** In many dimensions no path stays near the mean, so the line goes through a typical one. */

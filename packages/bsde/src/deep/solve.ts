@@ -2,6 +2,7 @@
 import { chooseDevice, estimateWork, InputError, seedParameters } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { structureCache } from '@kolmo/sde/engine';
+import { NotFiniteError } from '@kolmo/nn';
 import type { Equation } from '../equation.js';
 import { distance, ladderTo, NOT_FINITE, scaleOf } from '../solver.js';
 import type { Estimate, Outcome, Stage, Task } from '../solver.js';
@@ -66,8 +67,7 @@ function estimateOf(grids: readonly Found[], equation: Equation): Estimate {
 
 /** Training says in its own words that a loss is not finite. */
 function inEquationTerms(cause: unknown): never {
-  const isNotFinite = cause instanceof RangeError && cause.message.includes('at training step');
-  throw isNotFinite ? new InputError(NOT_FINITE, {}, { cause }) : cause;
+  throw cause instanceof NotFiniteError ? new InputError(NOT_FINITE, {}, { cause }) : cause;
 }
 
 export async function solveByNetworks(task: Task, method: DeepMethod): Promise<Outcome<DeepMethod>> {

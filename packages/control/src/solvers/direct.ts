@@ -16,7 +16,7 @@ import { slice, square, stack, stopGradient, sub, sum, toInt, toReal, type Expr 
 import { InputError, refuse } from '@kolmo/kernel/errors';
 import { pauser } from '@kolmo/kernel/pause';
 import { dependsOn } from '@kolmo/sde/engine';
-import { cosine, defineObjective, Trainer, variable, type BoundNetwork } from '@kolmo/nn';
+import { NotFiniteError, cosine, defineObjective, Trainer, variable, type BoundNetwork } from '@kolmo/nn';
 import * as z from 'zod';
 import type { Dynamics } from '../dynamics.js';
 import type { Layout, Named } from '../layout.js';
@@ -111,7 +111,7 @@ function scenarioOfRow({ process, parameters }: Dynamics): { path: Expr; scenari
 
 /** The trainer's advice speaks of data and clipping, which a process does not have. */
 function explained(cause: unknown): never {
-  if (!(cause instanceof RangeError && cause.message.startsWith('The loss'))) throw cause;
+  if (!(cause instanceof NotFiniteError)) throw cause;
   const what = "A path's total or its gradient is not finite under controls that training tried";
   throw new InputError(`${what}. ${ARITHMETIC}, and give the controls a min and a max.`, {}, { cause });
 }

@@ -1,6 +1,5 @@
-import { decodeModel, encodeModel, type Tensor } from '@kolmo/io/model-file';
+import { decodeKind, encodeModel, type Tensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
-import { quote } from '@kolmo/kernel/messages';
 import { FAMILIES, FEATURE_VERSION } from '../features/extract.js';
 import type { TextModelState } from './model.js';
 
@@ -39,10 +38,8 @@ export function bytesOf(state: TextModelState, isCompact: boolean): Uint8Array<A
 }
 
 export function stateOf(bytes: Uint8Array | ArrayBuffer, name: string): TextModelState {
-  const { kind, scaling, tensors, ...recorded } = decodeModel(bytes, name);
+  const { kind: _, scaling, tensors, ...recorded } = decodeKind(bytes, name, [KIND], 'a text classifier');
   const { seed, validation, details } = recorded as TextModelState;
-  if (kind !== KIND)
-    throw new InputError(`${name} holds a model of kind ${quote(kind)}, not a text classifier.`);
   const { featureVersion, labels, familyWeights } = (scaling ?? {}) as Record<string, unknown>;
   if (Number(featureVersion) > FEATURE_VERSION) {
     throw new InputError(`${name} reads text in a way that is newer than this release. Update Kolmo.`);
@@ -61,7 +58,8 @@ export function stateOf(bytes: Uint8Array | ArrayBuffer, name: string): TextMode
     scales instanceof Float32Array &&
     scales.length === hashes.length &&
     weights.length === (hashes.length + 1) * labels.length &&
-    weights.every(Number.isFinite) &&
+    [weights, scales, Float32Array.from(familyWeights)].every((numbers) => numbers.every(Number.isFinite)) &&
+    labels.every((label) => typeof label === 'string') &&
     familyWeights.length === FAMILIES.length &&
     validation &&
     details;

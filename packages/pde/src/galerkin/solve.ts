@@ -1,14 +1,21 @@
 import { chooseDevice } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
-import { cosine, layoutOf, mlp, train, trainGaussNewton } from '@kolmo/nn';
+import { NotFiniteError, cosine, layoutOf, mlp, train, trainGaussNewton } from '@kolmo/nn';
 import { DEFAULT_SEED, runFields, runOptionsOf } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import type { Reference } from '../accuracy.js';
 import { roundSeed } from '../sampling.js';
 import { networkFields, toleranceField } from '../settings.js';
 import { Examination } from '../examination.js';
-import { requestFields, type Outcome, type PdeResult, type Request, type Stage } from '../task.js';
+import {
+  refuseNotFinite,
+  requestFields,
+  type Outcome,
+  type PdeResult,
+  type Request,
+  type Stage,
+} from '../task.js';
 import { CHECK_PATHS, residualCheck } from './check.js';
 import { equationOf, galerkinFields, MOST_EXACT_DIMENSIONS, type Galerkin } from './equation.js';
 import { objectiveOf, residualsOf } from './losses.js';
@@ -116,7 +123,10 @@ export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinR
   const convergence: Stage[] = [];
   const fits: Round[] = [];
   for (let round = 0, weights: Float64Array | undefined; round < rounds; round++) {
-    const trained = await trainRound(round, weights);
+    const trained = await trainRound(round, weights).catch((error: unknown) => {
+      if (error instanceof NotFiniteError) refuseNotFinite('residuals');
+      throw error;
+    });
     weights = trained.weights;
     const fit: Fit = { ...units, parts, weights };
     const [approximation, { runtime, ...reference }] = [approximate(fit), await check(fit)];

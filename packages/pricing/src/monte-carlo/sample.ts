@@ -2,6 +2,7 @@
 import { abs, chooseDevice, defineKernel, estimateWork, lt, mul } from '@kolmo/kernel';
 import { reverseDerivatives, run, select, square, sum } from '@kolmo/kernel';
 import type { Expr, Kernel, RunOptions, Runtime } from '@kolmo/kernel';
+import { refuse } from '@kolmo/kernel/errors';
 import { capacityFor, structureCache } from '@kolmo/sde/engine';
 import { during, notFinite, type Plan } from './plan.js';
 import { rowKey, rowParameters, rowsBetween, rowValue } from './row-value.js';
@@ -140,6 +141,8 @@ export async function sample(
       const faults = part.sums[field].reduce((a, b) => a + b);
       if (faults > 0) throw notFinite(field, faults, rows);
     }
+    if (!part.sums['0*0'].every(Number.isFinite))
+      refuse('product', 'pays amounts whose squares overflow. Check the sizes of its terms and of the spot');
     added.push(...split(part.sums, rows, groupRows));
     runtime = part.runtime;
   }

@@ -1,8 +1,9 @@
 // Answers "what now?" from a policy's compiled formulas alone, so that a saved one needs no model and no product.
 import { writeFileAtomic } from '@kolmo/io/files';
 import { encodeModel } from '@kolmo/io/model-file';
-import { type ModelSource, readModel } from '@kolmo/io/open-model';
+import { type ModelSource, openModel } from '@kolmo/io/open-model';
 import { InputError, type Kernel, runSync } from '@kolmo/kernel';
+import { refuse } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
@@ -66,6 +67,7 @@ type Outputs = Readonly<Record<string, Float64Array>>;
 export const MOVED = 'to.';
 const KIND = 'policy';
 const VERSION = 1;
+const OUTPUTS = ['worths', 'allowed', 'chosen', 'reward', 'next'];
 /** In years: about half a minute. */
 const SAME_TIME = 1e-6;
 
@@ -133,6 +135,11 @@ export abstract class Decider {
       const choices = outputs.allowed.subarray(row * count, (row + 1) * count).reduce((a, b) => a + b);
       if (choices > 1) this.#checkKnown(columns, date, row);
     }
+    const isDefined =
+      outputs.chosen.every((k) => k in actions) &&
+      outputs.reward.every(Number.isFinite) &&
+      outputs.worths.every((worth, k) => !outputs.allowed[k] || Number.isFinite(worth));
+    if (!isDefined) refuse('state', 'is one at which the policy has no finite value');
     return outputs;
   }
 
@@ -243,19 +250,27 @@ const detailsSchema = /* @__PURE__ */ z.object({
   startRegime: z.number().min(0),
   isGraded: z.boolean().optional(),
   positions: z.array(z.record(z.string(), z.union([z.number(), z.string()]))).optional(),
-  kernel: z.custom<PolicyData['kernel']>((kernel) => Array.isArray((kernel as Kernel)?.nodes)),
+  kernel: z.custom<PolicyData['kernel']>(
+    (kernel) => OUTPUTS.every((name) => (kernel as Kernel | undefined)?.outputs?.[name] !== undefined),
+    `must have the outputs ${OUTPUTS.join(', ')}`,
+  ),
 });
 
 /** Reads a saved policy from its bytes or, in Node, from a path. */
-export async function loadPolicy(file: ModelSource): Promise<Decider> {
-  const { model, name } = await readModel(file);
-  if (model.kind !== KIND) throw new InputError(`${name} holds a ${model.kind} model, not a policy.`);
-  const part = (prefix: string): Record<string, Float64Array> =>
-    Object.fromEntries(
-      Object.entries(model.tensors)
-        .filter(([key]) => key.startsWith(prefix))
-        .map(([key, { data }]) => [key.slice(prefix.length), Float64Array.from(data)]),
-    );
-  const details = validate(detailsSchema, model.details, 'policy');
-  return new SavedPolicy({ ...details, values: part('values/'), ranges: part('ranges/') });
+export function loadPolicy(file: ModelSource): Promise<Decider> {
+  return openModel(file, [KIND], 'a policy', (model) => {
+    const part = (prefix: string): Record<string, Float64Array> =>
+      Object.fromEntries(
+        Object.entries(model.tensors)
+          .filter(([key]) => key.startsWith(prefix))
+          .map(([key, { data }]) => [key.slice(prefix.length), Float64Array.from(data)]),
+      );
+    const details = validate(detailsSchema, model.details, 'policy');
+    const ranges = part('ranges/');
+    for (const [name, length] of Object.entries(details.variables)) {
+      if (ranges[name]?.length >= 2 * (length || 1) * (details.times.length - 1)) continue;
+      throw new InputError(`it lacks the ranges of ${quote(name)}.`);
+    }
+    return new SavedPolicy({ ...details, values: part('values/'), ranges });
+  });
 }

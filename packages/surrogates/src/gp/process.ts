@@ -1,7 +1,8 @@
 // What a fitted Gaussian process saves. Inputs are scaled to the unit cube, and labels to mean 0 and variance 1.
+import { floatTensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import type { Axis } from '../domain.js';
-import { floatTensor, type FittedModel } from '../model.js';
+import { type FittedModel } from '../model.js';
 import { FAMILIES, type Term } from './families.js';
 import { monomialsOf, TREND_DEGREES, type Trend } from './trend.js';
 

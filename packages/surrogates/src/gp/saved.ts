@@ -1,9 +1,10 @@
 // A posterior as the contents of a model file, and back.
+import { floatTensor } from '@kolmo/io/model-file';
 import type { Tensor } from '@kolmo/io/model-file';
 import type { Matrix } from '@kolmo/math';
 import type { Axis } from '../domain.js';
 import type { Trained } from '../learner.js';
-import { floatTensor, type FittedModel } from '../model.js';
+import { type FittedModel } from '../model.js';
 import type { Exact, Observations } from './exact.js';
 import { priorVariance } from './families.js';
 import { zeros } from './matrices.js';

@@ -1,7 +1,7 @@
+import { floatTensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import { readTable, type LabelledTable } from '../labels.js';
 import type { FitOptions } from '../learner.js';
-import { floatTensor } from '../model.js';
 import { Surrogate } from '../surrogate.js';
 import { constrainedWeights } from './constraints.js';
 import { condition, extendFactor, MOST_CENTRES } from './exact.js';

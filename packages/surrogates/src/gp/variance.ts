@@ -1,6 +1,7 @@
 // Posterior variances, for exact and sparse fits alike: prior - |v|² + |r|², where v is the covariance with the
 // centres and r is what the data leave open, each solved with its own factor.
-import { floatTensor, type FittedModel } from '../model.js';
+import { floatTensor } from '@kolmo/io/model-file';
+import { type FittedModel } from '../model.js';
 import type { Covariance } from './covariance.js';
 import type { Mean, Settings } from './process.js';
 import { monomialAt, monomialsOf } from './trend.js';

@@ -1,5 +1,6 @@
+import { floatTensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
-import { floatTensor, type Evaluator, type FittedModel, type ModelKind } from '../model.js';
+import { type Evaluator, type FittedModel, type ModelKind } from '../model.js';
 
 /**
  * Products of polynomials in one input each. Input i has p_0 = 1 and b_k p_(k+1) = (x - a_k) p_k - b_(k-1) p_(k-1).

@@ -1,6 +1,7 @@
+import { floatTensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import type { Axis } from '../domain.js';
-import { floatTensor, type Evaluator, type FittedModel, type ModelKind } from '../model.js';
+import { type Evaluator, type FittedModel, type ModelKind } from '../model.js';
 
 /** Six times the four uniform cubic B-splines on one segment, by ascending power of the position in it. */
 export const PIECES = [

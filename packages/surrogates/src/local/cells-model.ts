@@ -1,5 +1,6 @@
+import { floatTensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
-import { floatTensor, type Evaluator, type FittedModel, type ModelKind } from '../model.js';
+import { type Evaluator, type FittedModel, type ModelKind } from '../model.js';
 
 /** The first input is cut into `slices`, each of those into `slices` along the second input, and so on. */
 export interface Cells {

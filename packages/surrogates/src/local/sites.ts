@@ -1,5 +1,6 @@
+import { floatTensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
-import { floatTensor, type FittedModel } from '../model.js';
+import { type FittedModel } from '../model.js';
 
 /** The distinct training points, standardised as (x - centre) * gain, each with its rows' total weight and mean label. */
 export interface Sites {

@@ -1,5 +1,6 @@
+import { floatTensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
-import { floatTensor, type FittedModel } from '../model.js';
+import { type FittedModel } from '../model.js';
 import { UNITS, type NetworkActivation } from './units.js';
 
 /** The network sees (x - centres) * scales, and the surrogate is level + spread * its output. */

@@ -1,8 +1,9 @@
 // Several outputs in one model file: a model for each part, and how the parts mix into the outputs.
+import { floatTensor } from '@kolmo/io/model-file';
 import type { Tensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
-import { floatTensor, SEVERAL_OUTPUTS, type FittedModel, type ModelKind } from '../model.js';
+import { SEVERAL_OUTPUTS, type FittedModel, type ModelKind } from '../model.js';
 import type { Validation } from '../validation.js';
 
 /** Over all the outputs, which is meaningful if they have one unit. */

@@ -1,7 +1,8 @@
 // A tensor train is a product of matrices, one for each input, whose entries are polynomials in that input.
+import { floatTensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
 import { AxisScale, type Warp } from '../chebyshev/scale.js';
-import { floatTensor, type FittedModel } from '../model.js';
+import { type FittedModel } from '../model.js';
 
 /** `data[(a * count + k) * right + b]` multiplies polynomial k in row a and column b of the matrix. */
 export interface Core {

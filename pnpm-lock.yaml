@@ -838,27 +838,66 @@ importers:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
         version: 0.18.5
+      '@kolmo/bsde':
+        specifier: workspace:^
+        version: link:../packages/bsde
       '@kolmo/calibration':
         specifier: workspace:^
         version: link:../packages/calibration
       '@kolmo/cluster':
         specifier: workspace:^
         version: link:../packages/cluster
+      '@kolmo/control':
+        specifier: workspace:^
+        version: link:../packages/control
+      '@kolmo/io':
+        specifier: workspace:^
+        version: link:../packages/io
+      '@kolmo/jobs':
+        specifier: workspace:^
+        version: link:../packages/jobs
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../packages/kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../packages/market
+      '@kolmo/math':
+        specifier: workspace:^
+        version: link:../packages/math
       '@kolmo/native':
         specifier: workspace:^
         version: link:../packages/native
+      '@kolmo/nlp':
+        specifier: workspace:^
+        version: link:../packages/nlp
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../packages/nn
+      '@kolmo/pde':
+        specifier: workspace:^
+        version: link:../packages/pde
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../packages/pricing
+      '@kolmo/stopping':
+        specifier: workspace:^
+        version: link:../packages/stopping
+      '@kolmo/surrogates':
+        specifier: workspace:^
+        version: link:../packages/surrogates
+      '@kolmo/volatility':
+        specifier: workspace:^
+        version: link:../packages/volatility
       '@typescript/typescript6':
         specifier: 6.0.2
         version: 6.0.2
       ajv:
         specifier: 8.21.0
         version: 8.21.0
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       github-slugger:
         specifier: 2.0.0
         version: 2.0.0

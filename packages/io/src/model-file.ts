@@ -114,7 +114,7 @@ export function floatTensor(
   name: string,
   size: number | readonly number[],
 ): Float64Array {
-  const { shape = [], data } = tensors[name] ?? {};
+  const { shape, data } = tensors[name] ?? { shape: [] };
   const isCount = typeof size === 'number';
   const fits = isCount
     ? data?.length === size

@@ -3,6 +3,7 @@ packages:
   - apps/*
   - tests
   - examples
+  - docs/api
 autoInstallPeers: false
 ignoredBuiltDependencies:
   - koffi

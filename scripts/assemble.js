@@ -49,10 +49,10 @@ if (process.env.npm_lifecycle_event === (underPnpm ? 'prepack' : 'prepare')) {
     process.exit(1);
   }
   rmSync(DIST, { recursive: true, force: true });
-  for (const member of publishedPackages()) {
-    build(member);
-    include(member);
-  }
+  publishedPackages().forEach(build);
+  await import('./write-schemas.js');
+  publishedPackages().forEach(include);
+  cpSync(join(ROOT, 'packages/jobs/schemas'), join(DIST, 'schemas'), { recursive: true });
   write(
     join(DIST, 'bin/kolmo.js'),
     "#!/usr/bin/env node\nimport '../node_modules/@kolmo/cli/bin/kolmo.js';\n",

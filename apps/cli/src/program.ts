@@ -178,6 +178,12 @@ export function program(): Command {
       await (await import('./commands/risk.js')).risk(job, command.optsWithGlobals());
     });
 
+  kolmo
+    .command('schema')
+    .description("print a job file's JSON Schema, for completion in an editor")
+    .argument('<kind>', 'price, market, product, train, solve, backtest or risk')
+    .action(async (kind: string) => (await import('./commands/schema.js')).schema(kind));
+
   addTextCommands(kolmo);
   addSignalCommands(kolmo);
   addWorkerCommand(kolmo);

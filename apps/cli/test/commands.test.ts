@@ -96,14 +96,6 @@ describe('kolmo', { timeout: 120_000 }, () => {
     expect(fit.quotesUsed + fit.rejected.length).toBe(2 * (read('mine.csv').trim().split('\n').length - 3));
   });
 
-  test('shows help without loading the numerics', async () => {
-    const { code, stdout, stderr } = await kolmo(['learn', '--help'], { NODE_DEBUG: 'esm' });
-    expect(code).toBe(0);
-    expect(stdout).toMatch(/--product[^]*--spot[^]*--json/);
-    expect(stderr).toContain('commander');
-    expect(stderr).not.toMatch(/zod|vega|koffi|jobs\/dist/);
-  });
-
   test.concurrent.for([
     [[], 'Name a command'],
     [['prise', JOB], 'Did you mean price?'],

@@ -56,6 +56,7 @@ const requestSchema = z.strictObject({
   needsSolution: z.boolean().optional(),
   seed: z.int().optional(),
 });
+export const bsdeSchema: z.ZodType = requestSchema;
 
 /** Beyond this, cubes cost more than they are worth. */
 const MOST_GRID_DIMENSIONS = 5;

@@ -120,8 +120,10 @@ export function readJson(input: Uint8Array | string, name: string): JsonFile {
   if (tree.type !== 'Object') {
     throw faultAt(name, tree.loc.start, `the file must hold one object in braces, got ${quote(value)}.`);
   }
+  // It is there for editors.
+  const { $schema: _, ...fields } = value as JsonFile['value'];
   return {
-    value: value as JsonFile['value'],
+    value: fields,
     async locating(work, root = '', own = /^/) {
       try {
         return await work();

@@ -19,7 +19,13 @@ export {
 } from './dates/calendar.js';
 export { type Dating, type Time, timeSchema, yearsTo } from './dates/clock.js';
 export { DAY_COUNTS, type DayCount, dayCountSchema } from './dates/day-counts.js';
-export { resolveTimes, timeFieldKind, type TimeSchedule, type WithTimes } from './dates/resolve-times.js';
+export {
+  resolveTimes,
+  timeFieldKind,
+  type TimeSchedule,
+  timeScheduleSchema,
+  type WithTimes,
+} from './dates/resolve-times.js';
 export {
   ruleFields,
   schedule,

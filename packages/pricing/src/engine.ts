@@ -22,3 +22,4 @@ export { type MovingFormula, movingFormula } from './analytic/exotics/moving.js'
 export { averagingOf, DEFAULT_FIXINGS } from './products/asian.js';
 export { sideOf } from './products/barrier.js';
 export { directionOf } from './products/lookback.js';
+export { characteristicSchema } from './analytic/typed-characteristic.js';

@@ -34,3 +34,6 @@ export {
   type SwitchingResult,
   solveSwitching,
 } from './solve-switching.js';
+export { impulseSchema } from './impulse/impulse.js';
+export { storageSchema } from './switching/storage.js';
+export { switchingSchema } from './switching/switching.js';

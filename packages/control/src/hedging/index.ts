@@ -6,3 +6,5 @@ export type { HedgeProblem, HedgeRisk, Instrument } from './problem.js';
 export { learnHedgeRatios } from './ratios.js';
 export type { HedgeRatios, Period, RatioName, RatioOptions, RatioResult } from './ratios.js';
 export { solveHedge, type Baseline, type Hedge, type HedgeOptions } from './solve.js';
+export { deepSchema } from './deep.js';
+export { hedgeSchema } from './problem.js';

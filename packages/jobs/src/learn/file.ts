@@ -7,7 +7,7 @@ import { learnJob, type LearnResult } from './learn.js';
 import { checkedSettings, type LearnSettings } from './settings.js';
 
 /** Fields of a price job, which `learn` decides for itself. */
-const REPLACED = ['market', 'model', 'method', 'greeks'];
+export const REPLACED = ['market', 'model', 'method', 'greeks'];
 
 /** `learnJob` with its settings from a file: a product alone, the settings, or a price job with its product. */
 export async function learnFile(

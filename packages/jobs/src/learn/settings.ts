@@ -34,7 +34,7 @@ const rangeSchema = (most: number): z.ZodType<Range | undefined> =>
     .refine(([lowest, highest]) => lowest < highest, 'must be [lowest, highest], the first below the second')
     .optional();
 
-const settingsSchema = z.strictObject({
+export const settingsSchema = z.strictObject({
   product: productSchema
     .refine((product) => 'expiry' in product && Number(product.expiry) > 0, {
       path: ['expiry'],

@@ -23,7 +23,7 @@ import { during } from '../options.js';
 import { describePolicy } from '../summary/policy.js';
 import type { Solver } from './solver.js';
 
-const jobSchema = z.strictObject({
+export const controlJobSchema = z.strictObject({
   type: z.literal('control'),
   ...processFields,
   method: methodSchema.optional(),
@@ -78,7 +78,7 @@ export const solve: Solver = async (job, options) => {
     paths,
     seed,
     ...process
-  } = validate(jobSchema, job);
+  } = validate(controlJobSchema, job);
   if (saved !== undefined && (method || game))
     refuse('policy', 'is valued as it is, so the job can have no method or game');
   if (game && baseline) refuse('baseline', 'cannot be given in a game, whose baseline is the common policy');

@@ -3,7 +3,7 @@ import { during } from '../options.js';
 import type { SolveOptions } from './solver.js';
 
 /** A solver takes these from its caller, and a job from the command line. */
-const RUN_FIELDS = ['device', 'threads', 'executor', 'signal', 'onProgress', 'needsSolution'];
+export const RUN_FIELDS = ['device', 'threads', 'executor', 'signal', 'onProgress', 'needsSolution'];
 
 /** A job with its options, for a solver that checks all the fields itself. */
 export function requestOf(job: Record<string, unknown>, options: SolveOptions): object {

@@ -5,6 +5,7 @@ import { modelSchema } from '@kolmo/sde';
 import { bermudanSwaptionSchema, callableNoteSchema, swingSchema } from '@kolmo/stopping';
 import * as z from 'zod';
 import { regressionMethodSchema } from '../any-method.js';
+import { choicesOf, type Json } from '../schemas/json.js';
 
 export const PARTS = ['product', 'market', 'model', 'method'] as const;
 export type Part = (typeof PARTS)[number];
@@ -21,10 +22,6 @@ export interface Shape {
 
 /** By type, and then by field. */
 export type Catalogue = ReadonlyMap<string, ReadonlyMap<string, Shape>>;
-
-type Json = z.core.JSONSchema.JSONSchema;
-
-const choicesOf = (schema: Json): Json[] => (schema.anyOf ?? schema.oneOf)?.flatMap(choicesOf) ?? [schema];
 
 function shapeOf(name: string, schema: Json): Shape {
   const choices = choicesOf(schema);

@@ -59,7 +59,7 @@ const USUAL_GREEKS: readonly GreekName[] = ['delta', 'gamma', 'vega', 'theta', '
 const USUAL_RATE_GREEKS: readonly GreekName[] = ['gamma', 'vega', 'rho'];
 
 const record = z.looseObject({}).optional();
-const tradesSchema = jobSchema.extend({
+export const tradesSchema = jobSchema.extend({
   market: record,
   model: record,
   product: record,

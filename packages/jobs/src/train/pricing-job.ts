@@ -16,7 +16,7 @@ const range = z
   .tuple([z.number(), z.number()])
   .refine(([lowest, highest]) => lowest < highest, 'must be [lowest, highest], the first below the second');
 
-const schema = jobSchema.extend({
+export const trainJobSchema = jobSchema.extend({
   domain: z
     .record(z.string(), range)
     .refine((domain) => Object.keys(domain).length > 0, 'must give a range, like { "spot": [80, 120] }')
@@ -63,7 +63,7 @@ async function train(
   options: JobOptions,
 ): Promise<TrainResult> {
   checkVersion(fields);
-  const { domain: given, learner: own = {}, design, ...rest } = validate(schema, fields);
+  const { domain: given, learner: own = {}, design, ...rest } = validate(trainJobSchema, fields);
   const job = rest as PriceJob;
   const { type = 'auto', ...ownSettings } = typeof own === 'string' ? { type: own } : own;
   // A job's settings belong to its own learner.

@@ -38,7 +38,7 @@ export type WithTimes<Terms> = {
       : Terms[Field];
 };
 
-const scheduleSchema = z.strictObject({
+export const timeScheduleSchema = z.strictObject({
   start: dateOrTenorSchema.optional(),
   end: dateOrTenorSchema.optional(),
   ...ruleFields,
@@ -105,7 +105,7 @@ function resolveList(value: unknown, place: ListPlace): unknown {
   }
   if (isRecord(value)) {
     return scheduleTimes(
-      validate(scheduleSchema, value, field),
+      validate(timeScheduleSchema, value, field),
       terms.expiry ?? terms.maturity,
       clock(),
       yearsTo,

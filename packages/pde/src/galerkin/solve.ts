@@ -42,6 +42,7 @@ const requestSchema = z.strictObject({
   ...runFields,
   method: methodSchema.optional(),
 });
+export const galerkinSchema: z.ZodType = requestSchema;
 
 type Round = Pick<Outcome<unknown>, 'chosen' | 'approximation' | 'runtime'> & {
   miss: number;

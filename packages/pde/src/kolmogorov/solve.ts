@@ -26,6 +26,7 @@ const requestSchema = z.strictObject({
   ...runFields,
   method: methodSchema.optional(),
 });
+export const kolmogorovSchema: z.ZodType = requestSchema;
 
 const TOLERANCE = 1e-3;
 /** The check aims for noise of this share of the tolerance, within so many operations. */

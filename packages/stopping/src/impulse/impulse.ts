@@ -33,7 +33,7 @@ export interface ImpulseControl extends Setting {
 
 const MOST_CHOICES = 32;
 
-const impulseSchema = z.strictObject({
+const moveSchema = z.strictObject({
   moveTo: named(formulaSchema).refine(
     (moves) => Object.keys(moves).length > 0,
     'must name at least one state',
@@ -43,10 +43,10 @@ const impulseSchema = z.strictObject({
   sizes: z.array(z.number()).min(1).max(MOST_CHOICES).optional(),
 });
 
-const schema = z.strictObject({
+export const impulseSchema = z.strictObject({
   type: z.literal('impulse'),
   ...settingFields,
-  impulses: named(impulseSchema).superRefine((impulses, context) => {
+  impulses: named(moveSchema).superRefine((impulses, context) => {
     const count = Object.values(impulses).reduce((total, { sizes }) => total + (sizes?.length ?? 1), 0);
     if (count >= 1 && count <= MOST_CHOICES) return;
     context.addIssue({
@@ -71,7 +71,7 @@ function checkMove(name: string, value: Expr, states: Named, field: string): voi
 }
 
 export function impulseProblem(given: ImpulseControl): DecisionProblem {
-  const terms: ImpulseControl = validate(schema, given);
+  const terms: ImpulseControl = validate(impulseSchema, given);
   const { profit = 0, terminal = 0 } = terms;
   const {
     shared: stage,

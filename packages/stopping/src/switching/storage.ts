@@ -46,7 +46,7 @@ const rateSchema = z.union([
     ),
 ]);
 
-const schema = z
+export const storageSchema = z
   .strictObject({
     type: z.literal('storage'),
     ...settingFields,
@@ -82,7 +82,7 @@ const ratchetsOf = (rate: Rate): Exclude<Rate, number> =>
   typeof rate === 'number' ? [{ from: 0, rate }] : rate;
 
 export function storageProblem(given: Storage): DecisionProblem {
-  const terms: Storage = validate(schema, given);
+  const terms: Storage = validate(storageSchema, given);
   const { capacity, inventory = 0, price = 'S', injectionCost, withdrawalCost, terminal = 0 } = terms;
   const {
     shared: stage,

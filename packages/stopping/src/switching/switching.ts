@@ -38,7 +38,7 @@ const regimeSchema = z.strictObject({
   terminal: formulaSchema.optional(),
 });
 
-const schema = z
+export const switchingSchema = z
   .strictObject({
     type: z.literal('switching'),
     ...settingFields,
@@ -68,7 +68,7 @@ const schema = z
 
 /** A named regime is a run of the recursion's regimes: `first` plus the periods for which it must still be kept. */
 export function switchingProblem(given: Switching): DecisionProblem {
-  const terms: Switching = validate(schema, given);
+  const terms: Switching = validate(switchingSchema, given);
   const { shared: stage, amount, period } = stageOf(terms, { fromToday: true });
   let count = 0;
   const runs = Object.entries(terms.regimes).map(([name, regime]) => {

@@ -11,8 +11,10 @@ const CALLS_KOLMO = /^(?:npx kolmo|kolmo|npm start)\b/m;
 /** Lines about the checkout or an install, which other checks cover. */
 const SETS_UP = /^(?:p?npm (?!start)|git |cd ).*/gm;
 
-const COMMANDS = `
-kolmo() { node "${join(ROOT, 'apps/cli/bin/kolmo.js')}" "$@"; }
+const KOLMO = `node "${join(ROOT, 'apps/cli/bin/kolmo.js')}"`;
+
+const commandsWith = (kolmo) => `
+kolmo() { ${kolmo} "$@"; }
 npx() { "$@"; }
 npm() { node "${join(EXAMPLES, 'dist/start.js')}" "\${@:3}"; }`;
 
@@ -42,5 +44,5 @@ export async function copyExamples(folder) {
 
 export const callsKolmo = ({ language, code }) => language === 'sh' && CALLS_KOLMO.test(code);
 
-export const runCommands = (folder, { code }) =>
-  run(folder, 'bash', '-euo', 'pipefail', '-c', `${COMMANDS}\n${code.replace(SETS_UP, '')}`);
+export const runCommands = (folder, { code }, kolmo = KOLMO) =>
+  run(folder, 'bash', '-euo', 'pipefail', '-c', `${commandsWith(kolmo)}\n${code.replace(SETS_UP, '')}`);

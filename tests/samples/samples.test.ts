@@ -1,15 +1,17 @@
 // Runs the manual. PAGES, a regular expression, picks pages by their paths.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { join, posix, relative } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { ROOT } from '../../scripts/workspace.js';
+import { publishedPackages, ROOT } from '../../scripts/workspace.js';
 import { run } from '../run.js';
+import { fitsSomeSchema } from '../schemas.js';
 import { isProgram, pagePaths, readPage } from './page.js';
 import { compilePrograms, programOf } from './programs.js';
 import { callsKolmo, copyExamples, linkedProject, runCommands } from './reader.js';
 
 const MOST_UNRUN = 10;
+const runWhenInstalled = publishedPackages().map(({ folder }) => relative(ROOT, join(folder, 'README.md')));
 
 const root = await linkedProject();
 afterAll(() => rm(root, { recursive: true }));
@@ -36,6 +38,16 @@ test('links lead to files and headings that exist', () => {
   expect(broken).toEqual([]);
 });
 
+test('JSON samples are jobs, or their models or products', () => {
+  const fits = (value) => [value, { model: value }, { product: value }].some(fitsSomeSchema);
+  const misfits = pages.flatMap(({ path, samples }) =>
+    samples
+      .filter(({ language, needs, code }) => language === 'json' && !needs && !fits(JSON.parse(code)))
+      .map(({ line }) => `${path}, line ${line}`),
+  );
+  expect(misfits).toEqual([]);
+});
+
 test('few samples are marked as unable to run', () => {
   const unrun = manual.flatMap(({ samples }) => samples.filter(({ needs }) => needs));
   expect(unrun.length).toBeLessThanOrEqual(MOST_UNRUN);
@@ -44,7 +56,7 @@ test('few samples are marked as unable to run', () => {
 // A page's samples run in order in one folder, so that one can read what an earlier one saved.
 for (const { path, folder, samples } of pages) {
   const runnable = samples.filter((sample) => isProgram(sample) || callsKolmo(sample));
-  if (runnable.length === 0) continue;
+  if (runnable.length === 0 || (!process.env.PAGES && runWhenInstalled.includes(path))) continue;
   describe.concurrent(path, () => {
     for (const sample of runnable) {
       test(`line ${sample.line}`, { concurrent: false, skip: !!sample.needs }, async () => {

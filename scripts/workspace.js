@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 
 /**
  * @typedef {Record<string, string>} Versions
- * @typedef {{ name: string, private?: boolean, files: string[], exports: Record<string, unknown>,
+ * @typedef {{ name: string, version: string, private?: boolean, files: string[], exports: Record<string, unknown>,
  *   dependencies?: Versions, optionalDependencies?: Versions, peerDependencies?: Versions }} Manifest
  * @typedef {{ name: string, folder: string, manifest: Manifest }} Package
  */

@@ -59,6 +59,12 @@ describe.each(installs)('installed from $from', ({ project, prefix }) => {
     expect(JSON.parse(stdout).scores).toMatchObject([{ label: 'positive' }]);
   });
 
+  test('the JSON Schemas are files that an editor can read', async () => {
+    const folder = { '@kolmo/': '@kolmo/jobs/schemas', 'kolmo/': 'kolmo/dist/schemas' }[prefix];
+    const shipped = await readFile(join(project, 'node_modules', folder, 'solve.json'), 'utf8');
+    expect(JSON.parse(shipped)).toEqual(JSON.parse((await run(project, BIN, 'schema', 'solve')).stdout));
+  });
+
   test('every entry point has types, and loads in silence', async () => {
     const program = [
       ...entryPoints.map((name) => `import '${prefix}${name}';`),

@@ -1,13 +1,12 @@
-// Installs the working tree into two new projects outside it: from packed tarballs, and from a git URL.
+// Installs the working tree into new projects outside it: from packed tarballs, together and alone, and from a git URL.
 import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { publishedPackages, readManifest, ROOT } from '../../scripts/workspace.js';
-import { run } from '../run.js';
-
-const pnpm = (cwd, ...args) => run(cwd, 'npx', '-y', readManifest(ROOT).packageManager, ...args);
+import { publishedPackages, ROOT } from '../../scripts/workspace.js';
+import { pnpm, run } from '../run.js';
+import { installAlone } from './alone.js';
 
 /** A repository whose one commit is the working tree, so that uncommitted work is tested too. */
 async function snapshot(folder) {
@@ -30,8 +29,10 @@ async function snapshot(folder) {
   );
 }
 
+/** With the versions that the next release would have. */
 async function pack(source, destination) {
   await pnpm(source, 'install', '--frozen-lockfile', '--prefer-offline');
+  await pnpm(source, 'run', 'release:version');
   // What an earlier build would have left of a source file that is gone.
   await mkdir(join(source, 'packages/kernel/dist'));
   await writeFile(join(source, 'packages/kernel/dist/stale.js'), '');
@@ -57,15 +58,17 @@ async function install(project, specifiers) {
 
 export default async function setup({ provide }) {
   const folder = await mkdtemp(join(tmpdir(), 'kolmo-installed-'));
-  const [source, tarballs, git] = ['source', 'from-tarballs', 'from-git'].map((name) => join(folder, name));
+  const names = ['source', 'packed', 'from-tarballs', 'alone', 'from-git'];
+  const [source, packed, tarballs, alone, git] = names.map((name) => join(folder, name));
   await snapshot(source);
   await Promise.all([
-    pack(source, join(folder, 'packed')).then((files) => install(tarballs, files)),
+    pack(source, packed).then((files) => Promise.all([install(tarballs, files), installAlone(alone, files)])),
     install(git, [`git+${pathToFileURL(source)}`]),
   ]);
   provide('installs', [
     { from: 'tarballs', project: tarballs, prefix: '@kolmo/' },
     { from: 'git', project: git, prefix: 'kolmo/' },
   ]);
+  provide('folders', { source, packed, alone });
   return () => rm(folder, { recursive: true });
 }

@@ -11,6 +11,7 @@ import { backtestSchema } from '../backtest/job.js';
 import { REPLACED } from '../learn/file.js';
 import { settingsSchema } from '../learn/settings.js';
 import { jobSchema } from '../price.js';
+import { riskSchema } from '../risk/schema.js';
 import { controlJobSchema } from '../solve/policy.js';
 import { RUN_FIELDS } from '../solve/request.js';
 import { tradesSchema } from '../trades/trades.js';
@@ -20,7 +21,7 @@ import { assetModel, dated, market, model, product, time, times } from './parts.
 
 const TEXT: Json = { type: 'string' };
 
-/** With `--curve`, or a table of trades, the job need not give the rate. */
+/** With `--curve` the job need not give the rate. */
 const priceFields = (): Record<string, Json> => ({
   market: optional(market(), 'rate'),
   model: model(),
@@ -31,10 +32,24 @@ const priceFields = (): Record<string, Json> => ({
 
 const price = (): Json => withFields(jsonOf(jobSchema), priceFields(), ['product']);
 
-function trades(): Json {
-  const { greeks: _, ...fields } = priceFields();
-  const defaults = choicesOf(fields.product).map((one) => ({ ...one, required: [] }));
-  return withFields(jsonOf(tradesSchema), { ...fields, product: either(...defaults) });
+/** What the rows of a table share. They may give any field that is missing here. */
+function sharedFields(): Record<string, Json> {
+  const partly = (part: Json): Json => either(...choicesOf(part).map((one) => ({ ...one, required: [] })));
+  return { market: optional(market(), 'rate'), model: partly(model()), product: partly(product()) };
+}
+
+const trades = (): Json => withFields(jsonOf(tradesSchema), sharedFields());
+
+function risk(): Json {
+  const job = jsonOf(riskSchema);
+  const { underlyings } = fieldsOf(job);
+  const { dividendYield, dividends } = fieldsOf(market());
+  const each = withFields(underlyings.additionalProperties as Json, {
+    model: model(),
+    dividendYield,
+    dividends,
+  });
+  return withFields(job, { ...sharedFields(), underlyings: { ...underlyings, additionalProperties: each } });
 }
 
 function train(): Json {
@@ -85,4 +100,4 @@ function backtest(): Json {
 }
 
 /** `market` is the job of `price --trades`, and `product` the file of `learn --product`. */
-export const KINDS = { price, market: trades, product: learn, train, solve, backtest };
+export const KINDS = { price, market: trades, product: learn, train, solve, backtest, risk };

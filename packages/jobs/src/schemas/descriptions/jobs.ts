@@ -3,7 +3,7 @@ export const JOBS = {
     product: 'What to price.',
     greeks: 'All, none or those listed. By default all, but only delta, vega and rho of a large simulation.',
   },
-  'market-file': {
+  'market-file risk-file': {
     product: "What the table's blank cells and missing columns stand for.",
     greeks: 'All, none or those listed.',
     columns: 'The field that a column holds, by its name, or null to leave it unread.',
@@ -46,7 +46,42 @@ export const JOBS = {
     sessionsPerYear: 'Default 252.',
     trials: 'How many variants of this job you have tried, with this one. It raises the bar. Default 1.',
   },
-  'headlines prices': {
+  'risk-file': {
+    trades: "The table of trades: a file's name, or the file and its sheet.",
+    underlyings: 'What the trades are on, by name.',
+    scenarios: 'A file of shocks, or how to simulate them.',
+    unshocked: 'Underlyings that the scenarios are meant to leave alone.',
+    horizon: 'How far ahead the loss is measured: years, a tenor such as "1BD", or a date.',
+    decay: 'Whether the trades age by the horizon. Default true.',
+    confidence: 'Of both figures. Default 0.99.',
+    standInTolerance: 'The relative error that a learned stand-in may have. Default 0.001.',
+    repricing: 'How far the worst scenarios are priced again with the real pricers.',
+    fullRevaluation: 'True prices every trade in every scenario, with no stand-ins.',
+  },
+  underlyings: {
+    spot: "Today's price.",
+    volatility: 'For Black-Scholes, as a decimal: 0.25 is 25%.',
+    model: 'A whole model, in place of volatility.',
+    dividendYield: 'A continuous decimal or a curve. Default 0.',
+    dividends: 'Cash dividends.',
+  },
+  scenarios: {
+    shocks: 'What the numbers in the file mean, for all factors or for each kind.',
+    columns: 'The factor that a column holds, by its name, or null to leave it unread.',
+    ignoreOthers: 'True leaves out columns that are no factor.',
+    count: 'How many to simulate.',
+    factors: 'What moves, by name, such as ACME or ACME.volatility.',
+    volatility: 'Of its shock, over a year.',
+    drift: 'Of its shock, over a year.',
+    shock: 'By default log, but absolute for rates, yields and correlations.',
+    correlation: 'One for all pairs, or a matrix in the order of factors.',
+    degreesOfFreedom: 'Makes the shocks jointly Student t.',
+  },
+  repricing: {
+    tolerance: 'The relative error in the figures at which it stops. Default 0.001.',
+    mostScenarios: 'It stops at this many, with a warning.',
+  },
+  'headlines prices trades scenarios': {
     file: "Its path, from the job's folder.",
     sheet: 'The sheet of a workbook.',
     asset: 'The column of assets.',

@@ -3,9 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/../tests"
 
-prefix=${XDG_CACHE_HOME:-$HOME/.cache}/kolmo-valkey
+prefix=${XDG_CACHE_HOME:-$HOME/.cache}/kolmo-valkey-server-9
 if ! command -v valkey-server >/dev/null && ! command -v redis-server >/dev/null; then
-  [[ -x $prefix/bin/valkey-server ]] || micromamba create -y -q -p "$prefix" -c conda-forge valkey-server openssl
+  [[ -x $prefix/bin/valkey-server ]] || micromamba create -y -q -p "$prefix" -c conda-forge valkey-server=9 openssl
   PATH=$PATH:$prefix/bin
 fi
 exec node ../node_modules/vitest/vitest.mjs run --root cluster "$@"

@@ -1,19 +1,25 @@
 import { writeFile } from 'node:fs/promises';
 import { join, posix, relative } from 'node:path';
-import { describe, expect, inject, test } from 'vitest';
+import { afterAll, describe, expect, inject, test } from 'vitest';
 import { publishedPackages, ROOT, SCOPE } from '../../scripts/workspace.js';
 import { run } from '../run.js';
 import { isProgram, readPage } from '../samples/page.js';
 import { compilePrograms, programOf } from '../samples/programs.js';
 import { callsKolmo, copyExamples, runCommands } from '../samples/reader.js';
 import { nodeOfVersion } from './conda.js';
+import { onServer, startServer } from './server.js';
 
 const { alone } = inject('folders');
 const nodes = [];
 for (const major of [20, 24]) nodes.push({ major, node: await nodeOfVersion(major) });
 
+const server = await startServer();
+afterAll(() => server.stop());
+
 const projects = publishedPackages().map(({ name, folder, manifest }) => ({
-  ...readPage(relative(ROOT, join(folder, 'README.md'))),
+  samples: readPage(relative(ROOT, join(folder, 'README.md'))).samples.map((one) =>
+    onServer(one, server.url),
+  ),
   name,
   folder: join(alone, name.slice(SCOPE.length)),
   entryPoints: Object.keys(manifest.exports).map((subpath) => posix.join(name, subpath)),

@@ -6,4 +6,6 @@ export const entryPoints = publishedPackages().flatMap(({ name, manifest }) =>
   Object.keys(manifest.exports).map((subpath) => posix.join(name.slice(SCOPE.length), subpath)),
 );
 
-export const browserEntryPoints = entryPoints.filter((name) => !/^(native|cluster|cli)\b|\/files$/.test(name));
+export const browserEntryPoints = entryPoints.filter(
+  (name) => !/^(native|cluster|cli)\b|\/files$/.test(name),
+);

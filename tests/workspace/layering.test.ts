@@ -8,13 +8,14 @@ import { packages, rankOf, SCOPE } from '../../scripts/workspace.js';
 
 const packageOf = (specifier) => specifier.match(/^(@[^/]+\/)?[^/]+/)[0];
 
-/** Every import in a package's source, dynamic and type-only ones included. */
+/** Every import in a package's source, dynamic, type-only and merely resolved ones included. */
 function importsOf(folder) {
   const source = join(folder, 'src');
   return readdirSync(source, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.ts'))
     .flatMap((file) => {
-      const { importedFiles } = ts.preProcessFile(readFileSync(join(source, file), 'utf8'), true, true);
+      const text = readFileSync(join(source, file), 'utf8').replaceAll('import.meta.resolve(', 'import(');
+      const { importedFiles } = ts.preProcessFile(text, true, true);
       return importedFiles.map(({ fileName }) => ({ file, specifier: fileName }));
     });
 }

@@ -27,6 +27,8 @@ export class Desk {
   readonly #progress = element('progress', { 'aria-label': 'Progress', hidden: '' });
   readonly #alert = element('p', { role: 'alert', class: 'alert' });
   readonly #cancel = button('Cancel', () => this.cancel());
+  /** On a phone the form starts folded, so that the results are in sight. */
+  readonly #unfold = button('All inputs', () => this.fold(this.#unfold.ariaExpanded === 'true'));
   readonly #output: HTMLElement;
   readonly #reword: (text: string) => string;
   #runs = 0;
@@ -38,7 +40,9 @@ export class Desk {
     this.#reword = reword;
     this.form.root.id = freshId();
     const submit = element('button', { class: 'primary', form: this.form.root.id }, action);
-    const actions = element('div', { class: 'actions' }, submit, this.#cancel);
+    const actions = element('div', { class: 'actions' }, submit, this.#cancel, this.#unfold);
+    this.#unfold.className = 'unfold';
+    this.fold(true);
     const state = element('div', { class: 'state' }, this.#status, this.#stage, this.#progress);
     this.#output = element('div', { class: 'output' }, state, this.#alert, this.results.root);
     root.append(
@@ -79,6 +83,7 @@ export class Desk {
     const [run, start] = [this.#runs, performance.now()];
     let hasShown = false;
     this.#setRunning(true);
+    if (isAsked) this.reveal();
     const outcome = await this.runner.run({ task, input, width: this.results.plotWidth }, (update) => {
       if (update.type === 'progress') return this.#showProgress(update.stage, update.fraction);
       this.results.show(update.parts.map(this.#reword));
@@ -116,6 +121,7 @@ export class Desk {
     const { fields, message } = this.form.refuse({ ...fault, message: this.#reword(fault.message) });
     if (!this.results.root.hasChildNodes()) this.say('');
     this.#alert.textContent = message;
+    if (fields.length > 0) this.fold(false);
     if (!movesFocus) return;
     if (fields.length > 0) fields[0].focus();
     else this.reveal();
@@ -126,10 +132,15 @@ export class Desk {
     this.#status.replaceChildren(text, element('span', { class: 'unseen' }, ` ${unseen}`));
   }
 
-  /** On a phone the results lie below the form. */
+  /** On a phone the results lie below the form, and the buttons between them should stay in sight. */
   reveal(): void {
     const { top } = this.#output.getBoundingClientRect();
-    if (top < 0 || top > innerHeight / 2) this.#output.scrollIntoView();
+    if (top < 0) this.#output.scrollIntoView();
+    else if (top > innerHeight / 2) scrollBy(0, this.form.root.getBoundingClientRect().bottom);
+  }
+
+  fold(isFolded: boolean): void {
+    this.#unfold.ariaExpanded = String(!isFolded);
   }
 
   #noteEdit(): void {

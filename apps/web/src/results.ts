@@ -38,7 +38,8 @@ export class Results {
 function makeAccessible(holder: Element): void {
   for (const figure of holder.querySelectorAll('figure')) {
     const title = figure.querySelector('h3')!.textContent;
-    Object.assign(figure.querySelector('svg')!, { role: 'img', ariaLabel: `Chart: ${title}` });
+    const chart = Object.assign(figure.querySelector('svg')!, { role: 'img', ariaLabel: `Chart: ${title}` });
+    for (const marks of chart.children) marks.ariaHidden = 'true';
   }
   // A table that scrolls sideways must take the arrow keys.
   for (const table of holder.querySelectorAll('.scroll'))

@@ -45,12 +45,21 @@ function line(title: string, range: readonly number[]): Line {
   };
 }
 
-export function profiles(model: Predictor): { root: HTMLElement; draw(point: Named<string>): void } {
+export function profiles(
+  model: Predictor,
+  isPrice: boolean,
+): { root: HTMLElement; draw(point: Named<string>): void } {
   const input = model.inputs.includes('spot') ? 'spot' : model.inputs[0];
   const [lowest, highest] = model.domain[input];
   const plots = [
-    { title: `Value against ${input}`, at: (point: Named<string>) => model.predict(point) },
-    { title: `Slope against ${input}`, at: (point: Named<string>) => model.gradient(point)[input] },
+    {
+      title: `${isPrice ? 'Price' : 'Value'} against ${input}`,
+      at: (point: Named<string>) => model.predict(point),
+    },
+    {
+      title: `${isPrice && input === 'spot' ? 'Delta' : 'Slope'} against ${input}`,
+      at: (point: Named<string>) => model.gradient(point)[input],
+    },
   ]
     .slice(0, model.derivativeOrder + 1)
     .map(({ title, at }) => ({ at, ...line(title, [lowest, highest]) }));

@@ -1,5 +1,5 @@
 // A surrogate's inputs as sliders. Prediction is quick enough for the page's own thread, which saves a round trip a frame.
-import { duration, pointFacts, significant, textOf, tiles } from '@kolmo/jobs/parts';
+import { duration, pointFacts, productOf, significant, textOf, tiles } from '@kolmo/jobs/parts';
 import type { Predictor } from '@kolmo/surrogates/predict';
 import { element } from '../dom.js';
 import { Field } from '../form/field.js';
@@ -39,7 +39,7 @@ export function sliders(model: Predictor): HTMLElement {
   const refusal = element('p', { class: 'alert', role: 'alert' });
   const timing = element('small', { class: 'timing' });
   const spoken = element('p', { class: 'unseen', role: 'status' });
-  const curves = profiles(model);
+  const curves = profiles(model, productOf(model) !== undefined);
   const controls = element(
     'div',
     { role: 'group', 'aria-label': 'Inputs of the surrogate' },

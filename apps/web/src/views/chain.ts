@@ -28,7 +28,8 @@ const MARKET: Readonly<Record<string, FieldSpec>> = {
     isWide: true,
   },
 };
-const FLAG = new RegExp(`--(${Object.keys(MARKET).join('|')})\\b`, 'g');
+const FLAG = new RegExp(`--(${Object.keys(MARKET).join('|')})\\b(?: FILE)?`, 'g');
+const reword = (text: string): string => text.replace(FLAG, (_, flag: string) => `“${MARKET[flag].label}”`);
 
 const METHODS = {
   'local-volatility': 'Local volatility, free of arbitrage',
@@ -46,7 +47,7 @@ export function mount(root: HTMLElement): void {
     purpose: 'Fit a volatility surface to an option chain, and see which quotes it cannot use.',
     action: 'Fit',
     onRun: () => void fit(),
-    reword: (text) => text.replace(FLAG, (_, flag: string) => `“${MARKET[flag].label}”`),
+    reword,
   });
   const { form } = desk;
   const save = button('Download surface', () => download('surface.kolmo', saved as BlobPart));
@@ -57,10 +58,18 @@ export function mount(root: HTMLElement): void {
     const { fit: settings, ...market } = nested(form.values());
     const outcome = await desk.run('surface', { file, market, fit: settings as object });
     if (outcome.type === 'done') [saved, save.disabled] = [outcome.result, false];
-    if (outcome.type !== 'fault') return;
-    for (const [, flag] of outcome.fault.message.matchAll(FLAG)) {
-      const field = form.field(MARKET[flag].path)!;
-      if (!field.control.ariaInvalid) field.refuse('See the message.');
+    if (outcome.type === 'fault') askFor(outcome.fault.message);
+  }
+
+  /** One message lists all that a file leaves out, a line for each. */
+  function askFor(message: string): void {
+    const requests = message.split('\n').filter((line) => line.startsWith('- ') && line.match(FLAG));
+    if (requests.length === 0) return;
+    form.clear();
+    desk.fold(false);
+    for (const line of requests) {
+      const [[, flag]] = line.matchAll(FLAG);
+      form.field(MARKET[flag].path)!.refuse(`Give ${reword(line.slice(2))}.`);
     }
   }
 

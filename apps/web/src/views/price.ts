@@ -127,6 +127,7 @@ export function mount(root: HTMLElement): void {
     for (const group of groups) group.hidden = isEditing;
     toggle.textContent = isEditing ? 'Back to the fields' : 'Edit as a job file';
     if (!isEditing) return;
+    desk.fold(false);
     // Text that was edited is kept until the fields change.
     if (text !== converted) form.field('text')!.set((converted = text));
     form.field('text')!.focus();

@@ -50,15 +50,13 @@ const EXAMPLES: Examples = {
 
 /** A range becomes an input of the surrogate, and its middle stands in the job. */
 function jobOf(values: Record<string, unknown>): object {
-  const fields = Object.entries(values).flatMap(([path, value]) => {
+  const domain = new Map<string, readonly number[]>();
+  const job = JSON.parse(JSON.stringify(nested(values)), (name, value: unknown) => {
     const range = rangeIn(value);
-    if (!range) return [[path, value]];
-    return [
-      [path, (range[0] + range[1]) / 2],
-      [`domain.${path.split('.').at(-1)}`, range],
-    ];
-  });
-  return nested({ version: 1, ...Object.fromEntries(fields) });
+    if (range) domain.set(name, range);
+    return range ? (range[0] + range[1]) / 2 : value;
+  }) as object;
+  return { version: 1, ...job, domain: domain.size > 0 ? Object.fromEntries(domain) : undefined };
 }
 
 export function mount(root: HTMLElement): void {
@@ -105,7 +103,7 @@ export function mount(root: HTMLElement): void {
   const ranges = element(
     'small',
     { class: 'wide' },
-    'A range, such as “80 to 120”, in any field becomes a slider.',
+    'A range, such as “80 to 120”, in place of a number becomes a slider.',
   );
   form.group('Market', ranges, ...MARKET);
   form.group(

@@ -1,4 +1,5 @@
 // `@kolmo/jobs/parts`: what reports are made of, for a page that lays them out itself. All text in them is escaped.
+export { productOf } from '../model-details.js';
 export { boundFacts } from '../summary/bounds.js';
 export { count, duration, significant } from '../summary/format.js';
 export { describeModel, pointFacts } from '../summary/point.js';

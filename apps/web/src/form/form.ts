@@ -12,6 +12,8 @@ export interface Variants extends Omit<FieldSpec, 'options'> {
 /** The heading of a formula's or a file's fault, and the caret beneath it. The mark takes their place. */
 const PLACE = /^\S+, line \d+, column \d+: |\n {2}.*\n +\^$/g;
 
+const NOT_NAMED = 'Write each parameter once, as name = value, with commas between them.';
+
 /** Fields by their place in a job. Those that are hidden keep their text, and do not count. */
 export class Form {
   readonly root = element('form', { novalidate: '' });
@@ -75,6 +77,7 @@ export class Form {
       first.refuse(problem, line, column);
       return { fields: [first], message: `${first.spec.label}${place}: ${problem}` };
     }
+    if (first?.kind === 'named' && typeof first.value === 'string') message = NOT_NAMED;
     const lines = message.split('\n').map((sentence, k) => {
       const [named] = sentence.split(' ', 1);
       const field = k === 0 ? first : this.#owner(named);

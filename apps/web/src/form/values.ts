@@ -14,14 +14,15 @@ function numbers(text: string): unknown {
   return entries.length === 1 ? entries[0] : entries;
 }
 
+/** Text that is not a list of `name = value` with distinct names stays text. */
 function named(text: string): unknown {
   const pairs = text
     .split(/[;\n]|,(?!\d)/)
     .filter((pair) => pair.trim() !== '')
     .map((pair) => pair.split(/[=:](.*)/s));
   const names = pairs.map(([name]) => name.trim());
-  if (new Set(names).size < names.length) return text;
-  return Object.fromEntries(pairs.map(([, value = ''], k) => [names[k], numberOr(value)]));
+  if (new Set(names).size < names.length || pairs.some(({ length }) => length === 1)) return text;
+  return Object.fromEntries(pairs.map(([, value], k) => [names[k], numberOr(value)]));
 }
 
 const asTyped = (text: string): string => text;
@@ -39,7 +40,7 @@ export const READERS = {
 export function rangeIn(value: unknown): [number, number] | undefined {
   const ends = typeof value === 'string' ? value.split(/\s+to\s+/i).map(numberOr) : [];
   return ends.length === 2 && ends.every((end) => typeof end === 'number')
-    ? (ends as [number, number])
+    ? [Math.min(...ends), Math.max(...ends)]
     : undefined;
 }
 

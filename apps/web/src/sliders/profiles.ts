@@ -3,9 +3,10 @@ import { evenly, significant } from '@kolmo/jobs/parts';
 import type { Named, Predictor } from '@kolmo/surrogates/predict';
 import { element } from '../dom.js';
 
-const POINTS = { fewest: 8, most: 48 };
-/** The lines' share of a frame. A slow model gets fewer points. */
+const POINTS = { fewest: 10, most: 48 };
+/** The lines' share of a frame. A slow model gets fewer points, and a very slow one waits for the slider to rest. */
 const MILLISECONDS = 4;
+const REST_MILLISECONDS = 120;
 
 interface Line {
   readonly root: HTMLElement;
@@ -63,16 +64,25 @@ export function profiles(
   ]
     .slice(0, model.derivativeOrder + 1)
     .map(({ title, at }) => ({ at, ...line(title, [lowest, highest]) }));
-  let count = 2 * POINTS.fewest;
+  /** How many points fit in the lines' share of a frame. */
+  let affordable = POINTS.most;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function drawNow(point: Named<string>): void {
+    const start = performance.now();
+    const count = Math.min(Math.max(affordable, POINTS.fewest), POINTS.most);
+    const points = evenly([lowest, highest], count).map((x) => ({ ...point, [input]: x }));
+    for (const { at, draw } of plots)
+      draw(points.map(at), (point[input] - lowest) / (highest - lowest), at(point));
+    affordable = Math.floor((count * MILLISECONDS) / (performance.now() - start));
+  }
+
   return {
     root: element('div', { class: 'profiles' }, ...plots.map(({ root }) => root)),
     draw(point) {
-      const start = performance.now();
-      const points = evenly([lowest, highest], count).map((x) => ({ ...point, [input]: x }));
-      for (const { at, draw } of plots)
-        draw(points.map(at), (point[input] - lowest) / (highest - lowest), at(point));
-      const affordable = Math.floor((count * MILLISECONDS) / (performance.now() - start));
-      count = Math.min(Math.max(affordable, POINTS.fewest), POINTS.most);
+      clearTimeout(timer);
+      if (affordable >= POINTS.fewest) drawNow(point);
+      else timer = setTimeout(drawNow, REST_MILLISECONDS, point);
     },
   };
 }

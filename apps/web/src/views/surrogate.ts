@@ -1,4 +1,4 @@
-import { MODEL_LIMITS } from '@kolmo/io/model-file';
+import { decodeModel, MODEL_LIMITS } from '@kolmo/io/model-file';
 import { describeModel, sections, textOf } from '@kolmo/jobs/parts';
 import { loadPredictor } from '@kolmo/surrogates/predict';
 import { Desk, jobText } from '../desk.js';
@@ -90,7 +90,12 @@ export function mount(root: HTMLElement): void {
     desk.results.show([]);
     clear();
     try {
-      const model = loadPredictor(await bytesOf(file, MODEL_LIMITS.bytes), { name: file.name });
+      const bytes = await bytesOf(file, MODEL_LIMITS.bytes);
+      if (decodeModel(bytes, file.name).kind === 'several-outputs')
+        throw new Error(
+          `${file.name} has several outputs, and the sliders take one. Use kolmo surrogate predict.`,
+        );
+      const model = loadPredictor(bytes, { name: file.name });
       live.replaceChildren(sliders(model));
       desk.results.show([textOf(sections(...describeModel(model)))]);
       desk.say(`From ${file.name}`);

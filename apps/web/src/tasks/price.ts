@@ -1,4 +1,5 @@
-import { describePrice, type Facts, priceFile, type PriceJob, priceJob } from '@kolmo/jobs';
+import type { Facts } from '@kolmo/jobs';
+import { describePrice, priceFile, type PriceJob, priceJob } from '@kolmo/jobs/price';
 import {
   boundFacts,
   type Content,

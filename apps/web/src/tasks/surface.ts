@@ -1,5 +1,5 @@
 import { TABLE_LIMITS } from '@kolmo/io';
-import { surfaceJob, type SurfaceJobSettings } from '@kolmo/jobs';
+import { surfaceJob, type SurfaceJobSettings } from '@kolmo/jobs/quotes';
 import {
   markup,
   quoteSections,

@@ -32,7 +32,7 @@ const PRODUCT: Variants = {
 const GREEKS = { none: false, spot: ['delta', 'gamma'], all: true } as const;
 
 const EXAMPLES: Examples = {
-  'Asian call, own stochastic volatility': {
+  'Asian call, own equations': {
     'model.type': 'custom',
     'method.paths': '100,000',
     greeks: 'none',

@@ -97,8 +97,9 @@ export function mount(root: HTMLElement): void {
         );
       const model = loadPredictor(bytes, { name: file.name });
       live.replaceChildren(sliders(model));
-      desk.results.show([textOf(sections(...describeModel(model)))]);
-      desk.say(`From ${file.name}`);
+      const parts = describeModel(model);
+      desk.results.show([textOf(sections(...parts))]);
+      desk.say(`From ${file.name}, not from the fields. ${parts.at(-1)!.title}.`);
     } catch (error) {
       desk.refuse({ message: (error as Error).message });
     }

@@ -45,7 +45,9 @@ export function pointFacts(model: Predictor, point: Named<string>): Facts['facts
 
 function modelFacts(model: Predictor): Facts {
   const { validation, domain, kind } = model;
-  const product = productOf(model);
+  const saved = productOf(model);
+  // `learn` saves the expiry of its product, although it varies.
+  const product = saved && 'maturity' in domain ? { ...saved, expiry: undefined } : saved;
   const errors: Facts['facts'] = validation
     ? [
         [

@@ -45,6 +45,13 @@ export const trial = <Result>(
   judge,
 });
 
+/** A case for each problem, under its name. */
+export const casesOf = <Problem>(
+  problems: Readonly<Record<string, Problem>>,
+  caseOf: (problem: Problem, name: string) => Case,
+): Record<string, Case> =>
+  Object.fromEntries(Object.entries(problems).map(([name, problem]) => [name, caseOf(problem, name)]));
+
 /** Includes both ends. */
 export const linspace = (from: number, to: number, count: number): number[] =>
   Array.from({ length: count }, (_, i) => from + ((to - from) * i) / (count - 1));

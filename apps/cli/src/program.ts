@@ -5,6 +5,7 @@ import { addCalibrateFlags } from './calibrate-flags.js';
 import { addWorkerCommand, clusterOption } from './cluster-flags.js';
 import { addChainFlags, addCommonFlags, decimal, fileName, names, setting, sheetOption } from './flags.js';
 import { addSignalCommands } from './signal-commands.js';
+import { addTestBedCommand } from './testbed-command.js';
 import { addTextCommands } from './text-commands.js';
 
 const CHAIN = 'table of option quotes, as its vendor saved it';
@@ -184,6 +185,7 @@ export function program(): Command {
     .argument('<kind>', 'price, market, product, train, solve, backtest or risk')
     .action(async (kind: string) => (await import('./commands/schema.js')).schema(kind));
 
+  addTestBedCommand(kolmo);
   addTextCommands(kolmo);
   addSignalCommands(kolmo);
   addWorkerCommand(kolmo);

@@ -10,9 +10,15 @@ import { solveByNetworks } from './deep/solve.js';
 import { bsdeFields, equationOf, type Bsde, type Equation } from './equation.js';
 import { coordinatesSchema, perCoordinate, type Coordinates } from './forward.js';
 import { picardSchema, solveByPicard } from './picard/solve.js';
+import { regressionSchema, solveByRegression } from './regression/solve.js';
 import type { BsdeSolution, Estimate, Outcome, Point, Task } from './solver.js';
 
-const methodSchema = z.discriminatedUnion('type', [...cubeMethodSchemas, picardSchema, ...deepMethodSchemas]);
+const methodSchema = z.discriminatedUnion('type', [
+  ...cubeMethodSchemas,
+  picardSchema,
+  ...deepMethodSchemas,
+  regressionSchema,
+]);
 export type Method = z.infer<typeof methodSchema>;
 
 export interface BsdeRequest extends Bsde, Omit<RunOptions, 'precision'> {
@@ -90,13 +96,13 @@ async function solveByDefault(task: Task, needsSolution: boolean): Promise<Outco
 
 function solveBy(method: Method, task: Task, needsSolution: boolean): Promise<Outcome<Method>> {
   if (method.type === 'deep-bsde' || method.type === 'dbdp') return solveByNetworks(task, method);
-  if (method.type !== 'picard') return solveOnCubes(task, method);
+  if (method.type !== 'picard' && method.type !== 'regression') return solveOnCubes(task, method);
   if (needsSolution)
     refuse(
       'method',
-      '"picard" gives values at points, and no function to keep. List the points in evaluateAt, or take "dbdp"',
+      `"${method.type}" gives values at points, and no function to keep. ${method.type === 'picard' ? 'List the points in evaluateAt, or take' : 'Take'} "dbdp"`,
     );
-  return solveByPicard(task, method);
+  return method.type === 'picard' ? solveByPicard(task, method) : solveByRegression(task, method);
 }
 
 function pointsOf(

@@ -6,11 +6,11 @@ import { mean } from '@kolmo/math';
 import { ALGORITHMS, isNeural, priceByRegression, problemOf, regressionSchema } from '@kolmo/stopping';
 import type { RegressionMethod, RegressionRequest, RegressionResult } from '@kolmo/stopping';
 import { LEARNERS } from '@kolmo/surrogates';
-import * as z from 'zod';
 import { withCurve } from './curve-file.js';
 import { readJson } from './json-file.js';
 import { during, type InputFile } from './options.js';
 import { jobSchema, type PriceJob, type PriceOptions } from './price.js';
+import { pooledError, seedsFrom } from './seeds.js';
 import { checkVersion } from './version.js';
 
 export interface CompareOptions extends PriceOptions {
@@ -73,22 +73,16 @@ function standingOf(learner: string, results: readonly RegressionResult[], secon
   const meanOf = (field: 'lower' | 'upper'): number | undefined =>
     results[0][field] === undefined ? undefined : mean(results.map((result) => result[field]!));
   const prices = results.map(({ price }) => price);
-  const price = mean(prices);
-  const count = results.length;
-  // The scatter between seeds also holds that of training.
-  const scatter =
-    count > 1 ? Math.hypot(...prices.map((each) => each - price)) / Math.sqrt(count * (count - 1)) : 0;
-  const standardError = Math.max(
-    scatter,
-    Math.hypot(...results.map((result) => result.standardError)) / count,
-  );
   return {
     learner,
-    price,
-    standardError,
+    price: mean(prices),
+    standardError: pooledError(
+      prices,
+      results.map((result) => result.standardError),
+    ),
     lower: meanOf('lower'),
     upper: meanOf('upper'),
-    seconds: seconds / count,
+    seconds: seconds / results.length,
     prices,
   };
 }
@@ -103,8 +97,7 @@ export async function compareJob(job: PriceJob, options: CompareOptions = {}): P
   } as RegressionMethod & typeof SIZES;
   const names = [...new Set(options.learners ?? USUAL)];
   checkNames(names);
-  const count = validate(z.int().min(1).max(1000), options.seeds ?? 1, 'seeds');
-  const seeds = Array.from({ length: count }, (_, k) => (options.seed ?? given.seed ?? 1) + k);
+  const seeds = seedsFrom(options.seed ?? given.seed ?? 1, options.seeds);
   // A fault of the job is no learner's.
   const sign = problemOf({ market, model, product }).sense === 'min' ? -1 : 1;
 

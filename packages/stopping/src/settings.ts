@@ -2,7 +2,7 @@
 import { validate } from '@kolmo/market';
 import { LIMITS } from '@kolmo/sde';
 import { runFields } from '@kolmo/sde/engine';
-import type { Learner } from '@kolmo/surrogates';
+import type { Learner, LearnerChoice } from '@kolmo/surrogates';
 import * as z from 'zod';
 
 export const ALGORITHMS = [
@@ -29,9 +29,6 @@ export interface Design {
   /** Fits between which a sequential design grows. */
   readonly rounds?: number | undefined;
 }
-
-/** A learner of @kolmo/surrogates, its name, or its name as `type` beside its settings. */
-export type LearnerChoice = Learner | string | { readonly type: string; readonly [setting: string]: unknown };
 
 /** The networks of `deep-stopping` and `neural-boundary`, and their training on each date. */
 export interface NetworkSettings {

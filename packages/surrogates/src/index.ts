@@ -19,7 +19,7 @@ export {
   type TrainingData,
   type TrainingTable,
 } from './learner.js';
-export { LEARNERS } from './learners.js';
+export { type LearnerChoice, learnerOf, LEARNERS } from './learners.js';
 export {
   lasso,
   leastSquares,

@@ -1,3 +1,4 @@
+import { oneOf } from '@kolmo/kernel/settings';
 import { auto } from './auto/learner.js';
 import { gaussianProcess } from './gp/learner.js';
 import type { Learner } from './learner.js';
@@ -27,3 +28,14 @@ export const LEARNERS: Readonly<Record<string, (settings?: object) => Learner>> 
   'nearest-neighbours': nearestNeighbours,
   'piecewise-linear': piecewiseLinear,
 };
+
+/** A learner, the name of one, or its name as `type` beside its settings. */
+export type LearnerChoice = Learner | string | { readonly type: string; readonly [setting: string]: unknown };
+
+/** `field` is what a message calls the choice. */
+export function learnerOf(choice: LearnerChoice, field: string): Learner {
+  if (typeof (choice as Learner | null)?.fit === 'function') return choice as Learner;
+  const { type, ...settings } =
+    typeof choice === 'object' && choice ? (choice as { type: string }) : { type: choice };
+  return LEARNERS[oneOf(field, type, Object.keys(LEARNERS))](settings);
+}

@@ -1,16 +1,8 @@
-import { hestonPrices } from '@kolmo/pricing';
+import { hestonCalls } from '@kolmo/jobs/testbed';
 import { auto, designPoints, heldOutDesign, type Columns, type Surrogate } from '@kolmo/surrogates';
 import { type Case, largestDistance, trial } from '../case.js';
 
-const domain = {
-  strike: [0.7, 1.3],
-  expiry: [0.25, 2],
-  v0: [0.02, 0.16],
-  theta: [0.02, 0.16],
-  kappa: [0.5, 5],
-  volOfVol: [0.1, 1],
-  rho: [-0.9, 0],
-};
+const { domain, prices } = hestonCalls;
 type Input = keyof typeof domain;
 const INPUTS = Object.keys(domain) as Input[];
 
@@ -47,8 +39,8 @@ export const autoHeston: Case<'size'> = {
   timedPer: 'size',
   float64Only: true,
   async prepare({ size }, { device, threads }) {
-    const batchPricer = async (inputs: Columns<Input>): Promise<Float64Array> =>
-      (await hestonPrices({ right: 'call', spot: 1, rate: 0, ...inputs }, { device, threads })).price;
+    const batchPricer = (inputs: Columns<Input>): Promise<Float64Array> =>
+      prices(inputs, { device, threads });
     const learning = performance.now();
     // The target holds on the boundary too. Inside, errors are a few times smaller.
     const fit = await auto({ targetError: 2e-4 }).fit({ domain, batchPricer }, { device, threads });

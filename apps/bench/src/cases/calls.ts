@@ -1,14 +1,10 @@
 // Black-Scholes call prices from five inputs, for learners to fit. Learners see the unit cube.
-import { closedFormPrices } from '@kolmo/pricing';
+import { blackScholesCalls } from '@kolmo/jobs/testbed';
 
-const AXES = {
-  spot: { base: 2, from: 70, to: 130 },
-  expiry: { base: 3, from: 0.1, to: 2 },
-  volatility: { base: 5, from: 0.1, to: 0.5 },
-  rate: { base: 7, from: 0, to: 0.08 },
-  dividendYield: { base: 11, from: 0, to: 0.05 },
-};
-type Name = keyof typeof AXES;
+const { domain, prices } = blackScholesCalls;
+type Name = keyof typeof domain;
+
+const BASES: Record<Name, number> = { spot: 2, expiry: 3, volatility: 5, rate: 7, dividendYield: 11 };
 
 export interface Calls {
   readonly domain: Record<Name, number[]>;
@@ -17,7 +13,7 @@ export interface Calls {
 }
 
 const each = <Value>(make: (name: Name) => Value): Record<Name, Value> =>
-  Object.fromEntries(Object.keys(AXES).map((name) => [name, make(name as Name)])) as Record<Name, Value>;
+  Object.fromEntries(Object.keys(BASES).map((name) => [name, make(name as Name)])) as Record<Name, Value>;
 
 const radicalInverse = (n: number, base: number): number =>
   n === 0 ? 0 : ((n % base) + radicalInverse(Math.floor(n / base), base)) / base;
@@ -25,13 +21,12 @@ const radicalInverse = (n: number, base: number): number =>
 /** At the plain Halton points from number `first` on. */
 export async function calls(first: number, count: number): Promise<Calls> {
   const inputs = each((name) =>
-    new Float64Array(count).map((_, i) => radicalInverse(first + i, AXES[name].base)),
+    new Float64Array(count).map((_, i) => radicalInverse(first + i, BASES[name])),
   );
   const terms = each((name) =>
-    inputs[name].map((u) => AXES[name].from + (AXES[name].to - AXES[name].from) * u),
+    inputs[name].map((u) => domain[name][0] + (domain[name][1] - domain[name][0]) * u),
   );
-  const { price } = await closedFormPrices({ ...terms, right: 'call', strike: 100 });
-  return { domain: each(() => [0, 1]), inputs, values: price };
+  return { domain: each(() => [0, 1]), inputs, values: await prices(terms) };
 }
 
 export const testCalls = (count: number = 100_000): Promise<Calls> => calls(200_001, count);

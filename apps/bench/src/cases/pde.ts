@@ -1,37 +1,31 @@
+import {
+  bsdeProblems,
+  type KolmogorovProblem,
+  kolmogorovProblems,
+  relativeErrors,
+} from '@kolmo/jobs/testbed';
 import { mean, rootMeanSquare } from '@kolmo/math';
 import { solveGalerkin, solveKolmogorov, type Galerkin, type KolmogorovMethod } from '@kolmo/pde';
 import { type Case, trial } from '../case.js';
 import { lehmer } from './lehmer.js';
-import { PROBLEMS, type Problem } from './pde-problems.js';
 
 const TEST_POINTS = 1000;
 
 /** `error` is the source's own measure, a mean over uniform points. */
-const learning = (
-  { summary, equation, exact, offset, published }: Problem,
-  method?: KolmogorovMethod,
-): Case => ({
-  summary: method ? `${summary}, by a network alone` : summary,
+const learning = (problem: KolmogorovProblem, method?: KolmogorovMethod): Case => ({
+  summary: method ? `${problem.summary}, by a network alone` : problem.summary,
   sizes: {},
   prepare: (_, options) =>
     trial(
-      () => solveKolmogorov({ ...equation, method, ...options }),
+      () => solveKolmogorov({ ...problem.equation, method, ...options }),
       ({ value, solution, chosen, validation, runtime }) => {
-        const size = solution.inputs.length;
-        const shares = lehmer(TEST_POINTS * size);
-        const points = Array.from({ length: TEST_POINTS }, (__, k) =>
-          solution.pointAt(shares.subarray(k * size)),
-        );
-        const errors = solution.values(points).map((found, k) => {
-          const known = exact(points[k]);
-          return Math.abs(found - known) / (offset + Math.abs(known));
-        });
+        const errors = relativeErrors(problem, solution, lehmer(TEST_POINTS * solution.inputs.length));
         const figures = {
           error: mean(errors),
           errorL2: rootMeanSquare(errors),
           errorMax: Math.max(...errors),
         };
-        return { value, ...figures, published, chosen, validation, runtime };
+        return { value, ...figures, published: problem.published, chosen, validation, runtime };
       },
     ),
 });
@@ -54,15 +48,15 @@ const byGalerkin = (summary: string, equation: Galerkin, known: number): Case =>
     ),
 });
 
-const control = (lambda: number): Galerkin => ({
-  dimension: 100,
-  horizon: 1,
-  domain: [-0.1, 0.1],
-  parameters: { lambda },
-  diffusion: 'sqrt(2)',
-  driver: '-lambda * dot(z, z) / 2',
-  terminal: 'log((1 + dot(x, x)) / 2)',
-});
+function nearStart(id: string): Case {
+  const {
+    summary,
+    equation: { x0: _, type: __, ...equation },
+    known,
+  } = bsdeProblems[id];
+  return byGalerkin(summary, { ...equation, domain: [-0.1, 0.1] }, known);
+}
+
 const american = (payoff: string): Pick<Galerkin, 'terminal' | 'obstacle'> => ({
   terminal: payoff,
   obstacle: payoff,
@@ -88,17 +82,13 @@ const geometricCall = (dimension: number): Galerkin => ({
 
 export const pdeCases: Readonly<Record<string, Case>> = {
   ...Object.fromEntries(
-    Object.entries(PROBLEMS).flatMap(([id, problem]) => [
+    Object.entries(kolmogorovProblems).flatMap(([id, problem]) => [
       [id, learning(problem)],
       ...(id.startsWith('kolmogorov') ? [[`${id}-network`, learning(problem, { type: 'network' })]] : []),
     ]),
   ),
-  'dgm-hjb-lq-100': byGalerkin('Linear-quadratic control in 100 dimensions', control(1), 4.5901617246),
-  'dgm-hjb-lq-100-lambda-10': byGalerkin(
-    'The same with ten times the nonlinear term',
-    control(10),
-    4.4929294913,
-  ),
+  'dgm-hjb-lq-100': nearStart('hjb-lq-100'),
+  'dgm-hjb-lq-100-lambda-10': nearStart('hjb-lq-100-lambda-10'),
   'dgm-american-put': byGalerkin('An American put', productPut(1), 0.060904),
   'dgm-american-product-put-5': byGalerkin(
     'An American put on the product of 5 assets',

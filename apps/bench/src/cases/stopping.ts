@@ -1,8 +1,11 @@
+import { fractionalProblems, type StoppingProblem, stoppingProblems } from '@kolmo/jobs/testbed';
 import { evaluatePolicy, fitPolicy, priceByRegression, problemOf } from '@kolmo/stopping';
 import type { RegressionRequest, RegressionResult } from '@kolmo/stopping';
-import { type Case, largestDistance, trial } from '../case.js';
-import { deepStoppingProblems } from './deep-stopping-problems.js';
-import { maxCall, put, type StoppingProblem, stoppingProblems } from './stopping-problems.js';
+import { type Case, casesOf, largestDistance, trial } from '../case.js';
+
+const [PUT, MAX_CALL] = ['ls-put-S36-vol20-T1', 'maxcall-sym-d5-S100'].map(
+  (id) => stoppingProblems[id].trades[0],
+);
 
 /** The peers' method: a plain polynomial, no variance reduction and no upper bound. */
 function plainRegression(
@@ -32,7 +35,7 @@ const pricingPass: Case<'paths'> = {
   sizes: { paths: 1_000_000 },
   float64Only: true,
   async prepare({ paths }, options) {
-    const policy = await fitPolicy(problemOf(put(36, 0.2, 1)), options);
+    const policy = await fitPolicy(problemOf(PUT), options);
     return trial(
       () => evaluatePolicy(policy, { paths, upperBound: false, ...options }),
       ({ price, standardError, runtime }) => ({ value: price, standardError, runtime }),
@@ -48,7 +51,7 @@ const OWN_PATHS: Readonly<Record<string, number>> = {
 };
 
 /** With default settings otherwise. */
-export function bounded(name: string, { summary, trades, known, method: own }: StoppingProblem): Case {
+export function bounded({ summary, trades, known, method: own }: StoppingProblem, name: string): Case {
   const paths = OWN_PATHS[name];
   return {
     summary,
@@ -79,24 +82,34 @@ export function bounded(name: string, { summary, trades, known, method: own }: S
   };
 }
 
+const BY_NETWORKS = {
+  put: 'ls-put-S36-vol20-T1',
+  'maxcall-d5': 'maxcall-sym-d5-S100',
+  'maxcall-d100': 'maxcall-sym-d100-S100',
+};
+
+const networkProblems: Readonly<Record<string, StoppingProblem>> = Object.fromEntries(
+  (['deep-stopping', 'neural-boundary'] as const).flatMap((algorithm) =>
+    Object.entries(BY_NETWORKS).map(([name, id]) => [
+      `${algorithm}-${name}`,
+      { ...stoppingProblems[id], summary: `The ${algorithm} algorithm on ${id}`, method: { algorithm } },
+    ]),
+  ),
+);
+
 export const stoppingCases: Readonly<Record<string, Case>> = {
   'lsm-put': plainRegression(
     'lsm-put',
     'Longstaff-Schwartz on a put with 50 dates',
-    { ...put(36, 0.2, 1), method: { features: ['S'], degree: 3, trainingPaths: 100_000 } },
+    { ...PUT, method: { features: ['S'], degree: 3, trainingPaths: 100_000 } },
     100_000,
   ),
   'lsm-maxcall': plainRegression(
     'lsm-maxcall',
     'Longstaff-Schwartz on a call on the best of 5 assets',
-    { ...maxCall(5, 100), method: { features: ['sort(S)'], degree: 2, trainingPaths: 200_000 } },
+    { ...MAX_CALL, method: { features: ['sort(S)'], degree: 2, trainingPaths: 200_000 } },
     1_000_000,
   ),
   'lsm-pricing': pricingPass,
-  ...Object.fromEntries(
-    Object.entries({ ...stoppingProblems, ...deepStoppingProblems }).map(([name, problem]) => [
-      name,
-      bounded(name, problem),
-    ]),
-  ),
+  ...casesOf({ ...stoppingProblems, ...fractionalProblems, ...networkProblems }, bounded),
 };

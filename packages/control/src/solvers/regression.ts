@@ -1,9 +1,8 @@
 // Both solvers regress a step's cost plus the best cost to go on state and control. Bellman regression fits each step
 // once, backwards. Fitted Q iteration (Ernst, Geurts and Wehenkel, 2005) refits one function of all steps until it settles.
 import { refuse } from '@kolmo/kernel/errors';
-import { oneOf } from '@kolmo/kernel/settings';
 import { deviationOf, mean } from '@kolmo/math';
-import { LEARNERS, leastSquares, type Learner } from '@kolmo/surrogates';
+import { type LearnerChoice, learnerOf, leastSquares } from '@kolmo/surrogates';
 import * as z from 'zod';
 import { advantageOf, isClearLoss } from '../evaluate.js';
 import { joined } from '../layout.js';
@@ -12,9 +11,6 @@ import type { Rule } from '../rules/rule.js';
 import { PILOT_PATHS, PILOT_STREAM } from './pilot.js';
 import { checkRecursive, type Learned, type Task } from './task.js';
 import { searched, transitionsOf, type Transitions } from './transitions.js';
-
-/** A learner, the name of one, or its name as `type` beside its settings. */
-type LearnerChoice = Learner | string | { readonly type: string; readonly [setting: string]: unknown };
 
 const fields = {
   learner: z.custom<LearnerChoice>().optional(),
@@ -35,14 +31,6 @@ type Settings = z.output<typeof bellmanSchema | typeof fittedQSchema>;
 
 const MOST_NUMBERS = 2 ** 27;
 
-function learnerOf(choice: LearnerChoice | undefined, features: number): Learner {
-  if (choice === undefined) return leastSquares({ degree: features <= 6 ? 4 : 2 });
-  if (typeof (choice as Learner)?.fit === 'function') return choice as Learner;
-  const { type, ...settings } =
-    typeof choice === 'object' && choice ? (choice as { type: string }) : { type: choice };
-  return LEARNERS[oneOf('method.learner', type, Object.keys(LEARNERS))](settings);
-}
-
 async function fitQ(
   { simulator, seed }: Task,
   method: Settings,
@@ -62,7 +50,10 @@ async function fitQ(
     return [spans[i][0] - margin, spans[i][1] + margin];
   });
   const { precision: _, ...options } = simulator.options;
-  const learner = learnerOf(method.learner, features.length);
+  const learner = learnerOf(
+    method.learner ?? leastSquares({ degree: features.length <= 6 ? 4 : 2 }),
+    'method.learner',
+  );
   const surrogate = await learner.fit(
     { domain, inputs: named((i) => columns[i]), values },
     { ...options, seed, heldOutShare: 0 },

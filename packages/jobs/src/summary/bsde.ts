@@ -9,6 +9,7 @@ export const METHOD_NAMES: Readonly<Record<BsdeResult['method']['type'], string>
   picard: 'Multilevel Picard',
   'deep-bsde': 'Deep BSDE',
   dbdp: 'DBDP',
+  regression: 'Regression on paths',
 };
 
 const MOST_COORDINATES = 5;
@@ -87,11 +88,16 @@ export function bsdeTables({ method, convergence, points, cubes }: BsdeResult): 
   return points.length > 0 ? [values, stages] : [stages];
 }
 
+const ADVICE: Partial<Record<BsdeResult['method']['type'], string>> = {
+  picard:
+    'Set method.tolerance to allow more work. If the values do not settle with depth, raise method.branching, or method.steps where the coefficients vary.',
+  regression: 'For a smaller one, raise method.steps and method.trainingPaths, or take another learner.',
+};
+
 export function bsdeWarnings({ converged, warnings, method }: BsdeResult): Section[] {
   const advice =
-    method.type === 'picard'
-      ? 'Set method.tolerance to allow more work. If the values do not settle with depth, raise method.branching, or method.steps where the coefficients vary.'
-      : `For a smaller one, set method.tolerance or raise method.steps${usesNetworks({ method }) ? ' and method.iterations' : ''}.`;
+    ADVICE[method.type] ??
+    `For a smaller one, set method.tolerance or raise method.steps${usesNetworks({ method }) ? ' and method.iterations' : ''}.`;
   return warningSection([
     ...(converged ? [] : [`The estimated error is above the tolerance. ${advice}`]),
     ...warnings,

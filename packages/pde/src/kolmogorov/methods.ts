@@ -1,7 +1,6 @@
 import { refuse } from '@kolmo/kernel/errors';
-import { oneOf } from '@kolmo/kernel/settings';
 import { LIMITS } from '@kolmo/sde';
-import { LEARNERS, type Learner } from '@kolmo/surrogates';
+import { type Learner, learnerOf } from '@kolmo/surrogates';
 import * as z from 'zod';
 import { isWithin, type Accuracy } from '../accuracy.js';
 import { networkFields, toleranceField } from '../settings.js';
@@ -135,10 +134,10 @@ function byLearner(method: Method<'regression'>): Fitter {
   const { learner: given, settings } = method;
   if (settings && typeof given !== 'string')
     refuse('method.settings', 'go with the name of a learner, not with a learner');
-  const learner =
-    typeof given === 'string'
-      ? LEARNERS[oneOf('method.learner', given, Object.keys(LEARNERS))](settings)
-      : given;
+  const learner = learnerOf(
+    typeof given === 'string' ? { ...settings, type: given } : given,
+    'method.learner',
+  );
   const name = typeof given === 'string' ? given : given.kind.name;
   return async (labeller, trial) => {
     const approximation = await regress(labeller, learner, method, trial);

@@ -1,7 +1,5 @@
 // The backward recursion, which stopping, swing, switching and impulse control all share.
 import { InputError } from '@kolmo/kernel/errors';
-import { didYouMean, quote } from '@kolmo/kernel/messages';
-import type { Learner } from '@kolmo/surrogates';
 import { withNetworks } from '../deep/method.js';
 import { Chain } from '../paths/chain.js';
 import { lengthsOf } from '../paths/variables.js';
@@ -10,7 +8,7 @@ import { learnerRegression } from '../regression/learner.js';
 import { pilotOf } from '../regression/pilot.js';
 import { polynomialRegression } from '../regression/polynomial.js';
 import type { Rule } from '../rule.js';
-import { isNeural, type LearnerChoice, type TrainingSettings } from '../settings.js';
+import { isNeural, type TrainingSettings } from '../settings.js';
 import type { Work } from '../work.js';
 import { alongPaths } from './along-paths.js';
 import { laterInBundles } from './bundles.js';
@@ -42,17 +40,6 @@ export function defaultTrainingPaths(chain: Chain, { learner }: TrainingSettings
   );
 }
 
-/** The learners load only for a job that names one: the default polynomial needs none of them. */
-async function learnerOf(choice: LearnerChoice): Promise<Learner> {
-  if (typeof choice === 'object' && 'fit' in choice) return choice as Learner;
-  const { type, ...settings } = typeof choice === 'string' ? { type: choice } : choice;
-  const { LEARNERS } = await import('@kolmo/surrogates');
-  if (Object.hasOwn(LEARNERS, type)) return LEARNERS[type](settings);
-  const advice =
-    didYouMean(type, Object.keys(LEARNERS)) || `The learners are ${Object.keys(LEARNERS).join(', ')}.`;
-  throw new InputError(`learner ${quote(type)} is unknown. ${advice}`, { field: 'learner' });
-}
-
 function refuseAny(
   settings: TrainingSettings,
   names: readonly (keyof TrainingSettings)[],
@@ -73,7 +60,11 @@ async function regressNow(chain: Chain, settings: TrainingSettings, work: Work):
     controlVariates = true,
   } = settings;
   const { trainingPaths = defaultTrainingPaths(chain, settings) } = settings;
-  const learner = settings.learner === undefined ? undefined : await learnerOf(settings.learner);
+  // The learners load only for a job that names one: the default polynomial needs none of them.
+  const learner =
+    settings.learner === undefined
+      ? undefined
+      : (await import('@kolmo/surrogates')).learnerOf(settings.learner, 'learner');
   if (learner) refuseAny(settings, ['degree', 'terms'], 'with a learner, which has settings of its own');
   if (degree !== undefined) refuseAny(settings, ['terms'], 'with a degree');
 

@@ -2,16 +2,17 @@
 import { add, column, defineKernel, div, exp, log, mul, normalCdf, parameter, prod } from '@kolmo/kernel';
 import { runSync, square, sub } from '@kolmo/kernel';
 import { gaussHermite, gaussLegendre } from '@kolmo/math';
-import type { Kolmogorov, NamedPoint } from '@kolmo/pde';
+import type { Kolmogorov, KolmogorovResult, NamedPoint } from '@kolmo/pde';
+import type { Described } from '../problem.js';
 
 type Point = NamedPoint & { readonly x: readonly number[] };
 
-export interface Problem {
-  readonly summary: string;
+export interface KolmogorovProblem extends Described {
   readonly equation: Kolmogorov;
   readonly exact: (point: Point) => number;
   /** Errors are divided by this plus |u|, as in the source of the problem. */
   readonly offset: 0 | 1;
+  /** The source's own mean error. */
   readonly published: number;
 }
 
@@ -39,7 +40,12 @@ const levelKernel = defineKernel({
 });
 
 /** The discounted integral over log levels of the chance that some asset ends beyond, given a common factor. */
-function overLevels(from: number, to: number, slope: number, factorNodes: number): Problem['exact'] {
+function overLevels(
+  from: number,
+  to: number,
+  slope: number,
+  factorNodes: number,
+): KolmogorovProblem['exact'] {
   const [levels, factor] = [gaussLegendre(64, from, to), gaussHermite(factorNodes)];
   const grid = (at: (i: number, j: number) => number): Float64Array =>
     new Float64Array(64 * factorNodes).map((_, k) => at(k % 64, Math.floor(k / 64)));
@@ -62,9 +68,29 @@ function put({ x: [spot], t, sigma, K }: Point): number {
 
 const filled = (length: number, value: number): number[] => Array.from({ length }, () => value);
 
-export const PROBLEMS: Readonly<Record<string, Problem>> = {
+/** The source's own measure of error, at points given as shares of each input's range, one after another. */
+export function relativeErrors(
+  { exact, offset }: KolmogorovProblem,
+  solution: KolmogorovResult['solution'],
+  shares: Float64Array,
+): number[] {
+  const size = solution.inputs.length;
+  const points = Array.from({ length: shares.length / size }, (_, k) =>
+    solution.pointAt(shares.subarray(k * size)),
+  );
+  return Array.from(solution.values(points), (found, k) => {
+    const known = exact(points[k]);
+    return Math.abs(found - known) / (offset + Math.abs(known));
+  });
+}
+
+const CUBES = 'Beck, Becker, Grohs, Jaafari and Jentzen (2018)';
+const FAMILIES = 'Berner, Dablander and Grohs (2020)';
+
+export const kolmogorovProblems: Readonly<Record<string, KolmogorovProblem>> = {
   'kolmogorov-heat-100': {
     summary: 'The heat equation on a cube in 100 dimensions',
+    source: CUBES,
     equation: { dimension: 100, horizon: 1, domain: [0, 1], diffusion: 'sqrt(2)', terminal: 'dot(x, x)' },
     exact: ({ x }) => squares(x) + 200,
     offset: 0,
@@ -72,6 +98,7 @@ export const PROBLEMS: Readonly<Record<string, Problem>> = {
   },
   'kolmogorov-maxcall-100': {
     summary: 'A call on the largest of 100 independent assets, for all spots from 90 to 110',
+    source: CUBES,
     equation: { ...assets, terminal: 'max(max(x) - 100, 0)' },
     exact: overLevels(Math.log(100), Math.log(100) + 6, 1, 1),
     offset: 0,
@@ -79,6 +106,7 @@ export const PROBLEMS: Readonly<Record<string, Problem>> = {
   },
   'kolmogorov-minput-100': {
     summary: 'A put on the least of 100 correlated assets, likewise',
+    source: CUBES,
     equation: { ...assets, correlation: 0.5, terminal: 'max(110 - min(x), 0)' },
     exact: overLevels(Math.log(110) - 5, Math.log(110), -Math.SQRT2, 32),
     offset: 0,
@@ -86,6 +114,7 @@ export const PROBLEMS: Readonly<Record<string, Problem>> = {
   },
   'parametric-bs-put': {
     summary: 'A family of puts over time, spot, volatility and strike',
+    source: FAMILIES,
     equation: {
       dimension: 1,
       horizon: 1,
@@ -100,6 +129,7 @@ export const PROBLEMS: Readonly<Record<string, Problem>> = {
   },
   'parametric-heat-gaussian': {
     summary: 'A family of heat equations in 150 dimensions, from a Gaussian',
+    source: FAMILIES,
     equation: {
       dimension: 150,
       horizon: 1,
@@ -117,6 +147,7 @@ export const PROBLEMS: Readonly<Record<string, Problem>> = {
   },
   'parametric-heat-paraboloid': {
     summary: 'A family of heat equations in 10 dimensions, over every entry of the diffusion matrix',
+    source: FAMILIES,
     equation: {
       dimension: 10,
       horizon: 1,

@@ -1,11 +1,11 @@
 // Published early-exercise problems. Values are from quadrature where the problem has one or two dimensions.
 import { defineModel } from '@kolmo/sde';
 import type { RegressionRequest } from '@kolmo/stopping';
+import type { Described } from '../problem.js';
 
 type Trade = Pick<RegressionRequest, 'model' | 'market' | 'product'>;
 
-export interface StoppingProblem {
-  readonly summary: string;
+export interface StoppingProblem extends Described {
   /** Several for a table that varies the spot. */
   readonly trades: readonly Trade[];
   /** The true or the published value of each. */
@@ -37,10 +37,10 @@ function lognormal(
   return { model: { type: 'black-scholes', volatility, correlation }, market, product };
 }
 
-export const put = (spot: number, volatility: number, expiry: number, dates = 50 * expiry): Trade =>
+const put = (spot: number, volatility: number, expiry: number, dates = 50 * expiry): Trade =>
   lognormal({ spot, volatility, rate: 0.06 }, bermudan(expiry, dates, 'max(40 - S, 0)'));
 
-export const maxCall = (assets: number, spot: number, volatility: Lognormal['volatility'] = 0.2): Trade =>
+const maxCall = (assets: number, spot: number, volatility: Lognormal['volatility'] = 0.2): Trade =>
   lognormal(
     { assets, spot, volatility, rate: 0.05, dividendYield: 0.1 },
     bermudan(3, 9, 'max(max(S) - 100, 0)'),
@@ -53,12 +53,14 @@ const unequal = (assets: number): number[] =>
 
 type Entry = [id: string, problem: StoppingProblem];
 
-const one = (id: string, summary: string, trade: Trade, known?: number): Entry => [
+const one = (id: string, described: Described, trade: Trade, known?: number): Entry => [
   id,
-  { summary, trades: [trade], ...(known && { known: [known] }) },
+  { ...described, trades: [trade], ...(known && { known: [known] }) },
 ];
 
-/** Longstaff and Schwartz (2001), table 1: by spot, for volatilities 0.2 and 0.4, each for 1 and 2 years. */
+export const DEEP_STOPPING = 'Becker, Cheridito and Jentzen (2019)';
+
+/** By spot, for volatilities 0.2 and 0.4, each for 1 and 2 years. */
 const PUTS = {
   '36': [4.4778, 4.8402, 7.1013, 8.5068],
   '38': [3.2501, 3.7448, 6.1476, 7.668],
@@ -67,7 +69,7 @@ const PUTS = {
   '44': [1.1099, 1.6898, 3.9477, 5.6412],
 };
 
-/** Becker, Cheridito and Jentzen (2019): the middle of their bounds, by assets, for spots 90, 100 and 110. */
+/** By assets, for spots 90, 100 and 110. */
 const MAX_CALLS = {
   sym: {
     '2': [8.074, 13.899, 21.349],
@@ -113,6 +115,9 @@ const BASKET_PUTS = [0.060336, 0.03882, 0.02947, 0.02404];
 /** By strike, for volatilities 0.2, 0.3 and 0.4. */
 const AMERICAN_PUTS = { 36: [2.0876, 3.4312, 4.7866], 40: [4.4867, 5.7381, 7.1092] };
 
+const QUANTLIB = "QuantLib's tests";
+const FANG_OOSTERLEE = 'Fang and Oosterlee (2011)';
+
 const HESTON_SPOTS = [8, 9, 10, 11, 12];
 const HESTON_AMERICANS = [2, 1.10763, 0.520038, 0.213681, 0.082046];
 const HESTON_BERMUDANS = {
@@ -144,20 +149,22 @@ const EXPONENTIAL_VOLATILITY: Trade = {
   product: bermudan(50 / 252, 50, 'max(100 - S, 0)'),
 };
 
-/** Ludkovski's mlOSP benchmarks. */
-const MLOSP: [Trade, number?][] = [
-  [put(40, 0.2, 1, 25), 2.3087],
-  [put(44, 0.2, 1, 25), 1.1069],
+/** Three have no value here: the figures quoted for them do not fit their contracts. */
+const MLOSP: [summary: string, Trade, number?][] = [
+  ['A put at the money', put(40, 0.2, 1, 25), 2.3087],
+  ['A put out of the money', put(44, 0.2, 1, 25), 1.1069],
   [
+    'A put on the mean of 2 assets',
     lognormal({ assets: 2, spot: 40, volatility: 0.2, rate: 0.06 }, bermudan(1, 25, 'max(40 - mean(S), 0)')),
     1.4659,
   ],
-  [maxCall(2, 110), 21.3438],
-  [EXPONENTIAL_VOLATILITY],
-  [maxCall(3, 90), 11.29],
-  [maxCall(5, 100), 26.159],
-  [maxCall(5, 70, unequal(5))],
+  ['A call on the best of 2 assets', maxCall(2, 110), 21.3438],
+  ['A put under stochastic volatility', EXPONENTIAL_VOLATILITY],
+  ['A call on the best of 3 assets', maxCall(3, 90), 11.29],
+  ['A call on the best of 5 assets', maxCall(5, 100), 26.159],
+  ['A call on the best of 5 unequal assets', maxCall(5, 70, unequal(5))],
   [
+    'A put on the mean of 5 correlated assets',
     lognormal(
       { assets: 5, spot: 100, volatility: 0.2, correlation: 0.2, rate: 0.05 },
       bermudan(3, 20, 'max(100 - mean(S), 0)'),
@@ -176,7 +183,10 @@ export const stoppingProblems: Readonly<Record<string, StoppingProblem>> = Objec
       const [percent, years] = [k < 2 ? 20 : 40, 1 + (k % 2)];
       return one(
         `ls-put-S${spot}-vol${percent}-T${years}`,
-        'A put with 50 dates a year',
+        {
+          summary: 'A put with 50 dates a year',
+          source: 'Longstaff and Schwartz (2001), table 1; value by quadrature',
+        },
         put(spot, percent / 100, years),
         known,
       );
@@ -188,7 +198,10 @@ export const stoppingProblems: Readonly<Record<string, StoppingProblem>> = Objec
         const trade = maxCall(assets, spot, kind === 'sym' ? 0.2 : unequal(assets));
         return one(
           `maxcall-${kind}-d${assets}-S${spot}`,
-          'A Bermudan call on the best asset',
+          {
+            summary: 'A Bermudan call on the best asset',
+            source: `${DEEP_STOPPING}, table ${kind === 'sym' ? 1 : 2}: the middle of their bounds`,
+          },
           trade,
           values[k],
         );
@@ -199,7 +212,14 @@ export const stoppingProblems: Readonly<Record<string, StoppingProblem>> = Objec
     each(values, (assets, known) => {
       const product = bermudan(1, 10, 'max(100 - exp(mean(log(S))), 0)');
       const trade = lognormal({ assets, spot: 100, volatility: 0.2, ...market }, product);
-      return [one(`geoput-${kind}-d${assets}`, 'A Bermudan put on a geometric mean', trade, known)];
+      return [
+        one(
+          `geoput-${kind}-d${assets}`,
+          { summary: 'A Bermudan put on a geometric mean', source: 'Quadrature in one dimension' },
+          trade,
+          known,
+        ),
+      ];
     }),
   ),
   ...BASKET_PUTS.map((known, k) => {
@@ -207,7 +227,12 @@ export const stoppingProblems: Readonly<Record<string, StoppingProblem>> = Objec
       { assets: k + 1, spot: 1, volatility: 0.2, rate: 0.05 },
       bermudan(1, 10, 'max(1 - mean(S), 0)'),
     );
-    return one(`stopt-basket-put-d${k + 1}`, 'A Bermudan put on a mean', trade, known);
+    return one(
+      `stopt-basket-put-d${k + 1}`,
+      { summary: 'A Bermudan put on a mean', source: 'The tests of StOpt 5.5' },
+      trade,
+      known,
+    );
   }),
   ...each(AMERICAN_PUTS, (strike, values) =>
     [20, 30, 40].map((percent, k) => {
@@ -215,24 +240,39 @@ export const stoppingProblems: Readonly<Record<string, StoppingProblem>> = Objec
         { spot: 36, volatility: percent / 100, rate: 0.06 },
         { type: 'american', right: 'put', strike, expiry: 1 },
       );
-      return one(`ql-put-K${strike}-vol${percent}`, 'An American put by regression', trade, values[k]);
+      return one(
+        `ql-put-K${strike}-vol${percent}`,
+        { summary: 'An American put by regression', source: QUANTLIB },
+        trade,
+        values[k],
+      );
     }),
   ),
   ...HESTON_SPOTS.map((spot, k) => {
     const trade = heston(spot, { type: 'american', right: 'put', strike: 10, expiry: 0.25 });
-    return one(`heston-american-S${spot}`, 'An American put under Heston', trade, HESTON_AMERICANS[k]);
+    return one(
+      `heston-american-S${spot}`,
+      { summary: 'An American put under Heston', source: QUANTLIB },
+      trade,
+      HESTON_AMERICANS[k],
+    );
   }),
   ...each(HESTON_BERMUDANS, (dates, known) => {
     const trades = HESTON_SPOTS.map((spot) => heston(spot, bermudan(0.25, dates, 'max(10 - S, 0)')));
     return [
-      [`heston-bermudan-M${dates}`, { summary: 'Bermudan puts under Heston at five spots', trades, known }],
+      [
+        `heston-bermudan-M${dates}`,
+        { summary: 'Bermudan puts under Heston at five spots', source: FANG_OOSTERLEE, trades, known },
+      ],
     ];
   }),
   one(
     'heston-bermudan-feller-violated',
-    'A Bermudan put where the variance can reach 0',
+    { summary: 'A Bermudan put where the variance can reach 0', source: FANG_OOSTERLEE },
     FELLER_VIOLATED,
     3.2047,
   ),
-  ...MLOSP.map(([trade, known], k) => one(`mlosp-M${k + 1}`, 'A benchmark of mlOSP', trade, known)),
+  ...MLOSP.map(([summary, trade, known], k) =>
+    one(`mlosp-M${k + 1}`, { summary, source: 'Ludkovski (2020), mlOSP' }, trade, known),
+  ),
 ]);

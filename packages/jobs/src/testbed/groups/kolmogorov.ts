@@ -1,0 +1,40 @@
+import { mean } from '@kolmo/math';
+import { seededUniform } from '@kolmo/math/seeded';
+import { type KolmogorovMethod, solveKolmogorov } from '@kolmo/pde';
+import { type Group, testSeed } from '../problem.js';
+import { kolmogorovProblems, relativeErrors } from '../problems/kolmogorov.js';
+
+export const kolmogorov: Group = {
+  name: 'kolmogorov',
+  methods: ['quadratic'],
+  sizes: { trainingSize: 2048, testSize: 1000 },
+  core: ['parametric-bs-put'],
+  problems: Object.entries(kolmogorovProblems).map(([id, problem]) => ({
+    id,
+    summary: problem.summary,
+    source: problem.source,
+    async attempt({ learner, method: type }, { trainingSize, testSize }, seed, options) {
+      const method = learner ? { type: 'regression', learner, points: trainingSize } : type && { type };
+      const request = {
+        ...problem.equation,
+        method: method as KolmogorovMethod | undefined,
+        seed,
+        ...options,
+      };
+      const { value, solution, runtime } = await solveKolmogorov(request);
+      const { length } = solution.inputs;
+      const errors = relativeErrors(
+        problem,
+        solution,
+        new Float64Array(testSize * length).map(seededUniform(testSeed(seed))),
+      );
+      return {
+        reference: problem.exact(solution.pointAt(new Float64Array(length).fill(0.5))),
+        estimate: value,
+        testError: mean(errors),
+        largestError: errors.reduce((a, b) => Math.max(a, b)),
+        runtime,
+      };
+    },
+  })),
+};

@@ -21,16 +21,18 @@ export const kolmogorov: Group = {
         seed,
         ...options,
       };
-      const { value, solution, runtime } = await solveKolmogorov(request);
+      const { solution, runtime } = await solveKolmogorov(request);
       const { length } = solution.inputs;
       const errors = relativeErrors(
         problem,
         solution,
         new Float64Array(testSize * length).map(seededUniform(testSeed(seed))),
       );
+      const middle = solution.pointAt(new Float64Array(length).fill(0.5));
       return {
-        reference: problem.exact(solution.pointAt(new Float64Array(length).fill(0.5))),
-        estimate: value,
+        reference: problem.exact(middle),
+        // The result's own `value` is simulated, and so the same for all learners.
+        estimate: solution.values([middle])[0],
         testError: mean(errors),
         largestError: errors.reduce((a, b) => Math.max(a, b)),
         runtime,

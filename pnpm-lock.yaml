@@ -889,6 +889,9 @@ importers:
       '@kolmo/pricing':
         specifier: workspace:^
         version: link:../packages/pricing
+      '@kolmo/risk':
+        specifier: workspace:^
+        version: link:../packages/risk
       '@kolmo/stopping':
         specifier: workspace:^
         version: link:../packages/stopping
@@ -924,7 +927,7 @@ importers:
         version: 0.3.25
       vite:
         specifier: 8.4.6
-        version: 8.4.6
+        version: 8.4.6(@types/node@20.19.43)(yaml@2.9.1)
 
 packages:
 
@@ -5051,17 +5054,6 @@ snapshots:
       vega-view-transforms: 5.2.2
       vega-voronoi: 5.1.3
       vega-wordcloud: 5.1.3
-
-  vite@8.4.6:
-    dependencies:
-      lightningcss: 1.33.0
-      picomatch: 4.0.7
-      postcss: 8.5.35
-      rolldown: 1.6.0
-      tinyglobby: 0.2.17
-    optionalDependencies:
-      fsevents: 2.3.3
-      napi-windows-process-start-time: 0.1.0
 
   vite@8.4.6(@types/node@20.19.43)(yaml@2.9.1):
     dependencies:

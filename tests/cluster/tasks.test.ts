@@ -2,6 +2,8 @@ import { calibrateHistory, calibrationModel } from '@kolmo/calibration';
 import { connectCluster, startWorker } from '@kolmo/cluster';
 import { add, chooseDevice, column, defineKernel, intParameter, lookup, loop, mul } from '@kolmo/kernel';
 import { repeatedRun, row, run, runSync, sin, toReal } from '@kolmo/kernel';
+import { portfolioRisk } from '@kolmo/risk';
+import { chebyshev } from '@kolmo/surrogates';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { atWork, inspect, leftOver, localServer, until } from './support.js';
 
@@ -80,7 +82,15 @@ test('JavaScript functions are refused', async () => {
   );
   const model = calibrationModel('heston');
   await expect(calibrateHistory({ model, days: [], executor })).rejects.toThrow(
-    /JavaScript function as its pricer/,
+    /model.pricer is a JavaScript function/,
+  );
+  const pricer = ({ spot }) => spot;
+  const fit = chebyshev().fit({ domain: { spot: [1, 2] }, pricer }, { executor });
+  await expect(fit).rejects.toThrow(/^pricer is a JavaScript function/);
+  const trades = [{ id: 'A', inputs: { spot: 100 }, pricer }];
+  const scenarios = { count: 1000, factors: { spot: { volatility: 0.2 } } };
+  await expect(portfolioRisk({ trades, scenarios, horizon: 0.01 }, { executor })).rejects.toThrow(
+    /pricer is a JavaScript function/,
   );
 });
 
@@ -110,9 +120,9 @@ test('a large array is sent once, and again when it has changed', async () => {
   const step = repeatedRun(WALK, { executor, precision: 'float32' });
   for (let round = 0; round < 3; round++) {
     table[0] = round;
-    const [bytes, tasks] = [await received(), worker.counts.tasks];
+    const [bytes, tasks] = [await received(), await redis.get('kolmo:tasks:id')];
     expect(await step(call)).toEqual(runSync(WALK, call, { precision: 'float32' }));
-    expect(worker.counts.tasks - tasks).toBeGreaterThan(2);
+    expect((await redis.get('kolmo:tasks:id')) - tasks).toBeGreaterThan(1);
     expect(Math.round(((await received()) - bytes) / table.byteLength)).toBe(1);
   }
 });

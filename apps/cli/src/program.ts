@@ -175,6 +175,7 @@ export function program(): Command {
     .argument('<job>', 'JSON file that names the trades, their market and the scenarios')
     .option('--out <file>', "write each trade's contributions to .csv or .parquet", fileName)
     .option('--checkpoint <file>', 'save progress here, and go on from it if it exists', fileName)
+    .addOption(clusterOption())
     .action(async (job: string, _, command: Command) => {
       await (await import('./commands/risk.js')).risk(job, command.optsWithGlobals());
     });

@@ -1,5 +1,5 @@
 // One model, fitted day after day.
-import { isCluster, spread, type Routine } from '@kolmo/kernel';
+import { isCluster, refuseFunctionOn, spread, type Routine } from '@kolmo/kernel';
 import { InputError, refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { pauser } from '@kolmo/kernel/pause';
@@ -113,11 +113,7 @@ async function* fitAll(given: Settings, days: readonly HistoryDay[], pull = 0): 
       'pull',
       'makes each day wait for the one before, so a cluster cannot share the days. Leave out one of the two',
     );
-  if (isCluster(executor) && typeof given.model !== 'string')
-    refuse(
-      'model',
-      'has a JavaScript function as its pricer, which a cluster cannot run. Name a built-in model, or leave out the cluster',
-    );
+  if (typeof given.model !== 'string') refuseFunctionOn(executor, 'model.pricer', 'Name a built-in model');
   const { settings, first } = await shaped(given, days);
   const length = pull ? days.length : STRETCH_DAYS;
   const stretches = Array.from({ length: Math.ceil(days.length / length) }, (_, k) =>

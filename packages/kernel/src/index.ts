@@ -18,7 +18,7 @@ export * from './derivatives/index.js';
 export * from './formula/index.js';
 export * from './random/index.js';
 export type { Executor, Task, TaskResult } from './executor/executor.js';
-export { concurrently, isCluster, spread } from './executor/cluster.js';
+export { concurrently, isCluster, refuseFunctionOn, spread } from './executor/cluster.js';
 export type { Cluster, Routine, RoutineOptions } from './executor/cluster.js';
 export { threadExecutor } from './executor/pool.js';
 export { boundRun } from './runtime/bound-run.js';

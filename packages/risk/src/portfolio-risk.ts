@@ -1,5 +1,5 @@
 import { modelChecksum } from '@kolmo/io/model-file';
-import { chooseDevice, constant, defineKernel, runSync, type Runtime } from '@kolmo/kernel';
+import { chooseDevice, constant, defineKernel, refuseFunctionOn, runSync, type Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { list, quote } from '@kolmo/kernel/messages';
 import { checkSettings } from '@kolmo/kernel/settings';
@@ -117,6 +117,8 @@ export async function portfolioRisk(request: RiskRequest, options: RiskOptions =
   const { factors } = source;
   const positions = positionsOf(trades, factors);
   if (positions.length === 0) refuse('trades', 'must have at least one trade');
+  const own = trades.findIndex(({ pricer, batchPricer }) => pricer && !batchPricer);
+  if (own >= 0) refuseFunctionOn(options.executor, `trades[${own}].pricer`, 'Give a formula');
   const { unshocked, unused } = unmatched(positions, factors);
 
   // One device for the whole job, so that one record says what its bits depend on.

@@ -1,4 +1,5 @@
 import { quote } from '@kolmo/kernel/messages';
+import { refuseFunctionOn, type Executor } from '@kolmo/kernel';
 import { InputError } from '@kolmo/kernel/errors';
 import {
   byName,
@@ -89,7 +90,7 @@ export async function collect<Name extends string>(
   data: LabelSource<Name> | LabelledTable<Name> | Labels,
   design: () => Columns,
   stage: Progress['stage'],
-  options: RunOptions,
+  options: RunOptions & { readonly executor?: Executor | undefined },
 ): Promise<Sample> {
   if (!isSource<Name>(data)) return 'inputs' in data ? readTable(axes, data) : withLabels(design(), data);
 
@@ -97,6 +98,8 @@ export async function collect<Name extends string>(
   const given = 'pricer' in data ? data.pricer : data.batchPricer;
   if (typeof given !== 'function')
     throw new InputError(`${field} must be a function, got ${quote(given)}.`, { field });
+  if (field === 'pricer')
+    refuseFunctionOn(options.executor, field, 'Give a batchPricer that passes the executor on');
   const inputs = design();
   const total = inputs[axes[0].name].length;
   const report = (done: number): void => options.onProgress?.({ stage, done, total });

@@ -28,15 +28,18 @@ export interface ClusterFigures {
 }
 
 const JOBS = [
-  { device: 'wasm', paths: 1_000_000 },
-  { device: 'native', paths: 4_000_000 },
+  { device: 'wasm', paths: 1_500_000 },
+  { device: 'native', paths: 6_000_000 },
 ] as const;
 const [ROUNDS, EMPTY_TASKS] = [2, 2000];
 
 const rounded = (x: number): number => Number(x.toPrecision(4));
 
 /** The best time of each job, and its price. */
-async function timeJobs(options: { executor?: Executor; threads?: number }): Promise<[number, number][]> {
+async function timeJobs(
+  options: { executor?: Executor; threads?: number },
+  rounds = ROUNDS,
+): Promise<[number, number][]> {
   const found: [number, number][] = [];
   for (const { device, paths } of JOBS) {
     const simulate = (count: number): Promise<{ price: number }> =>
@@ -52,7 +55,7 @@ async function timeJobs(options: { executor?: Executor; threads?: number }): Pro
     // Every worker compiles the kernel here.
     await simulate(paths / 10);
     let [seconds, price] = [Infinity, NaN];
-    for (let round = 0; round < ROUNDS; round++) {
+    for (let round = 0; round < rounds; round++) {
       const start = performance.now();
       ({ price } = await simulate(paths));
       seconds = Math.min(seconds, (performance.now() - start) / 1000);
@@ -91,7 +94,7 @@ async function taskCosts(executor: Executor, port: number): Promise<TaskCosts> {
 
 /** This process is the coordinator. Each worker is a `kolmo worker` with one thread. */
 export async function measureCluster(): Promise<ClusterFigures> {
-  const alone = await timeJobs({ threads: 1 });
+  const alone = await timeJobs({ threads: 1 }, 1);
   try {
     const { url, port } = await localServer();
     const withOneMore = async <Result>(use: (executor: Executor) => Promise<Result>): Promise<Result> => {

@@ -1,4 +1,5 @@
 // Work for other machines that is coarser than one kernel.
+import { refuse } from '../errors.js';
 import type { RunOptions } from '../runtime/run.js';
 import { inOrder, type Executor } from './executor.js';
 
@@ -22,6 +23,15 @@ export interface Cluster extends Executor {
 
 export const isCluster = (executor: Executor | undefined): executor is Cluster =>
   executor !== undefined && 'perform' in executor;
+
+/** Otherwise the function would run here in silence, while the workers stood idle. */
+export function refuseFunctionOn(executor: Executor | undefined, field: string, instead: string): void {
+  if (isCluster(executor))
+    refuse(
+      field,
+      `is a JavaScript function, which a cluster cannot run. ${instead}, or leave out the cluster`,
+    );
+}
 
 /** For each thread of a cluster: one item at work, and more for when an earlier one is slow. */
 const ITEMS_UNDER_WAY = 3;

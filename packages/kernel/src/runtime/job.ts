@@ -16,10 +16,17 @@ export interface Finished extends TaskResult {
   readonly end: number;
 }
 
+/** The least and the most seconds of a batch, and into how many parts a sharer's share of the remaining rows is cut. */
+interface Sizing {
+  readonly least: number;
+  readonly most: number;
+  readonly parts: number;
+}
+
 /** Batches are short, so that progress shows and cancelling is quick. */
-const BATCH_SECONDS = 0.025;
-/** A cluster's are long enough to repay their messages. */
-export const CLUSTER_SECONDS = { least: 0.02, most: 0.25 } as const;
+const FOR_THREADS: Sizing = { least: 0, most: 0.025, parts: 2 };
+/** A cluster's are fewer and longer, since each costs milliseconds of messages. */
+export const FOR_CLUSTER: Sizing = { least: 0.04, most: 0.5, parts: 1 };
 const BATCH_VALUES = 2 ** 23;
 
 /** The state of one call: its device, and the results so far. */
@@ -53,13 +60,13 @@ export class Job {
   *ranges(
     threads: number,
     sharers: number,
-    { least = 0, most = BATCH_SECONDS } = {},
+    { least, most, parts }: Sizing = FOR_THREADS,
   ): Generator<[start: number, end: number]> {
     const { rows, rowWork, rowValues, blockRows, groupRows } = this.plan;
     const longest = Math.min((threads * most * this.device.speed) / rowWork, BATCH_VALUES / rowValues);
     const shortest = (least * this.device.speed) / rowWork;
     for (let start = 0; start < rows;) {
-      const fairShare = sharers > 1 ? Math.max((rows - start) / (2 * sharers), shortest) : Infinity;
+      const fairShare = sharers > 1 ? Math.max((rows - start) / (parts * sharers), shortest) : Infinity;
       const blocks = Math.ceil(Math.max(Math.min(longest, fairShare), threads * blockRows) / blockRows);
       const groupEnd = this.device.sumsWholeBatch ? start - (start % groupRows) + groupRows : rows;
       const end = Math.min(rows, groupEnd, start + blocks * blockRows);

@@ -9,7 +9,7 @@ import type { Kernel } from '../kernel.js';
 import { builtInDevice, isBuiltIn, simdSupport, type BuiltInName } from '../targets/built-in.js';
 import { batchOf, planCall, shapeOf, type Call } from './call.js';
 import type { Device, DeviceChooser } from './device.js';
-import { CLUSTER_SECONDS, Job, type Finished, type RunResult } from './job.js';
+import { FOR_CLUSTER, Job, type Finished, type RunResult } from './job.js';
 import { codeSizeOf } from './work.js';
 
 export interface DeviceOptions {
@@ -30,6 +30,7 @@ export interface RunOptions extends DeviceOptions {
 /** Less than this is done before threads could help. */
 export const INLINE_SECONDS = 0.002;
 const WORKER_SECONDS = 0.01;
+const REMOTE_SECONDS = 0.02;
 /** Threads that are waiting for it can share a call as short as this. */
 const WARM_SECONDS = 2e-5;
 /** A warm worker repays its messages from this share on, if each number sent takes this many operations. */
@@ -96,8 +97,7 @@ function report({ onProgress, signal }: RunOptions, fraction: number): void {
 
 /** A job that is short, or mostly data, would take longer to send than to do. */
 export function executorFor({ plan, seconds }: Job, { executor }: RunOptions): Executor | undefined {
-  const repays =
-    seconds > CLUSTER_SECONDS.least && plan.rowWork > WORK_FOR_EACH_REMOTE_VALUE * plan.rowValues;
+  const repays = seconds > REMOTE_SECONDS && plan.rowWork > WORK_FOR_EACH_REMOTE_VALUE * plan.rowValues;
   return isCluster(executor) && !repays ? undefined : executor;
 }
 
@@ -107,7 +107,7 @@ function finishedOn(executor: Executor, job: Job, options: RunOptions): AsyncGen
     job.runOn(executor, first, end, signal);
   if (!isCluster(executor)) return inOrder(job.ranges(1, parallelism), start, () => 2 * parallelism);
   // Where a batch's sums are not kept apart, its size changes their bits.
-  const ranges = job.device.sumsWholeBatch ? job.ranges(1, 1) : job.ranges(1, parallelism, CLUSTER_SECONDS);
+  const ranges = job.device.sumsWholeBatch ? job.ranges(1, 1) : job.ranges(1, parallelism, FOR_CLUSTER);
   return concurrently(ranges, start, options);
 }
 

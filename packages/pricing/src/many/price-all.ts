@@ -1,4 +1,4 @@
-import { InputError, type RunOptions } from '@kolmo/kernel';
+import { concurrently, InputError, type RunOptions } from '@kolmo/kernel';
 import { quote } from '@kolmo/kernel/messages';
 import type { RejectedRow } from '../analytic/rows.js';
 import { pacer } from '../early-exercise/pacer.js';
@@ -48,14 +48,18 @@ export async function priceAll(
   }
 
   const rejected: RejectedRow[] = [];
-  for (const [row, trade] of trades.entries()) {
-    if (results[row]) continue;
+  const priceRow = async (row: number, signal: AbortSignal): Promise<RejectedRow | undefined> => {
     try {
-      results[row] = await priceOne({ ...(trade as PriceRequest), ...options });
+      results[row] = await priceOne({ ...(trades[row] as PriceRequest), ...options, signal });
+      return undefined;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      rejected.push({ row, kind: 'invalid', field: error.place.field ?? 'product', reason: error.message });
+      return { row, kind: 'invalid', field: error.place.field ?? 'product', reason: error.message };
     }
+  };
+  const open = [...trades.keys()].filter((row) => !results[row]);
+  for await (const refusal of concurrently(open, priceRow, options)) {
+    if (refusal) rejected.push(refusal);
     done++;
     onProgress?.(done / trades.length);
     await pause();

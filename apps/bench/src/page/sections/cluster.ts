@@ -28,7 +28,7 @@ export const cluster: Section = {
     const { runs = [], task } = read(entry) ?? {};
     return [
       `A Heston call of 252 steps, on workers of one thread each. The coordinator and the server share the machine with them, over
-loopback. Each time is the better of two, after a short run that compiles, and all give the same bits.`,
+loopback. A short run compiles first. The workers' times are the better of two, and all runs give the same bits.`,
       table(
         ['Device', 'Paths', 'One thread, no cluster', 'One worker', 'Two workers', 'Speed-up'],
         runs.map(({ device, paths, oneThread, oneWorker, twoWorkers }) => [

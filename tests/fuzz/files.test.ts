@@ -6,14 +6,20 @@ import { rowsOf, SPELLINGS } from './spellings.js';
 
 const fileOf = (contents) => ({ name: 'table', contents: Buffer.from(contents) });
 
-describe.each(Object.entries(READERS))('the reader of %s', { timeout: 60_000 }, (_, { sample, read }) => {
-  let clean;
-  test.each(Object.entries(SPELLINGS))('gives the same from %s', async (_name, save) => {
-    clean ??= await read(fileOf(sample));
-    expect(clean).toBeDefined();
-    expect(await read(fileOf(save(rowsOf(sample))))).toEqual(clean);
+/** The readers share their parser, so a quick run gives each a quarter of the spellings. */
+const isTried = (reader, spelling) => process.env.KOLMO_FUZZ_TIMES || (reader + spelling) % 4 === 0;
+
+for (const [k, [name, { sample, read }]] of Object.entries(READERS).entries()) {
+  describe(`the reader of ${name}`, { timeout: 120_000 }, () => {
+    let clean;
+    const spellings = Object.entries(SPELLINGS).filter((_, spelling) => isTried(k, spelling));
+    test.each(spellings)('gives the same from %s', async (_, save) => {
+      clean ??= await read(fileOf(sample));
+      expect(clean).toBeDefined();
+      expect(await read(fileOf(save(rowsOf(sample))))).toEqual(clean);
+    });
   });
-});
+}
 
 test.each(SAVED)(
   '$name, as saved earlier, opens and answers',

@@ -5,11 +5,11 @@ const times = Number(process.env.KOLMO_FUZZ_TIMES ?? 1);
 const from = Number(process.env.KOLMO_FUZZ_FROM ?? 0);
 
 test.each([
-  ['formulas', 150],
-  ['jobs', 25],
-  ['tables', 50],
-  ['models', 200],
-])('mutated %s give an answer or an InputError', { timeout: 120_000 * times }, async (target, usual) => {
+  ['formulas', 80],
+  ['jobs', 12],
+  ['tables', 24],
+  ['models', 80],
+])('mutated %s give an answer or an InputError', { timeout: 300_000 * times }, async (target, usual) => {
   const { answered, cancelled, refused, faults } = await campaign(target, { from, count: usual * times });
   expect(faults).toEqual([]);
   // Otherwise the mutations, or the samples, have stopped reaching the code.

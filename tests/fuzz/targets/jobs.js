@@ -1,6 +1,7 @@
 // Mutates the example jobs. A job that is accepted must finish with finite figures, or stop when it is cancelled.
 import { compareFile, describePrice, learnFile, priceFile, tradesFile, trainJob } from '@kolmo/jobs';
 import { readBacktest } from '@kolmo/jobs/backtest';
+import { describeRisk, readRiskJob } from '@kolmo/jobs/risk';
 import { solveFile } from '@kolmo/jobs/solve';
 import { InputError } from '@kolmo/kernel/errors';
 import { readChain } from '@kolmo/market/chain';
@@ -22,13 +23,22 @@ async function solve(file, options) {
   solved.describe();
 }
 
+/** A file that a job in this folder names. */
+function besideJob(folder, name) {
+  if (!examplesIn(folder).includes(`${folder}/${name}`)) throw new InputError('There is no such file.');
+  return exampleFile(`${folder}/${name}`);
+}
+
 async function backtest(file, options) {
-  const job = await readBacktest(file);
-  const read = (name) => {
-    if (!examplesIn('signals').includes(`signals/${name}`)) throw new InputError('There is no such file.');
-    return exampleFile(`signals/${name}`);
-  };
-  await job.run(read, options);
+  await (await readBacktest(file)).run((name) => besideJob('signals', name), options);
+}
+
+async function risk(file, options) {
+  const read = async (name) => Buffer.from(besideJob('risk', name).contents);
+  async function* stream(name) {
+    yield await read(name);
+  }
+  describeRisk(await (await readRiskJob(file)).run({ read, stream }, options));
 }
 
 const withRunner = (paths, runner) => paths.map((path) => ({ path, runner }));
@@ -42,6 +52,7 @@ const JOBS = [
     learnFile(readChain(exampleText('chain.csv')), file, options),
   ),
   ...withRunner(['signals/backtest.json'], backtest),
+  ...withRunner(['risk/historical.json', 'risk/simulated.json'], risk),
 ];
 
 /** Fields that let an example finish in a moment. */

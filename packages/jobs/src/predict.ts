@@ -54,7 +54,7 @@ export function otherProducts(
     ...Object.entries(fixed ?? {}),
   ];
   const terms = new Map(held.map((entry) => [plainName(entry[0]), entry]));
-  const taken = inputs.map((input) => table.column(input));
+  const taken = inputs.map((input) => table.find(input));
   const reasons = new Map<number, string>();
   for (const column of table.columns) {
     const [term, learned] = terms.get(plainName(column.name)) ?? [];

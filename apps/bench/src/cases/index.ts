@@ -19,6 +19,7 @@ import { mlpCases } from './mlp.js';
 import { modelCases } from './models.js';
 import { asianBasket, hestonBuiltIn, hestonFromFormulas } from './simulation.js';
 import { pdeCases } from './pde.js';
+import { portfolioRisk } from './portfolio-risk.js';
 import { sobolBasket } from './sobol.js';
 import { swaptionCases } from './swaption-calibration.js';
 import { stoppingCases } from './stopping.js';
@@ -57,6 +58,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...switchingCases,
   ...controlCases,
   ...textCases,
+  'portfolio-risk': portfolioRisk,
 };
 
 export function caseNamed(name: string): Case {

@@ -5,7 +5,9 @@ import type { Asian, Barrier, Lookback, Product } from '@kolmo/pricing';
 import { averagingOf, DEFAULT_FIXINGS, directionOf, sideOf, timesOf } from '@kolmo/pricing/engine';
 
 /** Of a year: too short for a price to move. */
-const MOMENT = 1e-12;
+const MOMENT = 1e-16;
+/** Two times this close are one date. */
+const ROUNDING = 1e-12;
 
 const meanSpot = ({ spot }: Market): number => [spot].flat().reduce((a, b) => a + b) / [spot].flat().length;
 
@@ -66,25 +68,23 @@ export interface Aged {
 /** Curves keep their shape: a rate for one year stays the rate for one year. */
 export function aged(today: { market: Market; product: Product }, time: number): Aged {
   const { product, paid = 0 } = settled(today.product, today.market, time);
-  const later = (date: number): number =>
-    time === 0
-      ? date
-      : date > time + MOMENT
-        ? date - time
-        : (MOMENT * Math.min(date, time + MOMENT)) / (time + MOMENT);
   const hasUsualFixings = product.type === 'asian' || product.type === 'path';
-  const fields = Object.entries({ ...(hasUsualFixings && { fixings: DEFAULT_FIXINGS }), ...product }).map(
-    ([name, value]) => {
-      const kind = timeFieldKind(name);
-      if (kind === 'one' && typeof value === 'number') return [name, later(value)];
-      const isSchedule = kind === 'many' && (typeof value === 'number' || Array.isArray(value));
-      return [name, isSchedule ? timesOf(value as number | number[], product.expiry).map(later) : value];
-    },
-  );
+  const fields = Object.entries({ ...(hasUsualFixings && { fixings: DEFAULT_FIXINGS }), ...product });
+  const dates = fields.flatMap(([name, value]): [string, number | readonly number[]][] => {
+    const kind = timeFieldKind(name);
+    if (!kind || !(typeof value === 'number' || Array.isArray(value))) return [];
+    return [[name, kind === 'one' ? value : timesOf(value, product.expiry)]];
+  });
+  // The first is at 0 itself, so that a spot on a barrier is surely a hit. A dividend cannot be.
+  const first = dates.flatMap(([, times]) => times).reduce((a, b) => Math.min(a, b), time);
+  const start = today.market.dividends?.some((dividend) => dividend.time <= first + ROUNDING) ? 0 : first;
+  const later = (date: number): number =>
+    time === 0 || date > time + ROUNDING ? date - time : (MOMENT * Math.max(date - start, 0)) / (time + ROUNDING);
+  const moved = dates.map(([name, times]) => [name, typeof times === 'number' ? later(times) : times.map(later)]);
   const dividends = today.market.dividends?.map((dividend) => ({ ...dividend, time: later(dividend.time) }));
   return {
     market: { ...today.market, ...(dividends && { dividends }) },
-    product: Object.fromEntries(fields),
+    product: { ...product, ...Object.fromEntries(moved) },
     paid,
   };
 }

@@ -15,13 +15,10 @@ const underlyingSchema = z.strictObject({
   dividends: z.array(fields).optional(),
 });
 
-const NEEDS_SHOCKS =
-  'must say what the numbers mean: "relative", "absolute" or "log", or one of those for each kind of factor';
-
 export const scenarioFileSchema = z.strictObject({
   file: name,
   sheet: name.optional(),
-  shocks: z.union([shock, z.record(name, shock)], NEEDS_SHOCKS),
+  shocks: z.union([shock, z.record(name, shock)]),
   columns: columns.optional(),
   ignoreOthers: z.boolean().optional(),
 });

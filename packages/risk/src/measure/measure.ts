@@ -50,6 +50,7 @@ export async function measure(revaluation: Revaluation, measuring: Measuring): P
   const shocksOf = (rows: readonly number[]): Promise<Float64Array> =>
     decode(coding, rowsOf(kept.codes, coding.width, rows), pricers.options);
   const onProgress = measuring.progress('tail');
+  onProgress(0);
   const settled = await settle({ revaluation, kept, tail, today, calls, repricing, shocksOf, onProgress });
   if (!settled) return undefined;
   onProgress(1);

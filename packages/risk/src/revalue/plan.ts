@@ -82,7 +82,7 @@ export async function planOf(
     const [from, to] = [low[factors[axis]], high[factors[axis]]];
     return {
       low: from,
-      high: to > from ? to : from + 1e-9,
+      high: to > from ? to : from + 1e-6,
       breaks: position.breaksOn(axis, time),
       sample: points,
     };

@@ -55,7 +55,7 @@ const STRAY_WEIGHT = 0.2;
 /** The terms promise the tolerance, and a check may be this many times worse. */
 const LENIENCE = 3;
 /** On each side of a break, as a share of the range. */
-const GAP = 1e-9;
+const GAP = 1e-6;
 const MOST_PIECES = 16;
 
 function rangesOf({ low, high, breaks }: Axis): Range[] {

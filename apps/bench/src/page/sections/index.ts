@@ -8,6 +8,7 @@ import { mainJob } from './main-job.js';
 import { models } from './models.js';
 import { realData } from './real-data.js';
 import { regression } from './regression.js';
+import { risk } from './risk.js';
 import { scaling } from './scaling.js';
 import { simulation } from './simulation.js';
 import { solvers } from './solvers.js';
@@ -17,6 +18,7 @@ import { plainJavaScript } from './plain-javascript.js';
 /** In the page's order. */
 export const sections: readonly Section[] = [
   mainJob,
+  risk,
   simulation,
   scaling,
   cluster,

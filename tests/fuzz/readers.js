@@ -2,6 +2,7 @@
 import { predictJob, priceFile, tradesFile, trainJob } from '@kolmo/jobs';
 import { readBacktest } from '@kolmo/jobs/backtest';
 import { dependenceFile } from '@kolmo/jobs/dependence';
+import { readRiskJob } from '@kolmo/jobs/risk';
 import { evaluateTextJob, readEntities, scoreTextJob } from '@kolmo/jobs/text';
 import { loadTable } from '@kolmo/io';
 import { chainDays, loadChain, readChain } from '@kolmo/market/chain';
@@ -48,6 +49,8 @@ const LABELS = rows('text,label', 12, (k) =>
   k % 2 ? `"Firm ${k}, of Zürich, warns of a loss",negative` : `Firm ${k} lifts its profit,positive`,
 );
 
+const [BOOK, MOVES] = [firstLines('risk/portfolio.csv', 5), firstLines('risk/moves.csv', 8)];
+
 const sentiment = await loadDefaultModel('sentiment');
 const pricer = await leastSquares().fit(
   {
@@ -70,6 +73,13 @@ async function backtest(files) {
       .reduce((sum, each) => sum + (each || 0), 0)
       .toFixed(9),
   ];
+}
+
+async function risk(files) {
+  const job = await readRiskJob(exampleFile('risk/historical.json'));
+  const usual = { 'portfolio.csv': BOOK, 'moves.csv': MOVES };
+  const result = await job.run({ read: (name) => files[name]?.contents ?? usual[name] }, RUN);
+  return [result.valueAtRisk?.toPrecision(10), result.failures.length];
 }
 
 export const READERS = {
@@ -113,6 +123,8 @@ export const READERS = {
     sample: firstLines('trades.csv', 3),
     read: async (file) => (await tradesFile(exampleFile('market.json'), file, RUN)).pricedTotal,
   },
+  portfolio: { sample: BOOK, read: (file) => risk({ 'portfolio.csv': file }) },
+  scenarios: { sample: MOVES, read: (file) => risk({ 'moves.csv': file }) },
   training: {
     sample: SERIES,
     async read(file) {

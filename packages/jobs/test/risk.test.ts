@@ -7,13 +7,20 @@ import { describe, expect, test } from 'vitest';
 
 const ONE = { threads: 1 };
 const market = { rate: 0.03 };
-const underlyings = { ACME: { spot: 100, volatility: 0.25, dividendYield: 0.01 }, BOLT: { spot: 40, volatility: 0.3 } };
+const underlyings = {
+  ACME: { spot: 100, volatility: 0.25, dividendYield: 0.01 },
+  BOLT: { spot: 40, volatility: 0.3 },
+};
 const SHOCKS = { spot: 'relative', volatility: 'absolute', rate: 'absolute' };
 
 function risk(trades, moves, job = {}, files = {}) {
   const scenarios = { file: 'moves.csv', shocks: SHOCKS, ...job.scenarios };
   const whole = { market, underlyings, trades: 'trades.csv', horizon: 0.1, ...job, scenarios };
-  return riskJob(whole, { read: (name) => ({ 'trades.csv': trades, 'moves.csv': moves, ...files })[name] }, ONE);
+  return riskJob(
+    whole,
+    { read: (name) => ({ 'trades.csv': trades, 'moves.csv': moves, ...files })[name] },
+    ONE,
+  );
 }
 
 /** What one unit is worth at the horizon, in one scenario. */
@@ -55,7 +62,11 @@ describe('a trade at the horizon', { timeout: 60_000 }, () => {
       { type: 'american', ...call, right: 'put' },
       { type: 'lookback', ...call, extreme: 100 },
     ].map((product) => acme(product, 94, moved));
-    const all = [...(await Promise.all(known)), await acme({ type: 'european', ...call }, 94, { ...moved, volatility: 0.42 }), 94];
+    const all = [
+      ...(await Promise.all(known)),
+      await acme({ type: 'european', ...call }, 94, { ...moved, volatility: 0.42 }),
+      94,
+    ];
     const found = await later(trades, 'ACME,acme vol,Rate (bp)\n-6%,0.02,50');
     all.forEach((value, k) => expect(found[k]).toBeCloseTo(value, 9));
   });
@@ -67,7 +78,9 @@ describe('a trade at the horizon', { timeout: 60_000 }, () => {
       Down-and-out call,100,1,90,,,12
       Up-and-out call,80,1,99,3,hit,`;
     const found = await later(trades, 'ACME\n-0.1', { underlyings: { ACME: underlyings.ACME } });
-    [3, await acme({ type: 'european', ...call }, 90), 0, 3].forEach((value, k) => expect(found[k]).toBeCloseTo(value, 9));
+    [3, await acme({ type: 'european', ...call }, 90), 0, 3].forEach((value, k) =>
+      expect(found[k]).toBeCloseTo(value, 9),
+    );
   });
 
   test("takes the scenario's price for what falls due on the way", async () => {
@@ -83,17 +96,27 @@ describe('a trade at the horizon', { timeout: 60_000 }, () => {
   });
 
   test('moves each asset of a basket, and the curve of a bond', async () => {
-    const trades = 'Underlying,Type,Strike,Maturity,Correlation\nACME; BOLT,Spread call,0,1,0.5\n,Zero bond,,5,';
+    const trades =
+      'Underlying,Type,Strike,Maturity,Correlation\nACME; BOLT,Spread call,0,1,0.5\n,Zero bond,,5,';
     const [spread, bond] = await later(trades, 'ACME,BOLT,BOLT vol,rate\n-0.5,0.25,0.1,0.01');
     const volatility = Math.sqrt(0.25 ** 2 + 0.4 ** 2 - 0.25 * 0.4);
-    const margrabe = { right: 'call', spot: 50, strike: 50, expiry: 0.9, rate: 0, dividendYield: 0.01, volatility };
+    const margrabe = {
+      right: 'call',
+      spot: 50,
+      strike: 50,
+      expiry: 0.9,
+      rate: 0,
+      dividendYield: 0.01,
+      volatility,
+    };
     expect(spread).toBeCloseTo(blackScholes(margrabe).price, 8);
     expect(bond).toBeCloseTo(Math.exp(-0.04 * 5), 12);
   });
 });
 
 describe('a book', { timeout: 120_000 }, () => {
-  const waves = (count, row) => Array.from({ length: count }, (_, k) => row(Math.sin(k * 1.7), Math.sin(k * 2.9))).join('\n');
+  const waves = (count, row) =>
+    Array.from({ length: count }, (_, k) => row(Math.sin(k * 1.7), Math.sin(k * 2.9))).join('\n');
 
   test('of Americans and simulated trades has the figures of a full revaluation, for far fewer calls', async () => {
     const trades = `Underlying,Type,Strike,Expiry,Barrier,Monitoring,Method,Paths,Qty
@@ -110,12 +133,24 @@ describe('a book', { timeout: 120_000 }, () => {
   });
 
   test('takes saved surrogates, and the job of one as its real pricer', async () => {
-    const own = await chebyshev().fit({ domain: { S: [80, 120], T: [0.5, 1], lever: [1, 3] }, pricer: ({ S, T, lever }) => lever * S * T });
+    const own = await chebyshev().fit({
+      domain: { S: [80, 120], T: [0.5, 1], lever: [1, 3] },
+      pricer: ({ S, T, lever }) => lever * S * T,
+    });
     const product = { type: 'european', right: 'put', strike: 100, expiry: 1 };
-    const job = { market: { ...market, spot: 100, dividendYield: 0.01 }, model: { type: 'black-scholes', volatility: 0.25 }, product };
-    const { surrogate } = await trainJob({ name: 'put.json', contents: JSON.stringify({ ...job, domain: { spot: [95, 105] } }) }, { learner: 'chebyshev' }, ONE);
+    const job = {
+      market: { ...market, spot: 100, dividendYield: 0.01 },
+      model: { type: 'black-scholes', volatility: 0.25 },
+      product,
+    };
+    const { surrogate } = await trainJob(
+      { name: 'put.json', contents: JSON.stringify({ ...job, domain: { spot: [95, 105] } }) },
+      { learner: 'chebyshev' },
+      ONE,
+    );
     const files = { 'own.kolmo': own.toBytes(), 'put.kolmo': surrogate.toBytes() };
-    const trades = 'Underlying,Surrogate,T,lever,Strike,Side\nACME,own.kolmo,1Y,2,,Sell\nACME,put.kolmo,,,,Buy\nACME,put.kolmo,,,90,Buy';
+    const trades =
+      'Underlying,Surrogate,T,lever,Strike,Side\nACME,own.kolmo,1Y,2,,Sell\nACME,put.kolmo,,,,Buy\nACME,put.kolmo,,,90,Buy';
     const { failures, withoutFailed } = await risk(trades, 'ACME\n-0.1', {}, files);
     const [first, second] = withoutFailed.contributions;
     expect(first.valueAtRisk).toBeCloseTo(2 * 90 * 0.9 - 200, 8);
@@ -130,7 +165,11 @@ describe('a book', { timeout: 120_000 }, () => {
       high,ACME,Call,high,1,,1
       calm,ACME,Call,100,1,0.01,1`;
     const result = await risk(trades, 'Date,ACME,ACME vol\n2026-03-02,-0.05,-0.02');
-    expect(result).toMatchObject({ complete: false, valueAtRisk: null, withoutFailed: { valueAtRisk: 10, worst: [{ label: '2026-03-02' }] } });
+    expect(result).toMatchObject({
+      complete: false,
+      valueAtRisk: null,
+      withoutFailed: { valueAtRisk: 10, worst: [{ label: '2026-03-02' }] },
+    });
     expect(result.failures.map(({ id, line, reason }) => `${id} ${line} ${reason}`)).toEqual([
       expect.stringMatching(/^typo 3 .*Did you mean "ACME"/),
       expect.stringMatching(/^high 4 .*strike must be a finite number/),
@@ -173,9 +212,21 @@ describe('a scenario file', { timeout: 60_000 }, () => {
   test('is streamed to its end', async () => {
     const piece = new TextEncoder().encode(`${'a long name for a day,0.001\n'.repeat(20_000)}`);
     async function* stream() {
-      yield* [new TextEncoder().encode('Name,ACME\n'), piece, piece, piece, new TextEncoder().encode('last,-0.5\n')];
+      yield* [
+        new TextEncoder().encode('Name,ACME\n'),
+        piece,
+        piece,
+        piece,
+        new TextEncoder().encode('last,-0.5\n'),
+      ];
     }
-    const job = { market, underlyings, trades: 'trades.csv', horizon: 0, scenarios: { file: 'moves.csv', shocks: 'relative' } };
+    const job = {
+      market,
+      underlyings,
+      trades: 'trades.csv',
+      horizon: 0,
+      scenarios: { file: 'moves.csv', shocks: 'relative' },
+    };
     const result = await riskJob(job, { read: () => trades, stream }, ONE);
     expect(result.worst[0]).toMatchObject({ scenario: 60_000, label: 'last', loss: 50 });
   });

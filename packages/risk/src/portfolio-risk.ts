@@ -10,7 +10,7 @@ import { measure, type Stage } from './measure/measure.js';
 import { checkRequest, type RiskRequest, sourceOf, unmatched } from './request.js';
 import type { Measures, RiskResult } from './result.js';
 import type { Plan } from './revalue/plan.js';
-import { Position } from './revalue/position.js';
+import type { Position } from './revalue/position.js';
 import { type CallOptions, Pricers } from './revalue/pricers.js';
 import { planAll, positionsOf, Revaluation } from './revalue/revaluation.js';
 import type { Factor } from './trade.js';
@@ -49,8 +49,8 @@ async function todaysPrices(
   failures: Map<number, string>,
 ): Promise<Map<Position, number>> {
   const prices = new Map(positions.map((position) => [position, position.trade.price]));
-  const unknown = positions.filter(({ trade }) => trade.price === undefined);
-  const units = unknown.map(({ trade, index }) => new Position({ ...trade, quantity: 1 }, index, factors));
+  const ones = positions.map(({ trade }) => ({ ...trade, quantity: 1 }));
+  const units = positionsOf(ones, factors).filter(({ trade }) => trade.price === undefined);
   const zeros = new Float64Array(factors.length);
   const extent = { count: 1, low: zeros, high: zeros, sample: zeros };
   const plans = await planAll(units, pricers, extent, { time: 0, fullRevaluation: true });

@@ -69,10 +69,7 @@ export function unmatched(
     throw new InputError(`No trade has the factor ${quote(hints[0])}. ${hints[1]}`, {
       field: 'scenarios.factors',
     });
-  if (positions.length > 0 && unused.length === shocked.length)
-    refuse(
-      'scenarios.factors',
-      `must move some trade, whose factors are ${list(unshocked.map(quote)) || 'missing'}`,
-    );
+  if (named.size > 0 && unused.length === shocked.length)
+    refuse('scenarios.factors', `must move some trade, whose factors are ${list(unshocked.map(quote))}`);
   return { unshocked, unused };
 }

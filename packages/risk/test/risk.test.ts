@@ -54,7 +54,12 @@ function bruteForce(trades, { shocks }, horizon, tail) {
   const rows = Array.from(shocks.A, (move, k) =>
     trades.map(({ quantity, pricer, inputs: { strike } }) => {
       const today = { spot: 100, volatility: 0.25, expiry: 0.25, strike };
-      const later = { spot: 100 + 100 * move, volatility: 0.25 + shocks.vol[k], expiry: 0.25 - horizon, strike };
+      const later = {
+        spot: 100 + 100 * move,
+        volatility: 0.25 + shocks.vol[k],
+        expiry: 0.25 - horizon,
+        strike,
+      };
       return quantity * (pricer(today) - pricer(later));
     }),
   ).sort((a, b) => sum(b) - sum(a));
@@ -73,25 +78,40 @@ describe('the figures', { timeout: 60_000 }, () => {
   test('of a linear portfolio in normal factors are the closed forms, and so are its contributions', async () => {
     const factors = { A: { volatility: 0.2, shock: 'relative' }, B: { volatility: 0.3, shock: 'relative' } };
     const trades = [share('A', 10), share('B', -4)];
-    const risk = await portfolioRisk({ trades, scenarios: { count: 400_000, factors, correlation: 0.4 }, horizon: 0.25 }, ONE);
+    const risk = await portfolioRisk(
+      { trades, scenarios: { count: 400_000, factors, correlation: 0.4 }, horizon: 0.25 },
+      ONE,
+    );
     const [a, b] = [1000 * 0.1, -400 * 0.15];
     const covariances = [a * a + 0.4 * a * b, b * b + 0.4 * a * b];
     const deviation = Math.sqrt(sum(covariances));
-    for (const [name, multiple] of [['valueAtRisk', Z99], ['expectedShortfall', density(Z99) / 0.01]]) {
+    for (const [name, multiple] of [
+      ['valueAtRisk', Z99],
+      ['expectedShortfall', density(Z99) / 0.01],
+    ]) {
       const [lower, upper] = risk.intervals[name];
       expect(upper - lower).toBeLessThan(0.012 * risk[name]);
       expect(Math.abs(risk[name] - multiple * deviation)).toBeLessThan(upper - lower);
       expect(sum(risk.contributions.map((one) => one[name]))).toBeCloseTo(risk[name], 8);
       // Given the loss, a trade's own has a deviation of 58, and the value at risk averages 253 scenarios.
       risk.contributions.forEach((one, j) =>
-        expect(Math.abs(one[name] - (multiple * covariances[j]) / deviation)).toBeLessThan((4 * 58) / Math.sqrt(253)),
+        expect(Math.abs(one[name] - (multiple * covariances[j]) / deviation)).toBeLessThan(
+          (4 * 58) / Math.sqrt(253),
+        ),
       );
     }
   });
 
   test('of Student t shocks are those of its table', async () => {
-    const scenarios = { count: 400_000, degreesOfFreedom: 5, factors: { A: { volatility: 1, shock: 'absolute' } } };
-    const { valueAtRisk, intervals } = await portfolioRisk({ trades: [share('A', 1)], scenarios, horizon: 1 }, ONE);
+    const scenarios = {
+      count: 400_000,
+      degreesOfFreedom: 5,
+      factors: { A: { volatility: 1, shock: 'absolute' } },
+    };
+    const { valueAtRisk, intervals } = await portfolioRisk(
+      { trades: [share('A', 1)], scenarios, horizon: 1 },
+      ONE,
+    );
     const [lower, upper] = intervals.valueAtRisk;
     expect(Math.abs(valueAtRisk - 3.36493 * Math.sqrt(3 / 5))).toBeLessThan(upper - lower);
   });
@@ -113,9 +133,11 @@ describe('the figures', { timeout: 60_000 }, () => {
       const scenarios = { factors: { A: 'absolute' }, shocks: { A: normals(500, seed) } };
       const trades = [{ ...share('A', 1), price: 100 }];
       const { intervals } = await portfolioRisk({ trades, scenarios, horizon: 0, confidence: 0.95 }, ONE);
-      for (const name in hits) hits[name] += intervals[name][0] <= truth[name] && truth[name] <= intervals[name][1];
+      for (const name in hits)
+        hits[name] += intervals[name][0] <= truth[name] && truth[name] <= intervals[name][1];
     }
-    for (const name in hits) expect(Math.abs(hits[name] / runs - 0.955)).toBeLessThan(3 * Math.sqrt(0.0475 / runs));
+    for (const name in hits)
+      expect(Math.abs(hits[name] / runs - 0.955)).toBeLessThan(3 * Math.sqrt(0.0475 / runs));
   });
 });
 
@@ -126,7 +148,9 @@ describe('stand-ins', { timeout: 60_000 }, () => {
     const scenarios = { count: 200_000, factors: { A: { volatility: 0.3 } } };
     const horizon = 10 / 252;
     const [shares, risk] = await Promise.all(
-      [share('A', 1), option('put', -1, 95)].map((trade) => portfolioRisk({ trades: [trade], scenarios, horizon }, ONE)),
+      [share('A', 1), option('put', -1, 95)].map((trade) =>
+        portfolioRisk({ trades: [trade], scenarios, horizon }, ONE),
+      ),
     );
     const today = { spot: 100, volatility: 0.25, expiry: 0.25, strike: 95 };
     const loss = put({ ...today, spot: 100 - shares.valueAtRisk, expiry: 0.25 - horizon }) - put(today);
@@ -182,8 +206,15 @@ describe('stand-ins', { timeout: 60_000 }, () => {
     const pricer = ({ a, b, c, d, e }) => Math.exp(a * b) + c * d * e + Math.sin(b + e);
     const inputs = Object.fromEntries(names.map((name) => [name, { value: 1, factor: name }]));
     const factors = Object.fromEntries(names.map((name) => [name, { volatility: 0.05 }]));
-    const request = { trades: [{ id: 'x', inputs, pricer }], scenarios: { count: 20_000, factors }, horizon: 1 };
-    const [fast, full] = [await portfolioRisk(request, ONE), await portfolioRisk({ ...request, fullRevaluation: true }, ONE)];
+    const request = {
+      trades: [{ id: 'x', inputs, pricer }],
+      scenarios: { count: 20_000, factors },
+      horizon: 1,
+    };
+    const [fast, full] = [
+      await portfolioRisk(request, ONE),
+      await portfolioRisk({ ...request, fullRevaluation: true }, ONE),
+    ];
     expect(fast.surrogateError.beforeRepricing.valueAtRisk / full.valueAtRisk).toBeCloseTo(1, 2);
     expect(fast.expectedShortfall).toBeCloseTo(full.expectedShortfall, 12);
     expect(fast.pricerCalls.training).toBeLessThan(1000);
@@ -211,29 +242,56 @@ describe('a failed trade', { timeout: 60_000 }, () => {
 
   test.each([
     ['today', { pricer: fails(() => true) }, /no price today.*service is down/],
-    ['while it is learned', { pricer: fails(({ spot }) => spot < 93) }, /At spot 9.*service is down|At spot 8.*service is down/],
+    [
+      'while it is learned',
+      { pricer: fails(({ spot }) => spot < 93) },
+      /At spot 9.*service is down|At spot 8.*service is down/,
+    ],
     ['in a scenario', { pricer: (point) => (point.spot < 93 ? NaN : 1), cost: 1e-7 }, /gave NaN/],
-    ['in a formula', { pricer: undefined, formula: () => ({ key: 'root', price: (names) => formula('sqrt(spot - 93)', names) }) }, /formula has no value/],
+    [
+      'in a formula',
+      {
+        pricer: undefined,
+        formula: () => ({ key: 'root', price: (names) => formula('sqrt(spot - 93)', names) }),
+      },
+      /formula has no value/,
+    ],
     ['in a batch', { pricer: undefined, batchPricer: ({ spot }) => spot.slice(0, 1) }, /gave 1 values for/],
   ])('%s leaves the figures unknown, and the others measured', async (_, how, reason) => {
     const good = option('good', -100, 95);
-    const risk = await portfolioRisk({ trades: [option('bad', 5, 100, how), good], scenarios, horizon: 0.02 }, ONE);
+    const risk = await portfolioRisk(
+      { trades: [option('bad', 5, 100, how), good], scenarios, horizon: 0.02 },
+      ONE,
+    );
     expect(risk).toMatchObject({ complete: false, valueAtRisk: null, expectedShortfall: null });
     expect(risk.failures).toEqual([{ id: 'bad', trade: 0, reason: expect.stringMatching(reason) }]);
-    expect(risk.withoutFailed.valueAtRisk).toBeCloseTo(bruteForce([good], scenarios, 0.02, 30).valueAtRisk, 9);
+    expect(risk.withoutFailed.valueAtRisk).toBeCloseTo(
+      bruteForce([good], scenarios, 0.02, 30).valueAtRisk,
+      9,
+    );
   });
 
   test('is not blamed for an executor that breaks down', async () => {
     const executor = { parallelism: 1, run: () => Promise.reject(new Error('No server.')) };
     const batchPricer = (_, options) => options.executor.run({});
     const trades = [option('a', 1, 100, { pricer: undefined, batchPricer })];
-    await expect(portfolioRisk({ trades, scenarios, horizon: 0.02 }, { executor })).rejects.toThrow('No server.');
+    await expect(portfolioRisk({ trades, scenarios, horizon: 0.02 }, { executor })).rejects.toThrow(
+      'No server.',
+    );
   });
 });
 
 describe('the bits', { timeout: 120_000 }, () => {
-  const request = { trades: [option('a', -100, 95), share('A', 20)], scenarios: simulated(100_000, { degreesOfFreedom: 8 }), horizon: 0.004 };
-  const storeOf = (bytes) => ({ name: 'saved', read: async () => bytes, write: async (given) => void (bytes = given) });
+  const request = {
+    trades: [option('a', -100, 95), share('A', 20)],
+    scenarios: simulated(100_000, { degreesOfFreedom: 8 }),
+    horizon: 0.004,
+  };
+  const storeOf = (bytes) => ({
+    name: 'saved',
+    read: async () => bytes,
+    write: async (given) => void (bytes = given),
+  });
 
   test('do not depend on threads, an executor or the order in which a pricer answers', async () => {
     const alone = await portfolioRisk(request, ONE);
@@ -257,8 +315,14 @@ describe('the bits', { timeout: 120_000 }, () => {
     await expect(portfolioRisk(request, { ...ONE, checkpoint, onProgress })).rejects.toThrow('Killed.');
     clock.mockRestore();
     let calls = 0;
-    const trades = request.trades.with(0, option('a', -100, 95, { pricer: (point) => (calls++, put(point)) }));
-    expect(await portfolioRisk({ ...request, trades }, { ...ONE, checkpoint })).toEqual({ ...whole, resumed: true });
+    const trades = request.trades.with(
+      0,
+      option('a', -100, 95, { pricer: (point) => (calls++, put(point)) }),
+    );
+    expect(await portfolioRisk({ ...request, trades }, { ...ONE, checkpoint })).toEqual({
+      ...whole,
+      resumed: true,
+    });
     expect(calls).toBeLessThan(1 + whole.pricerCalls.training + whole.pricerCalls.tail);
   });
 
@@ -284,8 +348,14 @@ test.each([
   [{ trades: [{ ...share('A', 1), qty: 2 }] }, /no setting "qty"/],
   [{ trades: [share('A', 1), share('vols', 1)] }, /No trade has the factor "vol". Did you mean "vols"/],
   [{ scenarios: simulated(10, { correlation: 1.2 }) }, /must lie in \[-1, 1\]/],
-  [{ scenarios: { factors: { A: 'log' }, shocks: { A: [0, null] } } }, /shocks.A\[1\] must be a finite number/],
-  [{ scenarios: { factors: { A: 'log' }, shocks: { A: [0], B: [0] } } }, /"B", which is not in scenarios.factors/],
+  [
+    { scenarios: { factors: { A: 'log' }, shocks: { A: [0, null] } } },
+    /shocks.A\[1\] must be a finite number/,
+  ],
+  [
+    { scenarios: { factors: { A: 'log' }, shocks: { A: [0], B: [0] } } },
+    /"B", which is not in scenarios.factors/,
+  ],
   [{ scenarios: { factors: { A: 'percent' }, shocks: { A: [0] } } }, /one of relative, absolute, log/],
 ])('a bad request is refused: %j', async (change, message) => {
   const request = { trades: [share('A', 1)], scenarios: simulated(10), horizon: 0.004, ...change };

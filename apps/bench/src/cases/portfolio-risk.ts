@@ -56,7 +56,12 @@ export const portfolioRisk: Case<'paths' | 'size'> = {
           fullSeconds: full.seconds,
           speedup: full.seconds / fast.seconds,
         };
-        return { value: [whole.valueAtRisk, whole.expectedShortfall], error: errorOf(fast), ...more, runtime: whole.runtime };
+        return {
+          value: [whole.valueAtRisk, whole.expectedShortfall],
+          error: errorOf(fast),
+          ...more,
+          runtime: whole.runtime,
+        };
       },
     );
   },

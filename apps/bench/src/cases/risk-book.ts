@@ -56,7 +56,13 @@ function rowOf(index: number, draws: Float64Array): string {
 function scenariosOf(count: number): RiskJob['scenarios'] {
   const factors = [
     ...underlyings.map(({ name, volatility }, own) => ({ name, volatility, own, market: 0.7, local: 0.7 })),
-    ...underlyings.map(({ name }, own) => ({ name: `${name}.volatility`, volatility: 0.6, own, market: -0.55, local: -0.35 })),
+    ...underlyings.map(({ name }, own) => ({
+      name: `${name}.volatility`,
+      volatility: 0.6,
+      own,
+      market: -0.55,
+      local: -0.35,
+    })),
     { name: 'rate', volatility: 0.01, own: -1, market: 0.2, local: 0 },
   ];
   return {

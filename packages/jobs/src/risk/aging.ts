@@ -79,8 +79,13 @@ export function aged(today: { market: Market; product: Product }, time: number):
   const first = dates.flatMap(([, times]) => times).reduce((a, b) => Math.min(a, b), time);
   const start = today.market.dividends?.some((dividend) => dividend.time <= first + ROUNDING) ? 0 : first;
   const later = (date: number): number =>
-    time === 0 || date > time + ROUNDING ? date - time : (MOMENT * Math.max(date - start, 0)) / (time + ROUNDING);
-  const moved = dates.map(([name, times]) => [name, typeof times === 'number' ? later(times) : times.map(later)]);
+    time === 0 || date > time + ROUNDING
+      ? date - time
+      : (MOMENT * Math.max(date - start, 0)) / (time + ROUNDING);
+  const moved = dates.map(([name, times]) => [
+    name,
+    typeof times === 'number' ? later(times) : times.map(later),
+  ]);
   const dividends = today.market.dividends?.map((dividend) => ({ ...dividend, time: later(dividend.time) }));
   return {
     market: { ...today.market, ...(dividends && { dividends }) },

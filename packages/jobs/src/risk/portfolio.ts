@@ -34,7 +34,7 @@ const MOST_TRADES = 100_000;
 const failing = ({ id }: Holding, reason: string): Trade => ({
   id,
   inputs: {},
-  pricer() {
+  batchPricer() {
     throw new InputError(/^[\w.[\]]*\.\w/.test(reason) ? reason : sentence(reason));
   },
 });

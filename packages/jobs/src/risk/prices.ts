@@ -69,7 +69,10 @@ async function flatAmericans(
   options: RunOptions,
 ): Promise<Priced> {
   const { right, strike, expiry } = request.product as American;
-  const market = Object.fromEntries(places.map(({ path }, i) => [path[1], columns[i]]));
+  const { spot, volatility, rate, dividendYield } = Object.fromEntries(
+    places.map(({ path }, i) => [path[1], columns[i]]),
+  );
+  const market = { spot, volatility, rate, dividendYield };
   const { price, rejected } = await americanPrices({ right, strike, expiry, ...market } as never, options);
   return { values: price, standardErrors: new Float64Array(rows), reason: rejected[0]?.reason };
 }

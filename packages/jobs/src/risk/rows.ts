@@ -71,7 +71,8 @@ export function readRows(
     surrogateColumn(table, job),
   ];
   const [ids, underlyings, surrogates] = own;
-  const model = job.model ?? Object.values(job.underlyings ?? {}).find((one) => one.model)?.model ?? { type: 'black-scholes' };
+  const model = job.model ??
+    Object.values(job.underlyings ?? {}).find((one) => one.model)?.model ?? { type: 'black-scholes' };
   const unread = own.flatMap((column) => (column ? [[column.name, null]] : []));
   const columns = { ...job.columns, ...Object.fromEntries(unread) };
   const uses = layoutOf(table, { product: job.product, model, columns, others: inputs });

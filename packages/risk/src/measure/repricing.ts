@@ -89,7 +89,8 @@ export class Repricing {
   /** How far the figures may be from those of a full revaluation, 19 times in 20. */
   get error(): Figures {
     const { open, tail, losses } = this;
-    if (open.length === 0) return { valueAtRisk: 0, expectedShortfall: 0 };
+    const unseen = this.#mayLieBeyond ? this.#reach : 0;
+    if (open.length === 0) return { valueAtRisk: unseen, expectedShortfall: unseen };
     const { valueAtRisk, expectedShortfall } = this.figures;
     const excess = expectedShortfall - valueAtRisk;
     const [near, within] = Object.values(this.#samples).map((sample) => {
@@ -108,6 +109,10 @@ export class Repricing {
         share *
         (within.factor * Math.hypot(within.ofMean, within.deviation / Math.sqrt(open.length)) + widening),
     };
+  }
+
+  get isTailExact(): boolean {
+    return this.open.length === 0 && !this.#mayLieBeyond;
   }
 
   get meetsTolerance(): boolean {
@@ -137,6 +142,12 @@ export class Repricing {
       take('expectedShortfall', Math.floor(vanDerCorput(++this.#drawn) * tail.size));
     for (const k of open) if (picked.size < size) take('valueAtRisk', k);
     return [...picked];
+  }
+
+  /** Whether errors are so large that a scenario which was not kept could belong to the tail. */
+  get #mayLieBeyond(): boolean {
+    const { losses, tail } = this;
+    return losses.length < tail.count && losses[losses.length - 1] + this.#reach > this.figures.valueAtRisk;
   }
 
   get #reach(): number {

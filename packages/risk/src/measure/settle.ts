@@ -142,7 +142,7 @@ export async function settle(
       ...error,
       beforeRepricing: tail.figures(kept.losses),
       repricedScenarios: repriced.length,
-      isTailExact: design.open.length === 0,
+      isTailExact: design.isTailExact,
       converged: design.meetsTolerance,
     },
     worst: beyond.order.slice(0, WORST_LISTED).map((row, rank) => ({

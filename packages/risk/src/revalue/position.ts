@@ -54,6 +54,7 @@ export class Position {
     readonly trade: Trade,
     readonly index: number,
     all: readonly Factor[],
+    places: ReadonlyMap<string | undefined, number>,
   ) {
     checkTrade(trade, `trades[${index}]`);
     this.quantity = trade.quantity ?? 1;
@@ -61,7 +62,7 @@ export class Position {
     const factors: number[] = [];
     this.inputs = Object.entries(trade.inputs).map(([name, given]) => {
       const input = typeof given === 'number' ? { value: given } : given;
-      const factor = all.findIndex((one) => one.name === input.factor);
+      const factor = places.get(input.factor) ?? -1;
       if (factor >= 0 && !factors.includes(factor)) factors.push(factor);
       return { ...input, name, axis: factors.indexOf(factor) };
     });

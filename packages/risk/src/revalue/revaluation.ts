@@ -48,7 +48,8 @@ export async function decode(
 
 export function positionsOf(trades: readonly Trade[], factors: readonly Factor[]): Position[] {
   if (!Array.isArray(trades as unknown)) refuse('trades', `must be a list, got ${quote(trades)}`);
-  return trades.map((trade, index) => new Position(trade, index, factors));
+  const places = new Map(factors.map(({ name }, k) => [name, k]));
+  return trades.map((trade, index) => new Position(trade, index, factors, places));
 }
 
 export class Revaluation {

@@ -12,16 +12,31 @@ export const risk: Section = {
   title: 'Portfolio risk',
   entries: [entry],
   targets: [
-    held('`portfolio-risk`: a million scenarios on 1,000 trades', entry, (run) => run.seconds, duration, { atMost: 600 }),
+    held('`portfolio-risk`: a million scenarios on 1,000 trades', entry, (run) => run.seconds, duration, {
+      atMost: 600,
+    }),
     held('`portfolio-risk`: peak memory', entry, (run) => run.peakBytes, megabytes, { atMost: 1e9 }),
-    held('`portfolio-risk`: distance from a full revaluation', entry, (run) => run.error!, percent, { atMost: 0.005 }),
+    held('`portfolio-risk`: distance from a full revaluation', entry, (run) => run.error!, percent, {
+      atMost: 0.005,
+    }),
   ],
   body: (read) => [
     `[\`kolmo risk\`](risk.md) on a million scenarios and 1,000 trades, of which 80 are American, 40 are continuous barriers and 80 are simulated, with
 compiling and training included. The subset is the first ${SUBSET.trades} trades in ${digits(SUBSET.scenarios)} scenarios. Its whole tail is repriced, so its error
 is also given before that. Errors are the larger share of the two figures.`,
     table(
-      ['Device', 'Whole job', 'Memory', 'Pricer calls', 'Stated error', 'Subset', 'In full', 'Speed-up', 'Error', 'Before repricing'],
+      [
+        'Device',
+        'Whole job',
+        'Memory',
+        'Pricer calls',
+        'Stated error',
+        'Subset',
+        'In full',
+        'Speed-up',
+        'Error',
+        'Before repricing',
+      ],
       (read(entry)?.own ?? []).map((run) => [
         run.device,
         duration(run.seconds),

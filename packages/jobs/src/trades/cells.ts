@@ -33,7 +33,10 @@ const TENOR_LETTERS: Readonly<Record<number, string>> = { 365: 'D', 12: 'M' };
 const UNIT_IN_NAME = /[([].*[)\]]|\s(?:in )?(?:pct|percent|bps?|days|months|years|yrs)$/g;
 
 export function headerOf({ name, unit }: Column): Header {
-  const words = name.replace(/_|(?<=\p{Ll})(?=\p{Lu})/gu, ' ').toLowerCase();
+  const words = name
+    .normalize('NFKC')
+    .replace(/_|(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+    .toLowerCase();
   const stem = plainName(words.replace(UNIT_IN_NAME, ''));
   // These two count days, and take them as they are.
   if (stem === 'settlement' || stem === 'fixing') return { stem: plainName(name), divisor: 1 };

@@ -695,6 +695,9 @@ importers:
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../kernel
+      '@kolmo/market':
+        specifier: workspace:^
+        version: link:../market
       '@kolmo/math':
         specifier: workspace:^
         version: link:../math
@@ -704,6 +707,9 @@ importers:
       '@kolmo/surrogates':
         specifier: workspace:^
         version: link:../surrogates
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/sde:
     dependencies:

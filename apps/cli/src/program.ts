@@ -181,9 +181,18 @@ export function program(): Command {
     });
 
   kolmo
+    .command('exposure')
+    .description("each counterparty's exposure over time, and its CVA")
+    .argument('<job>', 'JSON file that names the trades, their market and the credit spreads')
+    .option('--out <file>', 'write the profiles to .csv or .parquet', fileName)
+    .action(async (job: string, _, command: Command) => {
+      await (await import('./commands/exposure.js')).exposure(job, command.optsWithGlobals());
+    });
+
+  kolmo
     .command('schema')
     .description("print a job file's JSON Schema, for completion in an editor")
-    .argument('<kind>', 'price, market, product, train, solve, backtest or risk')
+    .argument('<kind>', 'price, market, product, train, solve, backtest, risk or exposure')
     .action(async (kind: string) => (await import('./commands/schema.js')).schema(kind));
 
   addTestBedCommand(kolmo);

@@ -6,6 +6,8 @@ export { perAsset } from './products/per-asset.js';
 export * from './products/terms.js';
 export { paymentTable, settlementOf } from './rates/contract.js';
 export { coterminalsOf } from './rates/coterminal.js';
+export { type Exchange, type Flows, flowsOf, horizonOf, type Payment } from './rates/flows.js';
+export { LaterRates, statesOf } from './rates/later.js';
 export { checkedMarket, discountsOf } from './rates/models.js';
 export { type BermudanSwaption, bermudanSwaptionSchema } from './rates/products.js';
 export { rateNotes } from './rates/trade.js';

@@ -1,4 +1,7 @@
 export type { CheckpointStore } from './checkpoint.js';
+export { exposure, type ExposureOptions } from './exposure/exposure.js';
+export { exposureFields } from './exposure/request.js';
+export type * from './exposure/types.js';
 export type { Figures, Interval } from './measure/figures.js';
 export type { Stage } from './measure/measure.js';
 export type { RepricingSettings } from './measure/repricing.js';

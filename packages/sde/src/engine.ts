@@ -1,5 +1,6 @@
 // The parts from which pricers and solvers build their own simulation kernels.
 export { dependsOn, quotient } from './algebra.js';
+export { type DatedSampling, pathsByDate, type States } from './by-date.js';
 export { structureCache } from './cache.js';
 export { mixerOf } from './correlation.js';
 export * from './dynamics.js';

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { dirname, isAbsolute, join } from 'node:path';
-import { readFileLimited, streamFile, writeFileAtomic } from '@kolmo/io/files';
+import { readFileLimited, writeFileAtomic } from '@kolmo/io/files';
 import {
   contributionTable,
   describeRisk,
@@ -12,6 +11,7 @@ import {
 import { execute, readInput } from '../execute.js';
 import { EXIT } from '../exit.js';
 import type { CommonFlags } from '../flags.js';
+import { filesBeside } from '../job-files.js';
 import { writerOf } from '../table-writer.js';
 
 interface RiskFlags extends CommonFlags {
@@ -29,11 +29,7 @@ export async function risk(path: string, flags: RiskFlags): Promise<void> {
   const { out, checkpoint } = flags;
   const write = out === undefined ? undefined : writerOf(out);
   const job = await readRiskJob(await readInput(path, JOB_LIMITS.bytes));
-  const besideJob = (name: string): string => (isAbsolute(name) ? name : join(dirname(path), name));
-  const files = {
-    read: (name: string) => readFileLimited(besideJob(name)),
-    stream: (name: string) => streamFile(besideJob(name)),
-  };
+  const { besideJob, files } = filesBeside(path);
   let failed = 0;
   const inputs = [path, ...job.files.map(besideJob)];
   await execute(flags, { inputs, out, others: { '--checkpoint': checkpoint } }, async (options) => {

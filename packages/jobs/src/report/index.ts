@@ -4,6 +4,7 @@ export { calibrationReport } from './calibration.js';
 export { impliedVolReport } from './chain.js';
 export { comparisonReport } from './compare.js';
 export { dependenceReport } from './dependence.js';
+export { exposureReport } from './exposure.js';
 export { learningReport } from './learn.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';

@@ -1,20 +1,19 @@
 // The trades of a table, ready for @kolmo/risk. A row that cannot be priced becomes a trade that fails with its reason.
-import { loadTable } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
 import { list, quote } from '@kolmo/kernel/messages';
-import { priceAll, type TradeRequest } from '@kolmo/pricing';
 import type { Trade } from '@kolmo/risk';
 import { loadSurrogate, type Surrogate } from '@kolmo/surrogates';
-import { isOnRates, priceByAnyMethod } from '../any-method.js';
-import { during, type JobOptions } from '../options.js';
+import { isOnRates } from '../any-method.js';
+import type { JobOptions } from '../options.js';
 import { otherProducts } from '../predict.js';
-import { count, counted, sentence } from '../summary/format.js';
+import { counted, sentence } from '../summary/format.js';
 import { isBlank } from '../trades/cells.js';
 import { WORDS } from '../trades/layout.js';
-import { checkDefaults, checkedMarket } from '../trades/trades.js';
+import { checkedMarket } from '../trades/trades.js';
 import { readRows, type Row, surrogateColumn } from './rows.js';
 import type { RiskFiles, RiskJob } from './schema.js';
 import { SurrogateInputs, surrogateTrade } from './surrogate.js';
+import { pricedToday, tradesTable } from './table.js';
 import { factorName, type Holding, riskTrade, shareTrade } from './trade.js';
 
 export interface Portfolio {
@@ -29,9 +28,7 @@ export interface Portfolio {
   readonly notes: readonly string[];
 }
 
-const MOST_TRADES = 100_000;
-
-const failing = ({ id }: Holding, reason: string): Trade => ({
+export const failing = ({ id }: Holding, reason: string): Trade => ({
   id,
   inputs: {},
   batchPricer() {
@@ -55,14 +52,7 @@ export async function readPortfolio(
   time: number,
   options: JobOptions,
 ): Promise<Portfolio> {
-  checkDefaults(job.product);
-  const { file: name, sheet } =
-    typeof job.trades === 'string' ? { file: job.trades, sheet: undefined } : job.trades;
-  const table = await loadTable(await files.read(name), { name, sheet });
-  if (table.rowCount > MOST_TRADES)
-    throw new InputError(`${name} has more than the limit of ${count(MOST_TRADES)} trades.`);
-  if (table.rowCount === 0) throw table.error('there are no trades below the header.');
-
+  const table = await tradesTable(job, files);
   const paths = surrogateColumn(table, job)?.cells ?? [];
   const surrogates = new Map<string, Surrogate | string>();
   for (const path of new Set(paths.filter((cell) => !isBlank(cell))))
@@ -75,14 +65,8 @@ export async function readPortfolio(
     loaded.flatMap(({ inputs }) => inputs),
   );
 
-  const products = rows.filter(({ kind, parts }) => kind === 'product' && parts);
-  const requests = products.map(({ parts }) => ({ ...parts, seed: options.seed }) as unknown as TradeRequest);
-  const { results, rejected } = await priceAll(requests, {
-    ...during("Pricing today's trades", options),
-    priceOne: priceByAnyMethod,
-  });
-  const places = new Map(products.map((row, k) => [row, k]));
-  const reasons = new Map(rejected.map(({ row, reason }) => [row, reason]));
+  const priced = await pricedToday(rows, options);
+  const requests = [...priced.values()].map(({ request }) => request);
   const inputs = new SurrogateInputs(table, uses);
   const conflicts = new Map(
     loaded.map((one) => [one, new Map(otherProducts(table, one.inputs, (one.details ?? {}) as never))]),
@@ -104,8 +88,8 @@ export async function readPortfolio(
         surrogateTrade(surrogate, inputs.of(surrogate, row, parts, holding.underlyings?.[0]), holding)
       );
     }
-    const k = places.get(read)!;
-    return reasons.get(k) ?? riskTrade(requests[k], results[k]!, holding, time);
+    const { request, today, reason } = priced.get(read)!;
+    return today ? riskTrade(request, today, holding, time) : reason;
   }
   const trades: Trade[] = [];
   for (const [row, read] of rows.entries()) {
@@ -125,7 +109,7 @@ export async function readPortfolio(
   const usual = [...(names.size > 0 ? names : [undefined])].flatMap((one) =>
     ['spot', 'volatility', 'dividendYield', 'rate'].map((field) => factorName(one, field)),
   );
-  const ofRates = products.filter(({ parts }) => isOnRates(parts!.product)).length;
+  const ofRates = requests.filter(({ product }) => isOnRates(product)).length;
   const read = uses.map(
     ({ column, meaning }) => `${column.name} (${meaning === WORDS ? 'type, right or side' : meaning})`,
   );

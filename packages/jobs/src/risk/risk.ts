@@ -14,6 +14,7 @@ import { type Portfolio, readPortfolio } from './portfolio.js';
 import { type ReadScenarios, readScenarios } from './scenario-file.js';
 import { type RiskFiles, type RiskJob, riskSchema, scenarioFileSchema } from './schema.js';
 import { type Simulation, simulationSchema } from './schema.js';
+import { tradesFile } from './table.js';
 
 export interface RiskJobOptions extends JobOptions {
   readonly checkpoint?: CheckpointStore | undefined;
@@ -171,10 +172,7 @@ export async function readRiskJob({ name, contents }: InputFile): Promise<{
   const job = file.value as RiskJob;
   await file.locating(() => checkJob(job));
   return {
-    files: [
-      typeof job.trades === 'string' ? job.trades : job.trades.file,
-      ...('file' in job.scenarios ? [job.scenarios.file] : []),
-    ],
+    files: [tradesFile(job).file, ...('file' in job.scenarios ? [job.scenarios.file] : [])],
     run: (files, options) => file.locating(() => riskJob(job, files, options), '', /^(?!sheet$)./),
   };
 }

@@ -5,7 +5,7 @@ import { headerOf, isBlank, RowFault } from '../trades/cells.js';
 import { layoutOf, UNDERLYINGS, type Use, WORDS } from '../trades/layout.js';
 import { type Parts, TradeReader } from '../trades/rows.js';
 import { saidBy } from '../trades/words.js';
-import type { RiskJob } from './schema.js';
+import type { TableJob } from './schema.js';
 import type { Holding } from './trade.js';
 
 export type Row = Holding & { readonly kind: 'product' | 'share' | 'surrogate' } & (
@@ -18,7 +18,7 @@ const SHARES = /^(?:stocks?|shares?|etf|equity|cashequity)$/;
 const SURROGATES = /^(?:surrogate|surrogatefile|modelfile)$/;
 
 /** The column that the job gives this meaning, or else the first with a fitting name. */
-function columnFor(table: Table, job: RiskJob, meaning: string, names: RegExp): Column | undefined {
+export function columnFor(table: Table, job: TableJob, meaning: string, names: RegExp): Column | undefined {
   const chosen = Object.entries(job.columns ?? {});
   const [name] = chosen.find(([, field]) => field === meaning) ?? [];
   if (name !== undefined) return table.column(name);
@@ -28,10 +28,10 @@ function columnFor(table: Table, job: RiskJob, meaning: string, names: RegExp): 
   );
 }
 
-export const surrogateColumn = (table: Table, job: RiskJob): Column | undefined =>
+export const surrogateColumn = (table: Table, job: TableJob): Column | undefined =>
   columnFor(table, job, 'surrogate', SURROGATES);
 
-function defaultsFor(job: RiskJob, market: Parts['market'], names: readonly string[]): Parts {
+function defaultsFor(job: TableJob, market: Parts['market'], names: readonly string[]): Parts {
   const own = names.map((name) => job.underlyings?.[name] ?? {});
   const { model = { type: 'black-scholes' }, product, method } = job as Parts;
   /** For several assets a list, if any of them has the field. */
@@ -61,7 +61,7 @@ function defaultsFor(job: RiskJob, market: Parts['market'], names: readonly stri
 /** `inputs` are those of the surrogates, which may have columns of their own. */
 export function readRows(
   table: Table,
-  job: RiskJob,
+  job: TableJob,
   market: Parts['market'],
   inputs: readonly string[],
 ): { rows: Row[]; uses: Use[]; notes: string[] } {

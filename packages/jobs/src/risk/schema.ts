@@ -38,7 +38,8 @@ export const simulationSchema = z.strictObject({
   seed: z.int().optional(),
 });
 
-export const riskSchema = z.strictObject({
+/** A table of trades, and what its rows leave unsaid. */
+export const tableSchema = z.strictObject({
   version: z.number().optional(),
   trades: z.union([name, z.strictObject({ file: name, sheet: name.optional() })]),
   columns: columns.optional(),
@@ -47,6 +48,9 @@ export const riskSchema = z.strictObject({
   model: fields.optional(),
   product: fields.optional(),
   method: anyMethodSchema.optional(),
+});
+
+export const riskSchema = tableSchema.extend({
   scenarios: z.union([scenarioFileSchema, simulationSchema]),
   unshocked: z.array(name).optional(),
   horizon: timeSchema,
@@ -59,6 +63,7 @@ export const riskSchema = z.strictObject({
   fullRevaluation: z.boolean().optional(),
 });
 
+export type TableJob = z.input<typeof tableSchema>;
 export type RiskJob = z.input<typeof riskSchema>;
 export type ScenarioFile = z.input<typeof scenarioFileSchema>;
 export type Simulation = z.input<typeof simulationSchema>;

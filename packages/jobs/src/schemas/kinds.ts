@@ -11,6 +11,7 @@ import { backtestSchema } from '../backtest/job.js';
 import { REPLACED } from '../learn/file.js';
 import { settingsSchema } from '../learn/settings.js';
 import { jobSchema } from '../price.js';
+import { exposureSchema } from '../exposure/schema.js';
 import { riskSchema } from '../risk/schema.js';
 import { controlJobSchema } from '../solve/policy.js';
 import { RUN_FIELDS } from '../solve/request.js';
@@ -40,8 +41,8 @@ function sharedFields(): Record<string, Json> {
 
 const trades = (): Json => withFields(jsonOf(tradesSchema), sharedFields());
 
-function risk(): Json {
-  const job = jsonOf(riskSchema);
+function portfolio(schema: z.ZodType): Json {
+  const job = jsonOf(schema);
   const { underlyings } = fieldsOf(job);
   const { dividendYield, dividends } = fieldsOf(market());
   const each = withFields(underlyings.additionalProperties as Json, {
@@ -51,6 +52,9 @@ function risk(): Json {
   });
   return withFields(job, { ...sharedFields(), underlyings: { ...underlyings, additionalProperties: each } });
 }
+
+const risk = (): Json => portfolio(riskSchema);
+const exposure = (): Json => portfolio(exposureSchema);
 
 function train(): Json {
   const type: Json = { type: 'string', enum: [...Object.keys(LEARNERS), 'chebyshev'] };
@@ -100,4 +104,4 @@ function backtest(): Json {
 }
 
 /** `market` is the job of `price --trades`, and `product` the file of `learn --product`. */
-export const KINDS = { price, market: trades, product: learn, train, solve, backtest, risk };
+export const KINDS = { price, market: trades, product: learn, train, solve, backtest, risk, exposure };

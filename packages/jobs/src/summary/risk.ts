@@ -1,6 +1,6 @@
 import type { OutputCell } from '@kolmo/io/write';
 import { list } from '@kolmo/kernel/messages';
-import type { Interval, Method } from '@kolmo/risk';
+import type { Failure, Interval, Method } from '@kolmo/risk';
 import type { RiskJobResult, TableMeasures } from '../risk/risk.js';
 import { count, counted, percent, significant } from './format.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
@@ -17,10 +17,11 @@ const METHODS: Readonly<Record<Method, string>> = {
 export const measuresOf = (result: RiskJobResult): TableMeasures | undefined =>
   result.complete ? result : result.withoutFailed;
 
-const money = (value: number): string =>
+export const money = (value: number): string =>
   !Number.isFinite(value) ? 'unbounded' : Math.abs(value) >= 1e4 ? count(value) : significant(value, 5);
 
-const interval = ([lower, upper]: Interval): string => `95% interval ${money(lower)} to ${money(upper)}`;
+export const interval = ([lower, upper]: Interval): string =>
+  `95% interval ${money(lower)} to ${money(upper)}`;
 
 /** A market without a date has years of 365 days or 252 business days. */
 function spanOf(years: number): string {
@@ -124,21 +125,23 @@ export const worstGrid = ({ worst }: TableMeasures, most: number): Grid =>
       ]),
   });
 
+export function failureNotes(
+  failures: readonly (Failure & { readonly line: number })[],
+  most: number,
+): string[] {
+  const reasons = failures
+    .slice(0, most)
+    .map(({ id, line, reason }) => `Line ${line}${id === `line ${line}` ? '' : `, ${id}`}: ${reason}`);
+  const more = failures.length - most;
+  return more > 0 ? [...reasons, `${count(more)} more failed. --json lists them all.`] : reasons;
+}
+
 export function riskOverview(
   result: RiskJobResult,
   most: number,
 ): { main: Section[]; notes: Section[]; warnings: Section[] } {
-  const { failures, notes, warnings, unshocked, resumed } = result;
+  const { notes, warnings, unshocked, resumed } = result;
   const measures = measuresOf(result);
-  const reasons = result.complete
-    ? []
-    : result.failures
-        .slice(0, most)
-        .map(({ id, line, reason }) => `Line ${line}${id === `line ${line}` ? '' : `, ${id}`}: ${reason}`);
-  const more =
-    failures.length > most
-      ? [`${count(failures.length - most)} more failed. --out and --json list them all.`]
-      : [];
   return {
     main: [figureFacts(result), ...(measures ? [valuationFacts(measures)] : [])],
     notes: notesSection([
@@ -146,7 +149,7 @@ export function riskOverview(
       ...(unshocked.length > 0 ? [`No scenario moves ${list(unshocked, 6)}.`] : []),
       ...(resumed ? ['The run went on from its checkpoint.'] : []),
     ]),
-    warnings: warningSection([...reasons, ...more, ...warnings]),
+    warnings: warningSection([...failureNotes(result.complete ? [] : result.failures, most), ...warnings]),
   };
 }
 

@@ -15,6 +15,7 @@ import {
 import { and, constant, max, mul, neg, parameter, select, sqrt, sub, sum } from '@kolmo/kernel';
 import type { Expr, Kernel } from '@kolmo/kernel';
 import { makesOwnCurve, modelParameter, ownDiscount, structureCache } from '@kolmo/sde/engine';
+import { GaussianRate, type GaussianType } from '@kolmo/sde/engine';
 import { bachelierFormula, blackFormula } from '../analytic/formulas.js';
 import type { Order } from './boundary.js';
 import { cirOption } from './cir-options.js';
@@ -34,6 +35,8 @@ export interface Shape {
   readonly gamma: boolean;
   /** The most nodes of G2++'s quadrature. */
   readonly mostNodes: number;
+  /** A fitted model's options are valued at the parameter `now`, where its factors are the parameters `x` and `y`. */
+  readonly isLater?: boolean | undefined;
 }
 
 /** A shift of the whole curve. It is run at zero. */
@@ -57,12 +60,17 @@ function quotedOption(type: Quoting['type'], option: ExchangeFormulas): Expr {
   return mul(annuity, select(isPositive, value, select(eq(option.expiry, 0), payoff, NaN)));
 }
 
-function rowValue({ type, size, rho, gamma, mostNodes }: Shape, order: Order): Expr {
+function modelDiscount({ type, isLater }: Shape, time: Expr): Expr {
+  if (makesOwnCurve(type)) return ownDiscount(type, time);
+  if (!isLater) return constant(1);
+  const factors = { x: parameter('x'), y: parameter('y') };
+  return exp(new GaussianRate(type as GaussianType).logBondOverForward(factors, parameter('now'), time));
+}
+
+function rowValue(shape: Shape, order: Order): Expr {
+  const { type, size, rho, gamma, mostNodes } = shape;
   const discount = (time: Expr): Expr =>
-    mul(
-      makesOwnCurve(type) ? ownDiscount(type, time) : constant(1),
-      rho || gamma ? exp(mul(neg(parameter(CURVE_SHIFT)), time)) : 1,
-    );
+    mul(modelDiscount(shape, time), rho || gamma ? exp(mul(neg(parameter(CURVE_SHIFT)), time)) : 1);
   if (size === 0) return paymentValue(discount);
   const option = exchangeFormulas(size, discount);
   switch (type) {
@@ -82,8 +90,8 @@ function rowValue({ type, size, rho, gamma, mostNodes }: Shape, order: Order): E
 const kernels = /* @__PURE__ */ structureCache<Kernel<string, never>>();
 
 export function kernelOf(shape: Shape): Kernel<string, never> {
-  const { type, size, parameters, rho, gamma, mostNodes } = shape;
-  return kernels(`${type} ${size} ${parameters.join()} ${rho} ${gamma} ${mostNodes}`, () => {
+  const { type, size, parameters, rho, gamma, mostNodes, isLater } = shape;
+  return kernels(`${type} ${size} ${parameters.join()} ${rho} ${gamma} ${mostNodes} ${isLater}`, () => {
     const shift = parameter(CURVE_SHIFT);
     const inputs = Object.fromEntries(
       parameters.map((name) => [

@@ -12,6 +12,8 @@ export interface Group {
   /** The product that each row belongs to. */
   readonly owners: Int32Array;
   readonly columns: Readonly<Record<string, Float64Array>>;
+  /** For rows whose times count from a later date: that date as `now`, and the model's factors then. */
+  readonly later?: Readonly<Record<string, number>> | undefined;
 }
 
 /** An `Exchange` in a kernel, with its amounts at today's values. */
@@ -86,14 +88,18 @@ function exchangeGroup(rows: readonly Owned<Exchange>[], size: number, discount:
 }
 
 /** A group of some of another's rows. */
-export function rowsOf({ size, owners, columns }: Group, rows: readonly number[]): Group {
+export function rowsOf({ owners, columns, ...shared }: Group, rows: readonly number[]): Group {
   const picked = Object.entries(columns).map(([name, values]) => {
     const width = values.length / owners.length;
     const part = new Float64Array(rows.length * width);
     rows.forEach((row, k) => part.set(values.subarray(row * width, (row + 1) * width), k * width));
     return [name, part];
   });
-  return { size, owners: Int32Array.from(rows, (row) => owners[row]), columns: Object.fromEntries(picked) };
+  return {
+    ...shared,
+    owners: Int32Array.from(rows, (row) => owners[row]),
+    columns: Object.fromEntries(picked),
+  };
 }
 
 export function groupsOf(products: readonly (Flows | undefined)[], discount: Discount): Group[] {

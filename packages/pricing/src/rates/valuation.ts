@@ -24,7 +24,7 @@ export interface GroupValues {
   readonly runtime: Runtime;
 }
 
-const PRICES_ONLY: Wanted = { parameters: [], rho: false, gamma: false };
+export const PRICES_ONLY: Wanted = { parameters: [], rho: false, gamma: false };
 const hasDerivatives = ({ parameters, rho, gamma }: Wanted): boolean => parameters.length > 0 || rho || gamma;
 
 const rules = /* @__PURE__ */ structureCache<QuadratureRule>();
@@ -65,7 +65,8 @@ function runGroup(
   } else Object.assign(parameters, modelValues(model));
   if (nodeCount > 0) Object.assign(parameters, quadratureValues(nodeCount));
   const mostNodes = tapeFor(nodeCount, hasDerivatives(wanted));
-  const kernel = kernelOf({ type: model.type, size, ...wanted, mostNodes });
+  Object.assign(parameters, group.later);
+  const kernel = kernelOf({ type: model.type, size, ...wanted, mostNodes, isLater: !!group.later });
   return run(kernel, { rows: owners.length, parameters, columns }, options);
 }
 

@@ -3,7 +3,7 @@ export const JOBS = {
     product: 'What to price.',
     greeks: 'All, none or those listed. By default all, but only delta, vega and rho of a large simulation.',
   },
-  'market-file risk-file': {
+  'market-file risk-file exposure-file': {
     product: "What the table's blank cells and missing columns stand for.",
     greeks: 'All, none or those listed.',
     columns: 'The field that a column holds, by its name, or null to leave it unread.',
@@ -46,15 +46,33 @@ export const JOBS = {
     sessionsPerYear: 'Default 252.',
     trials: 'How many variants of this job you have tried, with this one. It raises the bar. Default 1.',
   },
-  'risk-file': {
+  'risk-file exposure-file': {
     trades: "The table of trades: a file's name, or the file and its sheet.",
     underlyings: 'What the trades are on, by name.',
+    standInTolerance: 'The relative error that a learned stand-in may have. Default 0.001.',
+  },
+  'exposure-file': {
+    correlation: 'Of the underlyings: one for all pairs, or a matrix in their order.',
+    credit: "For the CVA: one spread and recovery for all counterparties, or each one's by name.",
+    ownCredit: 'For the DVA: your own spread and recovery.',
+    times: 'The dates of the profile. By default those over which the CVA is taken.',
+    confidence: 'Of the potential future exposure. Default 0.95.',
+    paths: 'Default 10,000.',
+  },
+  'credit ownCredit': {
+    spread: 'A decimal, such as 0.012 for 120 basis points, or a curve.',
+    recovery: 'The share of a claim that is paid on default. Default 0.4.',
+  },
+  spread: {
+    times: 'Years, tenors or dates.',
+    spreads: 'One decimal for each time.',
+  },
+  'risk-file': {
     scenarios: 'A file of shocks, or how to simulate them.',
     unshocked: 'Underlyings that the scenarios are meant to leave alone.',
     horizon: 'How far ahead the loss is measured: years, a tenor such as "1BD", or a date.',
     decay: 'Whether the trades age by the horizon. Default true.',
     confidence: 'Of both figures. Default 0.99.',
-    standInTolerance: 'The relative error that a learned stand-in may have. Default 0.001.',
     repricing: 'How far the worst scenarios are priced again with the real pricers.',
     fullRevaluation: 'True prices every trade in every scenario, with no stand-ins.',
   },

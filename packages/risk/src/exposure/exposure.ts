@@ -1,0 +1,96 @@
+import { chooseDevice, constant, defineKernel, runSync } from '@kolmo/kernel';
+import { refuse } from '@kolmo/kernel/errors';
+import { checkSettings } from '@kolmo/kernel/settings';
+import { LIMITS } from '@kolmo/sde';
+import { Tail } from '../measure/figures.js';
+import type { CallOptions } from '../revalue/pricers.js';
+import { snapshots } from './markets.js';
+import { NettedTrades } from './netted.js';
+import { ascending, periodsOf } from './periods.js';
+import { Losses, Profile, type Side } from './profile.js';
+import { checkExposure, isPathTrade } from './request.js';
+import type { Adjustment, ExposureRequest, ExposureResult } from './types.js';
+
+export interface ExposureOptions extends CallOptions {
+  readonly onProgress?: ((fraction: number) => void) | undefined;
+}
+
+const OPTIONS = ['device', 'threads', 'executor', 'signal', 'concurrency', 'onProgress'];
+/** About the operations of one trade on one path and date. */
+const VALUATION_WORK = 200;
+
+function totalsOf(profiles: readonly Profile[], paths: number): Partial<Record<Side, Adjustment>> {
+  const sides = Object.keys(profiles[0].losses) as Side[];
+  const totalOn = (side: Side): Losses =>
+    profiles.reduce((sum, { losses }) => sum.include(losses[side]!), new Losses(paths));
+  return Object.fromEntries(sides.map((side) => [side, totalOn(side).adjustment]));
+}
+
+/** Each counterparty's exposure profile and CVA, on risk-neutral paths. Memory does not grow with the dates. */
+export async function exposure(
+  request: ExposureRequest,
+  options: ExposureOptions = {},
+): Promise<ExposureResult> {
+  checkSettings("exposure's second argument", options, OPTIONS);
+  const checked = checkExposure(request);
+  const { sets, times, confidence, paths, seed, standInTolerance } = checked;
+  const followed = request.trades.filter(isPathTrade);
+  const maturities = sets.map(({ held }) => held.map(({ maturity }) => maturity));
+  const periods = periodsOf(
+    maturities.flat(),
+    followed.flatMap(({ paymentTimes = [] }) => paymentTimes),
+  );
+  const periodAt = new Map(periods.map((period) => [period.middle, period]));
+  const valued = new Set([0, ...periodAt.keys(), ...(times ?? [])]);
+  const dates = ascending([...valued, ...followed.flatMap(({ fixingTimes = [] }) => fixingTimes)]).filter(
+    (time) => time > 0,
+  );
+  if (dates.length > LIMITS.steps)
+    refuse('trades', `must have at most ${LIMITS.steps} fixing dates in all, got ${dates.length}`);
+  if (dates.length === 0) refuse('trades', 'must have one that ends after today');
+
+  const { onProgress, ...given } = options;
+  const device = chooseDevice(given, VALUATION_WORK * paths * valued.size * request.trades.length);
+  const { concurrency: _, ...runOptions } = { ...given, device };
+  const tail = new Tail(paths, confidence);
+  const settings = { ...given, device, paths, standInTolerance, assets: Object.keys(checked.assets) };
+  const books = sets.map((set, k) => ({
+    name: set.name,
+    maturity: maturities[k].reduce((latest, time) => Math.max(latest, time)),
+    trades: new NettedTrades(set, settings),
+    profile: new Profile(tail, { cva: set.loss, dva: checked.ownLoss }),
+  }));
+  const sound = (): typeof books => books.filter(({ trades }) => trades.failures.length === 0);
+
+  const watched = [...new Set(followed.flatMap(({ watches = [] }) => watches))];
+  let done = 0;
+  for await (const now of snapshots(checked, dates, watched, runOptions)) {
+    const isValued = valued.has(now.time);
+    for (const { trades, profile, maturity } of sound()) {
+      await trades.fix(now);
+      if (isValued && (now.time < maturity || now.time === 0 || times?.includes(now.time)))
+        profile.add(now.time, await trades.value(now), now.rates.discount, periodAt.get(now.time));
+    }
+    if (isValued) onProgress?.(++done / valued.size);
+  }
+
+  const failures = books.flatMap(({ trades }) => trades.failures).sort((a, b) => a.trade - b.trade);
+  const complete = failures.length === 0;
+  return {
+    complete,
+    failures,
+    ...(complete &&
+      totalsOf(
+        books.map(({ profile }) => profile),
+        paths,
+      )),
+    counterparties: sound().map(({ name, profile, maturity }) => ({
+      name,
+      ...profile.figures(maturity, times),
+    })),
+    confidence,
+    paths,
+    seed,
+    runtime: runSync(defineKernel({ outputs: { one: constant(1) } }), { rows: 0 }, { device }).runtime,
+  };
+}

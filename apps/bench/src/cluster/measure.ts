@@ -1,6 +1,13 @@
 // A simulation on one worker and on two, and what a task costs the coordinator and the server.
-import { connectCluster } from '@kolmo/cluster';
-import { chooseDevice, concurrently, defineKernel, parameter, type Executor } from '@kolmo/kernel';
+import { connectCluster, type ConnectedCluster } from '@kolmo/cluster';
+import {
+  chooseDevice,
+  concurrently,
+  defineKernel,
+  parameter,
+  type Executor,
+  type RunOptions,
+} from '@kolmo/kernel';
 import { deviceByName } from '@kolmo/native';
 import { monteCarlo } from '@kolmo/pricing';
 import { Redis } from 'ioredis';
@@ -9,10 +16,10 @@ import { localServer, localWorker, LOOPBACK, stopAll } from './local.js';
 export interface ClusterTimes {
   readonly device: 'wasm' | 'native';
   readonly paths: number;
-  /** Without a cluster. */
-  readonly oneThread: number;
   readonly oneWorker: number;
   readonly twoWorkers: number;
+  /** Without a cluster. */
+  readonly twoThreads: number;
 }
 
 /** Seconds for each task. The first two are processor time. */
@@ -28,41 +35,40 @@ export interface ClusterFigures {
 }
 
 const JOBS = [
-  { device: 'wasm', paths: 1_500_000 },
-  { device: 'native', paths: 6_000_000 },
+  { device: 'wasm', paths: 1_200_000 },
+  { device: 'native', paths: 5_000_000 },
 ] as const;
-const [ROUNDS, EMPTY_TASKS] = [2, 2000];
+const [ROUNDS, EMPTY_TASKS] = [3, 2000];
 
 const rounded = (x: number): number => Number(x.toPrecision(4));
 
-/** The best time of each job, and its price. */
-async function timeJobs(
-  options: { executor?: Executor; threads?: number },
-  rounds = ROUNDS,
-): Promise<[number, number][]> {
-  const found: [number, number][] = [];
-  for (const { device, paths } of JOBS) {
-    const simulate = (count: number): Promise<{ price: number }> =>
-      monteCarlo({
-        market: { spot: 100, rate: 0.02 },
-        model: { type: 'heston', v0: 0.04, kappa: 1.5, theta: 0.04, volOfVol: 0.5, rho: -0.7 },
-        product: { type: 'european', right: 'call', strike: 100, expiry: 1 },
-        paths: count,
-        steps: 252,
-        device: deviceByName(device),
-        ...options,
-      });
-    // Every worker compiles the kernel here.
-    await simulate(paths / 10);
-    let [seconds, price] = [Infinity, NaN];
-    for (let round = 0; round < rounds; round++) {
+/** The best time in each setting. They take turns, so that a slow spell of the machine falls on all. */
+async function bestTimes(
+  { device, paths }: (typeof JOBS)[number],
+  settings: readonly RunOptions[],
+): Promise<number[]> {
+  const simulate = (count: number, options: RunOptions): Promise<{ price: number }> =>
+    monteCarlo({
+      market: { spot: 100, rate: 0.02 },
+      model: { type: 'heston', v0: 0.04, kappa: 1.5, theta: 0.04, volOfVol: 0.5, rho: -0.7 },
+      product: { type: 'european', right: 'call', strike: 100, expiry: 1 },
+      paths: count,
+      steps: 252,
+      device: deviceByName(device),
+      ...options,
+    });
+  // Every worker compiles the kernel here.
+  for (const options of settings) await simulate(paths / 10, options);
+  const [best, prices] = [settings.map(() => Infinity), new Set<number>()];
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [k, options] of settings.entries()) {
       const start = performance.now();
-      ({ price } = await simulate(paths));
-      seconds = Math.min(seconds, (performance.now() - start) / 1000);
+      prices.add((await simulate(paths, options)).price);
+      best[k] = Math.min(best[k], (performance.now() - start) / 1000);
     }
-    found.push([rounded(seconds), price]);
   }
-  return found;
+  if (prices.size > 1) throw new Error(`The prices on ${device} differ.`);
+  return best.map(rounded);
 }
 
 /** Tasks that compute next to nothing, so that all their time is the cluster's own. */
@@ -94,25 +100,21 @@ async function taskCosts(executor: Executor, port: number): Promise<TaskCosts> {
 
 /** This process is the coordinator. Each worker is a `kolmo worker` with one thread. */
 export async function measureCluster(): Promise<ClusterFigures> {
-  const alone = await timeJobs({ threads: 1 }, 1);
+  const clusters: ConnectedCluster[] = [];
   try {
     const { url, port } = await localServer();
-    const withOneMore = async <Result>(use: (executor: Executor) => Promise<Result>): Promise<Result> => {
-      await localWorker(url);
-      const executor = await connectCluster(url);
-      return use(executor).finally(() => executor.close());
-    };
-    const one = await withOneMore((executor) => timeJobs({ executor }));
-    const [two, task] = await withOneMore(
-      async (executor) => [await timeJobs({ executor }), await taskCosts(executor, port)] as const,
-    );
-    const runs = JOBS.map(({ device, paths }, k) => {
-      if (one[k][1] !== alone[k][1] || two[k][1] !== alone[k][1])
-        throw new Error(`The prices on ${device} differ.`);
-      return { device, paths, oneThread: alone[k][0], oneWorker: one[k][0], twoWorkers: two[k][0] };
-    });
-    return { runs, task };
+    // Each database is a pool of its own.
+    await Promise.all([1, 2, 2].map((pool) => localWorker(`${url}/${pool}`)));
+    for (const pool of [1, 2]) clusters.push(await connectCluster(`${url}/${pool}`));
+    const settings = [...clusters.map((executor) => ({ executor })), { threads: 2 }];
+    const runs: ClusterTimes[] = [];
+    for (const job of JOBS) {
+      const [oneWorker, twoWorkers, twoThreads] = await bestTimes(job, settings);
+      runs.push({ ...job, oneWorker, twoWorkers, twoThreads });
+    }
+    return { runs, task: await taskCosts(clusters[1], port) };
   } finally {
+    await Promise.all(clusters.map((cluster) => cluster.close()));
     await stopAll();
   }
 }

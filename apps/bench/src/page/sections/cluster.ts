@@ -28,14 +28,15 @@ export const cluster: Section = {
     const { runs = [], task } = read(entry) ?? {};
     return [
       `A Heston call of 252 steps, on workers of one thread each. The coordinator and the server share the machine with them, over
-loopback. A short run compiles first. The workers' times are the better of two, and all runs give the same bits.`,
+loopback. A short run compiles first. Each time is the best of three, and all runs give the same bits.`,
       table(
-        ['Device', 'Paths', 'One thread, no cluster', 'One worker', 'Two workers', 'Speed-up'],
-        runs.map(({ device, paths, oneThread, oneWorker, twoWorkers }) => [
+        ['Device', 'Paths', 'One worker', 'Two workers', 'Speed-up', 'Two threads, no cluster'],
+        runs.map(({ device, paths, oneWorker, twoWorkers, twoThreads }) => [
           device,
           paths.toLocaleString('en'),
-          ...[oneThread, oneWorker, twoWorkers].map(duration),
+          ...[oneWorker, twoWorkers].map(duration),
           times(oneWorker / twoWorkers),
+          duration(twoThreads),
         ]),
       ),
       task

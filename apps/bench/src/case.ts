@@ -36,6 +36,10 @@ export interface Case<Size extends SizeName = never> {
   prepare(sizes: Readonly<Record<Size, number>>, options: RunOptions): Trial | Promise<Trial>;
 }
 
+/** The flags and the runtime of a case that compiles nothing. */
+export const PLAIN = { float64Only: true, isPlainJavaScript: true } as const;
+export const PLAIN_RUNTIME = { device: 'js', features: 'none' } as const;
+
 /** Keeps `work` and `judge` agreeing on the result's type. */
 export const trial = <Result>(
   work: () => Promise<Result>,

@@ -1,13 +1,12 @@
 import { mean, rootMeanSquare } from '@kolmo/math';
 import { gradientBoosting } from '@kolmo/surrogates';
-import { type Case, trial } from '../case.js';
+import { type Case, PLAIN, PLAIN_RUNTIME as runtime, trial } from '../case.js';
 import { calls, testCalls } from './calls.js';
 
 export const boosting: Case<'size'> = {
   summary: 'Fit 500 boosted trees, and predict as many points as they were fitted to',
   sizes: { size: 100_000 },
-  float64Only: true,
-  isPlainJavaScript: true,
+  ...PLAIN,
   peerCase: 'boosting',
   async prepare({ size }) {
     const [training, test] = [await calls(1, size), await testCalls(size)];
@@ -24,7 +23,7 @@ export const boosting: Case<'size'> = {
       (prices) => ({
         value: mean(prices),
         error: rootMeanSquare(prices.map((found, row) => found - test.values[row])),
-        runtime: { device: 'js', features: 'none' },
+        runtime,
       }),
     );
   },

@@ -1,11 +1,8 @@
 import { dependence, type DependenceOptions, type MeasureName } from '@kolmo/signals/dependence';
 import { mean, percentile } from '@kolmo/math';
 import { seededUniform } from '@kolmo/math/seeded';
-import { type Case, trial } from '../case.js';
+import { type Case, PLAIN, PLAIN_RUNTIME as runtime, trial } from '../case.js';
 import { lehmer } from './lehmer.js';
-
-const PLAIN = { float64Only: true, isPlainJavaScript: true } as const;
-const runtime = { device: 'js', features: 'none' } as const;
 
 const parabola = (measure: MeasureName, summary: string, rows: number): Case<'size'> => ({
   summary,

@@ -1,9 +1,6 @@
 import { evaluate, loadDefaultModel, trainClassifier, type TrainOptions } from '@kolmo/nlp';
-import { type Case, trial } from '../case.js';
+import { type Case, PLAIN, PLAIN_RUNTIME as runtime, trial } from '../case.js';
 import { phraseBank, sentfin, type Split, tweetSentiment, tweetTopics } from '../text/sets.js';
-
-const PLAIN = { float64Only: true, isPlainJavaScript: true };
-const runtime = { device: 'js', features: 'none' };
 
 /** The answer is the accuracy on the test rows, with the default settings. */
 const accuracyOn = (name: string, load: () => Promise<Split>): Case => ({

@@ -84,7 +84,8 @@ export async function writePage(
     }
     const outcome = await outcomeOf(entry);
     if (outcome.failure) failed.push(name);
-    await save(results.set(name, { entry: name, machine, date, ...outcome }));
+    // A section that cannot show its figures must not stop the measuring. The last save throws for it.
+    await save(results.set(name, { entry: name, machine, date, ...outcome })).catch(console.error);
   }
   await save(results);
   return failed;

@@ -6,6 +6,7 @@ import { gpu } from './gpu.js';
 import { learners } from './learners.js';
 import { mainJob } from './main-job.js';
 import { models } from './models.js';
+import { plainJavaScript } from './plain-javascript.js';
 import { realData } from './real-data.js';
 import { regression } from './regression.js';
 import { risk } from './risk.js';
@@ -13,7 +14,6 @@ import { scaling } from './scaling.js';
 import { simulation } from './simulation.js';
 import { solvers } from './solvers.js';
 import { everyFeature } from './survey.js';
-import { plainJavaScript } from './plain-javascript.js';
 
 /** In the page's order. */
 export const sections: readonly Section[] = [

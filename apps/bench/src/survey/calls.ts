@@ -54,6 +54,10 @@ const CALLS = {
     const { dependenceFile } = await import('@kolmo/jobs/dependence');
     return (await dependenceFile(table, { ...flags, y: String(flags.y) }, options)).result;
   },
+  async risk({ operands: [source], file, options }: Context) {
+    const job = await (await import('@kolmo/jobs/risk')).readRiskJob(source);
+    return job.run({ read: (name) => file(name).contents }, options);
+  },
   async backtest({ operands: [source], file, options }: Context) {
     const job = await (await import('@kolmo/jobs/backtest')).readBacktest(source);
     return (await job.run(file, options)).result;

@@ -14,6 +14,7 @@ import {
   book,
   type Input,
   learn,
+  portfolio,
   prediction,
   price,
   solve,
@@ -93,6 +94,14 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Feature>>>>
       answer: 'presentValue',
       small: book(20, HESTON, ['european']),
       large: book(1000, HESTON, ['european']),
+    },
+  },
+  risk: {
+    risk: {
+      answer: 'expectedShortfall',
+      tolerance: 1e-3,
+      small: portfolio(10, 2000, ['european', 'digital']),
+      large: portfolio(120, 50_000, MIXED),
     },
   },
   quotes: {

@@ -2,7 +2,7 @@
 import { trainJob } from '@kolmo/jobs/train';
 import type { CommandName } from '../calls.js';
 import type { Flags, Request } from '../request.js';
-import { MARKET } from './prices.js';
+import { LOGNORMAL, MARKET } from './prices.js';
 import { chain, swaptions, trades } from './quotes.js';
 import { labelledTexts, news, samples } from './tables.js';
 
@@ -51,6 +51,21 @@ export const book = (rows: number, model: object, types: readonly string[]): Inp
     files: { 'job.json': json({ market: MARKET, model }), 'trades.csv': trades(rows, types) },
     flags: { trades: 'trades.csv' },
   }),
+});
+
+export const portfolio = (rows: number, scenarios: number, types: readonly string[]): Input => ({
+  summary: `${count(rows)} trades, ${count(scenarios)} scenarios`,
+  request() {
+    const factors = { spot: { volatility: 0.31 }, volatility: { volatility: 0.8 } };
+    const job = {
+      market: MARKET,
+      model: LOGNORMAL,
+      trades: 'trades.csv',
+      horizon: '10D',
+      scenarios: { count: scenarios, factors, correlation: -0.5 },
+    };
+    return { command: 'risk', files: { 'job.json': json(job), 'trades.csv': trades(rows, types) } };
+  },
 });
 
 export const learn = (summary: string, product: object, tolerance: number): Input => ({

@@ -22,8 +22,8 @@ async function node(args: readonly string[], { folder, cache, limitSeconds }: Pl
   try {
     return (await promisify(execFile)(process.execPath, args, options)).stdout;
   } catch (error) {
-    const { killed, stderr } = error as { killed?: boolean; stderr?: string };
-    throw new Error(killed ? `No answer in ${limitSeconds} s.` : stderr?.trim(), { cause: error });
+    const { killed, stderr, message } = error as Error & { killed?: boolean; stderr?: string };
+    throw new Error(killed ? `No answer in ${limitSeconds} s.` : stderr?.trim() || message, { cause: error });
   }
 }
 

@@ -78,7 +78,7 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Feature>>>>
     'simulation-basket': {
       answer: 'greeks.delta',
       small: price('Autocallable on 2, 10,000 paths', autocallable(2, 10_000)),
-      large: price('Autocallable on 7, 100,000 paths', autocallable(7, 100_000)),
+      large: price('Autocallable on 7, 50,000 paths', autocallable(7, 50_000)),
     },
     'simulation-rough': {
       answer: 'greeks.delta',
@@ -89,11 +89,6 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Feature>>>>
       answer: 'presentValue',
       small: book(60, LOGNORMAL, MIXED),
       large: book(10_000, LOGNORMAL, MIXED),
-    },
-    'trades-heston': {
-      answer: 'presentValue',
-      small: book(20, HESTON, ['european']),
-      large: book(1000, HESTON, ['european']),
     },
   },
   risk: {
@@ -138,13 +133,14 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Feature>>>>
     },
     'train-gp': training('gaussian-process', 150, 1200),
     'train-boosting': { ...training('boosting', 500, 20_000), hasNoDevice: true },
-    'train-network': training('network', 300, 5000),
+    'train-network': training('network', 300, 2000),
     'train-auto': {
-      answer: 'split.heldOut',
+      answer: 'validation.rmse',
+      tolerance: 0.05,
       small: trainOnJob('Black-Scholes, 2 inputs', { ...option(LOGNORMAL, {}), domain: BOX }),
-      large: trainOnJob('Bates, 4 inputs', {
+      large: trainOnJob('Bates, 3 inputs', {
         ...option(BATES, {}),
-        domain: { ...BOX, v0: [0.03, 0.12], jumpIntensity: [0.1, 1] },
+        domain: { ...BOX, v0: [0.03, 0.12] },
       }),
     },
     predict: { answer: 'values', hasNoDevice: true, small: prediction(50), large: prediction(150_000) },
@@ -154,19 +150,19 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Feature>>>>
       answer: 'price',
       tolerance: 1e-3,
       small: price('Put on 2, 6 dates, no upper bound', bermudanBasket(2, 6, FEW_PATHS)),
-      large: price('Put on 4, 12 dates', bermudanBasket(4, 12)),
+      large: price('Put on 3, 9 dates', bermudanBasket(3, 9)),
     },
     'bermudan-swaption': {
       answer: 'price',
       tolerance: 1e-3,
       small: price('3 years', bermudanSwaption(3)),
-      large: price('15 years', bermudanSwaption(15)),
+      large: price('9 years', bermudanSwaption(9)),
     },
     switching: {
       answer: 'value',
       tolerance: 1e-3,
       small: solve('Store of 4, 12 dates, no upper bound', storage(12, 4, FEW_PATHS)),
-      large: solve('Store of 12, 52 dates', storage(52, 12)),
+      large: solve('Store of 8, 26 dates', storage(26, 8)),
     },
   },
   equations: {

@@ -17,7 +17,7 @@ export interface RiskFigures {
 
 type Figures = Readonly<Record<'valueAtRisk' | 'expectedShortfall', number>>;
 
-export const SUBSET = { trades: MIX.length, scenarios: 4000 };
+export const SUBSET = { trades: MIX.length, scenarios: 3000 };
 
 const largerShare = (part: (name: keyof Figures) => number, of: Figures): number =>
   Math.max(...(['valueAtRisk', 'expectedShortfall'] as const).map((name) => Math.abs(part(name) / of[name])));

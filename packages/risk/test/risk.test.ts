@@ -189,6 +189,18 @@ describe('stand-ins', { timeout: 60_000 }, () => {
     expect(misses).toBeLessThanOrEqual(2);
   });
 
+  test('are not held to more digits than a simulated pricer has, unless that is asked for', async () => {
+    const pricer = (point) => ({ value: put(point) + 0.05 * Math.sin(40 * point.spot), standardError: 0.1 });
+    const noisy = [option('a', -30, 95, { pricer, cost: 1 }), option('b', -40, 100, { pricer, cost: 1 })];
+    const request = { trades: noisy, scenarios: given(8000), horizon: 0.02, confidence: 0.95 };
+    const usual = await portfolioRisk(request, ONE);
+    expect(usual.surrogateError).toMatchObject({ ofPricers: 5, converged: true });
+    expect(usual.surrogateError.repricedScenarios).toBeLessThan(64);
+    const strict = await portfolioRisk({ ...request, repricing: { tolerance: 0 } }, ONE);
+    expect(strict.surrogateError.isTailExact).toBe(true);
+    expect(Math.abs(usual.expectedShortfall - strict.expectedShortfall)).toBeLessThan(5);
+  });
+
   test('stop at a break, and leave a scenario on it to the pricer', async () => {
     const pricer = (point) => (point.spot <= 93.75 ? 0 : 20 - put(point));
     const trade = option('knock-out', 1, 100, { pricer, cost: 1 });

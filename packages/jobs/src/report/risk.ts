@@ -40,7 +40,7 @@ async function lossFigure({
             title: null,
             sort: null,
             scale: { range: [COLOURS.orange, COLOURS.red] },
-            legend: { orient: 'top' },
+            legend: { orient: 'top', labelLimit: 0 },
           },
         },
       },

@@ -68,7 +68,7 @@ function valuationFacts({
   });
   const { training, scenarios, tail, fullRevaluation, breakEvenScenarios } = pricerCalls;
   const errorIn = (name: 'valueAtRisk' | 'expectedShortfall', words: string): Facts['facts'][number] => [
-    `Their error in ${words}`,
+    `Error left in ${words}`,
     significant(error[name], 2),
     `${percent(error[name] / Math.abs(figures[name]) || 0, 2)}; before repricing the figure was ${money(error.beforeRepricing[name])}`,
   ];

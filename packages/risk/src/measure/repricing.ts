@@ -6,7 +6,10 @@ import type { Figures, Tail } from './figures.js';
 import { ranking } from './worst.js';
 
 export interface RepricingSettings {
-  /** The error that stand-ins may leave in either figure, as a share of it. 0 reprices the whole tail. Default 0.001. */
+  /**
+   * The error that stand-ins may leave in either figure, as a share of it. 0 reprices the whole tail.
+   * By default 0.001, or the standard error of the real pricers if that is more.
+   */
   readonly tolerance?: number | undefined;
   /** The most scenarios to reprice. By default as many as cost a minute, but at least 64; and no limit if `tolerance` is 0. */
   readonly mostScenarios?: number | undefined;
@@ -20,6 +23,7 @@ export interface View {
   readonly ranked: Float64Array;
 }
 
+const USUAL_TOLERANCE = 1e-3;
 const FIRST_SAMPLE = 8;
 /** They are unlike the rest of the tail, and a stand-in is least sure of them. */
 const VERY_WORST = 2;
@@ -44,7 +48,9 @@ export class Repricing {
   /** The true loss less that by stand-ins. */
   readonly errors = new Map<number, number>();
   readonly #samples = { valueAtRisk: [] as number[], expectedShortfall: [] as number[] };
-  readonly #tolerance: number;
+  /** The real pricers' own standard error. */
+  noise = 0;
+  readonly #tolerance: number | undefined;
   readonly #most: number;
   #drawn = 0;
 
@@ -53,12 +59,12 @@ export class Repricing {
     private readonly losses: Float64Array,
     private readonly tail: Tail,
     private readonly cost: number,
-    { tolerance = 1e-3, mostScenarios }: RepricingSettings,
+    { tolerance, mostScenarios }: RepricingSettings,
   ) {
     this.#tolerance = tolerance;
     this.#most =
       mostScenarios ??
-      (tolerance > 0 ? Math.floor(Math.max(BUDGET.scenarios, BUDGET.seconds / cost)) : Infinity);
+      (tolerance !== 0 ? Math.floor(Math.max(BUDGET.scenarios, BUDGET.seconds / cost)) : Infinity);
   }
 
   view(figure: keyof Figures): View {
@@ -117,8 +123,10 @@ export class Repricing {
 
   get meetsTolerance(): boolean {
     const { error, figures } = this;
+    const allowed = (size: number): number =>
+      this.#tolerance === undefined ? Math.max(USUAL_TOLERANCE * size, this.noise) : this.#tolerance * size;
     return (['valueAtRisk', 'expectedShortfall'] as const).every(
-      (figure) => error[figure] <= this.#tolerance * Math.abs(figures[figure]),
+      (figure) => error[figure] <= allowed(Math.abs(figures[figure])),
     );
   }
 

@@ -10,6 +10,8 @@ export interface SurrogateError extends Figures {
   /** The figures by stand-ins alone, before any scenario was repriced. */
   readonly beforeRepricing: Figures;
   readonly repricedScenarios: number;
+  /** The standard error of the simulated prices in those scenarios, added up over the trades as if independent. */
+  readonly ofPricers: number;
   /** Whether every scenario that could be in the tail was repriced. */
   readonly isTailExact: boolean;
   /** Whether both errors are within the tolerance. */
@@ -58,6 +60,7 @@ export async function settle(
   /** For each learned trade, its share of each repriced scenario's error. */
   const errors = new Map(learned.map((position) => [position, [] as number[]]));
   const repriced: number[] = [];
+  const noises = new Map<number, number>();
 
   for (let chosen = design.next(); chosen.length > 0; chosen = design.next()) {
     for (let start = 0; start < chosen.length; start += ROWS_AT_ONCE) {
@@ -70,7 +73,8 @@ export async function settle(
       );
       const subtract = (position: Position, values: Float64Array): void =>
         values.forEach((value, k) => (errors.get(position)![offset + k] -= value));
-      await revaluation.exactly(learned, shocks, subtract, { calls, isKept: true });
+      await revaluation.exactly(learned, shocks, subtract, { calls, noises, isKept: true });
+      design.noise = Math.sqrt(totalOf(learned, ({ index }) => (noises.get(index) ?? 0) ** 2));
       if (revaluation.failures.size > 0) return undefined;
       rows.forEach((row, k) =>
         design.errors.set(
@@ -142,6 +146,7 @@ export async function settle(
       ...error,
       beforeRepricing: tail.figures(kept.losses),
       repricedScenarios: repriced.length,
+      ofPricers: design.noise,
       isTailExact: design.isTailExact,
       converged: design.meetsTolerance,
     },

@@ -20,6 +20,8 @@ interface Asking {
   readonly only?: ReadonlySet<Position> | undefined;
   /** Whether a checkpoint should hold the answers. */
   readonly isKept?: boolean;
+  /** Gets the largest standard error of each trade's value, by its place in the list. */
+  readonly noises?: Map<number, number> | undefined;
 }
 
 /** Of the table of scenarios by trades, no more entries than this are held at once. */
@@ -136,18 +138,19 @@ export class Revaluation {
     position: Position,
     shocks: Float64Array,
     rows: readonly number[],
-    { calls, isKept }: Asking,
+    { calls, isKept, noises }: Asking,
   ): Promise<Float64Array> {
     const { index, quantity } = position;
     if (this.failures.has(index)) return new Float64Array(rows.length).fill(NaN);
     calls?.set(index, (calls.get(index) ?? 0) + rows.length);
     const points = position.pick(shocks, this.factors.length, rows);
-    const { values, fault } = await this.pricers[isKept ? 'remembered' : 'at'](
+    const { values, noise, fault } = await this.pricers[isKept ? 'remembered' : 'at'](
       position,
       points,
       rows.length,
       this.time,
     );
+    noises?.set(index, Math.max(noises.get(index) ?? 0, Math.abs(quantity) * noise));
     if (fault && !this.failures.has(index)) this.failures.set(index, fault);
     return values.map((value) => quantity * value);
   }

@@ -133,7 +133,7 @@ export const READERS = {
         { target: 'price', learner: 'least-squares', settings: { degree: 1 } },
         RUN,
       );
-      return surrogate.validation.rmse.toPrecision(8);
+      return surrogate.validation?.rmse.toPrecision(8);
     },
   },
   scenarios: {

@@ -1,6 +1,6 @@
 // One counterparty's rate products on the paths. All that no path has changed is valued as one trade.
 import type { RateMarket } from '@kolmo/market';
-import { addMultiple, totalOf } from '@kolmo/math';
+import { totalOf } from '@kolmo/math';
 import type { RateProduct } from '@kolmo/pricing';
 import { discountsOf, type Exchange, type Flows, flowsOf, horizonOf } from '@kolmo/pricing/engine';
 import { LaterRates, type Payment, settlementOf, statesOf } from '@kolmo/pricing/engine';
@@ -33,7 +33,7 @@ interface RunningSwap extends Claim {
 }
 
 /** Seconds on one path, roughly. */
-const COSTS = { payment: 5e-9, option: 2e-6, call: 5e-5 };
+const COSTS = { payment: 5e-9, path: 2e-7, option: 2e-6, call: 5e-5 };
 
 const scaled = (payments: readonly Payment[], factor: number): Payment[] =>
   payments.map(({ time, amount }) => ({ time, amount: factor * amount }));
@@ -69,19 +69,24 @@ class RateFollower implements Follower {
     const everywhere = [{ payments: this.#certain }, ...swaps.filter(({ weights }) => !weights)].flatMap(
       toCome,
     );
-    const parts = [await this.#on(now, [this.#payments(everywhere, now), ...this.#options(now)])];
+    const values = new Float64Array(now.paths);
     for (const claim of [...swaps, ...this.#fixedCaplets]) {
       if (claim.weights && toCome(claim).length > 0)
-        parts.push(await this.#on(now, [this.#payments(toCome(claim), now)], claim.weights));
+        addProducts(values, 1, claim.weights, await this.#worth(toCome(claim), now));
     }
-    return [...parts, { values: floatingLegs(swaps, now), error: 0 }];
+    const growth = now.rates.discount.map((discount) => 1 / discount);
+    for (const { payments, since, weights } of swaps) {
+      if (since) addProducts(values, payments[0].amount, since, growth, weights);
+    }
+    return [
+      await this.#learned(now, [this.#payments(everywhere, now), ...this.#options(now)]),
+      { values, error: 0 },
+    ];
   }
 
   async #expire(option: Exchange, notional: number, isSwaption: boolean, now: Moment): Promise<void> {
     const { payments } = settlementOf(option);
-    const worth = async (some: readonly Payment[]): Promise<Float64Array> =>
-      (await this.#on(now, [this.#payments(some, now)])).values;
-    const gains = await worth(payments);
+    const gains = await this.#worth(payments, now);
     if (isSwaption) {
       this.#swaps.push({
         payments: scaled(payments, notional),
@@ -90,7 +95,7 @@ class RateFollower implements Follower {
       return;
     }
     const { time } = payments.at(-1)!;
-    const bonds = await worth([{ time, amount: 1 }]);
+    const bonds = await this.#worth([{ time, amount: 1 }], now);
     const weights = gains.map((gain, path) => Math.max(gain, 0) / bonds[path]);
     this.#fixedCaplets.push({ payments: [{ time, amount: notional }], weights });
   }
@@ -102,7 +107,7 @@ class RateFollower implements Follower {
   #payments(payments: readonly Payment[], now: Moment): Omit<Trade, 'inputs'> {
     return {
       id: 'payments',
-      cost: COSTS.payment * (payments.length + 1),
+      cost: COSTS.path + COSTS.payment * payments.length,
       batchPricer: (states, { time: _, ...options }) => this.#later(now).payments(payments, states, options),
     };
   }
@@ -124,25 +129,33 @@ class RateFollower implements Follower {
     ];
   }
 
-  #on(now: Moment, trades: readonly Omit<Trade, 'inputs'>[], weights?: Float64Array): Promise<PathValues> {
-    const names = statesOf(this.setting.model);
-    const inputs = Object.fromEntries(names.map((factor) => [factor, { value: 0, factor }]));
-    const columns = Object.fromEntries(names.map((name) => [name, now.rates[name]]));
+  #states({ rates }: Moment): Record<string, Float64Array> {
+    return Object.fromEntries(statesOf(this.setting.model).map((name) => [name, rates[name]]));
+  }
+
+  #worth(payments: readonly Payment[], now: Moment): Promise<Float64Array> {
+    return this.#later(now).payments(payments, this.#states(now), now.options);
+  }
+
+  #learned(now: Moment, trades: readonly Omit<Trade, 'inputs'>[]): Promise<PathValues> {
+    const states = this.#states(now);
+    const inputs = Object.fromEntries(Object.keys(states).map((factor) => [factor, { value: 0, factor }]));
     return now.value(
       trades.map((trade) => ({ ...trade, inputs })),
-      columns,
-      weights,
+      states,
     );
   }
 }
 
-function floatingLegs(swaps: readonly RunningSwap[], { paths, rates }: Moment): Float64Array {
-  const values = new Float64Array(paths);
-  for (const { payments, since, weights } of swaps) {
-    if (since)
-      addMultiple(values, payments[0].amount, weights ? since.map((x, path) => x * weights[path]) : since);
-  }
-  return values.map((value, path) => value / rates.discount[path]);
+function addProducts(
+  totals: Float64Array,
+  factor: number,
+  a: Float64Array,
+  b: Float64Array,
+  c?: Float64Array,
+): void {
+  for (let path = 0; path < totals.length; path++)
+    totals[path] += factor * a[path] * b[path] * (c ? c[path] : 1);
 }
 
 export function rateTrade(id: string, holdings: readonly RateHolding[], setting: Setting): PathTrade {

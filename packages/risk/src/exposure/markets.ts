@@ -93,6 +93,6 @@ export async function* snapshots(
     const extreme = (asset: string, side: number): Float64Array =>
       extremes[watches.findIndex((watch) => watch.asset === asset && watch.side === side)] ??
       refuse('watches', `must list ${quote(asset)}, and its direction must be 1 or -1`);
-    yield (before = { time, paths, growth, extreme, rates });
+    yield (before = { time, paths, options, growth, extreme, rates });
   }
 }

@@ -1,5 +1,5 @@
 // What an exposure job is asked, and what it answers.
-import type { Runtime } from '@kolmo/kernel';
+import type { RunOptions, Runtime } from '@kolmo/kernel';
 import type { MarketInput, RateInput, Time } from '@kolmo/market';
 import type { Correlation, ShortRateModel } from '@kolmo/sde';
 import type { Interval } from '../measure/figures.js';
@@ -18,6 +18,8 @@ export interface Asset {
 export interface Moment {
   readonly time: number;
   readonly paths: number;
+  /** For any kernel that a trade runs itself. */
+  readonly options: RunOptions;
   /** An asset's price as a multiple of today's. */
   growth(asset: string): Float64Array;
   /** The highest (`direction` 1) or lowest (-1) that `growth` has been, at any instant. It must be in `watches`. */

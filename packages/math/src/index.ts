@@ -25,7 +25,7 @@ export type { DenseOptions, DenseSyncOptions } from './dense/steps.js';
 export { gammaAtNormal, gammaTails, logGamma, noncentralChiSquare, type Tails } from './gamma.js';
 export { SOBOL_LIMITS } from './sobol/directions.js';
 export { sobolBits, sobolParameters, sobolPoints, type SobolOptions } from './sobol/sobol.js';
-export { addMultiple, dot } from './dot.js';
+export { addMultiple, dot, dotRuns } from './dot.js';
 export { lbfgsb, type Minimum, type MinimumOptions, type MinimumProblem } from './lbfgsb/lbfgsb.js';
 export { centred, deviationOf, mean, percentile, rootMeanSquare, totalOf } from './mean.js';
 export { anneal } from './global/annealing.js';

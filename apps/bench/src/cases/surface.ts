@@ -1,5 +1,5 @@
 // Volatility surfaces on real chains: a fixed split of S&P 500 puts, and a sweep over many files.
-import { chooseDevice, type RunOptions, type Runtime } from '@kolmo/kernel';
+import type { RunOptions, Runtime } from '@kolmo/kernel';
 import type { ChainOptions, MarketInput, ZeroCurve } from '@kolmo/market';
 import { loadChain } from '@kolmo/market/chain';
 import { mean, rootMeanSquare } from '@kolmo/math';
@@ -136,9 +136,6 @@ const split = (method: MethodName): Case<'paths' | 'steps'> => ({
   },
 });
 
-/** About the operations of one of a fit's dense steps, which alone run on a device. */
-const DENSE_WORK = 1e8;
-
 const CHAINS: readonly (readonly [string, ChainOptions])[] = [
   [CBOE, {}],
   ['cboe_spx_2011-01-24.csv', {}],
@@ -166,16 +163,17 @@ function faultsOf(surface: Surface): number {
 const sweep = (summary: string, files: typeof CHAINS): Case => ({
   summary: `${summary}. The values are volatility RMSEs, and the error counts arbitrages`,
   sizes: {},
-  async prepare(_, { device }) {
+  isPlainJavaScript: true,
+  async prepare() {
     const chains = await Promise.all(
       files.map(async ([name, options]) => loadChain(await marketFile(name), options)),
     );
     return trial(
-      () => Promise.all(chains.map((quotes) => fitSurface({ quotes, device }))),
+      () => Promise.all(chains.map((quotes) => fitSurface({ quotes }))),
       (fits) => ({
         value: fits.map(({ rmseVol }) => rmseVol),
         error: fits.reduce((total, { surface }) => total + faultsOf(surface), 0),
-        runtime: { device: chooseDevice({ device }, DENSE_WORK).name, features: '' },
+        runtime: { device: 'js', features: 'none' },
       }),
     );
   },

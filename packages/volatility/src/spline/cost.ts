@@ -1,13 +1,12 @@
 // What the default fit minimises: a robust sum of the misses in volatility, plus the penalties on roughness.
-import type { Matrix } from '@kolmo/math';
-import { deviationAt } from '../black.js';
-import { bracket, type FitOptions, type Smile } from '../method.js';
+import { deviationsAt } from '../black.js';
+import { bracket, type Smile } from '../method.js';
 import { Curvature } from './curvature.js';
 import { ForwardEquation } from './forward-equation.js';
 import { type Layout, place, type Placement, variancesAt } from './local-spline.js';
 import type { Mesh } from './mesh.js';
 import { ceilingsOf, penaltiesOf, type Penalty } from './prior.js';
-import { type Rows, Sensitivities } from './sensitivities.js';
+import { Sensitivities } from './sensitivities.js';
 
 export interface Grid {
   readonly layout: Layout;
@@ -38,31 +37,38 @@ function sizeOf({ places, factors, allowance }: Penalty, coefficients: Float64Ar
 
 export class Cost {
   private readonly placements: readonly Placement[];
+  /** Of all the quotes. */
+  private readonly strikes: Float64Array;
   private readonly sensitivities: Sensitivities;
   private readonly penalties: readonly Penalty[];
 
   constructor(
     private readonly smiles: readonly Smile[],
     private readonly grid: Grid,
-    private readonly options: FitOptions,
+    smoothing: number,
   ) {
     const { layout, mesh, times } = grid;
     this.placements = Array.from(layout.times, (_, slice) => place(layout, slice, mesh.nodes));
+    this.strikes = Float64Array.from(smiles.flatMap(({ points }) => points.map(({ x }) => x)));
     this.sensitivities = new Sensitivities(layout, mesh, this.placements, times, smiles);
-    this.penalties = [...penaltiesOf(layout, options.smoothing), ...ceilingsOf(layout, smiles)];
+    this.penalties = [...penaltiesOf(layout, smoothing), ...ceilingsOf(layout, smiles)];
   }
 
   attempt(coefficients: Float64Array): Trial {
     const { layout, mesh, times } = this.grid;
     const variances = this.placements.map((placement) => variancesAt(placement, coefficients));
     const equation = new ForwardEquation(mesh, times, layout.times, variances);
-    const residuals = this.smiles.map(({ points, time }, at) => {
-      const values = equation.valuesAt(this.sensitivities.probes[at].step);
-      return points.map(
-        ({ x, volatility, width }) =>
-          ((deviationAt(x, mesh.value(values, x)) || 0) / Math.sqrt(time) - volatility) / width,
-      );
+    const prices = new Float64Array(this.strikes.length);
+    let at = 0;
+    this.smiles.forEach(({ points }, smile) => {
+      const values = equation.valuesAt(this.sensitivities.probes[smile].step);
+      for (const { x } of points) prices[at++] = mesh.value(values, x);
     });
+    const deviations = deviationsAt(this.strikes, prices);
+    at = 0;
+    const residuals = this.smiles.map(({ points, time }) =>
+      points.map(({ volatility, width }) => ((deviations[at++] || 0) / Math.sqrt(time) - volatility) / width),
+    );
     return { coefficients, equation, residuals };
   }
 
@@ -76,23 +82,30 @@ export class Cost {
     return value;
   }
 
-  slopes({ equation }: Trial): Rows[] {
-    return this.sensitivities.of(equation);
+  /** The Gauss-Newton matrix at a trial, ready for `moves`. */
+  curvature(trial: Trial, scales: Scales, damping: number): Curvature {
+    const active = this.penalties.filter(
+      (penalty) => penalty.allowance === undefined || sizeOf(penalty, trial.coefficients) > 0,
+    );
+    const weights = this.smiles.map((_, smile) => this.gathered(trial, smile, scales, () => 1));
+    return new Curvature(
+      this.sensitivities.of(trial.equation),
+      this.grid.layout.size,
+      active,
+      weights,
+      damping,
+    );
   }
 
-  /** `slopes` may be those of an earlier trial. */
-  gradient(trial: Trial, slopes: readonly Rows[], scales: Scales): Float64Array {
+  /** The gradient over the curvature, which may be that of an earlier trial. */
+  moves(trial: Trial, curvature: Curvature, scales: Scales): Float64Array {
     const gradient = new Float64Array(trial.coefficients.length);
     for (const penalty of this.penalties) {
       const size = sizeOf(penalty, trial.coefficients);
       penalty.places.forEach((at, m) => (gradient[at] += penalty.factors[m] * size));
     }
-    slopes.forEach(({ columns, values }, smile) => {
-      this.gathered(trial, smile, scales, (miss) => miss).forEach((pull, row) => {
-        for (let c = 0; c < columns; c++) gradient[c] += pull * values[row * columns + c];
-      });
-    });
-    return gradient;
+    const pulls = this.smiles.map((_, smile) => this.gathered(trial, smile, scales, (miss) => miss));
+    return curvature.solve(gradient, pulls);
   }
 
   /** Shares each quote's weight, times a function of its miss in volatility, between the probes either side of it. */
@@ -112,21 +125,5 @@ export class Cost {
       totals[high] += share * amount;
     });
     return totals;
-  }
-
-  /** The Cholesky factor of the Gauss-Newton matrix. */
-  curvature(trial: Trial, slopes: readonly Rows[], scales: Scales, damping: number): Matrix {
-    const curvature = new Curvature(trial.coefficients.length, { device: this.options.device });
-    for (const penalty of this.penalties) {
-      if (penalty.allowance === undefined || sizeOf(penalty, trial.coefficients) > 0)
-        curvature.addPenalty(penalty);
-    }
-    slopes.forEach((rows, smile) =>
-      curvature.addRows(
-        rows,
-        this.gathered(trial, smile, scales, () => 1),
-      ),
-    );
-    return curvature.factor(damping);
   }
 }

@@ -1,7 +1,6 @@
 // Damped Gauss-Newton, with several steps to each factorisation. The noise that a round assumes falls with the
 // residuals, so the first steps are smooth ones, and exact quotes are fitted more closely than ragged ones.
 import { pauser } from '@kolmo/kernel/pause';
-import { solveCholeskySync } from '@kolmo/math';
 import type { FitOptions, Smile } from '../method.js';
 import { Cost, type Grid } from './cost.js';
 import { firstGuess, noiseOf, scatterOf } from './prior.js';
@@ -27,10 +26,9 @@ const factorOf = (move: number): number => (move > -0.25 ? 1 + 2 * move : -0.125
 export async function search(
   smiles: readonly Smile[],
   grid: Grid,
-  options: FitOptions,
+  { smoothing, signal, onProgress }: FitOptions,
 ): Promise<{ coefficients: Float64Array; converged: boolean }> {
-  const { device, signal, onProgress } = options;
-  const cost = new Cost(smiles, grid, options);
+  const cost = new Cost(smiles, grid, smoothing);
   const leastNoise = noiseOf(smiles);
   const pause = pauser(signal);
   let best = cost.attempt(firstGuess(grid.layout, smiles).map(bounded));
@@ -42,17 +40,11 @@ export async function search(
     noise = Math.min(noise, scatter);
     const scales = { noise, outlier: OUTLIER * scatter };
     const start = cost.value(best, scales);
-    const slopes = cost.slopes(best);
-    const factor = cost.curvature(best, slopes, scales, damping);
+    const curvature = cost.curvature(best, scales, damping);
     let [value, length] = [start, 1];
     for (let step = 0; step < STEPS_PER_ROUND; step++) {
       await pause();
-      const gradient = cost.gradient(best, slopes, scales);
-      const moves = solveCholeskySync(
-        factor,
-        { values: gradient, rows: gradient.length, columns: 1 },
-        { device },
-      ).values;
+      const moves = cost.moves(best, curvature, scales);
       const before = value;
       for (; length > 0.1; length /= 2.5) {
         const move = (at: number): number =>

@@ -5,12 +5,18 @@ import { bracket, type Smile } from '../method.js';
 import type { ForwardEquation } from './forward-equation.js';
 import { coordinateOf, type Layout, type Placement } from './local-spline.js';
 import type { Mesh } from './mesh.js';
+import type { Penalty } from './prior.js';
+import type { TangentStep } from './tangent-step.js';
 
 const STRIDE = 3;
 /** The longest coarse step, as a factor on the time. */
 const GROWTH = 1.1;
 /** Between the probes of a smile, in the spline's coordinate. */
 const PROBE_SPACING = 0.16;
+/** A probe with less steers nothing. One over its square must stay finite. */
+const LEAST_VEGA = 1e-100;
+/** Smaller ones are dropped, since their products would be subnormal, and slow. */
+const LEAST_SOURCE = 1e-120;
 
 export interface Probes {
   /** The step at which the smile expires. */
@@ -20,18 +26,12 @@ export interface Probes {
   readonly strikes: readonly number[];
 }
 
-/** A row for each probe, and a column for each coefficient that has acted by then. */
-export interface Rows {
-  readonly columns: number;
-  readonly values: Float64Array;
-}
-
 export class Sensitivities {
   /** For each smile, the strikes between which the sensitivities of its quotes are interpolated. */
   readonly probes: readonly Probes[];
-  private readonly nodes: number[] = [];
+  /** The tangent is 0 at a further node each side. */
+  private readonly nodes: readonly number[];
   private readonly steps: number[] = [0];
-  private readonly tangents: Float64Array;
 
   constructor(
     private readonly layout: Layout,
@@ -43,9 +43,11 @@ export class Sensitivities {
     const margin = 4 * layout.scales.at(-1)!;
     const low = Math.min(1, ...smiles.map(({ points }) => points[0].x)) ** 1.5 * Math.exp(-margin);
     const high = Math.max(1, ...smiles.map(({ points }) => points.at(-1)!.x)) ** 1.5 * Math.exp(margin);
+    const nodes: number[] = [];
     for (let j = mesh.first + 1; j < mesh.last; j++) {
-      if ((j - mesh.centre) % STRIDE === 0 && mesh.nodes[j] > low && mesh.nodes[j] < high) this.nodes.push(j);
+      if ((j - mesh.centre) % STRIDE === 0 && mesh.nodes[j] > low && mesh.nodes[j] < high) nodes.push(j);
     }
+    this.nodes = nodes.slice(1, -1);
     const stops = new Set([...layout.times, ...smiles.map(({ time }) => time)]);
     const onset = smiles[0].time / 10;
     for (let n = 1; n < times.length; n++) {
@@ -53,98 +55,93 @@ export class Sensitivities {
       if (isFar || stops.has(times[n])) this.steps.push(n);
     }
     this.probes = smiles.map((smile) => ({ step: times.indexOf(smile.time), ...this.probesOf(smile) }));
-    this.tangents = new Float64Array(this.nodes.length * layout.size * layout.times.length);
   }
 
   private probesOf({ points, level, time }: Smile): Omit<Probes, 'step'> {
-    const strikes = this.nodes.slice(1, -1).map((j) => this.mesh.nodes[j]);
+    const strikes = this.nodes.map((j) => this.mesh.nodes[j]);
     const coordinate = (at: number): number => coordinateOf(strikes[at], level * Math.sqrt(time));
     const [[from], [, to]] = [bracket(strikes, points[0].x), bracket(strikes, points.at(-1)!.x)];
     const chosen = [from];
     for (let at = from + 1; at <= to; at++) {
       if (at === to || coordinate(at) - coordinate(chosen.at(-1)!) >= PROBE_SPACING) chosen.push(at);
     }
-    return { places: chosen.map((at) => at + 1), strikes: chosen.map((at) => strikes[at]) };
+    return { places: chosen, strikes: chosen.map((at) => strikes[at]) };
   }
 
-  of(equation: ForwardEquation): Rows[] {
+  of(equation: ForwardEquation): TangentStep[] {
     const { layout, steps, probes } = this;
     const { times } = equation;
-    const found: Rows[] = [];
-    this.tangents.fill(0);
-    for (let n = 1; n < steps.length; n++) {
-      const [previous, step, next] = [steps[n - 1], steps[n], steps[Math.min(n + 1, steps.length - 1)]];
-      const columns = layout.size * (bracket(layout.times, times[step])[1] + 1);
-      this.diffuse(equation.valuesAt(previous), equation.valuesAt(step), columns);
+    let smile = 0;
+    return steps.slice(1).map((step, n) => {
+      const [previous, next] = [steps[n], steps[n + 2] ?? step];
       // The trapezoid rule, but for the singular start.
-      this.addSources(equation, step, (times[step] - times[previous]) * (n === 1 ? 1.5 : 0.5));
-      if (probes[found.length]?.step === step)
-        found.push(this.observe(equation, probes[found.length], columns));
-      this.addSources(equation, step, (times[next] - times[step]) / 2);
-    }
-    return found;
+      const ahead = (times[next] - times[step]) / 2;
+      const span = (times[step] - times[previous]) * (n === 0 ? 1.5 : 0.5) + ahead;
+      const [early, late, share] = bracket(layout.times, times[step]);
+      const sources = [this.sourceOf(equation, step, early, span * (1 - share))];
+      if (late > early) sources.push(this.sourceOf(equation, step, late, span * share));
+      const expiry =
+        probes[smile]?.step === step
+          ? { smile, rows: this.observe(equation, probes[smile++], sources, ahead / span) }
+          : undefined;
+      const diffusion = this.diffusion(equation.valuesAt(previous), equation.valuesAt(step));
+      return { slice: late, diffusion, sources, expiry };
+    });
   }
 
-  private get width(): number {
-    return this.layout.size * this.layout.times.length;
-  }
-
-  private diffuse(before: Float64Array, after: Float64Array, columns: number): void {
-    const { nodes, tangents, width, mesh } = this;
-    const ratios = new Float64Array(nodes.length);
-    for (let at = 1; at < nodes.length - 1; at++) {
+  private diffusion(before: Float64Array, after: Float64Array): TangentStep['diffusion'] {
+    const { nodes, mesh } = this;
+    const [inverses, falls, ratios] = [0, 1, 2].map(() => new Float64Array(nodes.length));
+    for (let at = 0, ratio = 0; at < nodes.length; at++) {
       const j = nodes[at];
       const below = 1 / (mesh.nodes[j] - mesh.nodes[j - STRIDE]);
       const above = 1 / (mesh.nodes[j + STRIDE] - mesh.nodes[j]);
       const kink = j === mesh.centre ? 1 : 0;
       const mass = kink + (after[j + STRIDE] - after[j]) * above - (after[j] - after[j - STRIDE]) * below;
       const rate = mass > 1e-200 ? Math.max(after[j] - before[j], 0) / mass : 0;
-      const inverse = 1 / (1 + rate * (above + below * (1 - ratios[at - 1])));
-      ratios[at] = rate * above * inverse;
-      combine(tangents, at * width, (at - 1) * width, columns, inverse, rate * below * inverse);
+      inverses[at] = 1 / (1 + rate * (above + below * (1 - ratio)));
+      falls[at] = rate * below;
+      ratios[at] = ratio = rate * above * inverses[at];
     }
-    for (let at = nodes.length - 3; at > 0; at--)
-      combine(tangents, at * width, (at + 1) * width, columns, 1, ratios[at]);
+    return { inverses, falls, ratios };
   }
 
-  private addSources(equation: ForwardEquation, step: number, span: number): void {
-    const { nodes, tangents, width } = this;
+  private sourceOf(equation: ForwardEquation, step: number, slice: number, span: number): Placement {
+    const { nodes } = this;
     const strikes = this.mesh.nodes;
-    const masses = equation.massesAt(step);
-    const [early, late, share] = bracket(this.layout.times, equation.times[step]);
-    for (const slice of new Set([early, late])) {
-      const part = span * (slice === early ? 1 - share : share);
-      const { starts, weights } = this.placements[slice];
-      const variances = equation.variances[slice];
-      for (let at = 1; at < nodes.length - 1; at++) {
-        const j = nodes[at];
-        const source =
-          (2 * part * variances[j] * strikes[j] ** 2 * masses[j]) / (strikes[j + 1] - strikes[j - 1]);
-        for (let m = 0; m < 4; m++) tangents[at * width + starts[j] + m] += source * weights[4 * j + m];
-      }
+    const [masses, variances] = [equation.massesAt(step), equation.variances[slice]];
+    const placement = this.placements[slice];
+    const [starts, weights] = [new Int32Array(nodes.length), new Float64Array(4 * nodes.length)];
+    for (let at = 0; at < nodes.length; at++) {
+      const j = nodes[at];
+      const size =
+        (2 * span * variances[j] * strikes[j] ** 2 * masses[j]) / (strikes[j + 1] - strikes[j - 1]);
+      starts[at] = placement.starts[j];
+      if (size < LEAST_SOURCE) continue;
+      for (let m = 0; m < 4; m++) weights[4 * at + m] = size * placement.weights[4 * j + m];
     }
+    return { starts, weights };
   }
 
-  private observe(equation: ForwardEquation, { step, places, strikes }: Probes, columns: number): Rows {
-    const values = new Float64Array(places.length * columns);
-    places.forEach((at, row) => {
-      const deviation = deviationAt(strikes[row], equation.valuesAt(step)[this.nodes[at]]);
-      const vega = vegaAt(strikes[row], deviation) * Math.sqrt(equation.times[step]);
-      if (!(vega > 1e-200)) return;
-      const start = at * this.width;
-      for (let c = 0; c < columns; c++) values[row * columns + c] = this.tangents[start + c] / vega;
+  /** The share `ahead` of the step's sources belongs to the time after the expiry. */
+  private observe(
+    equation: ForwardEquation,
+    { step, places, strikes }: Probes,
+    sources: readonly Placement[],
+    ahead: number,
+  ): Penalty[] {
+    return places.map((at, probe) => {
+      const deviation = deviationAt(strikes[probe], equation.valuesAt(step)[this.nodes[at]]);
+      const vega = vegaAt(strikes[probe], deviation) * Math.sqrt(equation.times[step]);
+      if (!(vega > LEAST_VEGA)) return { places: [], factors: [] };
+      const row = { places: [at - this.nodes.length], factors: [1 / vega] };
+      for (const { starts, weights } of sources) {
+        for (let m = 0; m < 4; m++) {
+          row.places.push(starts[at] + m);
+          row.factors.push((-ahead * weights[4 * at + m]) / vega);
+        }
+      }
+      return row;
     });
-    return { columns, values };
   }
-}
-
-function combine(
-  data: Float64Array,
-  to: number,
-  from: number,
-  count: number,
-  own: number,
-  other: number,
-): void {
-  for (let c = 0; c < count; c++) data[to + c] = own * data[to + c] + other * data[from + c];
 }

@@ -45,7 +45,8 @@ export const realData: Section = {
     }),
     held('`surface-cboe`: fitting 9,835 rows', cboe, (run) => run.seconds, duration, {
       atMost: 1,
-      cause: 'The time is spread over many small steps, none of which dominates.',
+      cause:
+        'The fit is plain JavaScript, and most of its time goes to short loops that the engine does not vectorise.',
     }),
     ...texts.map(({ entry, atLeast }) =>
       held(`\`${entry.name}\`: accuracy`, entry, (run) => run.value as number, percent, { atLeast }),

@@ -1,7 +1,8 @@
 // Arranges options into the rows of the Fourier kernel, and gives those that miss the tolerance another try.
 import { InputError, run, runSync, type Call, type Kernel, type Runtime } from '@kolmo/kernel';
 import type { CharacteristicFunction } from './characteristic.js';
-import { fourierKernels, type FourierKernels, parameterInput, type FourierSlopes } from './fourier-kernel.js';
+import { fourierKernels, MOST_NODES, parameterInput } from './fourier-kernel.js';
+import type { FourierKernels, FourierSlopes } from './fourier-kernel.js';
 import { inFloat64, type BatchOptions } from './rows.js';
 
 export interface FourierGridOptions {
@@ -35,7 +36,6 @@ export interface FourierValues {
 const WIDTH = 8;
 /** The error estimate is cautious: it may exceed the tolerance by this factor. */
 const CAUTION = 30;
-const MOST_NODES = 1_000_000;
 /** Options that miss the tolerance get a row each, with the step divided by these in turn. */
 const DENSITIES = [1, 1.25, 3, 9, 27];
 
@@ -102,7 +102,7 @@ export class FourierGrid {
     let runtime: Runtime | undefined;
     for (let attempt = 0; ; attempt++) {
       const density = DENSITIES[attempt];
-      const budget = Math.min(Math.ceil(density * mostNodes), MOST_NODES);
+      const budget = Math.ceil(density * mostNodes);
       const parameters: Record<string, number> = { tolerance, density, mostNodes: budget };
       if (!scenarios) this.#inputs.forEach((name, j) => (parameters[name] = given[j]));
       const call = { rows: layout.rows, columns: layout.columns, parameters };

@@ -26,7 +26,7 @@ import {
   sin,
   smallest,
 } from '@kolmo/kernel';
-import { or, stopGradient, sub } from '@kolmo/kernel';
+import { and, or, stopGradient, sub } from '@kolmo/kernel';
 import type { Complex, Expr, Kernel } from '@kolmo/kernel';
 import type { CharacteristicFunction } from './characteristic.js';
 import { chooseContour, packContour, PACKED_CONTOUR_LENGTH, RISE, unpackContour } from './contour.js';
@@ -36,6 +36,7 @@ export type FourierSlopes = 'none' | 'parameters' | 'all';
 
 /** Strikes that cost each other more than this are too far apart to share a path, and count as failed. */
 const MOST_EXCESS = 24;
+export const MOST_NODES = 1_000_000;
 /** Slopes need more terms than the price, and fewer digits. */
 export const SLOPE_SLACK = 1e4;
 
@@ -86,7 +87,8 @@ function kernelsOf(
     select(contour.isBetweenPoles, select(gt(side, 0), call, put), 0);
   const zeros = broadcast(0, width);
   const sums = loop({
-    count: parameter('mostNodes'),
+    // As the count, the budget would be planned as the usual work, which is a few dozen terms.
+    count: MOST_NODES,
     state: {
       cosh: 1,
       sinh: 0,
@@ -97,8 +99,9 @@ function kernelsOf(
       size: zeros,
       slopes: Array.from({ length: variables.length + (slopes === 'all' ? 2 : 0) }, () => zeros),
       unfinished: 1,
+      budget: parameter('mostNodes'),
     },
-    while: ({ unfinished }) => gt(unfinished, 0),
+    while: ({ unfinished, budget }) => and(gt(unfinished, 0), gt(budget, 0)),
     step: (state) => {
       const { cosh, sinh } = state;
       const z = complex.of(add(crossing, mul(across, sub(cosh, 1))), mul(along, sinh));
@@ -138,6 +141,7 @@ function kernelsOf(
         size,
         slopes: weights.map((slopeWeight, j) => addTerm(state.slopes[j], slopeWeight)),
         unfinished: largest(max(excesses[0], ...excesses.slice(1))),
+        budget: sub(state.budget, 1),
       };
     },
   });

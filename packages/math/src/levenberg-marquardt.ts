@@ -1,6 +1,6 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { BoundedStep, type Box, type LocalModel } from './bounded-step.js';
-import { dotRuns } from './dot.js';
+import { dot } from './dot.js';
 
 export interface LeastSquaresProblem {
   readonly residualCount: number;
@@ -67,30 +67,30 @@ class Iterate implements LocalModel {
   readonly normal: Float64Array;
   readonly gradient: Float64Array;
   cost: number = Infinity;
-  private readonly columns: Float64Array;
+  private readonly columns: Float64Array[] = [];
 
   constructor(size: number, rows: number) {
     this.x = new Float64Array(size);
-    this.columns = new Float64Array((size + 1) * rows);
-    this.jacobian = this.columns.subarray(0, size * rows);
-    this.residuals = this.columns.subarray(size * rows);
+    const both = new Float64Array((size + 1) * rows);
+    this.jacobian = both.subarray(0, size * rows);
+    this.residuals = both.subarray(size * rows);
+    for (let j = 0; j < size; j++) this.columns.push(both.subarray(j * rows, (j + 1) * rows));
     this.normal = new Float64Array(size * size);
     this.gradient = new Float64Array(size);
   }
 
   /** Sets `cost`, to infinity if anything is not finite, and the normal equations if it is below `ceiling`. */
   assemble({ lower, upper }: Box, ceiling: number): void {
-    const { columns, normal } = this;
+    const { columns, residuals, normal } = this;
     const size = this.x.length;
-    const rows = this.residuals.length;
-    this.cost = dotRuns(columns, size * rows, size * rows, rows);
+    this.cost = dot(residuals, residuals);
     let total = this.cost;
     for (let j = 0; j < size && this.cost < ceiling; j++) {
       if (lower[j] === upper[j]) continue;
-      this.gradient[j] = dotRuns(columns, j * rows, size * rows, rows);
+      this.gradient[j] = dot(columns[j], residuals);
       for (let k = 0; k <= j; k++) {
         if (lower[k] === upper[k]) continue;
-        normal[j * size + k] = normal[k * size + j] = dotRuns(columns, j * rows, k * rows, rows);
+        normal[j * size + k] = normal[k * size + j] = dot(columns[j], columns[k]);
       }
       total += normal[j * size + j];
     }

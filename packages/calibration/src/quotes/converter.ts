@@ -1,6 +1,6 @@
 // Between the values of out-of-the-money options and their volatilities.
 import { column, defineKernel, div, exp, formula, ge, lt, max, min, mul, normalPdf } from '@kolmo/kernel';
-import { run, select, sqrt } from '@kolmo/kernel';
+import { boundRun, select, sqrt } from '@kolmo/kernel';
 import type { Expr, Kernel, RunOptions, RunResult } from '@kolmo/kernel';
 import { bachelierDeviation, bachelierFormula, blackDeviation, blackFormula } from '@kolmo/pricing';
 import { structureCache } from '@kolmo/sde/engine';
@@ -36,7 +36,13 @@ function conversionKernel(quoting: Quoting, to: Unit): Kernel<'result' | 'slope'
 const kernels = /* @__PURE__ */ structureCache<ReturnType<typeof conversionKernel>>();
 
 /** Gives each number in the other unit, and its derivative in the given one. */
-export type Converter = (to: Unit, given: Float64Array) => Promise<RunResult<'result' | 'slope', never>>;
+export type Converter = (to: Unit, given: Float64Array) => Converted | Promise<Converted>;
+type Converted = Pick<RunResult<'result' | 'slope', never>, 'outputs' | 'runtime'>;
+
+interface Bound {
+  readonly given: Float64Array;
+  readonly convert: ReturnType<typeof boundRun<'result' | 'slope', never>>;
+}
 
 /**
  * `moneyness` is ln(K / F) for Black, and K - F for Bachelier. A value is `size` times the formula's at a forward
@@ -47,9 +53,24 @@ export function converterFor(
   { expiry, moneyness, size }: Readonly<Record<'expiry' | 'moneyness' | 'size', Float64Array>>,
   options: RunOptions,
 ): Converter {
-  return (to, given) => {
+  const bind = (to: Unit): Bound => {
     const kernel = kernels(`${quoting} ${to}`, () => conversionKernel(quoting, to));
-    return run(kernel, { rows: given.length, columns: { expiry, moneyness, size, given } }, options);
+    const given = new Float64Array(expiry.length);
+    const call = { rows: given.length, columns: { expiry, moneyness, size, given } };
+    return { given, convert: boundRun(kernel, call, [], options) };
+  };
+  const ready: Partial<Record<Unit, Bound>> = {};
+  return (to, given) => {
+    const bound = (ready[to] ??= bind(to));
+    bound.given.set(given);
+    const answer = bound.convert([]);
+    if (answer instanceof Promise) {
+      // That run is still reading its column.
+      ready[to] = undefined;
+      return answer;
+    }
+    const { outputs, runtime } = answer;
+    return { outputs: { result: outputs.result.slice(), slope: outputs.slope.slice() }, runtime };
   };
 }
 

@@ -595,6 +595,9 @@ importers:
       '@kolmo/math':
         specifier: workspace:^
         version: link:../math
+      '@kolmo/nn':
+        specifier: workspace:^
+        version: link:../nn
 
   packages/nlp:
     dependencies:

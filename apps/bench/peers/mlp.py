@@ -58,13 +58,14 @@ def with_pytorch(net: str) -> Row:
     return report("torch", *measure(work, scale=1 / steps))
 
 
-def with_jax(net: str) -> Row:
+def with_jax(net: str, steps: int | None = None, unroll: int = 1) -> Row:
     import jax
     import jax.numpy as jnp
 
     Layers = list[tuple[jax.Array, jax.Array]]
     State = tuple[Layers, Layers, Layers]
-    inputs, targets, initial, steps = problem(net)
+    inputs, targets, initial, usual_steps = problem(net)
+    steps = steps or usual_steps
     activation = jnp.tanh if net == "wide" else jax.nn.elu
 
     def loss(layers: Layers, h: jax.Array, y: jax.Array) -> jax.Array:
@@ -89,7 +90,8 @@ def with_jax(net: str) -> Row:
             return (layers, mean, square), value
 
         zeros = jax.tree.map(jnp.zeros_like, layers)
-        return jax.lax.scan(step, (layers, zeros, zeros), jnp.arange(1.0, steps + 1))[1]
+        times = jnp.arange(1.0, steps + 1)
+        return jax.lax.scan(step, (layers, zeros, zeros), times, unroll=unroll)[1]
 
     layers = [(jnp.array(w), jnp.zeros(w.shape[1])) for w in initial]
     x, y = jnp.array(inputs), jnp.array(targets)

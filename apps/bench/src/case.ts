@@ -30,8 +30,8 @@ export interface Case<Size extends SizeName = never> {
   readonly isPlainJavaScript?: boolean;
   /** The case of `peers/run` that solves the same problem. */
   readonly peerCase?: string;
-  /** A program in `peers/` that solves it on a GPU, at any size. */
-  readonly gpuPeer?: string;
+  /** A program in `peers/` that solves it on a GPU, at any size, and its own arguments. */
+  readonly gpuPeer?: readonly [file: string, ...args: string[]];
   /** Makes the input data. */
   prepare(sizes: Readonly<Record<Size, number>>, options: RunOptions): Trial | Promise<Trial>;
 }

@@ -30,7 +30,8 @@ export function peerCommand(name: string, settings: Settings): Command {
   const { device, precision = 'float64' } = settings;
   if (device === 'cuda' && gpuPeer) {
     const flags = Object.entries({ ...sizesFor(name, settings), precision });
-    return ['python3', '-B', inPeers(gpuPeer), ...flags.map(([flag, value]) => `--${flag}=${value}`)];
+    const [file, ...own] = gpuPeer;
+    return ['python3', '-B', inPeers(file), ...own, ...flags.map(([flag, value]) => `--${flag}=${value}`)];
   }
   if (!peerCase) throw new InputError(`${name} has no peers.`);
   const changed = [...SIZE_NAMES, 'threads' as const].find((flag) => settings[flag] !== undefined);

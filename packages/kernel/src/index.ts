@@ -23,6 +23,7 @@ export type { Cluster, Routine, RoutineOptions } from './executor/cluster.js';
 export { threadExecutor } from './executor/pool.js';
 export { boundRun } from './runtime/bound-run.js';
 export type { Call } from './runtime/call.js';
+export { runChain, type Link, type Stage } from './runtime/chain.js';
 export type { Device, DeviceChooser, Runtime } from './runtime/device.js';
 export { rowFunction } from './runtime/row-function.js';
 export { chooseDevice, estimateWork, repeatedRun, run, runSync } from './runtime/run.js';

@@ -4,6 +4,7 @@ export { lower } from './lowering/lower.js';
 export * from './lowering/program.js';
 export { layOut, tileProgram, type TiledProgram } from './lowering/tiling.js';
 export { perKernel, type Batch, type Device, type DeviceChooser, type Executable } from './runtime/device.js';
+export type { Chain, ChainStage, Copy } from './runtime/device.js';
 // For an executor that takes tasks from elsewhere.
 export { runTask } from './runtime/task.js';
 // For a device that runs the graph itself, a whole batch at a time.

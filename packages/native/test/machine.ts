@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chooseDevice } from '@kolmo/kernel';
 import { perKernel } from '@kolmo/kernel/target';
+import { lowerForTeams } from '../src/cuda/module.js';
 import { printPtx } from '../src/cuda/ptx.js';
 
 export const exists = (command) => spawnSync(command, ['--version']).status === 0;
@@ -14,7 +15,7 @@ export function assembler() {
   const compile = perKernel((kernel, precision) => {
     const folder = mkdtempSync(join(tmpdir(), 'kolmo-'));
     try {
-      writeFileSync(join(folder, 'kernel.ptx'), printPtx(kernel, precision).text);
+      writeFileSync(join(folder, 'kernel.ptx'), printPtx(lowerForTeams(kernel, precision), 2 ** 16).text);
       execFileSync('ptxas', ['-arch=sm_80', '-O0', 'kernel.ptx', '-o', 'kernel.cubin'], { cwd: folder });
     } finally {
       rmSync(folder, { recursive: true });

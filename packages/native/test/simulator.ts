@@ -4,19 +4,24 @@ import { cachedLibrary, defaultCacheDirectory, openCache } from '../src/c/cache.
 import { findCompiler } from '../src/c/compiler.js';
 import { deviceOn } from '../src/cuda/device.js';
 
+/** So little that long vectors go to global memory. */
+const SHARED_BYTES = 48 * 1024;
+
 const RUNTIME = `#pragma GCC optimize ("O0")
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 typedef union { uint64_t u64; int64_t s64; double f64; uint32_t u32; int32_t s32; float f32; uint32_t half[2]; } Cell;
 typedef struct { int resume, vote; uint32_t tid, ctaid, nctaid; char local[2048]; Cell r[]; } Thread;
 enum { ENDED, AT_BLOCK, AT_WARP };
-static char shared[4096];
+static char shared[${SHARED_BYTES}];
 static int launch(int (*step)(Thread *, char *, uint64_t *), int registers, int blocks, int count, char *global, uint64_t *params) {
   const size_t size = sizeof(Thread) + 8 * registers;
   char *all = calloc(count, size);
   #define THREAD(k) ((Thread *)(all + (k) * size))
   for (int block = 0; block < blocks; block++) {
+    memset(shared, 0xff, sizeof shared);
     for (int k = 0; k < count; k++) *THREAD(k) = (Thread){0, 0, k, block, blocks};
     for (int phase = 0, stop = AT_BLOCK; stop != ENDED; phase++) {
       for (int turn = 0; turn < count; turn += 32) {
@@ -55,7 +60,7 @@ function translateEntry(name, parameters, body) {
   function value(text, kind) {
     const field = kind === 'pred' ? 'u32' : kind.replace('b', 'u');
     if (/^%n?(tid|ctaid)\.x$/.test(text)) return `t->${text.slice(1, -2)}`;
-    if (text === 'vectors' || text === 'partial') return '0';
+    if (['vectors', 'partial', 'pool'].includes(text)) return '0';
     if (text.startsWith('0d')) return `(Cell){0x${text.slice(2)}U}.f64`;
     if (text.startsWith('{'))
       return `(Cell){.half = {${text.match(/\w+/g).map((half) => value(half, 'u32'))}}}.u64`;
@@ -69,8 +74,8 @@ function translateEntry(name, parameters, body) {
         (other = kind) =>
           value(arg, other),
     );
-    const memory = (text) => {
-      const [space, address] = [modes[0], text.slice(1, -1)];
+    const memory = (text, element) => {
+      const [space, [address, offset = 0]] = [modes[0], text.slice(1, -1).split('+')];
       const bytes = {
         param: () => `params + ${parameters.indexOf(address)}`,
         const: () => `(char *)${address}`,
@@ -78,8 +83,15 @@ function translateEntry(name, parameters, body) {
         shared: () => `shared + ${value(address, 'u32')}`,
         global: () => `global + ${value(address, 'u64')}`,
       }[space]();
-      return `((Cell *)(${bytes}))->${kind.replace('b', 'u')}`;
+      return `((Cell *)(${bytes} + ${offset} + ${(element * kind.slice(1)) / 8}))->${kind.replace('b', 'u')}`;
     };
+    const eachOf = (vector, line) =>
+      vector
+        .match(/[^\s,{}]+/g)
+        .map((name, k) => line(value(name, kind), k))
+        .join('');
+    if (op === 'ld') return eachOf(args[0], (register, k) => `${register} = ${memory(args[1], k)};`);
+    if (op === 'st') return eachOf(args[1], (register, k) => `${memory(args[0], k)} = ${register};`);
     if (args[0]?.startsWith('{'))
       return args[0]
         .match(/\w+/g)
@@ -93,9 +105,7 @@ function translateEntry(name, parameters, body) {
       bra: () => `goto ${args[0]};`,
       bar: () => stop(modes[0] === 'warp' ? 'AT_WARP' : 'AT_BLOCK'),
       vote: () => `t->vote = ${a()}; ${stop('AT_WARP')} ${to()} = t->vote;`,
-      ld: () => `${to()} = ${memory(args[1])};`,
-      st: () => `${memory(args[0])} = ${a()};`,
-      red: () => `${memory(args[0])} += ${a()};`,
+      red: () => `${memory(args[0], 0)} += ${a()};`,
       mad: () => `${to()} = ${a()} * ${b()} + ${c()};`,
       fma: () => `${to()} = fma(${a()}, ${b()}, ${c()});`,
       min: () => `${to()} = ${a()} < ${b()} ? ${a()} : ${b()};`,
@@ -131,7 +141,8 @@ function translate(ptx) {
     const [, name, parameters, body] = /^(\w+)\((.*?)\)[^{]*\{(.*)\}\s*$/s.exec(entry);
     return translateEntry(name, parameters.match(/\w+(?=,|$)/g), body);
   });
-  return [RUNTIME, `static const uint64_t ${/numbers.*/.exec(head)[0]}`, ...functionsInC].join('\n');
+  const constants = head.match(/numbers.*/g)?.map((table) => `static const uint64_t ${table}`) ?? [];
+  return [RUNTIME, ...constants, ...functionsInC].join('\n');
 }
 
 const bytesOf = (values) => new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
@@ -160,6 +171,7 @@ export function simulatedCuda() {
     description: 'a simulated card',
     multiprocessors: 2,
     totalBytes: 2 ** 30,
+    sharedBytes: SHARED_BYTES,
     use: () => driver,
     allocate(bytes) {
       memory = new Uint8Array(bytes).fill(0xff);

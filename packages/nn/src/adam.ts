@@ -13,7 +13,7 @@ import {
   square,
   sub,
 } from '@kolmo/kernel';
-import type { Kernel, RunOptions } from '@kolmo/kernel';
+import type { Kernel, RunOptions, Stage } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { positiveNumber } from '@kolmo/kernel/settings';
@@ -49,13 +49,31 @@ export interface AdamState {
 
 type Sums = Readonly<Record<string, Float64Array>>;
 
-/** Moves the state by gradients summed over `rows`. It returns false, and moves nothing, if they are not finite. */
-export type AdamUpdate = (sums: Sums, rows: number, rate: number) => Promise<boolean>;
+export interface Adam {
+  readonly clips: boolean;
+  /** Moves the state by gradients summed over `rows`. It returns false, and moves nothing, if they are not finite. */
+  update(sums: Sums, rows: number, rate: number): Promise<boolean>;
+  /**
+   * The next updates, one for each rate, as a stage of a chain. Links must bring it the `gradient` and, if it clips,
+   * that vector's `squaredLength`, and carry its `weights`, `mean` and `square` on.
+   */
+  stage(rows: number, rates: readonly number[]): Stage;
+}
+
+/** The parameters of a chain's first step, and the values of the same for the steps after it. */
+export function firstAndLater(
+  steps: readonly Readonly<Record<string, number>>[],
+): [first: Readonly<Record<string, number>>, later: Record<string, Float64Array>] {
+  const [first, ...later] = steps;
+  const series = Object.keys(first).map((name) => [name, new Float64Array(later.map((step) => step[name]))]);
+  return [first, Object.fromEntries(series)];
+}
 
 /** A row is one weight. */
 function defineUpdate(): Kernel<'weights' | 'mean' | 'square', 'check'> {
   const [beta1, beta2, own] = [parameter('beta1'), parameter('beta2'), column('own')];
-  const slope = mul(column('gradient'), parameter('scale'));
+  const scale = min(parameter('share'), div(parameter('clip'), sqrt(parameter('squaredLength'))));
+  const slope = mul(column('gradient'), scale);
   const mean = add(mul(beta1, column('mean')), mul(sub(1, beta1), slope));
   const squares = add(mul(beta2, column('square')), mul(sub(1, beta2), square(slope)));
   const kept = mul(column('weights'), sub(1, mul(parameter('rate'), column('decay'))));
@@ -65,6 +83,8 @@ function defineUpdate(): Kernel<'weights' | 'mean' | 'square', 'check'> {
 }
 
 let updateKernel: ReturnType<typeof defineUpdate> | undefined;
+/** A chain is checked once, at its end: a square that is not finite stays so. */
+let uncheckedKernel: Kernel | undefined;
 
 /** One number where all are the same, which the kernel then need not read for each weight. */
 function columnOf(layout: Layout, valueOf: (slot: Slot) => SlotValue): number | Float64Array {
@@ -93,12 +113,7 @@ function gradientReader({ slots, size }: Layout): (sums: Sums) => Float64Array {
 }
 
 /** `where` is asked at the first step. The weights are kept in float64, whatever precision the gradient has. */
-export function adam(
-  layout: Layout,
-  state: AdamState,
-  options: AdamOptions,
-  where: () => RunOptions,
-): AdamUpdate {
+export function adam(layout: Layout, state: AdamState, options: AdamOptions, where: () => RunOptions): Adam {
   const { beta1 = 0.9, beta2 = 0.999, epsilon = 1e-8, weightDecay = 0, clip } = options;
   for (const [field, value] of Object.entries({ beta1, beta2 })) {
     if (!(value >= 0 && value < 1)) refuse(field, `must be at least 0 and below 1, got ${quote(value)}`);
@@ -114,26 +129,46 @@ export function adam(
     lower: columnOf(layout, lowerOf),
     upper: columnOf(layout, upperOf),
   };
-  let update: ReturnType<typeof repeatedRun<'weights' | 'mean' | 'square', 'check'>> | undefined;
+  const constants = { beta1, beta2, clip: clip ?? Infinity };
+  const kernel = (updateKernel ??= defineUpdate());
+  let run: ReturnType<typeof repeatedRun<'weights' | 'mean' | 'square', 'check'>> | undefined;
 
-  return async (sums, rows, rate) => {
-    update ??= repeatedRun((updateKernel ??= defineUpdate()), where());
-    const gradient = gradientIn(sums);
-    const scale = Math.min(1 / rows, clip === undefined ? 1 : clip / Math.sqrt(dot(gradient, gradient)));
-    // Both bias corrections are folded into the step's size and epsilon.
-    const root = Math.sqrt(1 - beta2 ** (state.step + 1));
-    const size = (rate * root) / (1 - beta1 ** (state.step + 1));
-    const result = await update({
-      rows: layout.size,
-      parameters: { beta1, beta2, epsilon: epsilon * root, rate, size, scale },
-      columns: { gradient, mean: state.mean, square: state.square, ...fixed },
-    });
-    const isFinite = Number.isFinite(result.sums.check[0]);
-    state.mean = isFinite ? result.outputs.mean : state.mean.slice();
-    state.square = isFinite ? result.outputs.square : state.square.slice();
-    if (!isFinite) return false;
-    state.weights.set(result.outputs.weights);
-    state.step++;
-    return true;
+  /** Both bias corrections are folded into the step's size and epsilon. */
+  function ofStep(step: number, rate: number): Record<string, number> {
+    const root = Math.sqrt(1 - beta2 ** (step + 1));
+    return { rate, size: (rate * root) / (1 - beta1 ** (step + 1)), epsilon: epsilon * root };
+  }
+
+  const callOf = (
+    gradient: Float64Array,
+    rows: number,
+    squaredLength: number,
+    own: object,
+  ): Stage['call'] => ({
+    rows: layout.size,
+    parameters: Object.assign({ share: 1 / rows, squaredLength }, constants, own),
+    columns: { gradient, mean: state.mean, square: state.square, ...fixed },
+  });
+
+  return {
+    clips: clip !== undefined,
+    async update(sums, rows, rate) {
+      run ??= repeatedRun(kernel, where());
+      const gradient = gradientIn(sums);
+      const squaredLength = clip === undefined ? 0 : dot(gradient, gradient);
+      const result = await run(callOf(gradient, rows, squaredLength, ofStep(state.step, rate)));
+      const isFinite = Number.isFinite(result.sums.check[0]);
+      state.mean = isFinite ? result.outputs.mean : state.mean.slice();
+      state.square = isFinite ? result.outputs.square : state.square.slice();
+      if (!isFinite) return false;
+      state.weights.set(result.outputs.weights);
+      state.step++;
+      return true;
+    },
+    stage(rows, rates) {
+      const [first, later] = firstAndLater(rates.map((rate, k) => ofStep(state.step + k, rate)));
+      const call = callOf(new Float64Array(layout.size), rows, 0, first);
+      return { kernel: (uncheckedKernel ??= { ...kernel, sums: {} }), call, later };
+    },
   };
 }

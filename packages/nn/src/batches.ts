@@ -5,6 +5,17 @@ import { checkRows, type Rows } from './engine.js';
 
 type Columns = NonNullable<Rows['columns']>;
 
+/** The rows of many steps. `columns` are the same in all of them, or are a function of the step's number. */
+export interface Batches extends Omit<Rows, 'columns'> {
+  readonly columns?: Columns | ((step: number) => Columns);
+}
+
+export const batchAt = ({ rows, parameters, columns }: Batches, step: number): Rows => ({
+  rows,
+  parameters,
+  columns: typeof columns === 'function' ? columns(step) : columns,
+});
+
 /** The columns as checked arrays. A single number serves all rows, and stays as it is. */
 export function checkedColumns(columns: Columns, rows: number): Record<string, number | Float64Array> {
   checkRows('rows', rows);
@@ -32,28 +43,17 @@ export function checkedColumns(columns: Columns, rows: number): Record<string, n
  * The batch of each step: consecutive rows of one shuffle of the table after another. It depends on the seed and the
  * step alone, so a resumed run sees the same. Each call overwrites the arrays of the last.
  */
-export function batchesOf(
-  columns: Columns,
-  rows: number,
-  batch: number,
-  seed: number,
-): (step: number) => Rows {
+export function batchesOf(columns: Columns, rows: number, batch: number, seed: number): Batches {
   const table = checkedColumns(columns, rows);
-  if (batch >= rows) {
-    const whole = { rows, columns: table };
-    return () => whole;
-  }
+  if (batch >= rows) return { rows, columns: table };
   const copies = Object.entries(table).flatMap(([name, from]) =>
     typeof from === 'number' ? [] : [{ name, from, to: new Float64Array((from.length / rows) * batch) }],
   );
-  const result = {
-    rows: batch,
-    columns: { ...columns, ...Object.fromEntries(copies.map(({ name, to }) => [name, to])) },
-  };
+  const result = { ...columns, ...Object.fromEntries(copies.map(({ name, to }) => [name, to])) };
   const picked = new Uint32Array(batch);
   let epoch = -1;
   let order: Uint32Array;
-  return (step) => {
+  const columnsAt = (step: number): Columns => {
     for (let k = 0; k < batch; k++) {
       const position = step * batch + k;
       if (Math.floor(position / rows) !== epoch) {
@@ -66,6 +66,7 @@ export function batchesOf(
     for (const { from, to } of copies) copyRows(from, picked, to);
     return result;
   };
+  return { rows: batch, columns: columnsAt };
 }
 
 function copyRows(from: Float64Array, picked: Uint32Array, to: Float64Array): void {

@@ -1,5 +1,5 @@
 import { chooseDevice, estimateWork, repeatedRun } from '@kolmo/kernel';
-import type { Call, Device, Kernel, RunOptions, RunResult } from '@kolmo/kernel';
+import type { Call, Device, Kernel, Precision, RunOptions, RunResult } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { DEFAULT_PREFIX } from './bind.js';
@@ -48,15 +48,46 @@ export class Runner {
     this.#tensors = viewsOf(objective, weights, `${DEFAULT_PREFIX}.`);
   }
 
-  /** The result lasts until the kernel's call after next. */
-  run(kernel: Kernel, { rows, columns, parameters }: Rows, step: number): Promise<RunResult<string, string>> {
+  get precision(): Precision {
+    return this.options.precision ?? 'float32';
+  }
+
+  stepParameters(step: number): Record<string, number> {
+    return stepParameters(this.options.seed ?? 1, step);
+  }
+
+  callOf({ rows, columns, parameters }: Rows, step: number): Call {
     checkRows('rows', rows);
-    const all = Object.assign({}, parameters, this.#tensors, stepParameters(this.options.seed ?? 1, step));
-    const call = { rows, columns, parameters: all };
+    return {
+      rows,
+      columns,
+      parameters: Object.assign({}, parameters, this.#tensors, this.stepParameters(step)),
+    };
+  }
+
+  #deviceFor(kernel: Kernel, call: Call): Device {
+    return (this.#device ??= chooseDevice(this.options, this.calls * estimateWork(kernel, call), kernel));
+  }
+
+  /** The device, if the kernels run straight on it and it can keep a model in memory of its own. */
+  keeper(kernel: Kernel, rows: Rows): Device | undefined {
+    if (this.options.engine ?? this.options.executor) return undefined;
+    const device = this.#device ?? this.#deviceFor(kernel, this.callOf(rows, 0));
+    return device.runChain && device;
+  }
+
+  /** The result lasts until the kernel's call after next. */
+  run(kernel: Kernel, rows: Rows, step: number): Promise<RunResult<string, string>> {
+    const call = this.callOf(rows, step);
     if (!this.#runs.has(kernel)) {
-      const { engine, precision = 'float32', threads, executor, signal } = this.options;
-      this.#device ??= chooseDevice(this.options, this.calls * estimateWork(kernel, call), kernel);
-      const settings = { device: this.#device, precision, threads, executor, signal };
+      const { engine, threads, executor, signal } = this.options;
+      const settings = {
+        device: this.#deviceFor(kernel, call),
+        precision: this.precision,
+        threads,
+        executor,
+        signal,
+      };
       this.#runs.set(
         kernel,
         engine ? (each) => engine(kernel, each, settings) : repeatedRun(kernel, settings),
@@ -65,17 +96,22 @@ export class Runner {
     return this.#runs.get(kernel)!(call);
   }
 
-  /** Where to do arithmetic on the weights: on this machine's processor, since they live in its memory. */
+  /** Where to do arithmetic on weights that are in this machine's memory: on its processor. */
   get host(): RunOptions {
     const isHost = ['js', 'wasm', 'native'].includes(this.#device?.name ?? '');
     return { device: isHost ? this.#device : 'auto', threads: this.options.threads };
   }
 }
 
-export function meansOf({ metrics }: Objective, sums: Record<string, Float64Array>, rows: number): Measured {
+export function meansOf(
+  { metrics }: Objective,
+  sums: Record<string, Float64Array>,
+  rows: number,
+  at = 0,
+): Measured {
   return {
-    loss: sums.loss[0] / rows,
-    metrics: Object.fromEntries(metrics.map((name) => [name, sums[name][0] / rows])),
+    loss: sums.loss[at] / rows,
+    metrics: Object.fromEntries(metrics.map((name) => [name, sums[name][at] / rows])),
   };
 }
 

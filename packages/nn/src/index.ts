@@ -15,6 +15,7 @@ export { cosine, exponential, piecewise, type Schedule } from './schedules.js';
 export type { BoundLstm, LstmState, Sequence } from './sequences.js';
 export type { Input } from './tensor.js';
 export { train, trainEnsemble, type Fit, type TrainOptions, type TrainProgress } from './train.js';
+export type { Batches } from './batches.js';
 export { Trainer, type TrainerOptions } from './trainer.js';
 export { initialWeights, layoutOf, parametersOf, tensorsOf, type Layout } from './weights.js';
 export { trainGaussNewton, type GaussNewtonFit, type GaussNewtonOptions } from './gauss-newton.js';

@@ -32,7 +32,7 @@ export interface TrainOptions extends TrainerOptions, Partial<Rows> {
   readonly checkpointEvery?: number;
   /** A checkpoint of a run with the same objective, data and options. It ends with the bits that run would have. */
   readonly resume?: Uint8Array | ArrayBuffer;
-  /** Called after every step, with the loss of its batch. */
+  /** Called for every step, with the loss of its batch. A GPU takes many steps before it reports them. */
   readonly onProgress?: (progress: TrainProgress) => void;
 }
 
@@ -98,7 +98,10 @@ export async function train<P extends Parts>(
   if (patience !== undefined && !validation) refuse('patience', 'needs validation rows');
   if (!columns && options.rows !== undefined)
     refuse('rows', 'counts the rows of columns; a simulated loss takes batch');
-  const batchAt = columns ? batchesOf(columns, options.rows!, batch, seed) : () => ({ rows: batch });
+  const batches = {
+    parameters,
+    ...(columns ? batchesOf(columns, options.rows!, batch, seed) : { rows: batch }),
+  };
   const checked = validation && {
     ...validation,
     columns: checkedColumns(validation.columns ?? {}, validation.rows),
@@ -130,16 +133,21 @@ export async function train<P extends Parts>(
   };
   const isPatient = (): boolean => state.step - (run.best?.step ?? 0) < (patience ?? Infinity) * checkEvery;
 
+  const until = (isWanted: unknown, period: number): number =>
+    isWanted ? period - (state.step % period) : Infinity;
+
   const pause = pauser(options.signal);
   for (let isFirst = true; state.step < steps && isPatient(); isFirst = false) {
-    const measured = await trainer.step({ ...batchAt(state.step), parameters });
+    const before = state.step;
+    const most = Math.min(steps - before, until(checked, checkEvery), until(onCheckpoint, checkpointEvery));
+    const taken = await trainer.advance(batches, most);
     if (isFirst && run.runtime) checkSame(run.runtime, trainer.runtime!);
     const { step } = state;
     run.runtime = trainer.runtime;
-    run.losses[step - 1] = measured.loss;
+    taken.forEach(({ loss }, k) => (run.losses[before + k] = loss));
     if (checked && (step % checkEvery === 0 || step === steps)) await check();
     if (onCheckpoint && step % checkpointEvery === 0) await onCheckpoint(checkpointOf(run));
-    onProgress?.({ ...measured, step, steps });
+    if (onProgress) taken.forEach((measured, k) => onProgress({ ...measured, step: before + k + 1, steps }));
     await pause();
   }
   const losses = run.losses.slice(0, state.step);

@@ -16,6 +16,7 @@ function mlpTrain(name: string, shape: Shape, rows: number, usualSteps: number):
     sizes: { steps: usualSteps },
     timedPer: 'steps',
     peerCase: name,
+    gpuPeer: ['mlp_gpu.py', name],
     prepare({ steps }, options) {
       const objective = defineObjective({
         parts: { net: mlp(shape) },

@@ -15,7 +15,7 @@ const hestonCall = (summary: string, model: () => Model): Simulation => ({
   summary,
   sizes: { paths: 200_000, steps: 252 },
   peerCase: 'heston-mc',
-  gpuPeer: 'heston_gpu.py',
+  gpuPeer: ['heston_gpu.py'],
   prepare: (sizes, options) =>
     simulated({
       model: model(),

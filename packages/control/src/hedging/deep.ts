@@ -107,17 +107,17 @@ export async function trainHedge(
   const blocks = recorder.simulate(seed, FIRST_TRAINING_PATH + pilot.rows, iterations * batch, batch);
   let done = 0;
   for await (const { rows, tape } of blocks) {
-    for (let row = 0; row < rows; row += batch) {
-      const columns = Object.entries(tape).map(([name, all]) => {
-        const width = all.length / rows;
-        return [name, all.subarray(row * width, (row + batch) * width)] as const;
-      });
-      const { metrics } = await trainer.step({
-        rows: batch,
-        columns: Object.fromEntries(columns),
-        parameters,
-      });
-      risks[done++] = metrics.risk;
+    const [before, end] = [done, done + rows / batch];
+    const columns = (step: number): Record<string, Float64Array> =>
+      Object.fromEntries(
+        Object.entries(tape).map(([name, all]) => {
+          const length = (all.length / rows) * batch;
+          return [name, all.subarray((step - before) * length, (step - before + 1) * length)];
+        }),
+      );
+    while (done < end) {
+      for (const { metrics } of await trainer.advance({ rows: batch, columns, parameters }, end - done))
+        risks[done++] = metrics.risk;
       report(done, iterations);
       await pause();
     }

@@ -9,6 +9,8 @@ import type { Signature } from './signature.js';
 export interface Machine {
   /** A SIMD device says how many it has, and gets `product` statements. */
   readonly vectorRegisters?: 16 | 32;
+  /** Whether it takes `product` statements that read their matrix from the parameters, in float64. */
+  readonly parameterProducts?: boolean;
   /** Whether it takes `outerSum` statements. */
   readonly outerSums?: boolean;
 }

@@ -20,7 +20,10 @@ export function emitMatVec(frame: Frame, node: Expr, result: Region): void {
 
   const entries = frame.find(matrix) as Region | 'virtual';
   const isShared = entries !== 'virtual' && !entries.buffer.varying && !origin.varying;
-  if (machine.vectorRegisters && isShared && varying.has(vector) && !triangular && !isSmall) {
+  const isTaken =
+    isShared &&
+    (machine.vectorRegisters || (machine.parameterProducts && entries.buffer.space === 'parameter'));
+  if (isTaken && varying.has(vector) && !triangular && !isSmall) {
     const first = { ...entries, position: origin };
     return emit.product({ matrix: first, down, across, vector: frame.inTile(vector), result: result.buffer });
   }

@@ -78,10 +78,10 @@ export interface For {
   readonly independent: boolean;
 }
 
-/** Only for SIMD devices: a shared matrix times the `vector` of every row of the tile. */
+/** Only for devices that ask for it: a shared matrix times the `vector` of every row of the tile. */
 export interface Product {
   readonly kind: 'product';
-  /** Its first entry, in the program's precision. The others are `down` and `across` apart. */
+  /** Its first entry. The others are `down` and `across` apart. */
   readonly matrix: Access;
   readonly down: number;
   readonly across: number;

@@ -29,6 +29,38 @@ export interface Executable {
   ) => Promise<Float64Array>;
 }
 
+/** Moves `length` numbers within a chain's memory. Each end advances by its stride from one step to the next. */
+export interface Copy {
+  readonly from: number;
+  readonly to: number;
+  readonly length: number;
+  readonly fromStride: number;
+  readonly toStride: number;
+}
+
+/** A call whose parameters, columns, outputs and sums lie one after another in a chain's memory. */
+export interface ChainStage {
+  readonly kernel: Kernel;
+  readonly precision: Precision;
+  readonly firstRow: number;
+  readonly rows: number;
+  readonly parametersAt: number;
+  readonly columnsAt: number;
+  readonly sumsAt: number;
+  /** These follow the call, in any order. */
+  readonly copies: readonly Copy[];
+}
+
+/** Calls to repeat in one memory of float64 numbers. Positions count those numbers. */
+export interface Chain {
+  readonly length: number;
+  readonly steps: number;
+  readonly stages: readonly ChainStage[];
+  /** Written before the first step, and read after the last. */
+  readonly sent: readonly (readonly [at: number, values: Float64Array])[];
+  readonly fetched: readonly (readonly [at: number, values: Float64Array])[];
+}
+
 /** Something that runs kernels. */
 export interface Device {
   readonly name: string;
@@ -41,6 +73,8 @@ export interface Device {
   /** Whether it returns one set of sums for a whole batch, and not one for each block. */
   readonly sumsWholeBatch?: boolean;
   compile(kernel: Kernel, precision: Precision): Executable;
+  /** For devices with memory of their own, where a round trip for each call would take longer than the call. */
+  readonly runChain?: (chain: Chain) => Promise<void>;
 }
 
 /** Picks a device for a job of about `work` operations, whose code has about `codeSize` of them if that is known. */

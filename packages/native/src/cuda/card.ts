@@ -4,6 +4,7 @@ import { missingCuda, openDriver, type Driver } from './driver.js';
 /** Numbers from `CUdevice_attribute`. */
 const MULTIPROCESSOR_COUNT = 16;
 const COMPUTE_CAPABILITY_MAJOR = 75;
+const MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
 /** Memory up to this size is kept for the next call, since allocating takes longer than a short kernel. */
 const KEPT_BYTES = 2 ** 28;
 
@@ -18,6 +19,8 @@ export class Card {
   readonly description: string;
   readonly multiprocessors: number;
   readonly totalBytes: number;
+  /** The most shared memory that a block may ask for. */
+  readonly sharedBytes: number;
   readonly #context: unknown;
   #spare: Allocation | undefined;
 
@@ -34,6 +37,7 @@ export class Card {
       }
       this.description = `${model}, driver ${driver.get<number>('cuDriverGetVersion')}`;
       this.multiprocessors = driver.get('cuDeviceGetAttribute', MULTIPROCESSOR_COUNT, device);
+      this.sharedBytes = driver.get('cuDeviceGetAttribute', MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device);
       this.totalBytes = Number(driver.get('cuDeviceTotalMem_v2', device));
       this.#context = driver.get('cuDevicePrimaryCtxRetain', device);
     } catch (error) {

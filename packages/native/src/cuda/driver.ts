@@ -15,6 +15,7 @@ const prototypes = {
   cuModuleLoadData: '_Out_ void **, const char *',
   cuModuleUnload: 'void *',
   cuModuleGetFunction: '_Out_ void **, void *, const char *',
+  cuFuncSetAttribute: 'void *, int, int',
   cuOccupancyMaxActiveBlocksPerMultiprocessor: '_Out_ int *, void *, int, size_t',
   cuMemAlloc_v2: '_Out_ uint64_t *, size_t',
   cuMemFree_v2: 'uint64_t',

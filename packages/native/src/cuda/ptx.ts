@@ -1,11 +1,12 @@
 // Prints a program as PTX, with a row's scalars in registers.
-import type { Kernel } from '@kolmo/kernel';
-import { isLiteral, lower } from '@kolmo/kernel/target';
-import type { Access, Assignment, For, Operand, Precision } from '@kolmo/kernel/target';
+import { isLiteral } from '@kolmo/kernel/target';
+import type { Access, Assignment, For, Operand, Program } from '@kolmo/kernel/target';
 import type { Statement, Store, ValueType } from '@kolmo/kernel/target';
 import { hexBits } from '../encoding.js';
+import { teamOuterSum, teamProduct } from './matrices.js';
 import { squareRoot } from './routines.js';
-import { addInTurn, bytesOf, scheduleOf, teamOuterSum, WARPS, type Schedule } from './schedules.js';
+import { addInTurn, scheduleOf, type Schedule } from './schedules.js';
+import { bytesOf, pitchOf, pointer, TEAM_WORKERS } from './team.js';
 
 /** Half of the 64 kB of constant memory. */
 const MOST_CONSTANTS = 4096;
@@ -18,12 +19,13 @@ export interface Ptx {
 
 const BARRIER = 'bar.sync 0;';
 
-export function printPtx(kernel: Kernel, precision: Precision): Ptx {
-  const program = lower(kernel, precision, { outerSums: true });
-  const schedule = scheduleOf(program);
+/** `sharedBytes` is the most shared memory that the card gives a block. */
+export function printPtx(program: Program, sharedBytes: number): Ptx {
+  const { precision } = program;
+  const schedule = scheduleOf(program, sharedBytes);
   const { isTeam, places } = schedule;
   const width = precision === 'float64' ? 64 : 32;
-  const real = `f${width}`;
+  const [real, size] = [`f${width}`, width / 8];
   const kinds: Record<ValueType, string> = { real: `b${width}`, int: 'b32', bool: 'pred' };
 
   const lines: string[] = [];
@@ -108,23 +110,28 @@ export function printPtx(kernel: Kernel, precision: Precision): Ptx {
       lines.push(
         `mad.wide.u32 %address, %row, ${length}, %address; mad.lo.u64 %address, %address, 8, %${space}${id};`,
       );
-    } else if (space === 'scratch' && places[id].local) {
+    } else if (isTeam) {
+      const bytes = bytesOf(buffer, program);
+      lines.push(`mad.lo.u64 %address, %address, ${pitchOf(bytes)}, ${pointer(places[id])};
+add.u64 %address, %address, ${places[id].offset}; mad.wide.u32 %address, %thread, ${bytes}, %address;`);
+      return places[id].space;
+    } else if (space === 'scratch' && places[id].space === 'local') {
       lines.push(
         `mad.lo.u64 %address, %address, ${bytesOf(buffer, program)}, %local; add.u64 %address, %address, ${places[id].offset};`,
       );
       return 'local';
     } else {
       // Neighbouring threads get neighbouring addresses.
-      const [size, offset] = space === 'sum' ? [8, 0] : [bytesOf(buffer, program), places[id].offset];
+      const [bytes, offset] = space === 'sum' ? [8, 0] : [bytesOf(buffer, program), places[id].offset];
       lines.push(
-        `mad.lo.u64 %address, %address, ${size}, ${offset}; mad.lo.u64 %address, %address, %threads, %scratch;`,
+        `mad.lo.u64 %address, %address, ${bytes}, ${offset}; mad.lo.u64 %address, %address, %threads, %scratch;`,
       );
-      lines.push(`mad.wide.u32 %address, %thread, ${size}, %address;`);
+      lines.push(`mad.wide.u32 %address, %thread, ${bytes}, %address;`);
     }
     return 'global';
   }
 
-  /** A team's warps share their rows' vectors, so whatever writes to them stands between barriers. */
+  /** A team's workers share their rows' vectors, so whatever writes to them stands between barriers. */
   function fenced(write: () => void): void {
     if (lines.at(-1) !== BARRIER) lines.push(BARRIER);
     write();
@@ -154,7 +161,7 @@ export function printPtx(kernel: Kernel, precision: Precision): Ptx {
     lines.push(`add.s32 ${counter}, ${counter}, ${step}; bra AGAIN${id};`, `DONE${id}:`);
   }
 
-  /** `together` says that all the warps of a team run the statement, on the same values. */
+  /** `together` says that all the workers of a team run the statement, on the same values. */
   function print(statement: Statement, done: string, together: boolean): void {
     switch (statement.kind) {
       case 'set':
@@ -175,14 +182,20 @@ export function printPtx(kernel: Kernel, precision: Precision): Ptx {
       case 'store':
         return together ? fenced(() => store(statement, '@%leads ')) : store(statement);
       case 'for':
-        if (together && statement.independent) return fenced(() => loop(statement, false, '%warp', WARPS));
+        if (together && statement.independent)
+          return fenced(() => loop(statement, false, '%worker', TEAM_WORKERS));
         return loop(statement, together);
       case 'outerSum': {
         const position = register(statement.position);
         return fenced(() =>
-          lines.push(teamOuterSum(statement, position, program, schedule, `OUTER${lines.length}`)),
+          lines.push(teamOuterSum(statement, position, schedule, size, `OUTER${lines.length}`)),
         );
       }
+      case 'product':
+        return fenced(() => {
+          locate(statement.matrix);
+          lines.push(teamProduct(statement, places, size, `PRODUCT${lines.length}`));
+        });
       case 'exitUnless': {
         const condition = register(statement.condition);
         if (together) lines.push(`vote.sync.any.pred %test, ${condition}, -1; @!%test bra ${done};`);
@@ -200,15 +213,16 @@ export function printPtx(kernel: Kernel, precision: Precision): Ptx {
 
   // Columns and then outputs follow one another from `dataAt` on.
   const arrays = [
-    ...program.columns.map((size, k) => ({ name: `%column${k}`, size })),
-    ...program.outputs.map((size, k) => ({ name: `%output${k}`, size })),
+    ...program.columns.map((length, k) => ({ name: `%column${k}`, length })),
+    ...program.outputs.map((length, k) => ({ name: `%output${k}`, length })),
   ];
   const text = `.version 7.0
 .target sm_70
 .address_size 64
+.extern .shared .align 16 .b8 pool[];
 .const .align 8 .b64 numbers[] = {${table.join(', ')}};
 .visible .entry run(.param .u64 parametersAt, .param .u64 dataAt, .param .u64 scratchAt,
-  .param .u32 firstRow, .param .u32 rowCount) .maxntid ${schedule.blockThreads} {
+  .param .u32 firstRow, .param .u32 rowCount) .maxntid ${schedule.blockThreads} ${isTeam ? '.minnctapersm 1 ' : ''}{
 .local .align 8 .b8 vectors[${Math.max(schedule.localBytes, 8)}];
 .reg .b32 %me, %block, %blocks, %thread, %stride, %row, %rows, %firstRow, %word;
 .reg .b64 %parameters, %data, %scratch, %local, %threads, %address, %double, %total;
@@ -218,7 +232,7 @@ ${[...constants.values()].join('\n')}
 mov.u32 %me, %tid.x; mov.u32 %block, %ctaid.x; mov.u32 %blocks, %nctaid.x;
 ld.param.u64 %parameters, [parametersAt]; ld.param.u64 %data, [dataAt]; ld.param.u64 %scratch, [scratchAt];
 ld.param.u32 %firstRow, [firstRow]; ld.param.u32 %rows, [rowCount]; mov.u64 %local, vectors;
-${arrays.map(({ name, size }) => `.reg .b64 ${name}; mov.b64 ${name}, %data; mad.wide.u32 %data, %rows, ${8 * size}, %data;`).join('\n')}
+${arrays.map(({ name, length }) => `.reg .b64 ${name}; mov.b64 ${name}, %data; mad.wide.u32 %data, %rows, ${8 * length}, %data;`).join('\n')}
 ${schedule.prologue}
 ${lines.join('\n')}
 ${schedule.nextRow[1]}

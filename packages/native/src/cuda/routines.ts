@@ -26,8 +26,8 @@ setp.eq.u32 %test, %me, 0; @%test st.global.f64 [%address], %total;
 ret;
 }`;
 
-/** The same where each block has one set of `count` sums: one thread a sum. */
-export const reduceBlocks = (count: number): string =>
+/** The same where each block has one set of `count` sums in `blockBytes`: one thread a sum. */
+export const reduceBlocks = (count: number, blockBytes: number): string =>
   `.visible .entry reduce(.param .u64 totalsAt, .param .u64 sumsAt, .param .u32 blockCount) {
 .reg .b32 %me, %sum, %left;
 .reg .b64 %address, %total, %value;
@@ -37,12 +37,34 @@ setp.ge.u32 %test, %sum, ${count}; @%test bra END;
 ld.param.u32 %left, [blockCount]; ld.param.u64 %address, [totalsAt]; mad.wide.u32 %address, %sum, 8, %address;
 mov.b64 %total, 0;
 GATHER:
-ld.global.f64 %value, [%address]; add.f64 %total, %total, %value; add.u64 %address, %address, ${8 * count};
+ld.global.f64 %value, [%address]; add.f64 %total, %total, %value; add.u64 %address, %address, ${blockBytes};
 sub.u32 %left, %left, 1; setp.ne.u32 %test, %left, 0; @%test bra GATHER;
 ld.param.u64 %address, [sumsAt]; mad.wide.u32 %address, %sum, 8, %address; st.global.f64 [%address], %total;
 END:
 ret;
 }`;
+
+/** The 64-bit numbers that tell one block of `COPY` what to move: from, to, their strides, and how many. */
+export const COPY_FIELDS = 5;
+
+/** A module that moves runs of up to `BLOCK_THREADS` numbers, one run a block. Addresses and strides are in bytes. */
+export const COPY = `.version 7.0
+.target sm_70
+.address_size 64
+.visible .entry copy(.param .u64 tableAt, .param .u32 stepNumber) {
+.reg .b32 %me, %block, %word;
+.reg .b64 %entry, %step, %from, %to, %fromStride, %toStride, %count, %value;
+.reg .pred %test;
+mov.u32 %me, %tid.x; mov.u32 %block, %ctaid.x; ld.param.u32 %word, [stepNumber]; cvt.u64.u32 %step, %word;
+ld.param.u64 %entry, [tableAt]; mad.wide.u32 %entry, %block, ${8 * COPY_FIELDS}, %entry;
+${['from', 'to', 'fromStride', 'toStride', 'count'].map((name, k) => `ld.global.u64 %${name}, [%entry+${8 * k}];`).join('\n')}
+mad.lo.u64 %from, %step, %fromStride, %from; mad.wide.u32 %from, %me, 8, %from;
+mad.lo.u64 %to, %step, %toStride, %to; mad.wide.u32 %to, %me, 8, %to;
+cvt.u32.u64 %word, %count; setp.lt.u32 %test, %me, %word;
+@%test ld.global.b64 %value, [%from]; @%test st.global.b64 [%to], %value;
+ret;
+}
+`;
 
 /**
  * A float64 square root with no branch, good to just over half an ulp. The card's own calls a subroutine for zero and

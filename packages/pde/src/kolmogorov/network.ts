@@ -106,10 +106,12 @@ export function networkTrainer(
     const rows = { rows: batch, parameters: { ...given, ...weights } };
     const pause = pauser(options.signal);
     const present = (): Fit => ({ ...fit, network: { ...fit.network!, weights: trainer.weights.slice() } });
-    for (let step = 1; step <= steps; step++) {
-      await trainer.step(rows);
-      trial.advance(batch * draws * labeller.paths, step / steps);
-      if (step % Math.ceil(steps / RECORDS) === 0 && step < steps) trial.record(name, approximate(present()));
+    const period = Math.ceil(steps / RECORDS);
+    for (let step = 0; step < steps;) {
+      const { length } = await trainer.advance(rows, Math.min(period - (step % period), steps - step));
+      step += length;
+      trial.advance(length * batch * draws * labeller.paths, step / steps);
+      if (step % period === 0 && step < steps) trial.record(name, approximate(present()));
       await pause();
     }
     return present();

@@ -5,7 +5,7 @@ import type { Section } from '../section.js';
 import { faster } from '../targets.js';
 import { timed } from '../timed.js';
 
-const entries = (['float64', 'float32'] as const).map((precision) =>
+const simulations = (['float64', 'float32'] as const).map((precision) =>
   timed('heston-mc', {
     name: `heston-mc-cuda-${precision}`,
     runs: [{ device: 'cuda', paths: 2 ** 24, precision }],
@@ -13,11 +13,20 @@ const entries = (['float64', 'float32'] as const).map((precision) =>
   }),
 );
 
+const trainings = ['mlp-train-wide', 'mlp-train-deep'].map((name) =>
+  timed(name, { name: `${name}-cuda`, runs: [{ device: 'cuda' }], needs: GPU }),
+);
+const entries = [...simulations, ...trainings];
+
 export const gpu: Section = {
   name: 'gpu',
   title: 'On a GPU',
   entries,
-  targets: [faster('`heston-mc` on a GPU against JAX, in float64', entries[0], 6)],
+  targets: [
+    faster('`heston-mc` on a GPU against JAX, in float64', simulations[0], 6),
+    faster('`mlp-train-wide` on a GPU against JAX', trainings[0], 1),
+    faster('`mlp-train-deep` on a GPU against JAX', trainings[1], 1),
+  ],
   body: (read) => [
     `Heston has 2²⁴ paths here, and JAX runs on the same card. The card pays for simulation with many paths. Implied volatilities, dense
 algebra and Gaussian processes run on it, but more slowly than on \`native\`.`,

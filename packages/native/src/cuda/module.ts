@@ -1,0 +1,116 @@
+// A kernel loaded on a card, and its launches.
+import type { Kernel } from '@kolmo/kernel';
+import { InputError } from '@kolmo/kernel/errors';
+import { lower, type Precision, type Program } from '@kolmo/kernel/target';
+import type { Card } from './card.js';
+import type { Driver } from './driver.js';
+import { printPtx } from './ptx.js';
+import { BLOCK_THREADS } from './routines.js';
+import { needsTeam } from './schedules.js';
+
+/** The share of a card that working memory may take: of its total, so that bits do not depend on what is free. */
+const MEMORY_SHARE = 1 / 4;
+/** `CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES`. */
+const MOST_SHARED = 8;
+/** A team repeats a row's scalar work in every worker. So many rows fill a card without teams, if their sums are few. */
+const [MANY_ROWS, FEW_SUMS] = [2 ** 14, 512];
+
+/** Where a call's arrays are on the card. Its outputs follow its columns. */
+export type Addresses = Readonly<Record<'scratch' | 'parameters' | 'columns' | 'sums', bigint>>;
+
+/** A kernel, for some number of rows. */
+export interface Launchable {
+  readonly scratchBytes: number;
+  readonly sumCount: number;
+  /** A function that queues the call, as often as wanted. */
+  at(addresses: Addresses, firstRow: number): () => void;
+}
+
+/** Queues a kernel with the values that `args` hold then. */
+export function launcher(
+  driver: Driver,
+  entry: unknown,
+  {
+    blocks,
+    threads = BLOCK_THREADS,
+    sharedBytes = 0,
+  }: { blocks: number; threads?: number; sharedBytes?: number },
+  args: readonly (BigUint64Array | Uint32Array)[],
+): () => void {
+  return () =>
+    driver.call('cuLaunchKernel', entry, blocks, 1, 1, threads, 1, 1, sharedBytes, null, args, null);
+}
+
+const unloader = new FinalizationRegistry<readonly [Card, unknown]>(([card, module]) => {
+  try {
+    card.use().call('cuModuleUnload', module);
+  } catch {
+    // Only a broken context fails here, and the call that broke it has said so to its caller.
+  }
+});
+
+function load(card: Card, program: Program): (rows: number) => Launchable {
+  const { text, schedule, sumCount } = printPtx(program, card.sharedBytes);
+  const { blockThreads: threads, blockRows, blockBytes, clearedBytes, sharedBytes } = schedule;
+  const affordable = Math.floor((MEMORY_SHARE * card.totalBytes) / Math.max(blockBytes, 1));
+  if (affordable < 1) {
+    throw new InputError(
+      `This formula needs ${Math.ceil(blockBytes / blockRows)} bytes for each row, too many for ${card.description}.`,
+    );
+  }
+  const driver = card.use();
+  const module = driver.get('cuModuleLoadData', text);
+  const [run, reduce] = ['run', 'reduce'].map((name) => driver.get('cuModuleGetFunction', module, name));
+  driver.call('cuFuncSetAttribute', run, MOST_SHARED, sharedBytes);
+  const resident = driver.get<number>(
+    'cuOccupancyMaxActiveBlocksPerMultiprocessor',
+    run,
+    threads,
+    sharedBytes,
+  );
+
+  function forRows(rows: number): Launchable {
+    const blocks = Math.min(resident * card.multiprocessors, affordable, Math.ceil(rows / blockRows));
+    return {
+      scratchBytes: blocks * blockBytes,
+      sumCount,
+      at({ scratch, parameters, columns, sums }, firstRow) {
+        const args = (addresses: bigint[], numbers: number[]): (BigUint64Array | Uint32Array)[] => [
+          ...addresses.map((x) => BigUint64Array.of(x)),
+          ...numbers.map((x) => Uint32Array.of(x)),
+        ];
+        const shape = { blocks, threads, sharedBytes };
+        const runRows = launcher(driver, run, shape, args([parameters, columns, scratch], [firstRow, rows]));
+        if (sumCount === 0) return runRows;
+        const addUp = launcher(
+          driver,
+          reduce,
+          { blocks: schedule.reduceBlocks },
+          args([scratch, sums], [blocks]),
+        );
+        return () => {
+          if (clearedBytes > 0) driver.call('cuMemsetD8_v2', scratch, 0, blocks * clearedBytes);
+          runRows();
+          addUp();
+        };
+      },
+    };
+  }
+  unloader.register(forRows, [card, module]);
+  return forRows;
+}
+
+/** The program with matrix statements, if it has any. Those need teams. */
+export const lowerForTeams = (kernel: Kernel, precision: Precision): Program =>
+  lower(kernel, precision, { outerSums: true, parameterProducts: true });
+
+/** A kernel may have two forms, each of which is loaded when a number of rows first calls for it. */
+export function loadOnDemand(card: Card, kernel: Kernel, precision: Precision): (rows: number) => Launchable {
+  const program = lowerForTeams(kernel, precision);
+  const hasTwo = program.sums <= FEW_SUMS && needsTeam(program);
+  let [usual, forMany]: ReturnType<typeof load>[] = [];
+  return (rows) =>
+    hasTwo && rows >= MANY_ROWS
+      ? (forMany ??= load(card, lower(kernel, precision)))(rows)
+      : (usual ??= load(card, program))(rows);
+}

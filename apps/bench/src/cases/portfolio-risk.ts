@@ -43,7 +43,9 @@ export const portfolioRisk: Case<'paths' | 'size'> = {
       () => timedRisk(book, options),
       async (whole) => {
         const subset = bookJob(Math.min(size, SUBSET.trades), Math.min(paths, SUBSET.scenarios));
-        // The full revaluation goes first, and so compiles what both need. That is a small part of its time.
+        // Each way has a kernel of its own, which these compile.
+        await timedRisk(subset, options);
+        await timedRisk(bookJob(Math.min(size, SUBSET.trades), 1), options, true);
         const [full, fast] = [await timedRisk(subset, options, true), await timedRisk(subset, options)];
         const errorOf = (found: Figures): number => largerShare((name) => found[name] - full[name], full);
         const { training, scenarios, tail, breakEvenScenarios } = whole.pricerCalls;

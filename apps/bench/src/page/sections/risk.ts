@@ -22,7 +22,7 @@ export const risk: Section = {
   ],
   body: (read) => [
     `[\`kolmo risk\`](risk.md) on a million scenarios and 1,000 trades, of which 80 are American, 40 are continuous barriers and 80 are simulated, with
-compiling and training included. The subset is the first ${SUBSET.trades} trades in ${digits(SUBSET.scenarios)} scenarios. Its whole tail is repriced, so its error
+compiling and training included. The subset is the first ${SUBSET.trades} trades in ${digits(SUBSET.scenarios)} scenarios, timed once compiled. Its whole tail is repriced, so its error
 is also given before that. Errors are the larger share of the two figures.`,
     table(
       [

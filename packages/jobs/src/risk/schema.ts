@@ -7,13 +7,18 @@ const fields = z.looseObject({});
 const shock = z.enum(['relative', 'absolute', 'log']);
 const columns = z.record(z.string(), z.string().nullable());
 
-const underlyingSchema = z.strictObject({
-  spot: z.number().positive().optional(),
-  volatility: z.number().nonnegative().max(5, 'must be a decimal, such as 0.25 for 25%').optional(),
-  model: fields.optional(),
-  dividendYield: z.union([z.number(), fields]).optional(),
-  dividends: z.array(fields).optional(),
-});
+const underlyingSchema = z
+  .strictObject({
+    spot: z.number().positive().optional(),
+    volatility: z.number().nonnegative().max(5, 'must be a decimal, such as 0.25 for 25%').optional(),
+    model: fields.optional(),
+    dividendYield: z.union([z.number(), fields]).optional(),
+    dividends: z.array(fields).optional(),
+  })
+  .refine(
+    ({ volatility, model }) => volatility === undefined || !model,
+    'must have a volatility or a model, not both',
+  );
 
 export const scenarioFileSchema = z.strictObject({
   file: name,

@@ -8,6 +8,7 @@ import type { Trade, TradeInput } from '@kolmo/risk';
 import type { Surrogate } from '@kolmo/surrogates';
 import type { PriceJob } from '../price.js';
 import { CellReader, headerOf, isBlank, RowFault } from '../trades/cells.js';
+import { catalogues } from '../trades/fields.js';
 import { meaningOf, type Use } from '../trades/layout.js';
 import type { Parts } from '../trades/rows.js';
 import { pathOf, valueAt } from '../train/fields.js';
@@ -76,7 +77,12 @@ export function surrogateTrade(
   const trade = { ...holding, inputs, surrogate };
   if (!market || !model || !product) return trade;
   const request = { market, model, product, method };
-  const places = surrogate.inputs.map((name) => ({ path: pathOf(request, name), value: 0 }));
+  // The saved product lacks the terms that are inputs.
+  const isTerm = (name: string): boolean => !!catalogues().product.get(product.type)?.has(name);
+  const places = surrogate.inputs.map((name) => ({
+    path: pathOf(request, isTerm(name) ? `product.${name}` : name),
+    value: 0,
+  }));
   return {
     ...trade,
     cost: COST,

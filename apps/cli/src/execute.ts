@@ -2,6 +2,7 @@
 import { readFileLimited, writeFileAtomic } from '@kolmo/io/files';
 import type { InputFile, JobOptions, Section } from '@kolmo/jobs';
 import type * as Reports from '@kolmo/jobs/report';
+import { EXIT } from './exit.js';
 import type { CommonFlags } from './flags.js';
 import { checkOutputs } from './outputs.js';
 import { progressBar } from './progress.js';
@@ -16,6 +17,8 @@ export interface Outcome {
   readonly table?: string | undefined;
   /** One more field for `--json`, too long to hold: a list, whose items come as JSON with their commas. */
   readonly list?: { readonly key: string; readonly items: AsyncIterable<Uint8Array> } | undefined;
+  /** What went wrong with some of the input. It is said after the result, and the exit code is that of bad input. */
+  readonly shortfall?: string | false;
   describe(): Section[];
   /** A command without one refuses `--report` itself. */
   report?(reports: typeof Reports): Promise<string>;
@@ -33,6 +36,9 @@ export async function readInput(name: string, maxBytes?: number): Promise<InputF
   return { name, contents: await readFileLimited(name, maxBytes) };
 }
 
+export const readIfGiven = async (name: string | undefined): Promise<InputFile | undefined> =>
+  name === undefined ? undefined : readInput(name);
+
 async function deviceOf({ device }: CommonFlags): Promise<JobOptions['device']> {
   if (device === 'js' || device === 'wasm') return device;
   return (await import('@kolmo/native')).deviceByName(device);
@@ -47,6 +53,19 @@ async function printJson(result: object, list: Outcome['list']): Promise<void> {
   process.stdout.write(`${text.slice(0, -1)},"${list.key}":[`);
   for await (const part of list.items) await new Promise((resolve) => process.stdout.write(part, resolve));
   process.stdout.write(']}\n');
+}
+
+async function print(outcome: Outcome, { json, report }: Partial<CommonFlags>): Promise<void> {
+  const { model, table } = outcome;
+  if (json) {
+    const files = model || table || report ? { files: { model, table, report } } : {};
+    return printJson({ ...outcome.result, ...files }, outcome.list);
+  }
+  const written = Object.entries({ Model: model, Table: table, Report: report }).filter(
+    ([, path]) => path,
+  ) as [string, string][];
+  const saved = written.length > 0 ? [{ title: 'Saved', facts: written }] : [];
+  process.stdout.write(asText([...outcome.describe(), ...saved]));
 }
 
 export async function execute(
@@ -76,14 +95,8 @@ export async function execute(
     progress.stop();
     await executor?.close();
   }
-  const { model, table } = outcome;
-  if (json) {
-    const files = model || table || report ? { files: { model, table, report } } : {};
-    return printJson({ ...outcome.result, ...files }, outcome.list);
-  }
-  const written = Object.entries({ Model: model, Table: table, Report: report }).filter(
-    ([, path]) => path,
-  ) as [string, string][];
-  const saved = written.length > 0 ? [{ title: 'Saved', facts: written }] : [];
-  process.stdout.write(asText([...outcome.describe(), ...saved]));
+  await print(outcome, { json, report });
+  if (!outcome.shortfall) return;
+  process.stderr.write(`kolmo: ${outcome.shortfall}\n`);
+  process.exitCode = EXIT.badInput;
 }

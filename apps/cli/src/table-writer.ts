@@ -5,7 +5,12 @@ import { InputError } from '@kolmo/kernel/errors';
 
 const WRITERS = { '.csv': 'writeCsv', '.parquet': 'writeParquet' } as const;
 
-export function writerOf(out: string, flag = '--out'): (table: Columns) => Promise<void> {
+/** Nothing without a file. */
+export function writerOf(
+  out: string | undefined,
+  flag = '--out',
+): ((table: Columns) => Promise<void>) | undefined {
+  if (out === undefined) return undefined;
   const writer = WRITERS[extname(out).toLowerCase() as keyof typeof WRITERS];
   if (!writer) throw new InputError(`${flag} must end in .csv or .parquet, got ${out}.`);
   return async (table) => writeFileAtomic(out, await (await import('@kolmo/io/write'))[writer](table));

@@ -20,6 +20,9 @@ export interface JsonFile {
   locating<Result>(work: () => Result | Promise<Result>, root?: string, own?: RegExp): Promise<Result>;
 }
 
+/** For `locating`, where a job names tables: their errors have no field but `sheet`, and give their own lines. */
+export const OF_THE_JOB = /^(?!sheet$)./;
+
 /** Characters shown on each side of the caret. */
 const CONTEXT = 40;
 

@@ -26,7 +26,7 @@ export type { Call } from './runtime/call.js';
 export { runChain, type Link, type Stage } from './runtime/chain.js';
 export type { Device, DeviceChooser, Runtime } from './runtime/device.js';
 export { rowFunction } from './runtime/row-function.js';
-export { chooseDevice, estimateWork, repeatedRun, run, runSync } from './runtime/run.js';
+export { chooseDevice, estimateWork, repeatedRun, run, runSync, runtimeOf } from './runtime/run.js';
 export { unfusedDevice } from './targets/built-in.js';
 export type { RunResult } from './runtime/job.js';
 export type { DeviceOptions, RunOptions } from './runtime/run.js';

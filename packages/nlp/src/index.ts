@@ -22,13 +22,7 @@ export { type Label, MOST_LABELS } from './labels.js';
 export { lexicon, type LexiconScore } from './lexicon.js';
 export type { Explanation, TextModel, TrainingDetails } from './linear/model.js';
 export type { Neighbours } from './linear/solve.js';
-export {
-  distil,
-  trainClassifier,
-  type TrainingData,
-  TRAINING_LIMITS,
-  type TrainOptions,
-} from './linear/train.js';
+export { distil, trainClassifier, type TrainingData, type TrainOptions } from './linear/train.js';
 export { DEFAULT_MODELS, type DefaultModelName, loadDefaultModel, loadTextModel } from './load.js';
 export { type Classifier, type Score, scoreAt, type Scores, tagsOf } from './scores.js';
-export { normalise, TEXT_LIMITS, type Token, tokenise, type TokenKind } from './tokens.js';
+export { normalise, type Token, tokenise, type TokenKind } from './tokens.js';

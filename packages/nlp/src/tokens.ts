@@ -25,7 +25,7 @@ export interface Token {
   readonly isNegated: boolean;
 }
 
-export const TEXT_LIMITS = { characters: 2 ** 24 } as const;
+const TEXT_LIMITS = { characters: 2 ** 24 } as const;
 
 const CURRENCY = String.raw`(?:us)?\p{Sc}|rs\.?|usd|eur|gbp|jpy|chf|inr|sek|cny`;
 const PERCENT = '%|per ?cent(?:age points?)?|pct|pc';

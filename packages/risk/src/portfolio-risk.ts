@@ -1,5 +1,5 @@
 import { modelChecksum } from '@kolmo/io/model-file';
-import { chooseDevice, constant, defineKernel, refuseFunctionOn, runSync, type Runtime } from '@kolmo/kernel';
+import { runtimeOf, chooseDevice, refuseFunctionOn } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { list, quote } from '@kolmo/kernel/messages';
 import { checkSettings } from '@kolmo/kernel/settings';
@@ -131,11 +131,7 @@ export async function portfolioRisk(request: RiskRequest, options: RiskOptions =
   progress('scenarios')(0);
   const extent = await source.survey({ ...callOptions, device: chooseDevice(options, workFor(simulated)) });
   const device = chooseDevice(options, workFor(extent.count));
-  const { runtime }: { runtime: Runtime } = runSync(
-    defineKernel({ outputs: { one: constant(1) } }),
-    { rows: 0 },
-    { device },
-  );
+  const runtime = runtimeOf({ device });
 
   const stop = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal;

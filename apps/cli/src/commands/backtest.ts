@@ -1,14 +1,14 @@
-import { dirname, isAbsolute, join } from 'node:path';
 import { describeBacktest, JOB_LIMITS, positionTable, readBacktest } from '@kolmo/jobs/backtest';
 import { execute, readInput } from '../execute.js';
 import type { CommonFlags } from '../flags.js';
+import { filesBeside } from '../job-files.js';
 import { writerOf } from '../table-writer.js';
 
 export async function backtest(path: string, flags: CommonFlags & { readonly out?: string }): Promise<void> {
   const { out } = flags;
-  const write = out === undefined ? undefined : writerOf(out);
+  const write = writerOf(out);
   const job = await readBacktest(await readInput(path, JOB_LIMITS.bytes));
-  const besideJob = (name: string): string => (isAbsolute(name) ? name : join(dirname(path), name));
+  const { besideJob } = filesBeside(path);
   return execute(flags, { inputs: [path, ...job.files.map(besideJob)], out }, async (options) => {
     const outcome = await job.run((name) => readInput(besideJob(name)), options);
     await write?.(positionTable(outcome));

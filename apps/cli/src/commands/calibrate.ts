@@ -5,8 +5,7 @@ import {
   parameterTable,
 } from '@kolmo/jobs/quotes';
 import type { CalibrateFlags } from '../calibrate-flags.js';
-import { execute, readInput } from '../execute.js';
-import { EXIT } from '../exit.js';
+import { readIfGiven, execute, readInput } from '../execute.js';
 import { marketFlags } from '../flags.js';
 import { writerOf } from '../table-writer.js';
 
@@ -27,7 +26,7 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
     maxExpiry,
     sensitivities,
   };
-  const write = out === undefined ? undefined : writerOf(out);
+  const write = writerOf(out);
   const { saveInverse, trainUntil, retrain, window, generator, samples } = flags;
   const saved = flags.surrogate === true ? undefined : flags.surrogate;
   const files = {
@@ -35,12 +34,11 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
     out,
     others: { '--save-inverse': saveInverse },
   };
-  let failed = 0;
   await execute(flags, files, async (options) => {
-    const curve = flags.curve === undefined ? undefined : await readInput(flags.curve);
+    const curve = await readIfGiven(flags.curve);
     const file = { ...marketFlags(flags), curve, quoting, shift, every, interpolation };
     const inverse: InverseJobSettings = {
-      file: flags.inverse === undefined ? undefined : await readInput(flags.inverse),
+      file: await readIfGiven(flags.inverse),
       save: saveInverse === undefined ? undefined : (trained) => trained.save(saveInverse),
       polish: flags.polish === false ? false : undefined,
       trainUntil,
@@ -56,16 +54,14 @@ export async function calibrate(path: string, flags: CalibrateFlags): Promise<vo
     };
     const result = await calibrateFile(await readInput(path), { fit, file, pull, inverse, pricer }, options);
     await write?.(parameterTable(result));
-    failed = result.history?.failures.length ?? 0;
+    const failed = result.history?.failures.length ?? 0;
     return {
       result,
       model: saveInverse,
       table: out,
+      shortfall: failed > 0 && `no fit on ${failed} of the days.`,
       describe: () => describeCalibration(result),
       report: ({ calibrationReport }) => calibrationReport(result, path),
     };
   });
-  if (failed === 0) return;
-  process.stderr.write(`kolmo: no fit on ${failed} of the days.\n`);
-  process.exitCode = EXIT.badInput;
 }

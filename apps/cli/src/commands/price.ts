@@ -1,8 +1,6 @@
-import type { InputFile } from '@kolmo/jobs';
 import { describePrice, JOB_LIMITS, priceFile } from '@kolmo/jobs/price';
 import { InputError } from '@kolmo/kernel/errors';
-import { execute, readInput } from '../execute.js';
-import { EXIT } from '../exit.js';
+import { readIfGiven, execute, readInput } from '../execute.js';
 import type { TableFlags } from '../flags.js';
 import { writerOf } from '../table-writer.js';
 
@@ -12,31 +10,25 @@ interface PriceFlags extends TableFlags {
   readonly out?: string;
 }
 
-const curveOf = async ({ curve }: PriceFlags): Promise<InputFile | undefined> =>
-  curve === undefined ? undefined : readInput(curve);
-
 async function priceTrades(path: string, trades: string, flags: PriceFlags): Promise<void> {
   const { out, sheet, json } = flags;
-  const write = out === undefined ? undefined : writerOf(out);
+  const write = writerOf(out);
   const { describeTrades, tradeRows, tradesFile } = await import('@kolmo/jobs/trades');
-  let failed = 0;
   await execute(flags, { inputs: [path, trades, flags.curve], out }, async (options) => {
     const [job, table] = [await readInput(path, JOB_LIMITS.bytes), { ...(await readInput(trades)), sheet }];
-    const result = await tradesFile(job, table, { ...options, curve: await curveOf(flags) });
+    const result = await tradesFile(job, table, { ...options, curve: await readIfGiven(flags.curve) });
     options.onProgress?.({ stage: 'Writing', fraction: 0 });
     await write?.(result.table);
-    failed = result.failures.length;
+    const failed = result.failures.length;
     const { table: _, ...summary } = result;
     return {
       result: json && !write ? { ...summary, trades: tradeRows(result) } : summary,
       table: out,
+      shortfall: failed > 0 && `no price for ${failed} of the trades.`,
       describe: () => describeTrades(result),
       report: ({ tradesReport }) => tradesReport(result, trades),
     };
   });
-  if (failed === 0) return;
-  process.stderr.write(`kolmo: no price for ${failed} of the trades.\n`);
-  process.exitCode = EXIT.badInput;
 }
 
 export function price(path: string, flags: PriceFlags): Promise<void> {
@@ -50,7 +42,7 @@ export function price(path: string, flags: PriceFlags): Promise<void> {
     const job = await readInput(path, JOB_LIMITS.bytes);
     const result = await priceFile(job, {
       ...options,
-      curve: await curveOf(flags),
+      curve: await readIfGiven(flags.curve),
       needsPolicy: out !== undefined,
     });
     if (out) await result.policy!.save(out);

@@ -9,7 +9,6 @@ import {
   type RiskJobOptions,
 } from '@kolmo/jobs/risk';
 import { execute, readInput } from '../execute.js';
-import { EXIT } from '../exit.js';
 import type { CommonFlags } from '../flags.js';
 import { filesBeside } from '../job-files.js';
 import { writerOf } from '../table-writer.js';
@@ -27,10 +26,9 @@ const storeAt = (name: string): RiskJobOptions['checkpoint'] => ({
 
 export async function risk(path: string, flags: RiskFlags): Promise<void> {
   const { out, checkpoint } = flags;
-  const write = out === undefined ? undefined : writerOf(out);
+  const write = writerOf(out);
   const job = await readRiskJob(await readInput(path, JOB_LIMITS.bytes));
   const { besideJob, files } = filesBeside(path);
-  let failed = 0;
   const inputs = [path, ...job.files.map(besideJob)];
   await execute(flags, { inputs, out, others: { '--checkpoint': checkpoint } }, async (options) => {
     const result = await job.run(files, {
@@ -38,17 +36,15 @@ export async function risk(path: string, flags: RiskFlags): Promise<void> {
       checkpoint: checkpoint === undefined ? undefined : storeAt(checkpoint),
     });
     await write?.(contributionTable(result));
-    failed = result.failures.length;
+    const failed = result.failures.length;
     return {
       result,
       table: out,
+      shortfall: failed > 0 && `${failed} of the trades failed, so the portfolio's risk is unknown.`,
       describe: () => describeRisk(result),
       report: ({ riskReport }) => riskReport(result, path),
     };
   });
   // The next run is another job, and would be refused.
   if (checkpoint !== undefined) await rm(checkpoint, { force: true });
-  if (failed === 0) return;
-  process.stderr.write(`kolmo: ${failed} of the trades failed, so the portfolio's risk is unknown.\n`);
-  process.exitCode = EXIT.badInput;
 }

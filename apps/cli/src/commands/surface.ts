@@ -9,7 +9,7 @@ type SurfaceFlags = ChainFlags & SurfaceJobSettings & { readonly out?: string; r
 
 export function surface(path: string, flags: SurfaceFlags): Promise<void> {
   const { method, smoothing, minExpiry, maxExpiry, american, repair, out, table } = flags;
-  const write = table === undefined ? undefined : writerOf(table, '--table');
+  const write = writerOf(table, '--table');
   if (out !== undefined && /\.(csv|parquet)$/i.test(out)) {
     throw new InputError(`--out writes a model file. For a table, give --table ${out}.`);
   }

@@ -21,7 +21,7 @@ export function testBed(problems: readonly string[], flags: TestBedFlags): Promi
   const { list, learner, all, seeds, seconds, trainingSize, testSize, out } = flags;
   if (flags.report) throw new InputError('The test bed has no report. --out writes its figures as a table.');
   if (list && out) throw new InputError('--out does not go with --list. --json prints the list as data.');
-  const write = out === undefined ? undefined : writerOf(out);
+  const write = writerOf(out);
   return execute(flags, { inputs: [], out }, async (options) => {
     if (list) {
       const listed = listProblems(problems);

@@ -12,7 +12,7 @@ import {
   type Study,
   studySignal,
 } from '@kolmo/signals';
-import { readJson } from '../json-file.js';
+import { OF_THE_JOB, readJson } from '../json-file.js';
 import { during, type InputFile, type JobOptions } from '../options.js';
 import { checkVersion } from '../version.js';
 import { type Headlines, readHeadlines } from './headlines.js';
@@ -45,9 +45,6 @@ export interface BacktestJob {
   readonly files: readonly string[];
   run(read: ReadFile, options?: JobOptions): Promise<BacktestOutcome>;
 }
-
-/** The errors that a field of the job causes. The others name their own table and line. */
-const JOB_FIELD = /./;
 
 /** Checks a job file. Errors give the line and column of the fault. */
 export async function readBacktest({ name, contents }: InputFile): Promise<BacktestJob> {
@@ -113,7 +110,7 @@ export async function readBacktest({ name, contents }: InputFile): Promise<Backt
   const files = [headlines.file, headlines.model, source.file, ...Object.values(source.files ?? {})];
   return {
     files: files.filter((each) => each !== undefined),
-    run: (read, options = {}) => file.locating(() => run(read, options), '', JOB_FIELD),
+    run: (read, options = {}) => file.locating(() => run(read, options), '', OF_THE_JOB),
   };
 }
 

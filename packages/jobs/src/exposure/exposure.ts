@@ -3,9 +3,9 @@ import { validate } from '@kolmo/market';
 import { exposure, type ExposureRequest, type ExposureResult, type Failure } from '@kolmo/risk';
 import { shortRateModelSchema } from '@kolmo/sde';
 import { isShortRateModel } from '@kolmo/sde/engine';
-import { readJson } from '../json-file.js';
+import { OF_THE_JOB, readJson } from '../json-file.js';
 import { during, type InputFile, type JobOptions } from '../options.js';
-import { tradesFile, tradesTable } from '../risk/table.js';
+import { tablePlace, tradesTable } from '../risk/table.js';
 import type { RiskFiles } from '../risk/schema.js';
 import { checkVersion } from '../version.js';
 import { readBook } from './book.js';
@@ -56,7 +56,7 @@ export async function readExposureJob({ name, contents }: InputFile): Promise<{
   const job = file.value as ExposureJob;
   await file.locating(() => checkJob(job));
   return {
-    files: [tradesFile(job).file],
-    run: (files, options) => file.locating(() => exposureJob(job, files, options), '', /^(?!sheet$)./),
+    files: [tablePlace(job).file],
+    run: (files, options) => file.locating(() => exposureJob(job, files, options), '', OF_THE_JOB),
   };
 }

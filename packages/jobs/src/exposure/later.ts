@@ -55,7 +55,7 @@ export function requestAt(
   } as AssetHolding['request'];
 }
 
-export const spotNames = ({ request, underlyings }: AssetHolding): string[] =>
+const spotNames = ({ request, underlyings }: AssetHolding): string[] =>
   Array.isArray(request.market.spot) ? underlyings.map((_, asset) => `spot[${asset}]`) : ['spot'];
 
 /** The trade of that request with its spots as the only inputs. Each input's factor has its name. */

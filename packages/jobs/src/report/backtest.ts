@@ -1,6 +1,7 @@
 import type { BacktestResult } from '../backtest/backtest.js';
 import { describeBacktest } from '../summary/backtest.js';
-import { chart, COLOURS, quantity, thinned, WIDTH } from './chart.js';
+import { thinned } from '../summary/picks.js';
+import { chart, COLOURS, quantity, WIDTH } from './chart.js';
 import { baseName, figure, page, sections } from './page.js';
 
 const MOST_POINTS = 1500;

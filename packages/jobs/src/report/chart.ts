@@ -31,7 +31,7 @@ const CONFIG: Config = {
     domainColor: '#c5ccd5',
     tickColor: '#c5ccd5',
   },
-  legend: { ...TEXT, labelFontSize: 12, titleFontWeight: 'normal', symbolOpacity: 1 },
+  legend: { ...TEXT, labelFontSize: 12, labelLimit: 320, titleFontWeight: 'normal', symbolOpacity: 1 },
   header: { labelColor: COLOURS.ink, labelFontSize: 12, labelFontWeight: 'bold', labelPadding: 4 },
 };
 
@@ -40,12 +40,6 @@ const NARROW_CONFIG: Config = { ...CONFIG, legend: { ...CONFIG.legend, orient: '
 /** A numeric axis that fits its data. */
 export const quantity = (field: string, title: string | string[] | null, more: object = {}) =>
   ({ field, title, type: 'quantitative', scale: { zero: false, nice: false }, ...more }) as const;
-
-/** At most `most` items, evenly spaced, with the first and the last. */
-export function thinned<Item>(items: readonly Item[], most: number): readonly Item[] {
-  if (items.length <= most) return items;
-  return Array.from({ length: most }, (_, k) => items[Math.round((k * (items.length - 1)) / (most - 1))]);
-}
 
 export const evenly = ([from, to]: readonly [number, number], count: number): number[] =>
   Array.from({ length: count }, (_, k) => Math.min(from + ((to - from) * k) / (count - 1), to));
@@ -72,4 +66,23 @@ export async function chart(spec: TopLevelSpec, width = WIDTH.full): Promise<Mar
   } finally {
     view.finalize();
   }
+}
+
+/** A bar for each name, in the order given. `x` adds to the axis of the amounts. */
+export function barChart(
+  values: readonly { name: string; amount: number }[],
+  title: string,
+  width: number,
+  x: object = {},
+): Promise<Markup> {
+  return chart({
+    width,
+    height: 22 * values.length,
+    data: { values },
+    mark: { type: 'bar', color: COLOURS.blue },
+    encoding: {
+      x: quantity('amount', title, { scale: {}, ...x }),
+      y: { field: 'name', type: 'nominal', sort: null, title: null },
+    },
+  });
 }

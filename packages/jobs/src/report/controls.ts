@@ -1,7 +1,8 @@
 import type { ControlledProcess, Valuation } from '@kolmo/control';
 import type { ValuedPolicy } from '../solve/policy.js';
 import { counted, significant } from '../summary/format.js';
-import { amountName, policyFacts, policyTables, someSteps } from '../summary/policy.js';
+import { someSteps } from '../summary/picks.js';
+import { amountName, policyFacts, policyTables } from '../summary/policy.js';
 import { warningSection } from '../summary/section.js';
 import { chart, evenly, quantity, WIDTH, type Panel } from './chart.js';
 import type { Markup } from './html.js';

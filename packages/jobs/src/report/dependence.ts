@@ -1,6 +1,7 @@
 import type { DependenceOutcome } from '../dependence.js';
 import { describeDependence, MEASURE_TITLES } from '../summary/dependence.js';
-import { chart, COLOURS, quantity, thinned, WIDTH } from './chart.js';
+import { thinned } from '../summary/picks.js';
+import { chart, COLOURS, quantity, WIDTH } from './chart.js';
 import type { Markup } from './html.js';
 import { baseName, figure, page, sections } from './page.js';
 

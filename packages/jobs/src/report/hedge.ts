@@ -2,10 +2,11 @@
 import type { Backtest, Hedge, HedgeProblem, HedgeRatios } from '@kolmo/control/hedging';
 import { significant } from '../summary/format.js';
 import { describeHedge, describeRatios, LEARNED } from '../summary/hedge.js';
-import { chart, COLOURS, evenly, type Panel, quantity, thinned, WIDTH } from './chart.js';
-import { type Markup, markup } from './html.js';
+import { thinned } from '../summary/picks.js';
+import { chart, COLOURS, evenly, type Panel, quantity, WIDTH } from './chart.js';
+import { type Markup } from './html.js';
 import { outcomesChart, seriesColour } from './outcomes.js';
-import { baseName, figure, heading, page, sections } from './page.js';
+import { listing, baseName, figure, page, sections } from './page.js';
 
 const TAIL_POINTS = 60;
 const SHOWN_DATES = 4;
@@ -89,8 +90,7 @@ export async function hedgeReport(problem: HedgeProblem, hedge: Hedge, source: s
     await profitFigures(hedge),
     await policyFigure(hedge),
     hedge.history.length > 0 ? await trainingFigure(hedge) : [],
-    heading('The problem'),
-    markup`<pre>${JSON.stringify(problem, undefined, 2)}</pre>`,
+    listing('The problem', problem),
   ]);
 }
 

@@ -1,7 +1,8 @@
 // Plots of parameters and errors through time.
 import type { DayResult, FittedDay, History } from '../calibrate/calibrate.js';
+import { thinned } from '../summary/picks.js';
 import { volatilityUnit } from '../summary/volatility-unit.js';
-import { chart, COLOURS, type Panel, quantity, thinned, WIDTH } from './chart.js';
+import { chart, COLOURS, type Panel, quantity, WIDTH } from './chart.js';
 import type { Markup } from './html.js';
 import { figure } from './page.js';
 

@@ -75,6 +75,9 @@ export function tiles(figures: Facts['facts']): Markup {
 
 export const heading = (title: string): Markup => markup`<h2>${title}</h2>`;
 
+export const listing = (title: string, data: object): Markup =>
+  markup`${heading(title)}<pre>${JSON.stringify(data, undefined, 2)}</pre>`;
+
 export const figure = (title: string, caption: string, chart: Markup): Markup =>
   markup`<figure><h3>${title}</h3><figcaption><p>${caption}</p></figcaption>${chart}</figure>`;
 

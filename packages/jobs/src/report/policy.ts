@@ -1,7 +1,8 @@
 // Where a policy acts, and by how much waiting beats acting. Both are for one regime.
 import type { Policy, Position } from '@kolmo/stopping';
-import { significant } from '../summary/format.js';
-import { chart, COLOURS, evenly, isNarrow, quantity, thinned, WIDTH } from './chart.js';
+import { years } from '../summary/format.js';
+import { thinned } from '../summary/picks.js';
+import { chart, COLOURS, evenly, isNarrow, quantity, WIDTH } from './chart.js';
 import type { Content, Markup } from './html.js';
 import { figure } from './page.js';
 
@@ -19,7 +20,7 @@ const POINTS = 400;
 const TAIL = 0.005;
 const [WAIT, ACT] = [COLOURS.grey, COLOURS.orange];
 
-const dateLabel = (time: number): string => `${significant(time, 3)} ${time === 1 ? 'year' : 'years'}`;
+const dateLabel = (time: number): string => years(time, 3);
 
 /** Row by row: the action, and the worth of the first action less that of the best other, or NaN without a choice. */
 function opinions(

@@ -1,7 +1,8 @@
 import type { PredictResult } from '../predict.js';
 import { count } from '../summary/format.js';
+import { thinned } from '../summary/picks.js';
 import { predictionGrid, predictionOverview } from '../summary/predict.js';
-import { chart, COLOURS, quantity, thinned, WIDTH } from './chart.js';
+import { chart, COLOURS, quantity, WIDTH } from './chart.js';
 import { baseName, figure, page, sections } from './page.js';
 
 const MOST_ROWS = 1000;

@@ -6,8 +6,8 @@ import type { PriceJob, PriceJobResult } from '../price.js';
 import { count } from '../summary/format.js';
 import { describePrice } from '../summary/price.js';
 import { chart, COLOURS, evenly, quantity, WIDTH } from './chart.js';
-import { type Content, markup } from './html.js';
-import { baseName, figure, heading, page, sections } from './page.js';
+import { type Content } from './html.js';
+import { listing, baseName, figure, page, sections } from './page.js';
 import { policyFigures } from './policy.js';
 
 const POINTS = 25;
@@ -104,7 +104,6 @@ export async function priceReport(
   return page('Price and Greeks', `From ${baseName(jobName)}`, [
     sections(...describePrice(result)),
     await (result.policy ? policyFigures(result.policy) : profileFigure(result, options)),
-    heading('The job'),
-    markup`<pre>${JSON.stringify(result.job, undefined, 2)}</pre>`,
+    listing('The job', result.job),
   ]);
 }

@@ -1,7 +1,7 @@
 import type { RiskJobResult, TableMeasures } from '../risk/risk.js';
 import { count } from '../summary/format.js';
 import { contributionGrid, measuresOf, riskOverview, worstGrid } from '../summary/risk.js';
-import { chart, COLOURS, quantity, WIDTH } from './chart.js';
+import { barChart, chart, COLOURS, quantity, WIDTH } from './chart.js';
 import type { Content } from './html.js';
 import { baseName, figure, page, sections } from './page.js';
 
@@ -40,7 +40,7 @@ async function lossFigure({
             title: null,
             sort: null,
             scale: { range: [COLOURS.orange, COLOURS.red] },
-            legend: { orient: 'top', labelLimit: 0 },
+            legend: { orient: 'top' },
           },
         },
       },
@@ -64,15 +64,8 @@ async function shareFigure({ contributions }: TableMeasures): Promise<Content> {
     .map(([name, amount]) => ({ name, amount }))
     .sort((a, b) => Math.abs(b.amount) - Math.abs(a.amount))
     .slice(0, MOST_BARS);
-  const drawing = await chart({
-    width: WIDTH.full - 60,
-    height: 22 * values.length,
-    data: { values },
-    mark: { type: 'bar', color: COLOURS.blue },
-    encoding: {
-      x: quantity('amount', 'Contribution to expected shortfall', { scale: {}, axis: { tickCount: 8 } }),
-      y: { field: 'name', type: 'nominal', sort: null, title: null },
-    },
+  const drawing = await barChart(values, 'Contribution to expected shortfall', WIDTH.full - 60, {
+    axis: { tickCount: 8 },
   });
   const title = `Expected shortfall by ${isByTrade ? 'trade' : 'underlying'}`;
   return figure(title, 'The mean loss of each in the tail. A hedge has a negative one.', drawing);

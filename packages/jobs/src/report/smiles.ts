@@ -5,7 +5,8 @@ import { mean } from '@kolmo/math/mean';
 import { fitQuality } from '../chain.js';
 import { smilesOf } from '../summary/chain.js';
 import { count, expiryLabel, percent, points, significant } from '../summary/format.js';
-import { chart, COLOURS, isNarrow, type Panel, quantity, thinned, WIDTH } from './chart.js';
+import { thinned, worstMiss } from '../summary/picks.js';
+import { chart, COLOURS, isNarrow, type Panel, quantity, WIDTH } from './chart.js';
 import type { Markup } from './html.js';
 import { figure } from './page.js';
 
@@ -92,7 +93,7 @@ function bandLabel(band: number): string {
 
 /** Says in words where the largest misses are. */
 function verdict(quotes: readonly FittedQuote[], model: string): string {
-  const worst = quotes.reduce((a, b) => (Math.abs(b.residual) > Math.abs(a.residual) ? b : a));
+  const worst = worstMiss(quotes);
   const near = quotes.filter(({ strike, forward }) => Math.abs(strike / forward - 1) <= 0.1);
   const far = quotes.filter(({ strike, forward }) => Math.abs(strike / forward - 1) > 0.1);
   const { insideSpread } = fitQuality(quotes);

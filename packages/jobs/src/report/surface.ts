@@ -1,11 +1,12 @@
 import type { Surface } from '@kolmo/volatility';
 import { expiryGrid, leftOutGrid, rejectedGrid } from '../summary/chain.js';
 import { expiryLabel } from '../summary/format.js';
+import { thinned } from '../summary/picks.js';
 import { notesSection, warningSection } from '../summary/section.js';
 import { surfaceFacts, surfaceWarnings, violationGrid } from '../summary/surface.js';
 import type { SurfaceResult } from '../surface.js';
 import { sourceOf } from './chain.js';
-import { chart, evenly, isNarrow, quantity, thinned, WIDTH } from './chart.js';
+import { chart, evenly, isNarrow, quantity, WIDTH } from './chart.js';
 import type { Content, Markup } from './html.js';
 import { figure, heading, page, sections, tiles } from './page.js';
 import { residualFigure, smileFigure } from './smiles.js';

@@ -4,8 +4,9 @@ import type { SwaptionResult } from '../calibrate/calibrate.js';
 import { lengthLabel, missMatrix } from '../summary/calibration.js';
 import { count } from '../summary/format.js';
 import { modelName } from '../summary/parameters.js';
+import { thinned, worstMiss } from '../summary/picks.js';
 import { volatilityUnit } from '../summary/volatility-unit.js';
-import { chart, COLOURS, quantity, thinned, WIDTH } from './chart.js';
+import { chart, COLOURS, quantity, WIDTH } from './chart.js';
 import type { Markup } from './html.js';
 import { figure } from './page.js';
 
@@ -77,7 +78,7 @@ export async function missFigure(fit: SwaptionResult): Promise<Markup> {
         miss: unit.factor * misses[k]!,
       })),
   );
-  const worst = fit.quotes.reduce((a, b) => (Math.abs(b.residual) > Math.abs(a.residual) ? b : a));
+  const worst = worstMiss(fit.quotes);
   // A scale beyond the largest miss keeps the darkest cell light enough for its number.
   const reach = 1.6 * unit.factor * Math.abs(worst.residual) || 1;
   const drawing = await chart({

@@ -2,9 +2,10 @@
 import type { Policy, Position } from '@kolmo/stopping';
 import { SWITCHING_TITLES, type SwitchingJobResult, describeSwitching } from '../summary/switching.js';
 import { significant } from '../summary/format.js';
-import { chart, COLOURS, type Panel, quantity, thinned, WIDTH } from './chart.js';
-import { type Content, type Markup, markup } from './html.js';
-import { baseName, figure, heading, page, sections } from './page.js';
+import { thinned } from '../summary/picks.js';
+import { chart, COLOURS, type Panel, quantity, WIDTH } from './chart.js';
+import { type Content, type Markup } from './html.js';
+import { listing, baseName, figure, heading, page, sections } from './page.js';
 import { policyFigures } from './policy.js';
 
 const PATHS = 3;
@@ -91,7 +92,6 @@ export async function switchingReport(result: SwitchingJobResult, source: string
     sections(...describeSwitching(result)),
     await pathFigure(policy),
     choices,
-    heading('The job'),
-    markup`<pre>${JSON.stringify(job, undefined, 2)}</pre>`,
+    listing('The job', job),
   ]);
 }

@@ -9,7 +9,7 @@ import {
 } from '../summary/text.js';
 import type { TextScoresResult } from '../text/tally.js';
 import type { TextEvaluationResult } from '../text/train.js';
-import { chart, COLOURS, quantity, WIDTH } from './chart.js';
+import { barChart, chart, COLOURS, quantity, WIDTH } from './chart.js';
 import type { Markup } from './html.js';
 import { baseName, figure, page, sections, tiles } from './page.js';
 
@@ -107,16 +107,8 @@ export async function textEvaluationReport(result: TextEvaluationResult, tableNa
 }
 
 export async function textScoresReport(result: TextScoresResult, tableName: string): Promise<string> {
-  const drawing = await chart({
-    width: WIDTH.half,
-    height: 24 * result.labels.length,
-    data: { values: result.labels.map((label) => ({ label, count: result.counts[label] })) },
-    mark: { type: 'bar', color: COLOURS.blue },
-    encoding: {
-      x: quantity('count', 'Texts', { scale: {}, axis: { tickMinStep: 1 } }),
-      y: { field: 'label', type: 'nominal', sort: null, title: null },
-    },
-  });
+  const counts = result.labels.map((name) => ({ name, amount: result.counts[name] }));
+  const drawing = await barChart(counts, 'Texts', WIDTH.half, { axis: { tickMinStep: 1 } });
   const [overview, ...rest] = sections(...describeTextScores(result, Infinity, 300));
   return page('Text scores', `From ${baseName(tableName)}`, [
     overview,

@@ -1,7 +1,7 @@
 import { count } from '../summary/format.js';
 import { tradeGrid, tradeOverview } from '../summary/trades.js';
 import type { TradesResult } from '../trades/trades.js';
-import { chart, COLOURS, quantity, WIDTH } from './chart.js';
+import { barChart, WIDTH } from './chart.js';
 import type { Content } from './html.js';
 import { baseName, figure, page, sections } from './page.js';
 
@@ -15,18 +15,9 @@ async function largestFigure({ table }: TradesResult): Promise<Content> {
     .filter((row) => !Number.isNaN(amounts[row]))
     .sort((a, b) => Math.abs(amounts[b]) - Math.abs(amounts[a]))
     .slice(0, MOST_BARS)
-    .map((row) => ({ trade: `Line ${table.get('line')![row]}`, amount: amounts[row] }));
+    .map((row) => ({ name: `Line ${table.get('line')![row]}`, amount: amounts[row] }));
   if (values.length === 0) return [];
-  const drawing = await chart({
-    width: WIDTH.full,
-    height: 22 * values.length,
-    data: { values },
-    mark: { type: 'bar', color: COLOURS.blue },
-    encoding: {
-      x: quantity('amount', title, { scale: {} }),
-      y: { field: 'trade', type: 'nominal', sort: null, title: null },
-    },
-  });
+  const drawing = await barChart(values, title, WIDTH.full);
   return figure('The largest trades', `The first ${count(values.length)} by size.`, drawing);
 }
 

@@ -1,9 +1,10 @@
 import type { Search } from '@kolmo/surrogates';
 import { count, significant } from '../summary/format.js';
+import { thinned } from '../summary/picks.js';
 import type { Facts } from '../summary/section.js';
 import { describeTraining, measureOf } from '../summary/train.js';
 import type { TrainResult } from '../train/result.js';
-import { chart, COLOURS, quantity, thinned, WIDTH } from './chart.js';
+import { chart, COLOURS, quantity, WIDTH } from './chart.js';
 import type { Markup } from './html.js';
 import { baseName, figure, page, sections, tiles } from './page.js';
 

@@ -6,9 +6,9 @@ import { loadSurrogate, type Surrogate } from '@kolmo/surrogates';
 import { isOnRates } from '../any-method.js';
 import type { JobOptions } from '../options.js';
 import { otherProducts } from '../predict.js';
-import { counted, sentence } from '../summary/format.js';
+import { asReason, counted, sentence } from '../summary/format.js';
 import { isBlank } from '../trades/cells.js';
-import { WORDS } from '../trades/layout.js';
+import { inWords } from '../trades/layout.js';
 import { checkedMarket } from '../trades/trades.js';
 import { readRows, type Row, surrogateColumn } from './rows.js';
 import type { RiskFiles, RiskJob } from './schema.js';
@@ -32,7 +32,7 @@ export const failing = ({ id }: Holding, reason: string): Trade => ({
   id,
   inputs: {},
   batchPricer() {
-    throw new InputError(/^[\w.[\]]*\.\w/.test(reason) ? reason : sentence(reason));
+    throw new InputError(asReason(reason));
   },
 });
 
@@ -110,9 +110,7 @@ export async function readPortfolio(
     ['spot', 'volatility', 'dividendYield', 'rate'].map((field) => factorName(one, field)),
   );
   const ofRates = requests.filter(({ product }) => isOnRates(product)).length;
-  const read = uses.map(
-    ({ column, meaning }) => `${column.name} (${meaning === WORDS ? 'type, right or side' : meaning})`,
-  );
+  const read = uses.map(({ column, meaning }) => `${column.name} (${inWords(meaning)})`);
   const used = [...surrogates].flatMap(([path, one]) =>
     typeof one === 'string' ? [] : [`Only ${list(one.inputs.map(quote), 20)} move the trades of ${path}.`],
   );

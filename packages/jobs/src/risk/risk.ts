@@ -6,7 +6,7 @@ import { type CheckpointStore, type Contribution, type Failure, type Measures } 
 import { type CompleteRisk, type IncompleteRisk, portfolioRisk, type SimulatedScenarios } from '@kolmo/risk';
 import type { Stage, Trade } from '@kolmo/risk';
 import * as z from 'zod';
-import { readJson } from '../json-file.js';
+import { OF_THE_JOB, readJson } from '../json-file.js';
 import type { InputFile, JobOptions } from '../options.js';
 import { checkVersion } from '../version.js';
 import { FactorNames } from './factors.js';
@@ -14,7 +14,7 @@ import { type Portfolio, readPortfolio } from './portfolio.js';
 import { type ReadScenarios, readScenarios } from './scenario-file.js';
 import { type RiskFiles, type RiskJob, riskSchema, scenarioFileSchema } from './schema.js';
 import { type Simulation, simulationSchema } from './schema.js';
-import { tradesFile } from './table.js';
+import { tablePlace } from './table.js';
 
 export interface RiskJobOptions extends JobOptions {
   readonly checkpoint?: CheckpointStore | undefined;
@@ -172,7 +172,7 @@ export async function readRiskJob({ name, contents }: InputFile): Promise<{
   const job = file.value as RiskJob;
   await file.locating(() => checkJob(job));
   return {
-    files: [tradesFile(job).file, ...('file' in job.scenarios ? [job.scenarios.file] : [])],
-    run: (files, options) => file.locating(() => riskJob(job, files, options), '', /^(?!sheet$)./),
+    files: [tablePlace(job).file, ...('file' in job.scenarios ? [job.scenarios.file] : [])],
+    run: (files, options) => file.locating(() => riskJob(job, files, options), '', OF_THE_JOB),
   };
 }

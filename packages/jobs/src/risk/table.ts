@@ -16,12 +16,12 @@ export type PricedRow = { readonly request: TradeRequest } & (
 
 const MOST_TRADES = 100_000;
 
-export const tradesFile = ({ trades }: TableJob): Exclude<TableJob['trades'], string> =>
+export const tablePlace = ({ trades }: TableJob): Exclude<TableJob['trades'], string> =>
   typeof trades === 'string' ? { file: trades } : trades;
 
 export async function tradesTable(job: TableJob, files: RiskFiles): Promise<Table> {
   checkDefaults(job.product);
-  const { file: name, sheet } = tradesFile(job);
+  const { file: name, sheet } = tablePlace(job);
   const table = await loadTable(await files.read(name), { name, sheet });
   if (table.rowCount > MOST_TRADES)
     throw new InputError(`${name} has more than the limit of ${count(MOST_TRADES)} trades.`);

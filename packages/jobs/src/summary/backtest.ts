@@ -2,7 +2,7 @@ import type { BacktestResult } from '../backtest/backtest.js';
 import { count, counted, percent, significant } from './format.js';
 import { grid, notesSection, type Section } from './section.js';
 
-export function verdictOf({ isFound, deflatedSharpe }: BacktestResult): string {
+function verdictOf({ isFound, deflatedSharpe }: BacktestResult): string {
   if (!isFound) return 'No signal was found';
   return deflatedSharpe >= 0.95
     ? 'A signal was found, and it beats its costs'

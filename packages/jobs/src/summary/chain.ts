@@ -7,6 +7,7 @@ import type { DayResult } from '../calibrate/calibrate.js';
 import { type CalibrateResult, type ChainFacts, fitQuality, type ImpliedVolResult } from '../chain.js';
 import { count, expiryLabel, percent, points, sentence, significant } from './format.js';
 import { convergenceFact, modelName, parameterFacts } from './parameters.js';
+import { worstMiss } from './picks.js';
 import { volatilityUnit } from './volatility-unit.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
@@ -85,7 +86,7 @@ export function fitFacts(fit: CalibrateResult<Model>): Facts {
 export function expiryGrid(quotes: readonly FittedQuote[]): Grid {
   const rows = smilesOf(quotes).map((smile) => {
     const { rmseVol, insideSpread } = fitQuality(smile);
-    const worst = smile.reduce((a, b) => (Math.abs(b.residual) > Math.abs(a.residual) ? b : a));
+    const worst = worstMiss(smile);
     return [
       expiryLabel(smile[0]),
       smile[0].expiry.toFixed(4),
@@ -130,7 +131,7 @@ export function chainSections(fit: CalibrateResult<Model>): Section[] {
 const blankOr = (value: number | undefined, format: (value: number) => string): string =>
   value === undefined ? '' : format(value);
 
-export function quoteGrid({ quotes }: ImpliedVolResult): Grid {
+function quoteGrid({ quotes }: ImpliedVolResult): Grid {
   const rows = quotes.map((quote) => [
     String(quote.line),
     quote.expiryDate ?? '',

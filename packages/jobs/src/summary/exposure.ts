@@ -1,9 +1,10 @@
 import type { OutputCell } from '@kolmo/io/write';
 import type { Adjustment, CounterpartyExposure, ProfilePoint } from '@kolmo/risk';
 import type { ExposureJobResult } from '../exposure/exposure.js';
-import { thinned } from '../report/chart.js';
+import { failureNotes } from './failures.js';
 import { count, counted, percent, significant } from './format.js';
-import { failureNotes, money } from './risk.js';
+import { thinned } from './picks.js';
+import { money } from './risk.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
 const IN_TERMINAL = { counterparties: 20, profiles: 3, dates: 12 };

@@ -34,3 +34,12 @@ export const sentence = (text: string): string =>
 /** An expiry by its date if it has one, and otherwise in days. */
 export const expiryLabel = ({ expiry, expiryDate }: { expiry: number; expiryDate?: string }): string =>
   expiryDate ?? `${significant(365 * expiry, 4)} days`;
+
+export const withError = ({ value, standardError }: { value: number; standardError: number }): string =>
+  `${toError(value, standardError)} ± ${significant(standardError, 2)}`;
+
+export const years = (time: number, digits: number): string =>
+  `${significant(time, digits)} ${time === 1 ? 'year' : 'years'}`;
+
+/** As a sentence, unless it starts with a field's name, which keeps its case. */
+export const asReason = (cause: string): string => (/^[\w.[\]]*\.\w/.test(cause) ? cause : sentence(cause));

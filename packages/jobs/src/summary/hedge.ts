@@ -1,5 +1,5 @@
 import type { Backtest, Hedge, HedgeProblem, HedgeRatios, HedgeRisk } from '@kolmo/control/hedging';
-import { count, counted, percent, significant, toError } from './format.js';
+import { withError, count, counted, percent, significant, toError } from './format.js';
 import { type Facts, grid, notesSection, type Section, warningSection } from './section.js';
 
 export const LEARNED = 'learned hedge';
@@ -8,9 +8,6 @@ function riskName(risk: HedgeRisk): string {
   if (risk.type === 'cvar') return `CVaR at ${percent(risk.level)}`;
   return risk.type === 'quadratic' ? 'variance' : `${risk.type} risk, aversion ${significant(risk.aversion)}`;
 }
-
-const withError = (value: number, error: number): string =>
-  `${toError(value, error)} ± ${significant(error, 2)}`;
 
 export function describeHedge({ risk, model, rebalances }: HedgeProblem, hedge: Hedge): Section[] {
   const { value, standardError, expectedPayoff, withoutSale, baselines, profits, runtime } = hedge;
@@ -22,7 +19,7 @@ export function describeHedge({ risk, model, rebalances }: HedgeProblem, hedge: 
       isQuadratic ? 'the mean cost of the hedged sale' : 'at which the seller is indifferent',
     ],
     ['Standard error', significant(standardError, 2)],
-    ['Expected payoff', withError(expectedPayoff.value, expectedPayoff.standardError), 'discounted'],
+    ['Expected payoff', withError(expectedPayoff), 'discounted'],
     ...(withoutSale < 0
       ? [['Risk with nothing sold', significant(withoutSale, 3), 'the instruments drift'] as const]
       : []),
@@ -32,14 +29,14 @@ export function describeHedge({ risk, model, rebalances }: HedgeProblem, hedge: 
     ['Device', runtime.device],
   ];
   const cells = (each: Backtest, price: number): string[] => [
-    withError(price, each.standardError),
+    withError({ value: price, standardError: each.standardError }),
     significant(each.deviation, 3),
     each.costs > 0 ? significant(each.costs, 3) : '',
   ];
   const rows = Object.entries(baselines).map(([name, { advantage, ...each }]) => [
     name,
     ...cells(each, each.value - withoutSale),
-    withError(advantage.value, advantage.standardError),
+    withError(advantage),
   ]);
   return [
     { title: `Deep hedge, ${counted(rebalances, 'rebalance')}`, facts },

@@ -1,6 +1,7 @@
 import type { ControlledProcess, Estimate, Method } from '@kolmo/control';
 import type { ValuedPolicy } from '../solve/policy.js';
-import { count, percent, significant, toError } from './format.js';
+import { withError, count, percent, significant, toError } from './format.js';
+import { someSteps } from './picks.js';
 import { warningSection, type Facts, type Grid, type Section } from './section.js';
 
 const METHOD_NAMES: Readonly<Record<Method['type'], string>> = {
@@ -11,9 +12,6 @@ const METHOD_NAMES: Readonly<Record<Method['type'], string>> = {
 };
 const MOST_CONTROLS = 8;
 const MOST_DATES = 6;
-
-const withError = ({ value, standardError }: Estimate): string =>
-  `${toError(value, standardError)} ± ${significant(standardError, 2)}`;
 
 export const amountName = ({ goal }: ControlledProcess): string => (goal === 'maximise' ? 'reward' : 'cost');
 
@@ -58,11 +56,6 @@ export function policyFacts(process: ControlledProcess, found: ValuedPolicy): Fa
     ],
   };
 }
-
-/** At most `most` steps, evenly spread, with the first and the last. */
-export const someSteps = (steps: number, most: number): number[] => [
-  ...new Set(Array.from({ length: most }, (_, i) => Math.round((i * (steps - 1)) / (most - 1)))),
-];
 
 export function policyTables(process: ControlledProcess, { controls, scenarios }: ValuedPolicy): Grid[] {
   const shown = Object.entries(controls).slice(0, MOST_CONTROLS);

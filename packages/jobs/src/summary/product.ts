@@ -1,4 +1,4 @@
-import { counted, significant } from './format.js';
+import { years, counted, significant } from './format.js';
 
 const amount = (value: unknown): string =>
   typeof value === 'number'
@@ -9,7 +9,7 @@ const amount = (value: unknown): string =>
 
 function lifetime(expiry: unknown): string | false {
   if (typeof expiry !== 'number') return typeof expiry === 'string' && `to ${expiry}`;
-  return `${significant(expiry, 4)} ${expiry === 1 ? 'year' : 'years'}`;
+  return years(expiry, 4);
 }
 
 /** Such as "Asian call, strike 100, 12 fixings, 1 year". It names the usual terms that a product has. */

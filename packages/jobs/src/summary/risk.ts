@@ -1,7 +1,8 @@
 import type { OutputCell } from '@kolmo/io/write';
 import { list } from '@kolmo/kernel/messages';
-import type { Failure, Interval, Method } from '@kolmo/risk';
+import type { Interval, Method } from '@kolmo/risk';
 import type { RiskJobResult, TableMeasures } from '../risk/risk.js';
+import { failureNotes } from './failures.js';
 import { count, counted, percent, significant } from './format.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
@@ -20,8 +21,7 @@ export const measuresOf = (result: RiskJobResult): TableMeasures | undefined =>
 export const money = (value: number): string =>
   !Number.isFinite(value) ? 'unbounded' : Math.abs(value) >= 1e4 ? count(value) : significant(value, 5);
 
-export const interval = ([lower, upper]: Interval): string =>
-  `95% interval ${money(lower)} to ${money(upper)}`;
+const interval = ([lower, upper]: Interval): string => `95% interval ${money(lower)} to ${money(upper)}`;
 
 /** A market without a date has years of 365 days or 252 business days. */
 function spanOf(years: number): string {
@@ -124,17 +124,6 @@ export const worstGrid = ({ worst }: TableMeasures, most: number): Grid =>
         isExact ? 'pricers' : 'stand-ins',
       ]),
   });
-
-export function failureNotes(
-  failures: readonly (Failure & { readonly line: number })[],
-  most: number,
-): string[] {
-  const reasons = failures
-    .slice(0, most)
-    .map(({ id, line, reason }) => `Line ${line}${id === `line ${line}` ? '' : `, ${id}`}: ${reason}`);
-  const more = failures.length - most;
-  return more > 0 ? [...reasons, `${count(more)} more failed. --json lists them all.`] : reasons;
-}
 
 export function riskOverview(
   result: RiskJobResult,

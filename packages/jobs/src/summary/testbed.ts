@@ -1,13 +1,12 @@
+import { groupBy } from '@kolmo/market/chain';
 import type { TestBedResult, TestBedRow } from '../testbed/run.js';
 import type { Listed } from '../testbed/selection.js';
 import { count, duration, significant } from './format.js';
 import { grid, type Section } from './section.js';
 
-const groupsOf = <Row extends { readonly group: string }>(rows: readonly Row[]): [string, Row[]][] =>
-  [...new Set(rows.map(({ group }) => group))].map((name) => [
-    name,
-    rows.filter(({ group }) => group === name),
-  ]);
+const groupsOf = <Row extends { readonly group: string }>(rows: readonly Row[]): [string, Row[]][] => [
+  ...groupBy(rows, ({ group }) => group),
+];
 
 const shown = (value: number | undefined, digits: number): string =>
   value === undefined ? '' : significant(value, digits);

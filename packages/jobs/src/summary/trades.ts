@@ -1,5 +1,6 @@
 import type { OutputCell } from '@kolmo/io/write';
 import type { TradesResult } from '../trades/trades.js';
+import { failureNotes } from './failures.js';
 import { count, counted, significant } from './format.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
@@ -65,13 +66,10 @@ export function tradeOverview(result: TradesResult, most: number): Section[] {
     ...totalFacts(result),
   ];
   const read = Object.entries(columns).map(([name, meaning]) => `${name} (${meaning})`);
-  const reasons = failures.slice(0, most).map(({ line, reason }) => `Line ${line}: ${reason}`);
-  const more =
-    failures.length > most ? [`${count(failures.length - most)} more failed. --out lists them all.`] : [];
   return [
     ...notesSection([`Columns read: ${read.join(', ')}.`, UNITS, ...notes, ...rowNotes(result, most)]),
     { title: 'Summary', facts },
-    ...warningSection([...reasons, ...more]),
+    ...warningSection(failureNotes(failures, most)),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { type Column, streamTable, type Table } from '@kolmo/io';
 import type { Columns, OutputCell } from '@kolmo/io/write';
 import { type Entity, entityLinker, passagesOf, type Score, type TextModel } from '@kolmo/nlp';
+import { freeName } from '../column-names.js';
 import { scoreAnyLength } from './any-length.js';
 import { columnFor, faultOf } from './columns.js';
 
@@ -93,9 +94,7 @@ export function scoreColumns(
 ): Columns {
   const columns = new Map<string, OutputCell[]>();
   const add = (name: string, cells: OutputCell[]): void => {
-    let free = name;
-    for (let copy = 2; columns.has(free); copy++) free = `${name} ${copy}`;
-    columns.set(free, cells);
+    columns.set(freeName(name, columns), cells);
   };
   const addScores = (name: string, cellOf: (score: ScoredRow) => OutputCell): void =>
     add(

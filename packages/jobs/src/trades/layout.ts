@@ -14,6 +14,7 @@ export interface Use extends Header {
 
 /** Of a column that tells the type, the right, the side or the direction. */
 export const WORDS = 'words';
+export const inWords = (meaning: string): string => (meaning === WORDS ? 'type, right or side' : meaning);
 
 const OTHER_NAMES: Readonly<Record<string, string>> = {
   [WORDS]:

@@ -2,6 +2,7 @@
 import { plainName, type Table } from '@kolmo/io';
 import type { OutputCell } from '@kolmo/io/write';
 import type { AnyPriceResult } from '../any-method.js';
+import { freeName } from '../column-names.js';
 import { entriesOf } from '../greek-entries.js';
 
 export type PricedTable = ReadonlyMap<string, ArrayLike<OutputCell>>;
@@ -79,9 +80,7 @@ export class Results {
     const table = new Map<string, ArrayLike<OutputCell>>();
     for (const { name, index, cells } of input.columns) {
       const first = reserved.has(plainName(name)) ? `input ${name}` : name || `column ${index + 1}`;
-      let free = first;
-      for (let copy = 2; table.has(free); copy++) free = `${first} ${copy}`;
-      table.set(free, carried(cells));
+      table.set(freeName(first, table), carried(cells));
     }
     return new Map([...table, ...own]);
   }

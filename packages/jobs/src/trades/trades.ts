@@ -8,14 +8,14 @@ import { modelSchema } from '@kolmo/sde';
 import * as z from 'zod';
 import { isOnRates, anyMethodSchema, priceByAnyMethod } from '../any-method.js';
 import { withCurve } from '../curve-file.js';
-import { readJson } from '../json-file.js';
+import { OF_THE_JOB, readJson } from '../json-file.js';
 import { during, type InputFile, type JobOptions } from '../options.js';
 import { jobSchema, type PriceJob, type PriceOptions } from '../price.js';
-import { count, sentence } from '../summary/format.js';
+import { asReason, count } from '../summary/format.js';
 import { checkVersion } from '../version.js';
 import { RowFault } from './cells.js';
 import { catalogueOf, catalogues } from './fields.js';
-import { layoutOf, WORDS } from './layout.js';
+import { inWords, layoutOf } from './layout.js';
 import { type PricedTable, Results } from './results.js';
 import { type Parts, type Trade, TradeReader } from './rows.js';
 
@@ -120,7 +120,7 @@ export async function tradesJob(
   const results = new Results(rowCount);
   const failures: { row: number; line: number; reason: string }[] = [];
   const fail = (row: number, cause: string): void => {
-    const reason = /^[\w.[\]]*\.\w/.test(cause) ? cause : sentence(cause);
+    const reason = asReason(cause);
     results.fail(row, reason);
     failures.push({ row, line: lines[row], reason });
   };
@@ -171,9 +171,7 @@ export async function tradesJob(
     ...(reader.hasQuantity && { presentValue: failures.length > 0 ? null : total.presentValue }),
     ...(reader.hasQuantity && priced > 0 && { pricedTotal: total }),
     methods,
-    columns: Object.fromEntries(
-      uses.map(({ column, meaning }) => [column.name, meaning === WORDS ? 'type, right or side' : meaning]),
-    ),
+    columns: Object.fromEntries(uses.map(({ column, meaning }) => [column.name, inWords(meaning)])),
     notes: [...input.notes, ...reader.notes],
     runtime,
   };
@@ -187,6 +185,6 @@ export async function tradesFile(
 ): Promise<TradesResult> {
   const file = readJson(contents, name);
   const { job, notes } = await withCurve(file, options.curve);
-  const result = await file.locating(() => tradesJob(job, table, options), '', /^(?!sheet$)./);
+  const result = await file.locating(() => tradesJob(job, table, options), '', OF_THE_JOB);
   return { ...result, notes: [...notes, ...result.notes] };
 }

@@ -1,5 +1,5 @@
 // What training gives, from a table or a pricing job alike.
-import { defineKernel, run, type Device, type Runtime } from '@kolmo/kernel';
+import { runtimeOf, type Device, type Runtime } from '@kolmo/kernel';
 import { InputError } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { LEARNERS } from '@kolmo/surrogates';
@@ -108,11 +108,11 @@ export class Fitting {
     };
   }
 
-  async runtime(usesKernels: boolean): Promise<Runtime> {
+  runtime(usesKernels: boolean): Runtime {
     const given = this.options.device;
     const device =
       typeof given === 'function' ? (this.#heaviest?.device ?? 'js') : usesKernels ? given : 'js';
-    return (await run(defineKernel({ outputs: { zero: 0 } }), { rows: 1 }, { device })).runtime;
+    return runtimeOf({ device });
   }
 }
 
@@ -121,11 +121,7 @@ type Own = Pick<TrainResult, 'target' | 'product' | 'rejected' | 'notes' | 'warn
   readonly split: Omit<TrainResult['split'], 'heldOut'>;
 };
 
-export async function resultOf(
-  surrogate: Surrogate | MultiSurrogate,
-  fitting: Fitting,
-  own: Own,
-): Promise<TrainResult> {
+export function resultOf(surrogate: Surrogate | MultiSurrogate, fitting: Fitting, own: Own): TrainResult {
   const { histograms: _, warnings = [], search, ...diagnostics } = surrogate.diagnostics;
   const { validation, inputs, domain, seed } = surrogate;
   const isSeveral = 'outputs' in surrogate;
@@ -145,7 +141,7 @@ export async function resultOf(
     search,
     diagnostics,
     seed,
-    runtime: await fitting.runtime(own.product !== undefined || !PLAIN_KINDS.includes(own.learner)),
+    runtime: fitting.runtime(own.product !== undefined || !PLAIN_KINDS.includes(own.learner)),
     warnings: [
       ...own.warnings,
       ...warnings,

@@ -29,6 +29,13 @@ const FOR_THREADS: Sizing = { least: 0, most: 0.025, parts: 2 };
 export const FOR_CLUSTER: Sizing = { least: 0.04, most: 0.5, parts: 1 };
 const BATCH_VALUES = 2 ** 23;
 
+export const runtimeOn = ({ name, features }: Device, precision: Precision): Runtime => ({
+  device: name,
+  precision,
+  features,
+  version: VERSION,
+});
+
 /** The state of one call: its device, and the results so far. */
 export class Job {
   readonly outputs: Float64Array[];
@@ -121,7 +128,6 @@ export class Job {
 
   result<Output extends string, Sum extends string>(): RunResult<Output, Sum> {
     const { kernel, shape } = this.plan;
-    const { name, features } = this.device;
     let end = 0;
     const sums = shape.sums.map((size) => {
       end += size;
@@ -136,7 +142,7 @@ export class Job {
     return {
       outputs: named(kernel.outputs, this.outputs),
       sums: named(kernel.sums, sums),
-      runtime: { device: name, precision: this.precision, features, version: VERSION },
+      runtime: runtimeOn(this.device, this.precision),
     };
   }
 }

@@ -8,8 +8,8 @@ import type { Precision } from '../graph/node.js';
 import type { Kernel } from '../kernel.js';
 import { builtInDevice, isBuiltIn, simdSupport, type BuiltInName } from '../targets/built-in.js';
 import { batchOf, planCall, shapeOf, type Call } from './call.js';
-import type { Device, DeviceChooser } from './device.js';
-import { FOR_CLUSTER, Job, type Finished, type RunResult } from './job.js';
+import type { Device, DeviceChooser, Runtime } from './device.js';
+import { runtimeOn, FOR_CLUSTER, Job, type Finished, type RunResult } from './job.js';
 import { codeSizeOf } from './work.js';
 
 export interface DeviceOptions {
@@ -63,6 +63,10 @@ export function precisionOf({ precision = 'float64' }: DeviceOptions): Precision
     field: 'precision',
   });
 }
+
+/** What a result records of these options, without running anything. */
+export const runtimeOf = (options: DeviceOptions): Runtime =>
+  runtimeOn(chooseDevice(options, 0), precisionOf(options));
 
 export function jobOf(kernel: Kernel, call: Call, options: DeviceOptions, finished?: Job): Job {
   const plan = planCall(kernel, call, finished?.plan);

@@ -29,7 +29,7 @@ export interface TrainOptions extends FeatureOptions, Pick<TrainingDetails, 'col
   readonly onProgress?: ((fraction: number) => void) | undefined;
 }
 
-export const TRAINING_LIMITS = { characters: 2 ** 25, weights: 2 ** 27 } as const;
+const TRAINING_LIMITS = { characters: 2 ** 25, weights: 2 ** 27 } as const;
 
 const SETTINGS = [
   'families',

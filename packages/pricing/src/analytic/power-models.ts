@@ -2,6 +2,7 @@
 // SABR. With F(t) the market's forward, the forward to expiry T follows the same model without drift on the clock
 //   ∫ (F(T) / F(t))^(2 - 2 beta) dt.
 import {
+  runtimeOf,
   defineKernel,
   div,
   forwardDerivatives,
@@ -18,7 +19,6 @@ import { gaussLegendre } from '@kolmo/math';
 import type { BachelierModel, CevModel, SabrModel } from '@kolmo/sde';
 import { structureCache } from '@kolmo/sde/engine';
 import type { Greeks } from '../greeks/names.js';
-import { hostRuntime } from '../host-runtime.js';
 import { cevValue } from './cev.js';
 import { bachelierSensitivities, blackFormula } from './formulas.js';
 import { sabrFormula, type SabrInputs, sabrVolatility } from './sabr.js';
@@ -158,7 +158,7 @@ export function powerModelPrice(
       : model.type === 'cev'
         ? cev(model, terms, greeks)
         : bachelier(model, terms);
-  const [price, runtime] = [discount * found.value, hostRuntime()];
+  const [price, runtime] = [discount * found.value, runtimeOf({ device: 'js' })];
   const notes = found.notes ?? [];
   if (!greeks) return { price, notes, runtime };
 

@@ -1,9 +1,18 @@
 // What the COS and Carr-Madan methods share: a characteristic function on evenly spaced frequencies, and a sum
 // over more and more of them. An exponential filter tapers the highest ones, which makes the sum converge fast
 // even for a function that decays slowly, except at a strike where the density itself is singular.
-import { complex, defineKernel, forwardDerivatives, mul, parameter, row, run, stack } from '@kolmo/kernel';
+import {
+  runtimeOf,
+  complex,
+  defineKernel,
+  forwardDerivatives,
+  mul,
+  parameter,
+  row,
+  run,
+  stack,
+} from '@kolmo/kernel';
 import type { Kernel, Runtime } from '@kolmo/kernel';
-import { hostRuntime } from '../host-runtime.js';
 import type { CharacteristicFunction } from './characteristic.js';
 import type { FourierGridOptions, FourierValues } from './fourier-grid.js';
 import { parameterInput, SLOPE_SLACK } from './fourier-kernel.js';
@@ -165,5 +174,5 @@ export async function invert(
     });
     options?.onProgress?.((done += members.length) / total);
   }
-  return { values, errors, slopes, runtime: runtime ?? hostRuntime() };
+  return { values, errors, slopes, runtime: runtime ?? runtimeOf({ device: 'js' }) };
 }

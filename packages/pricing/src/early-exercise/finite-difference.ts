@@ -1,5 +1,5 @@
 // Prices on a grid in the spot and time, refined until they meet a tolerance.
-import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
+import { runtimeOf, InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
 import { dividendMarketSchema, type MarketInput, resolveTimes, validate } from '@kolmo/market';
 import { type Model, modelSchema } from '@kolmo/sde';
 import { runFields } from '@kolmo/sde/engine';
@@ -11,7 +11,6 @@ import {
   type Greeks,
   shapedGreeks,
 } from '../greeks/names.js';
-import { hostRuntime } from '../host-runtime.js';
 import { type Product, type ProductInput, productSchema } from '../products/index.js';
 import { deltaAtExpiry } from './grid/greeks.js';
 import { payoffAt, type Problem } from './grid/problem.js';
@@ -96,6 +95,6 @@ export async function finiteDifference(request: FiniteDifferenceRequest): Promis
     levels,
     ...(choice && { greeks: shapedGreeks({ delta, gamma, ...greeks }, choice, trade.market) }),
     notes: converged ? notes : [shortfall, ...notes],
-    runtime: hostRuntime(),
+    runtime: runtimeOf({ device: 'js' }),
   };
 }

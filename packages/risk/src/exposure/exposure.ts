@@ -1,4 +1,4 @@
-import { chooseDevice, constant, defineKernel, runSync } from '@kolmo/kernel';
+import { runtimeOf, chooseDevice } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { checkSettings } from '@kolmo/kernel/settings';
 import { LIMITS } from '@kolmo/sde';
@@ -91,6 +91,6 @@ export async function exposure(
     confidence,
     paths,
     seed,
-    runtime: runSync(defineKernel({ outputs: { one: constant(1) } }), { rows: 0 }, { device }).runtime,
+    runtime: runtimeOf({ device }),
   };
 }

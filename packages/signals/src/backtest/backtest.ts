@@ -1,6 +1,6 @@
 import { refuse } from '@kolmo/kernel/errors';
 import { checkSettings, positiveNumber } from '@kolmo/kernel/settings';
-import { centred, mean, rootMeanSquare } from '@kolmo/math';
+import { deviationOf, mean } from '@kolmo/math';
 import { standardised } from '../moments.js';
 import { checkPrices, type Panel, sessionsIn } from '../series.js';
 import { deflatedSharpe, sharpeVariance } from './sharpe.js';
@@ -74,10 +74,10 @@ function maxDrawdownOf(equity: Float64Array): number {
   return equity.reduce((deepest, value) => Math.max(deepest, 1 - value / (peak = Math.max(peak, value))), 0);
 }
 
-const deviationOf = (returns: Float64Array): number =>
-  rootMeanSquare(centred(returns)) * Math.sqrt(returns.length / (returns.length - 1));
+const sampleDeviation = (returns: Float64Array): number =>
+  deviationOf(returns) * Math.sqrt(returns.length / (returns.length - 1));
 const sharpeOf = (returns: Float64Array): number =>
-  deviationOf(returns) > 0 ? mean(returns) / deviationOf(returns) : 0;
+  sampleDeviation(returns) > 0 ? mean(returns) / sampleDeviation(returns) : 0;
 
 /** Trades to `weights`, which are shares of equity, at each session's price. A weight of NaN is no position. */
 export function backtest(weights: Panel, prices: Panel, options: BacktestOptions = {}): Backtest {
@@ -103,7 +103,7 @@ export function backtest(weights: Panel, prices: Panel, options: BacktestOptions
     grossEquity: compounded(gross),
     totalReturn: equity[periods] - 1,
     annualReturn: mean(returns) * year,
-    annualVolatility: deviationOf(returns) * Math.sqrt(year),
+    annualVolatility: sampleDeviation(returns) * Math.sqrt(year),
     sharpe: sharpe * Math.sqrt(year),
     sharpeStandardError: Math.sqrt((sharpeVariance(sharpe, skewness, kurtosis) * year) / (periods - 1)),
     grossSharpe: sharpeOf(gross) * Math.sqrt(year),

@@ -42,6 +42,21 @@ test.each([
   }
 });
 
+test('a Chebyshev grid of four inputs gives a polynomial exactly', { timeout: 60_000 }, async () => {
+  const pricer = ({ a, b, c, d }) => a * b ** 2 + c ** 3 * d - a * d;
+  const box = { a: [0, 1], b: [1, 2], c: [-1, 1], d: [2, 3] };
+  const surrogate = await chebyshev({ nodes: { a: 3, b: 4, c: 5, d: 6 } }).fit({ domain: box, pricer });
+  const points = [
+    { a: 0.2, b: 1.9, c: -0.4, d: 2.5 },
+    { a: 0.7, b: 1.1, c: 0.8, d: 2.9 },
+  ];
+  const session = await InferenceSession.create(toOnnx(surrogate));
+  const input = new Tensor(Float64Array.from(points.flatMap(Object.values)), [2, 4]);
+  const { output } = await session.run({ input });
+  await session.release();
+  expect([...output.data]).toEqual(points.map((point) => expect.closeTo(pricer(point), 12)));
+});
+
 test('a model that ONNX cannot hold is refused', { timeout: 60_000 }, async () => {
   const forest = await randomForest({ trees: 2 }).fit({ ...data, design: { count: 50 } });
   expect(() => toOnnx(forest)).toThrow(/ONNX export does not cover/);

@@ -78,14 +78,27 @@ export class Translation {
       }
       case 'matVec':
       case 'vecMat': {
-        if (this.#varying.has(first) || node.value === 1) refuse('a triangular or varying matrix');
+        if (node.value === 1) refuse('a triangular matrix');
         const shape = op === 'matVec' ? [length, second.length] : [second.length, length];
+        if (this.#varying.has(first)) return this.#productByRow(node, shape);
         const matrix = this.#tensor(this.precision, shape, this.#constants.get(first)!);
         return this.#emit('Gemm', [name(second), matrix], { transB: +(op === 'matVec') });
       }
       default:
         return refuse(op);
     }
+  }
+
+  /** Each row has a matrix of its own. */
+  #productByRow({ op, args: [matrix, vector], length }: Expr, shape: readonly number[]): string {
+    const shaped = (name: string, ...sizes: number[]): string =>
+      this.#emit('Reshape', [name, this.#integers([-1, ...sizes])]);
+    const matrices = shaped(this.#name(matrix), ...shape);
+    const factors =
+      op === 'matVec'
+        ? [matrices, shaped(this.#name(vector), vector.length, 1)]
+        : [shaped(this.#name(vector), 1, vector.length), matrices];
+    return shaped(this.#emit('MatMul', factors), length);
   }
 
   #name(node: Expr): string {

@@ -320,6 +320,10 @@ importers:
       vega-lite:
         specifier: ~6.4.3
         version: 6.4.3(vega@6.4.0)
+    devDependencies:
+      '@kolmo/native':
+        specifier: workspace:^
+        version: link:../packages/native
 
   packages/bsde:
     dependencies:

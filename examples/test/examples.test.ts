@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { calibrateJob, learnFile, priceFile } from '@kolmo/jobs';
 import { readChain } from '@kolmo/market/chain';
+import { autoDevice } from '@kolmo/native';
 import { expect, test } from 'vitest';
 import { generateChain, NOISE, TRUE_MARKET, TRUE_MODEL } from '../src/generate-chain.js';
 
@@ -52,7 +53,7 @@ const PRICES = {
 
 test.each(readdirSync(urlOf('jobs')))('jobs/%s gives its known price', { timeout: 120_000 }, async (name) => {
   const job = file(`jobs/${name}`);
-  const { price, standardError, error = 0 } = await priceFile(job);
+  const { price, standardError, error = 0 } = await priceFile(job, { device: autoDevice });
   expect(Math.abs(price - (await PRICES[name](job)))).toBeLessThan(4 * standardError + error + 1e-12);
 });
 
@@ -62,6 +63,6 @@ test.each(readdirSync(urlOf('products')))('products/%s is learned', { timeout: 3
     name,
     contents: JSON.stringify({ tolerance: 5, ...(settings.type ? { product: settings } : settings) }),
   };
-  const { validation } = await learnFile(readChain(generateChain()), quick);
+  const { validation } = await learnFile(readChain(generateChain()), quick, { device: autoDevice });
   expect(validation.maxError).toBeLessThan(validation.tolerance);
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import {
   atWork,
@@ -33,6 +34,14 @@ test.concurrent('a killed worker, and one that is asked to stop, change no bit',
   expect(stopped.code).toBe(0);
   expect(await printed(job)).toBe(expected);
   await until(() => leftOver(redis), []);
+});
+
+test.concurrent('a worker outlives the process behind its thread', async () => {
+  const { workers, job } = await midRun(1);
+  const { pid } = workers[0].child;
+  process.kill(parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')), 'SIGKILL');
+  expect(await printed(job)).toBe(expected);
+  expect(JSON.parse((await workers[0].stop()).stdout).failed).toBe(0);
 });
 
 test.concurrent('a server that restarts empty changes no bit', async () => {

@@ -1,6 +1,7 @@
 // What a calibration takes, and its checks.
 import { didYouMean, list, quote } from '@kolmo/kernel/messages';
-import { InputError, type RunOptions } from '@kolmo/kernel';
+import type { RunOptions } from '@kolmo/kernel';
+import { InputError, refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
 import { LOSSES, ROBUST_LOSSES, type Loss, type Robust } from './loss.js';
@@ -137,9 +138,6 @@ export function checkFixedShape(model: CalibrationModel): void {
 
 /** Refuses quotes and settings that are for the other kind of model. */
 export function checkKind({ fits }: CalibrationModel, request: Readonly<Record<string, unknown>>): void {
-  const refuse = (field: string, rule: string): never => {
-    throw new InputError(`${field} ${rule}.`, { field });
-  };
   const { quotes, weights, loss = 'volatility' } = request;
   const holds = (field: string): boolean =>
     Array.isArray((quotes as Record<string, unknown> | undefined)?.[field]);

@@ -1,6 +1,6 @@
 // Where a fit may look: a model's bounds merged with the caller's, and the coordinates in which they are searched.
 import { didYouMean, list, quote } from '@kolmo/kernel/messages';
-import { InputError } from '@kolmo/kernel';
+import { InputError, refuse } from '@kolmo/kernel/errors';
 import type { ModelOf } from './model.js';
 
 export type PerParameter<Name extends string, Each = number> = Readonly<Partial<Record<Name, Each>>>;
@@ -9,10 +9,6 @@ export interface Limits<Name extends string = string> {
   readonly bounds?: PerParameter<Name, readonly [lower: number, upper: number]> | undefined;
   /** Parameters held at these values. */
   readonly fixed?: PerParameter<Name> | undefined;
-}
-
-function refuse(field: string, message: string): never {
-  throw new InputError(`${field} ${message}`, { field });
 }
 
 const clamp = (value: number, lower: number, upper: number): number =>
@@ -50,7 +46,7 @@ export class ParameterSpace<Name extends string = string> {
       [lower[j], upper[j]] =
         held === undefined ? (bounds?.[name] ?? [range.lower, range.upper]) : [held, held];
       if (lower[j] > upper[j])
-        refuse(`bounds.${name}`, `must be [lower, upper], got [${lower[j]}, ${upper[j]}].`);
+        refuse(`bounds.${name}`, `must be [lower, upper], got [${lower[j]}, ${upper[j]}]`);
       scale[j] = range.scale;
       const usual = bounds?.[name] ? undefined : range.usual;
       from[j] = clamp(usual?.[0] ?? lower[j], lower[j], upper[j]);
@@ -76,7 +72,7 @@ export class ParameterSpace<Name extends string = string> {
     const unknown = given && Object.keys(given).find((name) => !this.names.includes(name as Name));
     if (unknown === undefined) return;
     const hint = didYouMean(unknown, this.names) || `The parameters are ${list(this.names, Infinity)}.`;
-    refuse(field, `names ${quote(unknown)}, which is not a parameter. ${hint}`);
+    throw new InputError(`${field} names ${quote(unknown)}, which is not a parameter. ${hint}`, { field });
   }
 
   /** Refuses a caller's start that lies outside the bounds. */
@@ -88,7 +84,7 @@ export class ParameterSpace<Name extends string = string> {
       if (value >= lower && value <= upper) continue;
       refuse(
         `start.${name}`,
-        `must lie in [${lower}, ${upper}], got ${value}. Change it, or set bounds.${name}.`,
+        `must lie in [${lower}, ${upper}], got ${value}. Change it, or set bounds.${name}`,
       );
     }
   }
@@ -132,6 +128,11 @@ export class ParameterSpace<Name extends string = string> {
     const point = this.box.lower.slice();
     this.free.forEach((j, k) => (point[j] = from[j] + unit[k] * (to[j] - from[j])));
     return this.parametersAt(point);
+  }
+
+  /** The parameters at the two ends of the usual ranges. */
+  get corners(): Float64Array[] {
+    return [0, 1].map((end) => this.fromUnit(this.free.map(() => end)));
   }
 
   toUnit(x: Float64Array): Float64Array {

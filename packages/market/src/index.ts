@@ -57,4 +57,4 @@ export { validate } from './validate.js';
 export type * from './swaptions/types.js';
 export { civilOf, MILLISECONDS_PER_DAY, weekdayOf } from './dates/days.js';
 export { isTimeZone, offsetAt, parseTimeOfDay } from './dates/moments.js';
-export { chainQuoteOf, isInTheMoney } from './quotes.js';
+export { chainQuoteOf, isInTheMoney, marketOfQuotes } from './quotes.js';

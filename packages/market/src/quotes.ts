@@ -1,5 +1,9 @@
+import { InputError } from '@kolmo/kernel/errors';
+import type * as z from 'zod';
 import type { ChainQuote } from './chain/types.js';
-import { discountFactor, forward, type Market } from './market.js';
+import { assetCount, discountFactor, forward, type Market, type RateMarket } from './market.js';
+import { type MarketInput, rateMarketSchema } from './market-input.js';
+import { validate } from './validate.js';
 
 export const isInTheMoney = (quote: ChainQuote): boolean =>
   quote.strike >= quote.forward !== (quote.right === 'call');
@@ -24,4 +28,15 @@ export function chainQuoteOf(market: Market, quote: ListedQuote, line: number): 
     unit: price === undefined ? 'volatility' : 'price',
     mid: price ?? volatility!,
   };
+}
+
+/** The checked market of a list of quotes. */
+export function marketOfQuotes(
+  given: MarketInput | undefined,
+  schema: z.ZodType<RateMarket> = rateMarketSchema,
+): Market {
+  const market = given && validate(schema, given, 'market');
+  if (market && assetCount(market) === 1) return market as Market;
+  const message = 'A list of quotes needs a market with one spot, such as { spot: 100, rate: 0.02 }.';
+  throw new InputError(message, { field: 'market' });
 }

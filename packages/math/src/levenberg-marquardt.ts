@@ -1,4 +1,5 @@
 import { InputError } from '@kolmo/kernel/errors';
+import { pauser } from '@kolmo/kernel/pause';
 import { BoundedStep, type Box, type LocalModel } from './bounded-step.js';
 import { dot } from './dot.js';
 
@@ -57,7 +58,6 @@ const LEAST_DAMPING = 1e-14;
 const FLAT_COSINE = 1e-4;
 /** A column norm remembered from a wild start would otherwise damp every later step to nothing. */
 const LARGEST_SCALE_RATIO = 1e3;
-const YIELD_MILLISECONDS = 50;
 
 /** A point with its residuals, Jacobian and normal equations. */
 class Iterate implements LocalModel {
@@ -112,23 +112,18 @@ export async function levenbergMarquardt(
   const scale = new Float64Array(size);
   const reach = new Float64Array(size);
   const step = new BoundedStep(box, scale);
+  const pause = signal && pauser(signal);
   let best = new Iterate(size, problem.residualCount);
   let trial = new Iterate(size, problem.residualCount);
   let damping = Math.max(options.initialDamping ?? 1e-3, LEAST_DAMPING);
   let growth = 2;
   let predictedFall = 0;
   let evaluations = 0;
-  let lastYield = performance.now();
   let reason: StopReason | undefined;
 
   trial.x.set(problem.start);
   while (reason === undefined) {
-    if (signal && performance.now() - lastYield > YIELD_MILLISECONDS) {
-      // An abort arrives as an event, which a chain of resolved promises never lets in.
-      await new Promise((resolve) => setTimeout(resolve));
-      lastYield = performance.now();
-    }
-    signal?.throwIfAborted();
+    if (pause) await pause();
     const pending = problem.evaluate(trial.x, trial.residuals, trial.jacobian);
     if (pending) await pending;
     evaluations++;
@@ -233,11 +228,10 @@ function checkedBox(problem: LeastSquaresProblem): Box {
       throw new InputError(`${field} has ${length} entries, but start has ${start.length}.`, { field });
     }
   }
-  const side = (bounds: ArrayLike<number> | undefined, open: number): Float64Array =>
-    Float64Array.from(start, (value, j) => (problem.fixed?.[j] ? value : (bounds?.[j] ?? open)));
-  const lower = side(problem.lower, -Infinity);
-  const upper = side(problem.upper, Infinity);
+  const [lower, upper] = [new Float64Array(start.length), new Float64Array(start.length)];
   for (let j = 0; j < start.length; j++) {
+    lower[j] = problem.fixed?.[j] ? start[j] : (problem.lower?.[j] ?? -Infinity);
+    upper[j] = problem.fixed?.[j] ? start[j] : (problem.upper?.[j] ?? Infinity);
     if (!(Number.isFinite(start[j]) && lower[j] <= start[j] && start[j] <= upper[j])) {
       throw new InputError(`start[${j}] must lie in [${lower[j]}, ${upper[j]}], got ${start[j]}.`, {
         field: 'start',

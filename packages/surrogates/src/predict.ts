@@ -1,4 +1,5 @@
 // Loading and prediction alone. Nothing imported from here may reach training code or the compiler.
+import { decodeModel } from '@kolmo/io/model-file';
 import { chebyshevModel } from './chebyshev/evaluator.js';
 import { gaussianProcessModel } from './gp/evaluator.js';
 import { polynomialModel } from './linear/polynomial-model.js';
@@ -7,7 +8,7 @@ import { cellsModel } from './local/cells-model.js';
 import { kernelModel } from './local/kernel-model.js';
 import { neighboursModel } from './local/neighbours-model.js';
 import { networkModel } from './network/evaluator.js';
-import { openModel, type LoadOptions, type ModelKind } from './model.js';
+import { openModel, SEVERAL_OUTPUTS, type LoadOptions, type ModelKind } from './model.js';
 import { kindOf, severalOutputsKind, unpacked, type MultiModel } from './outputs/model.js';
 import { MultiPredictor } from './outputs/predictor.js';
 import { Predictor } from './predictor.js';
@@ -45,6 +46,10 @@ function kindsWith({ kinds = [] }: LoadOptions): ModelKind[] {
   const plain = [...kinds, ...MODELS];
   return [...plain, transformedModel(plain)];
 }
+
+/** Whether a model file is one for `loadMultiPredictor` and `loadMultiSurrogate`. `name` is what errors call it. */
+export const hasSeveralOutputs = (bytes: Uint8Array | ArrayBuffer, name?: string): boolean =>
+  decodeModel(bytes, name).kind === SEVERAL_OUTPUTS;
 
 /** Reads a saved surrogate from its bytes. */
 export function loadPredictor(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Predictor {

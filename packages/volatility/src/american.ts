@@ -6,14 +6,14 @@ import {
   discountFactor,
   forward,
   type Market,
+  marketOfQuotes,
   type RejectedQuote,
   spotOf,
 } from '@kolmo/market';
 import { groupBy } from '@kolmo/market/chain';
 import { mean } from '@kolmo/math';
 import { americanImpliedVolatilities } from '@kolmo/pricing';
-import { valueAt } from './black.js';
-import { intrinsicOf, marketOf, type Quotes, rowsOf, withYield } from './quotes.js';
+import { priceAt, type Quotes, rowsOf, withYield } from './quotes.js';
 
 export interface EuropeanQuote extends ChainQuote {
   /** Of the mid. It is the American quote's implied volatility too. */
@@ -33,10 +33,13 @@ type Options = Pick<RunOptions, 'device' | 'threads' | 'signal'>;
 const PAIRS = 3;
 const MOST_ROUNDS = 30;
 
+const yieldOf = (quote: ChainQuote, spot: number): number =>
+  -Math.log((quote.forward * quote.discountFactor) / spot) / quote.expiry;
+
 /** With no `market`, each quote has the flat rate and yield of its own forward. */
 function invert(
   quotes: readonly ChainQuote[],
-  prices: number[],
+  side: 'bid' | 'mid' | 'ask',
   spot: number,
   market: Market | undefined,
   options: Options,
@@ -49,24 +52,16 @@ function invert(
       }
     : {
         rate: quotes.map((quote) => -Math.log(quote.discountFactor) / quote.expiry),
-        dividendYield: quotes.map(
-          (quote) => -Math.log((quote.forward * quote.discountFactor) / spot) / quote.expiry,
-        ),
+        dividendYield: quotes.map((quote) => yieldOf(quote, spot)),
       };
   const terms = {
     right: quotes.map(({ right }) => right),
     strike: quotes.map(({ strike }) => strike),
     expiry: quotes.map(({ expiry }) => expiry),
   };
-  return americanImpliedVolatilities({ ...terms, ...carry, spot, price: prices }, options);
-}
-
-function europeanPrice(quote: ChainQuote, volatility: number): number {
-  const x = quote.strike / quote.forward;
-  return (
-    quote.forward *
-    quote.discountFactor *
-    (valueAt(x, volatility * Math.sqrt(quote.expiry)) + intrinsicOf(quote.right, x))
+  return americanImpliedVolatilities(
+    { ...terms, ...carry, spot, price: quotes.map((quote) => quote[side]!) },
+    options,
   );
 }
 
@@ -88,16 +83,8 @@ async function withFairForward(
     .slice(0, PAIRS);
   for (let round = 0; round < MOST_ROUNDS && pairs.length > 0; round++) {
     const quotes = pairs.flat().map((quote) => ({ ...quote, forward: level }));
-    const { volatility } = await invert(
-      quotes,
-      quotes.map(({ mid }) => mid),
-      spot,
-      undefined,
-      options,
-    );
-    const prices = quotes.map((quote, at) =>
-      volatility[at] > 0 ? europeanPrice(quote, volatility[at]) : NaN,
-    );
+    const { volatility } = await invert(quotes, 'mid', spot, undefined, options);
+    const prices = quotes.map((quote, at) => (volatility[at] > 0 ? priceAt(quote, volatility[at]) : NaN));
     const implied = pairs.map(
       ([call], at) => call.strike + (prices[2 * at] - prices[2 * at + 1]) / call.discountFactor,
     );
@@ -116,7 +103,7 @@ export async function europeanQuotes(request: Quotes & Options): Promise<Europea
   const { quotes: given, market: input, device, threads, signal } = request;
   const options = { device, threads, signal };
   const chain = rowsOf({ quotes: given, market: Array.isArray(given) ? input : undefined });
-  const stated = input && marketOf(input);
+  const stated = input && marketOfQuotes(input);
   const needs = stated ? [] : ((given as Partial<Chain>).marketNeeds ?? []);
   if (needs.length > 0 && chain.quotes.some(({ unit }) => unit === 'price')) {
     throw new InputError(
@@ -143,27 +130,9 @@ export async function europeanQuotes(request: Quotes & Options): Promise<Europea
   const all = smiles.flat();
   const priced = all.filter(({ unit }) => unit === 'price');
   const twoSided = priced.filter(({ ask }) => ask !== undefined);
-  const mids = await invert(
-    priced,
-    priced.map(({ mid }) => mid),
-    spot,
-    stated,
-    options,
-  );
-  const bids = await invert(
-    twoSided,
-    twoSided.map(({ bid }) => bid!),
-    spot,
-    stated,
-    options,
-  );
-  const asks = await invert(
-    twoSided,
-    twoSided.map(({ ask }) => ask!),
-    spot,
-    stated,
-    options,
-  );
+  const mids = await invert(priced, 'mid', spot, stated, options);
+  const bids = await invert(twoSided, 'bid', spot, stated, options);
+  const asks = await invert(twoSided, 'ask', spot, stated, options);
   const reasons = new Map(mids.rejected.map(({ row, reason }) => [row, reason]));
   const places = new Map(twoSided.map((quote, at) => [quote, at]));
 
@@ -180,18 +149,16 @@ export async function europeanQuotes(request: Quotes & Options): Promise<Europea
       rejected.push({ line, kind: 'out-of-bounds', reason, right, strike, expiry });
       return;
     }
-    const [mid, at] = [europeanPrice(quote, volatility), places.get(quote)];
+    const [mid, at] = [priceAt(quote, volatility), places.get(quote)];
     const sides = at !== undefined && {
-      bid: europeanPrice(quote, bids.volatility[at] || 0),
-      ask: europeanPrice(quote, asks.volatility[at] || 2 * volatility),
+      bid: priceAt(quote, bids.volatility[at] || 0),
+      ask: priceAt(quote, asks.volatility[at] || 2 * volatility),
     };
     quotes.push({ ...quote, ...sides, mid, volatility, earlyExercisePremium: quote.mid - mid });
   });
 
   const times = smiles.map(([{ expiry }]) => expiry);
-  const rates = smiles.map(
-    ([quote]) => -Math.log((quote.forward * quote.discountFactor) / spot) / quote.expiry,
-  );
+  const rates = smiles.map(([quote]) => yieldOf(quote, spot));
   const market = stated
     ? withYield(stated, times)
     : { ...chain.market, dividendYield: { times, rates, interpolation: 'log-linear' as const } };

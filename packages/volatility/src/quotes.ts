@@ -1,16 +1,9 @@
 // A chain, or quotes typed by hand, as rows with their forwards.
 import { InputError } from '@kolmo/kernel/errors';
-import {
-  assetCount,
-  chainQuoteOf,
-  discountFactor,
-  forward,
-  resolveMarket,
-  spotOf,
-  validate,
-} from '@kolmo/market';
+import { chainQuoteOf, discountFactor, forward, marketOfQuotes, spotOf, validate } from '@kolmo/market';
 import type { Chain, ChainQuote, Market, MarketInput, Rate } from '@kolmo/market';
 import * as z from 'zod';
+import { valueAt } from './black.js';
 import { LIMITS } from './limits.js';
 
 const positive = z.number().positive();
@@ -46,13 +39,6 @@ export interface Quotes {
 /** One asset, with its dividends as a yield. */
 export type YieldMarket = Chain['market'];
 
-export function marketOf(given: MarketInput | undefined): Market {
-  const market = given && resolveMarket(given);
-  if (market && assetCount(market) === 1) return market as Market;
-  const message = 'A list of quotes needs a market with one spot, such as { spot: 100, rate: 0.02 }.';
-  throw new InputError(message, { field: 'market' });
-}
-
 /** The same forwards at `expiries`, with cash dividends turned into a yield. */
 export function withYield(market: Market, expiries: readonly number[]): YieldMarket {
   const { dividends = [], dividendYield = 0, ...rest } = market;
@@ -79,7 +65,7 @@ export function rowsOf({ quotes, market: given }: Quotes): Pick<Chain, 'quotes' 
       throw new InputError('A chain brings its own market, so leave market out.', { field: 'market' });
     return quotes;
   }
-  const market = marketOf(given);
+  const market = marketOfQuotes(given);
   const list = validate(z.array(quoteSchema), quotes, 'quotes').map((quote, at): ChainQuote => {
     const { bid, ask } = quote;
     if (ask === undefined) return chainQuoteOf(market, quote, at + 1);
@@ -103,3 +89,12 @@ export const intrinsicOf = (right: ChainQuote['right'], x: number): number =>
 /** The time value, on a forward of 1 and undiscounted, of the quote's option at `price`. */
 export const timeValueOf = ({ right, strike, forward, discountFactor }: ChainQuote, price: number): number =>
   price / (forward * discountFactor) - intrinsicOf(right, strike / forward);
+
+/** Today's price of the quote's option, if it is European. */
+export function priceAt(
+  { right, strike, expiry, forward, discountFactor }: ChainQuote,
+  volatility: number,
+): number {
+  const x = strike / forward;
+  return forward * discountFactor * (valueAt(x, volatility * Math.sqrt(expiry)) + intrinsicOf(right, x));
+}

@@ -1,7 +1,7 @@
 import { describePrediction, predictJob } from '@kolmo/jobs/predict';
 import { readFileLimited } from '@kolmo/io/files';
-import { decodeModel, MODEL_LIMITS } from '@kolmo/io/model-file';
-import { loadMultiPredictor, loadPredictor } from '@kolmo/surrogates/predict';
+import { MODEL_LIMITS } from '@kolmo/io/model-file';
+import { hasSeveralOutputs, loadMultiPredictor, loadPredictor } from '@kolmo/surrogates/predict';
 import { execute, readInput } from '../execute.js';
 import type { TableFlags } from '../flags.js';
 
@@ -18,8 +18,7 @@ export function predict(modelPath: string, tablePath: string, flags: TableFlags)
       table.contents.length < BYTES_THAT_REPAY_THE_COMPILER
         ? { loadMultiSurrogate: loadMultiPredictor, loadSurrogate: loadPredictor }
         : await import('@kolmo/surrogates');
-    const load =
-      decodeModel(bytes, modelPath).kind === 'several-outputs' ? loadMultiSurrogate : loadSurrogate;
+    const load = hasSeveralOutputs(bytes, modelPath) ? loadMultiSurrogate : loadSurrogate;
     const result = await predictJob(await load(bytes, { name: modelPath }), { ...table, sheet: flags.sheet });
     const { inputs: _, lines: __, ...printed } = result;
     return {

@@ -1,6 +1,6 @@
-import { decodeModel, MODEL_LIMITS } from '@kolmo/io/model-file';
+import { MODEL_LIMITS } from '@kolmo/io/model-file';
 import { describeModel, sections, textOf } from '@kolmo/jobs/parts';
-import { loadPredictor } from '@kolmo/surrogates/predict';
+import { hasSeveralOutputs, loadPredictor } from '@kolmo/surrogates/predict';
 import { Desk, jobText } from '../desk.js';
 import { button, download, element } from '../dom.js';
 import { bytesOf } from '../file-bytes.js';
@@ -91,7 +91,7 @@ export function mount(root: HTMLElement): void {
     clear();
     try {
       const bytes = await bytesOf(file, MODEL_LIMITS.bytes);
-      if (decodeModel(bytes, file.name).kind === 'several-outputs')
+      if (hasSeveralOutputs(bytes, file.name))
         throw new Error(
           `${file.name} has several outputs, and the sliders take one. Use kolmo surrogate predict.`,
         );

@@ -61,7 +61,7 @@ async function exampleOf(
   const found = await byLevenbergMarquardt(objective, parameters, settings);
   const x = model.canonical ? space.within(model.canonical(space.named(found.x))) : found.x;
 
-  const [from, to] = [0, 1].map((end) => space.pointOf(space.fromUnit(space.free.map(() => end))));
+  const [from, to] = space.corners.map((corner) => space.pointOf(corner));
   const stretch = space
     .stretch(x)
     .map((each, j) => (each * (to[j] - from[j])) / Math.sqrt(parts.misses.size));

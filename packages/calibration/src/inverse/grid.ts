@@ -1,4 +1,5 @@
 // A network needs the same inputs every day, while quotes come and go. So they are read off at fixed nodes.
+import { groupBy } from '@kolmo/market/chain';
 import type { Smiles, Swaptions } from '../model.js';
 
 /** Expiry, then tenor and distance from the par rate, or for an option ln(K / F) / √T. */
@@ -21,11 +22,7 @@ function interpolation(
   axis: number,
 ): (place: Place) => Shares {
   if (axis === places[0].length) return () => members.map((i) => [i, 1 / members.length]);
-  const groups = new Map<number, number[]>();
-  for (const i of members) {
-    const level = places[i][axis];
-    if (!groups.get(level)?.push(i)) groups.set(level, [i]);
-  }
+  const groups = groupBy(members, (i) => places[i][axis]);
   const levels = [...groups.keys()].sort((a, b) => a - b);
   const inner = levels.map((level) => interpolation(places, groups.get(level)!, axis + 1));
   return (place) => {

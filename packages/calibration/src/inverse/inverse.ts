@@ -57,7 +57,7 @@ const daySchema = problemSchema
 const SURPRISE = 2;
 
 export const cornersOf = (space: ParameterSpace): InverseData['corners'] => {
-  const [from, to] = [0, 1].map((end) => space.fromUnit(space.free.map(() => end)));
+  const [from, to] = space.corners;
   return Object.fromEntries(space.names.map((name, j) => [name, [from[j], to[j]]]));
 };
 

@@ -20,7 +20,7 @@ const IN_RANGE = 0.99;
 const KEPT = new Set(['loss', 'robust', 'bounds', 'fixed', 'conventions', 'minExpiry', 'maxExpiry', 'outOfTheMoney', 'weights']);
 
 /** The options of `calibrate` among those of a training. */
-export function problemOptions(request: InverseRequest): Omit<ProblemRequest, 'quotes' | 'market'> {
+function problemOptions(request: InverseRequest): Omit<ProblemRequest, 'quotes' | 'market'> {
   const { model, device, threads, executor, signal, seed } = request;
   const kept = Object.entries(request).filter(([key]) => KEPT.has(key));
   return { ...Object.fromEntries(kept), model, device, threads, executor, signal, seed };

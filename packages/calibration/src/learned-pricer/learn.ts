@@ -6,6 +6,7 @@ import { validate } from '@kolmo/market';
 import { groupBy } from '@kolmo/market/chain';
 import { loadMultiSurrogate, loadSurrogate, neuralNetwork } from '@kolmo/surrogates';
 import type { Columns, Design, Domain, FitOptions, Learner, Surrogate } from '@kolmo/surrogates';
+import { hasSeveralOutputs } from '@kolmo/surrogates/predict';
 import * as z from 'zod';
 import type { OptionModel } from '../model.js';
 import { type Limits, ParameterSpace } from '../space.js';
@@ -53,7 +54,7 @@ export async function learnPricer(
   const space = new ParameterSpace(truth, request);
   const { names, free, lower } = space;
   if (free.length === 0) refuse('fixed', 'leaves no parameter to learn');
-  const [from, to] = [0, 1].map((end) => space.fromUnit(free.map(() => end)));
+  const [from, to] = space.corners;
   const domain: Domain = {
     ...Object.fromEntries(free.map((j) => [names[j], request.bounds?.[names[j]] ?? [from[j], to[j]]])),
     logExpiry: [Math.log(expiries[0]), Math.log(expiries[1])],
@@ -102,6 +103,6 @@ export async function loadPricer(
   const { bytes, name } = await modelBytes(file, given);
   const { kind } = decodeModel(bytes, name);
   if (kind.startsWith('calibration-')) throw new InputError(`${name} holds a ${kind}, not a learned pricer.`);
-  const load = kind === 'several-outputs' ? loadMultiSurrogate : loadSurrogate;
+  const load = hasSeveralOutputs(bytes, name) ? loadMultiSurrogate : loadSurrogate;
   return asPricer(await load(bytes, { name }), settings);
 }

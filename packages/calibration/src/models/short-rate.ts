@@ -1,10 +1,8 @@
 // Hull-White and G2++, on swaptions.
 import { validate } from '@kolmo/market';
+import { mean } from '@kolmo/math';
 import { type G2Model, type HullWhiteModel, shortRateModelSchema } from '@kolmo/sde';
-import type { SwaptionModel, Swaptions } from '../model.js';
-
-const meanVolatility = ({ normalVolatility }: Swaptions): number =>
-  normalVolatility.reduce((total, volatility) => total + volatility) / normalVolatility.length;
+import type { SwaptionModel } from '../model.js';
 
 export const hullWhiteCalibration: SwaptionModel<'a' | 'sigma', HullWhiteModel> = {
   fits: 'swaptions',
@@ -12,7 +10,7 @@ export const hullWhiteCalibration: SwaptionModel<'a' | 'sigma', HullWhiteModel> 
     a: { lower: 0, upper: 5, scale: 0.05, usual: [0, 0.5] },
     sigma: { lower: 1e-6, upper: 0.25, scale: 0.002, usual: [0.001, 0.04] },
   },
-  starts: (swaptions) => [{ a: 0.03, sigma: 1.3 * meanVolatility(swaptions) }],
+  starts: ({ normalVolatility }) => [{ a: 0.03, sigma: 1.3 * mean(normalVolatility) }],
   damping: 1e-5,
   pricer: ({ book }, options) => book.pricer('hull-white', options),
   build: (parameters, field) =>
@@ -50,8 +48,8 @@ export const g2Calibration: SwaptionModel<'a' | 'sigma' | 'b' | 'eta' | 'rho', G
   },
   // Equal reversions, or a factor without volatility, make it Hull-White, from where no small step leads away.
   hasLocalMinima: true,
-  starts(swaptions) {
-    const level = meanVolatility(swaptions);
+  starts({ normalVolatility }) {
+    const level = mean(normalVolatility);
     return G2_STARTS.map(([a, sigma, b, eta, rho]) => ({
       a,
       sigma: sigma * level,

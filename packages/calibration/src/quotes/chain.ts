@@ -1,7 +1,7 @@
 // Brings a chain, or quotes typed by hand, into one form with implied volatilities.
 import { quote as show } from '@kolmo/kernel/messages';
-import { InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
-import { assetCount, chainQuoteOf } from '@kolmo/market';
+import type { RunOptions, Runtime } from '@kolmo/kernel';
+import { chainQuoteOf } from '@kolmo/market';
 import type { Chain, ChainQuote, Market, RejectedQuote, Right } from '@kolmo/market';
 import { impliedVolatilities } from '@kolmo/pricing';
 
@@ -58,14 +58,7 @@ function faultOf(given: Quote | undefined): string | undefined {
 }
 
 /** Plain quotes as the rows of a chain. A quote's `line` is its place in the list, from 1. */
-export function chainOf(
-  given: readonly Quote[],
-  market: Market | undefined,
-): Pick<Chain, 'quotes' | 'rejected'> {
-  if (!market || assetCount(market) !== 1) {
-    const message = 'A list of quotes needs a market with one spot, such as { spot: 100, rate: 0.02 }.';
-    throw new InputError(message, { field: 'market' });
-  }
+export function chainOf(given: readonly Quote[], market: Market): Pick<Chain, 'quotes' | 'rejected'> {
   const quotes: ChainQuote[] = [];
   const rejected: RejectedQuote[] = [];
   for (let line = 1; line <= given.length; line++) {

@@ -1,6 +1,6 @@
 // European options as the quotes of a fit.
 import { InputError, type RunOptions } from '@kolmo/kernel';
-import { marketSchema, validate, type Chain, type MarketInput } from '@kolmo/market';
+import { marketOfQuotes, marketSchema, type Chain, type MarketInput } from '@kolmo/market';
 import type { OptionModel, Smiles } from '../model.js';
 import { chainOf, type LeftOutQuote, type Quote } from './chain.js';
 import { blackConverter } from './converter.js';
@@ -25,7 +25,7 @@ function selected(request: OptionQuotes, options: RunOptions): ReturnType<typeof
       field: 'market',
     });
   }
-  const chain = isChain ? quotes : chainOf(quotes, market && validate(marketSchema, market, 'market'));
+  const chain = isChain ? quotes : chainOf(quotes, marketOfQuotes(market, marketSchema));
   const usual = isChain ? CHAIN_SELECTION : {};
   const selection = {
     minExpiry: request.minExpiry ?? usual.minExpiry,

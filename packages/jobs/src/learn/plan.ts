@@ -87,10 +87,13 @@ export async function planFor(simulator: Simulator, seed: number, given: number 
   const largestPrice = largest(trials.map(({ prices }) => largest(prices)));
   const tolerance = given ?? Math.min(ofSpot * market.spot, ofLargestPrice * largestPrice || Infinity);
   const noise = largest(trials.map(({ standardErrors }) => largest(standardErrors)));
-  const share = ['js', 'wasm'].includes(simulator.device.name) ? NOISE.portable : NOISE.compiled;
-  const paths = TRIAL_PATHS * (noise / (share * tolerance)) ** 2;
-  // Close fixings force more steps than were asked for.
-  const first = affordable({ paths, steps: trials[1].steps, seed, tolerance, nodes: FIRST_NODES }, budget);
+  const planAt = (share: number): Plan => {
+    const paths = TRIAL_PATHS * (noise / (share * tolerance)) ** 2;
+    // Close fixings force more steps than were asked for.
+    return affordable({ paths, steps: trials[1].steps, seed, tolerance, nodes: FIRST_NODES }, budget);
+  };
+  simulator.prepareFor(passCost(planAt(NOISE.portable)));
+  const first = planAt(['js', 'wasm'].includes(simulator.device.name) ? NOISE.portable : NOISE.compiled);
 
   const steps = await stepsFor(simulator, lines[1], first);
   const nodes = {

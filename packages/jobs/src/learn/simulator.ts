@@ -19,6 +19,8 @@ type Run = readonly [Line, Effort];
 
 /** Roughly, the kernel operations in one step of one path. */
 const STEP_WORK = 150;
+/** The work has to repay the builds of three kernels, each about twice the usual size. */
+const BUILDS = 6;
 /** The spots that share one pass over the paths. */
 const SPOTS_PER_PASS = 32;
 
@@ -26,9 +28,9 @@ const SPOTS_PER_PASS = 32;
 export const costOf = ({ paths, steps }: Omit<Effort, 'seed'>, spots: number): number =>
   paths * (steps * Math.ceil(spots / SPOTS_PER_PASS) + spots);
 
-/** Prices the task's product anywhere in its box, on one device, and keeps count of the work. */
+/** Prices the task's product anywhere in its box, and keeps count of the work. */
 export class Simulator {
-  readonly device: Device;
+  device: Device;
   /** Path steps so far. */
   spent = 0;
 
@@ -37,7 +39,12 @@ export class Simulator {
     readonly budget: number,
     private readonly options: JobOptions,
   ) {
-    this.device = chooseDevice(options, budget * STEP_WORK);
+    this.device = chooseDevice(options, 0);
+  }
+
+  /** Takes the device that suits this many path steps. Until then it has the one for the least work. */
+  prepareFor(steps: number): void {
+    this.device = chooseDevice(this.options, (steps * STEP_WORK) / BUILDS);
   }
 
   request({ spot, volatility, maturity }: Point, effort: Effort): PricingRequest & RunOptions {

@@ -1,4 +1,5 @@
 import { InputError } from '@kolmo/kernel/errors';
+import { pauser } from '@kolmo/kernel/pause';
 import { dot } from '../dot.js';
 import { Curvature, type History } from './curvature.js';
 import { longestStep, searchDirection } from './direction.js';
@@ -66,9 +67,10 @@ export async function lbfgsb(problem: MinimumProblem, options: MinimumOptions = 
   if (!Number.isInteger(memory) || memory < 1)
     refuse('memory', `must be a positive whole number, got ${memory}`);
   const [lower, upper] = boundsOf(problem);
+  const pause = signal && pauser(signal);
   let evaluations = 0;
   const visit = async (wanted: Float64Array): Promise<Pick<Minimum, 'x' | 'value' | 'gradient'>> => {
-    signal?.throwIfAborted();
+    if (pause) await pause();
     evaluations++;
     const x = wanted.map((entry, i) => Math.min(Math.max(entry, lower[i]), upper[i]));
     const gradient = new Float64Array(x.length);

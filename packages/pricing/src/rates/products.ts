@@ -141,7 +141,7 @@ const withLeg = <Fields extends z.ZodRawShape>(fields: Fields): z.ZodObject<Fiel
 
 const capFields = { strike, fixingDays: businessDays, knownRates: z.union([rate, z.array(rate)]).optional() };
 
-export const rateProductSchemas = [
+const rateProductSchemas = [
   z.strictObject({ type: z.literal('zero-bond'), maturity: timeSchema, notional }),
   withLeg({ type: z.literal('bond'), coupon: rate }),
   withLeg({

@@ -1,5 +1,6 @@
 // The quoted volatility that gives a swaption, or every period of a cap or floor, a price.
 import { InputError } from '@kolmo/kernel/errors';
+import { totalOf } from '@kolmo/math';
 import { bachelier, black, impliedVolatility } from '../analytic/index.js';
 import { type Discount, type Flows, swapTerms } from './flows.js';
 import type { Quoting } from './models.js';
@@ -13,9 +14,6 @@ interface RateOption {
 /** Per unit of notional. Prices are sums of discount factors, and carry their rounding. */
 const ROUNDING = 1e-14;
 const LARGEST_VOLATILITY = 9.99;
-
-const total = <Item>(items: readonly Item[], of: (item: Item) => number): number =>
-  items.reduce((sum, item) => sum + of(item), 0);
 
 const payoffOf = ({ annuity, terms: { right, forward, strike } }: RateOption): number =>
   annuity * Math.max(right === 'call' ? forward - strike : strike - forward, 0);
@@ -76,15 +74,16 @@ export function quotedVolatility(flows: Flows, price: number, quoting: Quoting, 
 
   const all = optionsOnRates(flows, quoting, discount);
   const live = all.filter(({ terms }) => terms.expiry > 0 && (quoting.type !== 'black' || terms.strike > 0));
-  const least = total(all, payoffOf) + total(flows.payments, ({ time, amount }) => amount * discount(time));
+  const least =
+    totalOf(all, payoffOf) + totalOf(flows.payments, ({ time, amount }) => amount * discount(time));
   const timeValue = price / flows.notional - least;
-  const slack = ROUNDING * (1 + total(all, ({ annuity }) => annuity));
+  const slack = ROUNDING * (1 + totalOf(all, ({ annuity }) => annuity));
   const bound = (value: number): number => Number((flows.notional * value).toPrecision(10));
   if (timeValue < -slack) refuse(`be at least ${bound(least)}, the value at a volatility of 0`);
   if (timeValue <= 0 || (live.length === 0 && timeValue <= slack)) return 0;
   if (live.length === 0) refuse(`be ${bound(least)}, which no volatility changes`);
 
-  const most = total(live, ({ annuity, terms }) => annuity * Math.min(terms.forward, terms.strike));
+  const most = totalOf(live, ({ annuity, terms }) => annuity * Math.min(terms.forward, terms.strike));
   if (quoting.type === 'black' && timeValue >= most) {
     refuse(`be below ${bound(least + most)}, the most that a lognormal volatility with this shift gives`);
   }

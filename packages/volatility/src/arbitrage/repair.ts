@@ -3,8 +3,7 @@
 import { pauser } from '@kolmo/kernel/pause';
 import type { Chain, ChainQuote } from '@kolmo/market';
 import type Highs from 'highs';
-import { valueAt } from '../black.js';
-import { intrinsicOf, type Quotes, rowsOf } from '../quotes.js';
+import { priceAt, type Quotes, rowsOf } from '../quotes.js';
 import {
   type Call,
   calendarBreaches,
@@ -67,12 +66,9 @@ interface Start {
   readonly mid: number;
 }
 
-function repaired({ quote, x, mid }: Call, before: number): RepairedQuote {
+function repaired({ quote, mid }: Call, before: number): RepairedQuote {
   const scale = quote.forward * quote.discountFactor;
-  const priceOf = (given: number): number =>
-    quote.unit === 'price'
-      ? given
-      : scale * (valueAt(x, given * Math.sqrt(quote.expiry)) + intrinsicOf(quote.right, x));
+  const priceOf = (given: number): number => (quote.unit === 'price' ? given : priceAt(quote, given));
   const change = Math.abs(mid - before) > 1e-3 * TOLERANCE ? scale * (mid - before) : 0;
   const price = Math.max(priceOf(quote.mid) + change, 0);
   if (quote.ask === undefined) return { ...quote, unit: 'price', mid: price, change, leftSpread: false };

@@ -123,6 +123,9 @@ importers:
       rimraf:
         specifier: 6.1.7
         version: 6.1.7
+      rolldown:
+        specifier: 1.6.0
+        version: 1.6.0
       turbo:
         specifier: 2.11.13
         version: 2.11.13

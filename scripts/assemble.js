@@ -6,6 +6,7 @@ import { basename, dirname, join, posix } from 'node:path';
 import { publishedPackages, ROOT, SCOPE } from './workspace.js';
 
 const DIST = join(ROOT, 'dist');
+const BUNDLE = 'scripts/bundle.js';
 const TSC = join(ROOT, 'node_modules/typescript/bin/tsc');
 
 /** @type {(path: string, text: string) => void} */
@@ -15,10 +16,12 @@ function write(path, text) {
 }
 
 /** @param {import('./workspace.js').Package} member */
-function build({ name, folder }) {
+function build({ name, folder, manifest }) {
   rmSync(join(folder, 'dist'), { recursive: true, force: true });
   // npm installs no package's own devDependencies, which hold types that checking would need.
   execFileSync(process.execPath, [TSC, '--noCheck'], { cwd: folder, stdio: 'inherit' });
+  if (manifest.scripts.build.endsWith(BUNDLE))
+    execFileSync(process.execPath, [join(ROOT, BUNDLE), folder], { stdio: 'inherit' });
   // Nor does it link a pnpm workspace.
   const link = join(ROOT, 'node_modules', name);
   mkdirSync(dirname(link), { recursive: true });

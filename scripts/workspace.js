@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 /**
  * @typedef {Record<string, string>} Versions
  * @typedef {{ name: string, version: string, private?: boolean, files: string[], exports: Record<string, unknown>,
+ *   scripts: Record<string, string>,
  *   dependencies?: Versions, optionalDependencies?: Versions, peerDependencies?: Versions }} Manifest
  * @typedef {{ name: string, folder: string, manifest: Manifest }} Package
  */

@@ -6,7 +6,7 @@ import { publishedPackages, ROOT } from '../../scripts/workspace.js';
 const specifiers = new Map(
   publishedPackages().flatMap(({ name, folder, manifest }) =>
     Object.entries(manifest.exports).map(([subpath, file]) => [
-      join(folder, (file.node ?? file).replace(/\.js$/, '.d.ts')),
+      join(folder, file.types ?? (file.node ?? file).replace(/\.js$/, '.d.ts')),
       posix.join(name, subpath),
     ]),
   ),

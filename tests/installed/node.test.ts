@@ -90,7 +90,7 @@ test.each(publishedPackages())(
     expect(await readFile(join(installed, 'LICENSE'), 'utf8')).toBe(licence);
     const modules = async (path) =>
       (await readdir(path, { recursive: true }))
-        .filter((file) => /\.[jt]s$/.test(file) && !file.endsWith('.d.ts'))
+        .filter((file) => /\.[jt]s$/.test(file) && !file.endsWith('.d.ts') && !file.startsWith('node/'))
         .map((file) => file.slice(0, -3));
     expect(new Set(await modules(join(installed, 'dist')))).toEqual(
       new Set(await modules(join(folder, 'src'))),

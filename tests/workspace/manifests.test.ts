@@ -11,7 +11,10 @@ test.each(publishedPackages())('$name is fit to publish', ({ folder, manifest })
     type: 'module',
     engines: { node: '>=20' },
     // Packing builds from nothing, since neither tsc nor turbo's cache removes a file whose source is gone.
-    scripts: { build: 'rimraf dist && tsc', prepack: expect.stringMatching(/^pnpm run build/) },
+    scripts: {
+      build: expect.stringMatching(/^rimraf dist && tsc/),
+      prepack: expect.stringMatching(/^pnpm run build/),
+    },
     files: expect.arrayContaining(['dist']),
     exports: expect.any(Object),
     publishConfig: { access: 'public' },

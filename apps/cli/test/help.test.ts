@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { folder, json, kolmo } from './kolmo.js';
 
-const LIGHT = /\/commander\/|\/cli\/(bin|dist)\/[^/]+$|\/kernel\/dist\/(errors|messages)\.js$/;
+const LIGHT = /\/commander\/|\/cli\/(bin|dist)\/[^/]+$|\/kernel\/dist\/node\/(errors|messages)\.js$/;
 
 /** V8's coverage lists every script that ran, whether imported or required. */
 function filesCovered(coverage) {

@@ -194,6 +194,8 @@ describe('Greeks', SLOW, () => {
     { ...put, spot: 77.3 },
     { ...put, right: 'call', dividendYield: 0.08 },
     { ...put, rate: 0.02, dividendYield: 0.06, expiry: 8 },
+    { ...put, dividendYield: 0.05 },
+    { ...put, right: 'call', dividendYield: 0.05 },
   ])('are the slopes of the price of %o', (terms) => {
     const option = { ...terms, volatility: 0.25 };
     const { greeks } = americanPrice(option, { greeks: true });

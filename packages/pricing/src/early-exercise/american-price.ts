@@ -1,6 +1,6 @@
 // American prices and Greeks in the Black-Scholes model, one at a time or in batches.
-import { and, column, defineKernel, formula, forwardDerivatives, gt, lt, max, min, run } from '@kolmo/kernel';
-import { runSync, select, type Expr, type Kernel, type Runtime, type Value } from '@kolmo/kernel';
+import { and, column, defineKernel, gt, lt, max, run, runSync } from '@kolmo/kernel';
+import type { Kernel, Runtime, Value } from '@kolmo/kernel';
 import { quote } from '@kolmo/kernel/messages';
 import { structureCache } from '@kolmo/sde/engine';
 import { obeysRules, valueOrFault } from '../analytic/contract.js';
@@ -9,7 +9,7 @@ import { columnsOf, type FlatOption } from '../flat-options.js';
 import { curveSlopeOf, slopeOf, thetaOf } from './grid/greeks.js';
 import { plainTolerance, Refinement } from './grid/refine.js';
 import { type Accuracy, RULES } from './integral/rules.js';
-import { certainValue, valuation } from './integral/value.js';
+import { certainValue, greekFormulas, GREEKS, valuation } from './integral/value.js';
 import {
   type AmericanColumns,
   type AmericanOption,
@@ -62,7 +62,6 @@ interface Volatility {
   readonly volatility: number;
 }
 
-const GREEKS = ['delta', 'gamma', 'vega', 'theta', 'rho', 'dividendYield'] as const;
 /** `value` is the price before it is held to its lower bound. */
 type Output = 'price' | 'value' | 'exerciseBoundary' | (typeof GREEKS)[number];
 type Outputs = Record<Output, Float64Array>;
@@ -74,34 +73,17 @@ function priceFormulas(hasGreeks: boolean, accuracy: Accuracy): Record<string, V
   const [option, volatility] = [optionColumns(), column('volatility')];
   const rules = obeysRules(americanShape('volatility'));
   const isWanted = and(gt(isFlat(), 0), ...rules);
-  const found = valuation(option, volatility, { isWanted, hasDerivatives: hasGreeks, rule: RULES[accuracy] });
-  const outputs = (value: Expr): Record<string, Value> => ({
+  const found = valuation(option, volatility, { isWanted, hasSlopes: hasGreeks }, RULES[accuracy]);
+  const { value, isSolved } = found;
+  return {
     price: valueOrFault(max(value, certainValue(option)), [
       ...rules,
-      and(isWanted, found.isSolved, lt(value, Infinity)),
+      and(isWanted, isSolved, lt(value, Infinity)),
     ]),
     value,
     exerciseBoundary: found.boundary,
-  });
-  if (!hasGreeks) return outputs(found.value);
-
-  const { spot, rate, dividendYield } = option;
-  const first = forwardDerivatives(found.value, [spot, volatility, rate, dividendYield]);
-  const second = forwardDerivatives([first.value, ...first.derivatives], [spot]);
-  const [value, delta, vega, rho, byYield] = second.value;
-  const gamma = second.derivatives[0][1];
-  const decay = formula(
-    'rate * value - spot * ((rate - dividendYield) * delta + 0.5 * volatility^2 * spot * gamma)',
-    {
-      ...option,
-      volatility,
-      value,
-      delta,
-      gamma,
-    },
-  );
-  const theta = select(found.isExercised, 0, min(decay, 0));
-  return { ...outputs(value), delta, gamma, vega, theta, rho, dividendYield: byYield };
+    ...(hasGreeks && greekFormulas(option, volatility, found)),
+  };
 }
 
 const kernels = /* @__PURE__ */ structureCache<Kernel<Output, never>>();

@@ -3,10 +3,24 @@
 // The form is that of Andersen, Lake and Offengenden (High-performance American option pricing): with X the
 // boundary at expiry, the square of the depth y = ln(X / boundary) is a polynomial in a root of the time left.
 // Newton's method then makes the delta -1 at each Chebyshev node, in fewer passes than their fixed point.
-import { abs, add, div, dot, erfcx, exp, expm1, formula, gather, gradient, gt } from '@kolmo/kernel';
-import { independent, iota, largest, log, lookup, loop, lt, matVec, max, min, mul } from '@kolmo/kernel';
-import { neg, normalPdf, parameter, scatter, select, sqrt, square, stack } from '@kolmo/kernel';
-import { broadcast, stopGradient, sub, type Expr, type Value } from '@kolmo/kernel';
+import { abs, add, concat, div, dot, erfcx, exp, expm1, formula, gather, gradient, gt } from '@kolmo/kernel';
+import {
+  iota,
+  largest,
+  log,
+  loop,
+  lt,
+  matVec,
+  max,
+  min,
+  mul,
+  neg,
+  normalPdf,
+  parameter,
+} from '@kolmo/kernel';
+import { broadcast, scatter, select, slice, sqrt, square, stopGradient, sub, unset } from '@kolmo/kernel';
+import type { Expr, Value } from '@kolmo/kernel';
+import { solveRows } from './elimination.js';
 import type { Rule } from './rules.js';
 
 /** A put that is exercised below one boundary: the rate is positive, or zero with a negative yield. */
@@ -18,6 +32,9 @@ export interface PutTerms {
   readonly rule: Rule;
 }
 
+/** What moves the boundary, in the order of all lists of slopes. */
+export const moversOf = (put: PutTerms): Expr[] => [put.volatility, put.rate, put.dividendYield];
+
 export interface Boundary {
   /** ln X. */
   readonly logLimit: Expr;
@@ -28,6 +45,8 @@ export interface Boundary {
   /** The depths over their first guess: a start for the boundary at a nearby volatility. */
   readonly shape: Expr;
   readonly converged: Expr;
+  /** The derivatives of the depths by each mover, if asked for. */
+  readonly slopes: readonly Expr[];
 }
 
 const MOST_STEPS = 16;
@@ -69,7 +88,7 @@ function firstGuess(put: PutTerms, { logLimit, horizon }: Frame): Expr {
 }
 
 /** The normal distribution function, sharing its exponential with the density. */
-function normalBelow(d: Expr): Expr {
+export function normalBelow(d: Expr): Expr {
   const tail = mul(normalPdf(d), erfcx(abs(mul(d, Math.SQRT1_2))), Math.sqrt(Math.PI / 2));
   return select(lt(d, 0), tail, sub(1, tail));
 }
@@ -80,88 +99,85 @@ function normalBelow(d: Expr): Expr {
  *   exp(-q τ) N(d+(τ, B)) + q ∫ exp(-q t) N(d) dt = ∫ exp(-q t) n(d) (r / B(then) - q) / (σ √t) dt.
  *
  * It is the log of the two sides' ratio, which is nearly linear in the depths. t = τ sin² θ makes both smooth.
+ * The first term is the integrand at one more point, where t is τ and B(then) the strike.
  */
 function mismatch(put: PutTerms, { logLimit, horizon }: Frame, depths: Expr, node: Expr): Expr {
   const { rate: r, dividendYield: q, volatility: sigma } = put;
   const { nodes, points } = put.rule;
-  const rule = (name: string): Expr => parameter(`boundary.${name}`, points);
+  const rule = (name: string): Expr => parameter(`boundary.${name}`, points + 1);
   const rootTime = mul(sqrt(horizon), gather(parameter('boundary.rootTimes', nodes), node));
-  const basis = lookup('boundary.basis', add(mul(node, points * nodes), iota(points * nodes)));
-  const later = sqrt(max(matVec(basis, square(depths)), 0));
-  const now = gather(depths, node);
+  const entries = (points + 1) * nodes;
+  const basis = slice(parameter('boundary.basis', nodes * entries), mul(node, entries), entries);
+  const later = add(sqrt(max(matVec(basis, square(depths)), 0)), mul(logLimit, rule('isExpiry')));
 
   const time = square(rootTime);
-  const perDeviation = div(1, mul(sigma, rootTime));
   const pull = mul(formula('(r - q) / sigma + 0.5 * sigma', { r, q, sigma }), rootTime);
-  const spread = mul(perDeviation, rule('cosecants'));
-  const d = add(mul(sub(later, now), spread), mul(pull, rule('sines')));
-  const weights = mul(rule('weights'), exp(mul(neg(mul(q, time)), square(rule('sines')))));
-  const gain = add(max(sub(r, q), 0), mul(max(r, q), expm1(later)));
+  const spread = mul(div(1, mul(sigma, rootTime)), rule('cosecants'));
+  const d = add(mul(sub(later, gather(depths, node)), spread), mul(pull, rule('sines')));
+  const discounts = exp(mul(neg(mul(q, time)), square(rule('sines'))));
+  const rateAtLimit = select(gt(q, r), q, r);
+  const gain = add(sub(rateAtLimit, q), mul(rateAtLimit, expm1(later)));
 
-  const held = mul(time, dot(weights, normalBelow(d)));
-  const crossing = mul(time, dot(weights, mul(normalPdf(d), spread, gain)));
-  const european = mul(exp(neg(mul(q, time))), normalBelow(add(mul(sub(logLimit, now), perDeviation), pull)));
+  const chances = mul(discounts, normalBelow(d));
+  const european = dot(rule('isExpiry'), chances);
+  const held = mul(time, dot(rule('weights'), chances));
+  const crossing = mul(time, dot(rule('weights'), mul(discounts, normalPdf(d), spread, gain)));
   const isPaid = gt(q, 0);
   const paid = mul(q, held);
   return log(div(add(european, select(isPaid, paid, 0)), sub(crossing, select(isPaid, 0, paid))));
 }
 
-/** Solves by elimination in order, which suits a matrix that is nearly triangular. Each row ends in its right side. */
-function solveLinear(nodes: number, entry: (row: number, column: number) => Expr): Expr {
-  const rows = Array.from({ length: nodes }, (_, i) =>
-    Array.from({ length: nodes + 1 }, (_, j) => entry(i, j)),
-  );
-  for (let k = 0; k < nodes; k++) {
-    const inverse = div(1, rows[k][k]);
-    rows[k] = rows[k].map((x) => mul(x, inverse));
-    for (let i = k + 1; i < nodes; i++) rows[i] = rows[i].map((x, j) => sub(x, mul(rows[i][k], rows[k][j])));
-  }
-  const x = rows.map((row) => row[nodes]);
-  for (let k = nodes - 1; k > 0; k--) for (let i = 0; i < k; i++) x[i] = sub(x[i], mul(rows[i][k], x[k]));
-  return stack(x);
+/** What Newton's method takes off the depths, and then what a unit of each mover takes off them. */
+function newtonStep(put: PutTerms, frame: Frame, depths: Expr, movers: readonly Expr[]): Expr[] {
+  const { nodes } = put.rule;
+  const width = nodes + 1 + movers.length;
+  const system = loop({
+    count: nodes,
+    state: unset(nodes * width),
+    step: (rows, node) => {
+      const found = gradient(mismatch(put, frame, depths, node), [depths, ...movers]);
+      const [byDepths, ...byMovers] = found.gradient;
+      return scatter(rows, add(mul(node, width), iota(width)), concat(byDepths, found.value, ...byMovers));
+    },
+  });
+  return solveRows(system, nodes);
 }
 
-/** What Newton's method takes off the depths. Its derivatives hold the Jacobian fixed. */
-function newtonStep(put: PutTerms, frame: Frame, depths: Expr): Expr {
-  const { nodes } = put.rule;
-  const { jacobian, values } = loop({
-    count: nodes,
-    state: { jacobian: broadcast(0, nodes * nodes), values: broadcast(0, nodes) },
-    step: (system, node) => {
-      const varied = independent(depths);
-      const row = gradient(mismatch(put, frame, varied, node), varied);
+export interface BoundarySearch {
+  /** Rows where this fails cost nothing and give anything. */
+  readonly isWanted: Expr;
+  /** Starts the search. */
+  readonly shape?: Value | undefined;
+  readonly hasSlopes?: boolean | undefined;
+}
+
+export function solveBoundary(put: PutTerms, { isWanted, shape = 1, hasSlopes }: BoundarySearch): Boundary {
+  const { nodes, lastStep } = put.rule;
+  const frame = frameOf(put);
+  const guess = firstGuess(put, frame);
+  const movers = hasSlopes ? moversOf(put) : [];
+  const start = select(isWanted, 1, 0);
+  const found = loop({
+    count: MOST_STEPS + Number(!!hasSlopes),
+    state: {
+      depths: mul(guess, shape),
+      slopes: movers.map(() => broadcast(0, nodes)),
+      change: start,
+      changeBefore: start,
+    },
+    // Slopes are those at the start of a step, so they need one more.
+    while: ({ change, changeBefore }) => gt(hasSlopes ? changeBefore : change, lastStep),
+    step: ({ depths, change }) => {
+      const [fall, ...falls] = newtonStep(put, frame, depths, movers);
+      const step = div(fall, depths);
       return {
-        jacobian: scatter(system.jacobian, add(mul(node, nodes), iota(nodes)), stopGradient(row.gradient)),
-        values: scatter(system.values, node, row.value),
+        depths: mul(depths, sub(1, max(min(step, 0.5), -1))),
+        slopes: falls.map((each) => neg(each)),
+        change: largest(abs(step)),
+        changeBefore: change,
       };
     },
   });
-  return solveLinear(nodes, (i, j) => (j < nodes ? gather(jacobian, i * nodes + j) : gather(values, i)));
-}
-
-/** Rows where `isWanted` fails cost nothing and give anything. */
-export function solveBoundary(put: PutTerms, isWanted: Expr, shape: Value = 1): Boundary {
-  const frame = frameOf(put);
-  const guess = firstGuess(put, frame);
-  const found = loop({
-    count: MOST_STEPS,
-    state: { depths: mul(guess, shape), change: select(isWanted, 1, 0) },
-    while: ({ change }) => gt(change, put.rule.lastStep),
-    step: ({ depths }) => {
-      const step = div(newtonStep(put, frame, depths), depths);
-      return { depths: mul(depths, sub(1, max(min(step, 0.5), -1))), change: largest(abs(step)) };
-    },
-  });
-  return {
-    ...frame,
-    depths: found.depths,
-    shape: div(found.depths, guess),
-    converged: lt(found.change, put.rule.lastStep),
-  };
-}
-
-/** The same boundary with exact first derivatives, from one more step that alone is differentiated. */
-export function differentiable(put: PutTerms, boundary: Boundary): Boundary {
-  const depths = stopGradient(boundary.depths);
-  return { ...boundary, depths: sub(depths, newtonStep(put, boundary, depths)) };
+  const { depths, slopes, change } = found;
+  return { ...frame, depths, slopes, shape: div(depths, guess), converged: lt(change, lastStep) };
 }

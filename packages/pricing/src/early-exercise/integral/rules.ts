@@ -1,4 +1,5 @@
 // The interpolation and quadrature rules of the integral equation, as kernel parameters.
+import { mul, sqrt, type Expr } from '@kolmo/kernel';
 import { chebyshevPoints, chebyshevTransform, gaussLegendre } from '@kolmo/math';
 
 export interface Rule {
@@ -20,7 +21,14 @@ export const RULES = {
 export type Accuracy = keyof typeof RULES;
 
 /** The root of the time left is the interpolation variable to this power, which crowds the nodes near expiry. */
-export const CROWDING = 1.25;
+const CROWDING = 16 / 13;
+
+/** The interpolation variable at a root of the time left: its power 1/2 + 1/4 + 1/16. */
+export function uncrowded(rootTime: Expr): Expr {
+  const half = sqrt(rootTime);
+  const quarter = sqrt(half);
+  return mul(half, quarter, sqrt(sqrt(quarter)));
+}
 
 type Tables = Readonly<Record<string, Float64Array>>;
 
@@ -38,18 +46,23 @@ function buildTables({ nodes: count, points, panelPoints }: Rule): Tables {
   const cardinalsAt = (z: number): number[] =>
     cardinals.map((series) => series.reduce((sum, c, k) => sum + c * Math.cos(k * Math.acos(2 * z - 1)), 0));
 
-  const { nodes: angles, weights } = gaussLegendre(points, 0, Math.PI / 2);
+  const inner = gaussLegendre(points, 0, Math.PI / 2);
+  // Expiry is one more point, which has no weight and no depth.
+  const withExpiry = (values: Float64Array, last: number): Float64Array => Float64Array.of(...values, last);
+  const sines = withExpiry(inner.nodes.map(Math.sin), 1);
+  const basisAt = (z: number): number[] => [
+    ...[...inner.nodes].flatMap((angle) => cardinalsAt(z * Math.cos(angle) ** (1 / CROWDING))),
+    ...new Float64Array(count),
+  ];
+  const weights = inner.weights.map((weight, k) => weight * Math.sin(2 * inner.nodes[k]));
   const panel = gaussLegendre(panelPoints, 0, 1);
   return {
     'boundary.rootTimes': nodes.map((z) => z ** CROWDING),
-    'boundary.sines': angles.map(Math.sin),
-    'boundary.cosecants': angles.map((angle) => 1 / Math.sin(angle)),
-    'boundary.weights': weights.map((weight, k) => weight * Math.sin(2 * angles[k])),
-    'boundary.basis': Float64Array.from(
-      [...nodes].flatMap((z) =>
-        [...angles].flatMap((angle) => cardinalsAt(z * Math.cos(angle) ** (1 / CROWDING))),
-      ),
-    ),
+    'boundary.sines': sines,
+    'boundary.cosecants': sines.map((sine) => 1 / sine),
+    'boundary.weights': withExpiry(weights, 0),
+    'boundary.isExpiry': withExpiry(new Float64Array(points), 1),
+    'boundary.basis': Float64Array.from([...nodes].flatMap(basisAt)),
     'boundary.cardinals': Float64Array.from(cardinals.flatMap((series) => [...series])),
     'panel.nodes': panel.nodes,
     'panel.weights': panel.weights,

@@ -1,5 +1,5 @@
 import type { Expr } from './node.js';
-import { postorder } from './walk.js';
+import { visitNew } from './walk.js';
 
 export type Range = readonly [low: number, high: number];
 
@@ -47,14 +47,16 @@ function bounds(node: Expr): Range {
   }
 }
 
+const integerArgs = (node: Expr): readonly Expr[] =>
+  node.type === 'int' ? node.args.filter(({ type }) => type === 'int') : [];
+
+function remember(node: Expr): void {
+  const range = node.type === 'int' ? bounds(node) : ANY_INT;
+  known.set(node, range[0] < ANY_INT[0] || range[1] > ANY_INT[1] ? ANY_INT : range);
+}
+
 /** Bounds on an integer that hold on every row and step: they size tapes and remove index checks. */
 export function rangeOf(root: Expr): Range {
-  const unknownArgs = (node: Expr): readonly Expr[] =>
-    node.type !== 'int' || known.has(node) ? [] : node.args.filter(({ type }) => type === 'int');
-  for (const node of postorder([root], unknownArgs)) {
-    if (known.has(node)) continue;
-    const range = node.type === 'int' ? bounds(node) : ANY_INT;
-    known.set(node, range[0] < ANY_INT[0] || range[1] > ANY_INT[1] ? ANY_INT : range);
-  }
+  if (!known.has(root)) visitNew([root], known, remember, integerArgs);
   return known.get(root)!;
 }

@@ -1,12 +1,19 @@
 // A loop's body is not stored: it is whatever depends on the loop's index. That hoists the rest for free.
 import { loopParts, type Expr } from './node.js';
-import { postorder } from './walk.js';
+import { postorder, visitNew } from './walk.js';
 
 export interface Body {
   /** The nodes computed in every step, in order: index, states and inner loops, but no inner body. */
   readonly nodes: readonly Expr[];
   /** The outer nodes that the body reads. */
   readonly captures: readonly Expr[];
+}
+
+const NONE: readonly Expr[] = [];
+
+function union(a: readonly Expr[], b: readonly Expr[]): readonly Expr[] {
+  if (a.length === 0) return b;
+  return a === b || b.every((x) => a.includes(x)) ? a : [...new Set([...a, ...b])];
 }
 
 /** Answers which loop each node belongs to, remembering what it has worked out. */
@@ -16,16 +23,18 @@ export class Scopes {
 
   /** The indices of the loops that must surround `root`. */
   openIndices(root: Expr): readonly Expr[] {
-    const open = this.#open;
-    if (open.has(root)) return open.get(root)!;
-    for (const node of postorder([root], ({ args }) => args.filter((arg) => !open.has(arg)))) {
-      const indices = new Set(node.args.flatMap((arg) => open.get(arg)!));
-      if (node.op === 'index') indices.add(node);
-      if (node.op === 'loop') indices.delete(node.args[0]);
-      open.set(node, [...indices]);
-    }
-    return open.get(root)!;
+    if (!this.#open.has(root)) visitNew([root], this.#open, this.#findOpen);
+    return this.#open.get(root)!;
   }
+
+  /** Most nodes share the list of one of their arguments. */
+  readonly #findOpen = (node: Expr): void => {
+    let indices: readonly Expr[] = NONE;
+    for (const arg of node.args) indices = union(indices, this.#open.get(arg)!);
+    if (node.op === 'index') indices = [...indices, node];
+    if (node.op === 'loop') indices = indices.filter((index) => index !== node.args[0]);
+    this.#open.set(node, indices);
+  };
 
   /** What must be known before `node` can be computed. For a loop that includes its captures. */
   inputsOf(node: Expr): readonly Expr[] {

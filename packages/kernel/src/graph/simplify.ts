@@ -7,16 +7,21 @@ const commutative: ReadonlySet<string> = /* @__PURE__ */ new Set(['add', 'mul', 
 function shareCommon(roots: readonly Expr[]): Expr[] {
   const ids = new Map<Expr, number>();
   const known = new Map<string, Expr>();
+  const isShared = (node: Expr): boolean => ids.has(node);
+  const idOf = (node: Expr): number => ids.get(node)!;
   const share = (node: Expr): Expr => {
     if (ids.has(node)) return node;
     // Folding can bring in an argument that this pass has not met.
-    if (!node.args.every((arg) => ids.has(arg))) node = { ...node, args: node.args.map(share) };
-    const args = node.args.map((arg) => ids.get(arg)!);
-    if (commutative.has(node.op)) args.sort((a, b) => a - b);
-    const value = Object.is(node.value, -0) ? '-0' : node.value;
-    const key = `${node.op} ${node.type} ${node.length} ${value} ${args.join()} ${node.name}`;
+    if (!node.args.every(isShared)) node = { ...node, args: node.args.map(share) };
+    const { op, type, length, value, name } = node;
+    const args = node.args.map(idOf);
+    if (args[0] > args[1] && commutative.has(op)) args.reverse();
+    let key = op + type + length;
+    for (const id of args) key += ` ${id}`;
+    if (value !== undefined) key += Object.is(value, -0) ? '=-0' : `=${value}`;
+    if (name !== undefined) key += `:${name}`;
     // Each piece of unset storage has one writer, which can then fill it in place.
-    const twin = node.op === 'index' || node.op === 'unset' ? undefined : known.get(key);
+    const twin = op === 'index' || op === 'unset' ? undefined : known.get(key);
     if (twin) return twin;
     known.set(key, node);
     ids.set(node, ids.size);
@@ -26,8 +31,7 @@ function shareCommon(roots: readonly Expr[]): Expr[] {
 }
 
 /** For each loop index, the slots that some root depends on, in rising order. */
-function liveSlots(roots: readonly Expr[]): Map<Expr, number[]> {
-  const loopsOf = loopsByIndex(postorder(roots));
+function liveSlots(roots: readonly Expr[], loopsOf: ReadonlyMap<Expr, Expr[]>): Map<Expr, number[]> {
   const live = new Map([...loopsOf.keys()].map((index) => [index, new Set<number>()]));
   postorder(roots, (node) => {
     if (node.op === 'loop') return node.args.slice(0, 2);
@@ -41,8 +45,12 @@ function liveSlots(roots: readonly Expr[]): Map<Expr, number[]> {
   return new Map([...live].map(([index, slots]) => [index, [...slots].toSorted((a, b) => a - b)]));
 }
 
-function dropDeadStates(roots: readonly Expr[]): Expr[] {
-  const live = liveSlots(roots);
+function dropDeadStates(roots: readonly Expr[]): readonly Expr[] {
+  const loopsOf = loopsByIndex(postorder(roots));
+  if (loopsOf.size === 0) return roots;
+  const live = liveSlots(roots, loopsOf);
+  const isWhole = (loop: Expr): boolean => live.get(loop.args[0])!.length === loopParts(loop).next.length;
+  if ([...loopsOf.values()].flat().every(isWhole)) return roots;
   return rewrite(roots, (node, original) => {
     if (original.op === 'state' || original.op === 'result') {
       const [parent] = original.args;

@@ -1,32 +1,58 @@
 import { fold } from './fold.js';
 import type { Expr } from './node.js';
 
-/** Every node that `roots` reach, each after its children. Iterative, so depth is no limit. */
-export function postorder(
+type ChildrenOf = (node: Expr) => readonly Expr[];
+
+const argsOf: ChildrenOf = (node) => node.args;
+
+/**
+ * Visits the nodes that `roots` reach and that are not `done`, each after its children. A visit must make its node done.
+ * Iterative, so depth is no limit.
+ */
+export function visitNew(
   roots: readonly Expr[],
-  childrenOf: (node: Expr) => readonly Expr[] = (node) => node.args,
-): Expr[] {
-  const order: Expr[] = [];
-  const seen = new Set<Expr>();
-  const stack: { node?: Expr; children: readonly Expr[]; next: number }[] = [{ children: roots, next: 0 }];
-  while (stack.length > 0) {
-    const top = stack[stack.length - 1];
-    if (top.next === top.children.length) {
-      stack.pop();
-      if (top.node) order.push(top.node);
+  done: { has(node: Expr): boolean },
+  visit: (node: Expr) => void,
+  childrenOf: ChildrenOf = argsOf,
+): void {
+  const waiting = roots.toReversed();
+  // The nodes whose children are being visited, and how many others waited when each began.
+  const open: Expr[] = [];
+  const heights: number[] = [];
+  while (waiting.length > 0 || open.length > 0) {
+    if (open.length > 0 && heights[open.length - 1] === waiting.length) {
+      heights.pop();
+      visit(open.pop()!);
       continue;
     }
-    const node = top.children[top.next++];
-    if (seen.has(node)) continue;
-    seen.add(node);
-    stack.push({ node, children: childrenOf(node), next: 0 });
+    const node = waiting.pop()!;
+    if (done.has(node)) continue;
+    open.push(node);
+    heights.push(waiting.length);
+    const children = childrenOf(node);
+    for (let k = children.length - 1; k >= 0; k--) waiting.push(children[k]);
   }
+}
+
+/** Every node that `roots` reach, each after its children. */
+export function postorder(roots: readonly Expr[], childrenOf: ChildrenOf = argsOf): Expr[] {
+  const order: Expr[] = [];
+  // Marked on the way down, since some callers' children lead in a circle.
+  const seen = new Set<Expr>();
+  const enter: ChildrenOf = (node) => {
+    seen.add(node);
+    return childrenOf(node);
+  };
+  visitNew(roots, seen, (node) => order.push(node), enter);
   return order;
 }
 
 /** `node` on other arguments of the same types and lengths. */
 export function withArgs(node: Expr, args: readonly Expr[]): Expr {
-  return args.every((arg, k) => arg === node.args[k]) ? node : fold({ ...node, args });
+  if (args.every((arg, k) => arg === node.args[k])) return node;
+  // Spreading is slow on nodes of so many shapes.
+  const { op, type, length, value, name } = node;
+  return fold({ op, type, length, args, value, name });
 }
 
 /** Rebuilds a graph from its leaves up, leaving `kept` alone. `replace` sees each node on its rebuilt arguments. */
@@ -37,9 +63,7 @@ export function rewrite(
 ): Expr[] {
   const rebuilt = new Map(kept.map((node) => [node, node]));
   const find = (node: Expr): Expr => rebuilt.get(node)!;
-  for (const node of postorder(roots, (parent) => (rebuilt.has(parent) ? [] : parent.args))) {
-    if (!rebuilt.has(node)) rebuilt.set(node, replace(withArgs(node, node.args.map(find)), node));
-  }
+  visitNew(roots, rebuilt, (node) => rebuilt.set(node, replace(withArgs(node, node.args.map(find)), node)));
   return roots.map(find);
 }
 

@@ -130,6 +130,14 @@ export interface Program {
 export const sizeOf = (type: ValueType, precision: Precision): 4 | 8 =>
   type === 'int' || precision === 'float32' ? 4 : 8;
 
+const [ONE_PART, TWO_PARTS] = [[0], [0, 1]];
+
+/** A group of rows fills one SIMD vector with values of four bytes, and so two with wider ones. */
+export const partsOf = (
+  { type, varying }: Pick<Variable, 'type' | 'varying'>,
+  precision: Precision,
+): readonly number[] => (varying && sizeOf(type, precision) === 8 ? TWO_PARTS : ONE_PART);
+
 export function operandsOf(statement: Statement): readonly Operand[] {
   switch (statement.kind) {
     case 'set':
@@ -154,7 +162,10 @@ export const variablesRead = (statement: Statement): Variable[] =>
   operandsOf(statement).filter((operand): operand is Variable => !isLiteral(operand));
 
 /** Every statement, those inside loops included. */
-export const flatten = (statements: readonly Statement[]): Statement[] =>
-  statements.flatMap((statement) =>
-    'body' in statement ? [statement, ...flatten(statement.body)] : statement,
-  );
+export function flatten(statements: readonly Statement[], all: Statement[] = []): Statement[] {
+  for (const statement of statements) {
+    all.push(statement);
+    if ('body' in statement) flatten(statement.body, all);
+  }
+  return all;
+}

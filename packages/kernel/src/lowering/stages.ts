@@ -14,11 +14,13 @@ const STATEMENTS_A_SUM = 10;
 const cheap: ReadonlySet<string> = /* @__PURE__ */ new Set(['add', 'sub', 'mul', 'move']);
 
 const targetsIn = (statements: readonly Statement[]): Variable[] =>
-  statements.flatMap((statement) => ('target' in statement ? statement.target : []));
+  statements.filter((statement) => 'target' in statement).map(({ target }) => target);
 
 /** The variables that a step sets for later steps. */
-export const setBy = (step: Step): Variable[] =>
-  step.kind === 'for' ? targetsIn(step.body).filter(({ mutable }) => mutable) : targetsIn([step]);
+export function setBy(step: Step): Variable[] {
+  if (step.kind === 'for') return targetsIn(step.body).filter(({ mutable }) => mutable);
+  return step.kind === 'store' ? [] : [step.target];
+}
 
 /** The variables that a step needs from earlier ones. A loop may run no step, so it needs those it sets. */
 export function neededBy(step: Step): Variable[] {
@@ -45,10 +47,9 @@ function isInnerProduct(loop: For): boolean {
   return fits && loop.body.every(isLight);
 }
 
-const inputsOf = (step: Step): (Buffer | Variable)[] => [
-  ...neededBy(step),
-  ...flatten([step]).flatMap((inner) => (inner.kind === 'load' ? inner.buffer : [])),
-];
+const readsAny = (step: Step, changed: ReadonlySet<Buffer | Variable>): boolean =>
+  neededBy(step).some((read) => changed.has(read)) ||
+  flatten([step]).some((inner) => inner.kind === 'load' && changed.has(inner.buffer));
 
 const isStep = (statement: Statement): statement is Step =>
   ['set', 'load', 'store', 'for'].includes(statement.kind);
@@ -59,7 +60,8 @@ const isVarying = (statement: Simple): boolean =>
 /** Cuts a stretch into stages of about `size` statements, each time where the fewest values are live. */
 function split(stretch: readonly Step[], size: number): Step[][] {
   const lastRead = new Map<Variable, number>();
-  stretch.forEach((statement, k) => neededBy(statement).forEach((read) => lastRead.set(read, k)));
+  const needs = stretch.length > 1.5 * size ? stretch.map(neededBy) : [];
+  needs.forEach((reads, k) => reads.forEach((read) => lastRead.set(read, k)));
   const stages: Step[][] = [];
   let start = 0;
   while (stretch.length - start > 1.5 * size) {
@@ -68,7 +70,7 @@ function split(stretch: readonly Step[], size: number): Step[][] {
     for (let k = start; k < start + 1.25 * size; k++) {
       const statement = stretch[k];
       for (const target of setBy(statement)) if (lastRead.has(target)) live.add(target);
-      for (const read of neededBy(statement)) if (lastRead.get(read) === k) live.delete(read);
+      for (const read of needs[k]) if (lastRead.get(read) === k) live.delete(read);
       // A cut after a product would keep it from fusing with its sum.
       const cost = live.size + (statement.kind === 'set' && statement.op === 'mul' ? 1 : 0);
       if (k >= start + size / 2 && cost <= fewest) [cut, fewest] = [k + 1, cost];
@@ -98,7 +100,7 @@ export function stage(statements: readonly Statement[], size: number): Statement
       staged.push(statement.kind === 'for' ? { ...statement, body: stage(statement.body, size) } : statement);
       continue;
     }
-    if (changed.size > 0 && inputsOf(statement).some((input) => changed.has(input))) flush();
+    if (changed.size > 0 && readsAny(statement, changed)) flush();
     if (statement.kind === 'for' || isVarying(statement)) stretch.push(statement);
     else if (statement.kind === 'store' || statement.target.mutable) {
       postponed.push(statement);

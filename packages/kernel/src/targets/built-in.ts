@@ -1,5 +1,4 @@
 // The two devices that need nothing installed.
-import assemble from 'watr/compile';
 import { InputError } from '../errors.js';
 import type { Precision } from '../graph/node.js';
 import type { Kernel } from '../kernel.js';
@@ -7,17 +6,19 @@ import { lower } from '../lowering/lower.js';
 import { tileProgram } from '../lowering/tiling.js';
 import { perKernel, type Device } from '../runtime/device.js';
 import { loadPortable, type Portable } from './portable.js';
-import { printWasm } from './wasm-text.js';
+import { encodeModule, f64x2, local, v128, type Operation } from './wasm-binary.js';
+import { printWasm } from './wasm-program.js';
 import { GROUP } from './wasm-values.js';
 
 export type BuiltInName = 'js' | 'wasm';
 
 let compiledCount = 0;
 
-function compiles(instruction: string): boolean {
-  const bytes = assemble(`(module (func (param v128) (result v128) ${instruction}))`);
+function compiles(ternary: Operation): boolean {
+  const x = local.get(4);
+  const bytes = encodeModule([{ locals: ['v128'], body: local.set(4, ternary(x, x, x)) }]);
   try {
-    return !!new WebAssembly.Module(bytes as BufferSource);
+    return !!new WebAssembly.Module(bytes);
   } catch {
     // An old engine, or a content security policy that forbids WebAssembly.
     return false;
@@ -27,20 +28,15 @@ function compiles(instruction: string): boolean {
 let simd: 'none' | 'simd' | 'relaxed-simd' | undefined;
 
 export function simdSupport(): NonNullable<typeof simd> {
-  const x = '(local.get 0)';
-  simd ??= compiles(`(f64x2.relaxed_madd ${x} ${x} ${x})`)
-    ? 'relaxed-simd'
-    : compiles(`(f64x2.sqrt ${x})`)
-      ? 'simd'
-      : 'none';
+  simd ??= compiles(f64x2.relaxed_madd) ? 'relaxed-simd' : compiles(v128.bitselect) ? 'simd' : 'none';
   return simd;
 }
 
 function compileWasm(kernel: Kernel, precision: Precision, fuses: boolean): Portable {
   const tiling = { group: GROUP, tile: 64, stage: 12 };
   const program = tileProgram(lower(kernel, precision, { vectorRegisters: 16, outerSums: true }), tiling);
-  const { text, layout } = printWasm(program, fuses);
-  return { id: compiledCount++, module: new WebAssembly.Module(assemble(text) as BufferSource), layout };
+  const { bytes, layout } = printWasm(program, fuses);
+  return { id: compiledCount++, module: new WebAssembly.Module(bytes), layout };
 }
 
 export const portables = {

@@ -1,9 +1,18 @@
 // Matrix products on a tile of rows, as WebAssembly functions: one for each shape, with its sums in registers.
 import { paddedLength, type OuterSum, type Product } from '../lowering/program.js';
-import { shuffle, upperHalf, type WasmValues } from './wasm-values.js';
+import { control, f64, f64x2, i32, local, v128 } from './wasm-binary.js';
+import type { Code, LocalType, WasmFunction } from './wasm-binary.js';
+import { ACTIVE, increase } from './wasm-locals.js';
+import { upperHalf, type WasmValues } from './wasm-values.js';
 
 /** A block of this many rows by this many vectors, with its operands, fills sixteen registers. */
 const [ROWS, VECTORS] = [4, 2];
+
+/** A function's parameters are three addresses and the active rows. Then come counters, pointers and vectors. */
+const [A, B, C, COUNT] = [0, 1, 2, 3];
+const [I, J, P, Q, END, TO, SUMS] = [4, 5, 6, 7, 8, 9, 10];
+const FACTORS = SUMS + ROWS * VECTORS;
+const ENTRY = FACTORS + VECTORS;
 
 /** C = A B. Each entry of A is spread over the lanes, and B is read along its rows. Strides are in bytes. */
 interface Shape {
@@ -12,26 +21,40 @@ interface Shape {
   readonly across: number;
   readonly strideOfB: number;
   readonly strideOfC: number;
-  /** Puts the first `count` lanes of `sum` at an offset from `$to`. */
-  readonly write: (sum: string, offset: number, count: number) => string;
+  /** Puts the first `count` lanes of `sum` at an offset from `TO`. */
+  readonly write: (sum: Code, offset: number, count: number) => Code;
   /** Bytes in an entry of C. */
   readonly entry: number;
 }
 
+const { get, set } = local;
 const range = (count: number): number[] => Array.from({ length: count }, (_, k) => k);
-const each = (count: number, text: (k: number) => string): string => range(count).map(text).join('\n');
-const get = (local: string): string => `(local.get $${local})`;
-const plus = (local: string, amount: number): string => `(i32.add ${get(local)} (i32.const ${amount}))`;
-const advance = (local: string, amount: number): string => `(local.set $${local} ${plus(local, amount)})`;
+const each = (count: number, code: (k: number) => Code): Code => range(count).map(code).join('');
+const times = (index: number, factor: number): Code => i32.mul(get(index), i32.const(factor));
+const ZEROS = v128.const([0, 0, 0, 0]);
 
-/** Runs `body` at least once, and until `local` has gone from 0 to `end`. */
-const counted = (local: string, step: number, end: string, body: string): string => `
-  (local.set $${local} (i32.const 0))
-  (loop $${local}s ${body} ${advance(local, step)} (br_if $${local}s (i32.lt_s ${get(local)} ${end})))`;
+/** Runs `body` at least once, and until `counter` has gone from 0 to `end`. */
+const counted = (counter: number, step: number, end: Code, body: Code): Code =>
+  set(counter, i32.const(0)) +
+  control.loop(body + increase(counter, step) + control.br_if(0, i32.lt_s(get(counter), end)));
+
+/** Covers `count` in pieces of `size`, and then the rest. */
+function pieces(counter: number, count: number, size: number, piece: (size: number) => Code): Code {
+  const whole = count - (count % size);
+  const loop = whole > 0 ? counted(counter, size, i32.const(whole), piece(size)) : set(counter, i32.const(0));
+  return loop + (whole < count ? piece(count - whole) : '');
+}
+
+function addPair(pair: Code, offset: number, count: number): Code {
+  const to = get(TO);
+  return count > 1
+    ? v128.store(to, offset, f64x2.add(v128.load(to, offset), pair))
+    : f64.store(to, offset, f64.add(f64.load(to, offset), f64x2.extract_lane(pair, 0)));
+}
 
 export class WasmProducts {
-  readonly #names = new Map<string, string>();
-  readonly #size: number;
+  readonly #numbers = new Map<Code, number>();
+  readonly #size: 4 | 8;
   readonly #lanes: number;
 
   constructor(
@@ -43,67 +66,53 @@ export class WasmProducts {
     this.#lanes = 16 / this.#size;
   }
 
-  get functions(): string {
-    const parameters = ['a', 'b', 'c', 'active'].map((name) => `(param $${name} i32)`).join('');
-    const locals = [
-      ...['i', 'j', 'p', 'q', 'end', 'to'].map((name) => `(local $${name} i32)`),
-      ...range(ROWS * VECTORS).map((k) => `(local $s${k} v128)`),
-      ...range(VECTORS + 1).map((k) => `(local $x${k} v128)`),
-    ].join('');
-    return [...this.#names]
-      .map(([body, name]) => `(func ${name} ${parameters} ${locals} ${body})`)
-      .join('\n');
+  /** They must come first in the module. */
+  get functions(): WasmFunction[] {
+    const locals = range(ENTRY - COUNT).map((k): LocalType => (I + k < SUMS ? 'i32' : 'v128'));
+    return [...this.#numbers.keys()].map((body) => ({ locals, body }));
   }
 
-  #call(body: string, a: string, b: string, c: string): string {
-    if (!this.#names.has(body)) this.#names.set(body, `$product${this.#names.size}`);
-    return `(call ${this.#names.get(body)} ${a} ${b} ${c} ${get('active')})`;
+  #call(body: Code, a: Code, b: Code, c: Code): Code {
+    if (!this.#numbers.has(body)) this.#numbers.set(body, this.#numbers.size);
+    return control.call(this.#numbers.get(body)!, a + b + c + get(ACTIVE));
   }
 
-  /** `rows` rows of C from `$i` on, by `columns` columns from `$j` on. */
-  #block(shape: Shape, depth: string, rows: number, columns: number): string {
+  /** `rows` rows of C from `I` on, by `columns` columns from `J` on. */
+  #block(shape: Shape, depth: Code, rows: number, columns: number): Code {
     const { real } = this.values;
     const vectors = Math.ceil(columns / this.#lanes);
-    const at = (base: string, ...terms: [local: string, stride: number][]): string =>
-      terms.reduce(
-        (sum, [local, by]) => `(i32.add ${sum} (i32.mul ${get(local)} (i32.const ${by})))`,
-        get(base),
-      );
-    const eachSum = (text: (sum: string, i: number, v: number) => string): string =>
-      each(rows, (i) => each(vectors, (v) => text(`s${i * vectors + v}`, i, v)));
-    const addProduct = (sum: string, i: number, v: number): string => {
-      const load = `(v128.load${8 * this.#size}_splat offset=${i * shape.down} ${get('p')})`;
-      const factors = `${v === 0 ? `(local.tee $x${VECTORS} ${load})` : get(`x${VECTORS}`)} ${get(`x${v}`)}`;
+    const eachSum = (code: (sum: number, i: number, v: number) => Code): Code =>
+      each(rows, (i) => each(vectors, (v) => code(SUMS + i * vectors + v, i, v)));
+    const addProduct = (sum: number, i: number, v: number): Code => {
+      const entry = v > 0 ? get(ENTRY) : local.tee(ENTRY, v128.load_splat[this.#size](get(P), i * shape.down));
+      const factor = get(FACTORS + v);
       return this.relaxed
-        ? `(local.set $${sum} (${real}.relaxed_madd ${factors} ${get(sum)}))`
-        : `(local.set $${sum} (${real}.add ${get(sum)} (${real}.mul ${factors})))`;
+        ? set(sum, real.relaxed_madd(entry, factor, get(sum)))
+        : set(sum, real.add(get(sum), real.mul(entry, factor)));
     };
-    return `
-      ${eachSum((sum) => `(local.set $${sum} (v128.const i32x4 0 0 0 0))`)}
-      (local.set $p ${at('a', ['i', shape.down])})
-      (local.set $q ${at('b', ['j', this.#size])})
-      (local.set $end (i32.add ${get('q')} (i32.mul ${depth} (i32.const ${shape.strideOfB}))))
-      (loop $steps
-        ${each(vectors, (v) => `(local.set $x${v} (v128.load offset=${16 * v} ${get('q')}))`)}
-        ${eachSum(addProduct)}
-        ${advance('p', shape.across)} ${advance('q', shape.strideOfB)}
-        (br_if $steps (i32.ne ${get('q')} ${get('end')})))
-      (local.set $to ${at('c', ['i', shape.strideOfC], ['j', shape.entry])})
-      ${eachSum((sum, i, v) => {
-        const first = v * this.#lanes;
-        return shape.write(get(sum), i * shape.strideOfC + first * shape.entry, columns - first);
-      })}`;
-  }
-
-  /** Covers `count` in pieces of `size`, counted by `local`, and then the rest. */
-  #pieces(local: string, count: number, size: number, piece: (size: number) => string): string {
-    const whole = count - (count % size);
-    return `${whole > 0 ? counted(local, size, `(i32.const ${whole})`, piece(size)) : `(local.set $${local} (i32.const 0))`}
-      ${whole < count ? piece(count - whole) : ''}`;
+    const write = (sum: number, i: number, v: number): Code => {
+      const first = v * this.#lanes;
+      return shape.write(get(sum), i * shape.strideOfC + first * shape.entry, columns - first);
+    };
+    return (
+      eachSum((sum) => set(sum, ZEROS)) +
+      set(P, i32.add(get(A), times(I, shape.down))) +
+      set(Q, i32.add(get(B), times(J, this.#size))) +
+      set(END, i32.add(get(Q), i32.mul(depth, i32.const(shape.strideOfB)))) +
+      control.loop(
+        each(vectors, (v) => set(FACTORS + v, v128.load(get(Q), 16 * v))) +
+          eachSum(addProduct) +
+          increase(P, shape.across) +
+          increase(Q, shape.strideOfB) +
+          control.br_if(0, i32.ne(get(Q), get(END))),
+      ) +
+      set(TO, i32.add(i32.add(get(C), times(I, shape.strideOfC)), times(J, shape.entry))) +
+      eachSum(write)
+    );
   }
 
   /** The arguments are the addresses of the matrix, the vector and the result. */
-  product({ vector, result, down, across }: Product, ...addresses: [string, string, string]): string {
+  product({ vector, result, down, across }: Product, ...addresses: [Code, Code, Code]): Code {
     const size = this.#size;
     const shape: Shape = {
       height: result.length,
@@ -112,53 +121,44 @@ export class WasmProducts {
       strideOfB: this.tile * size,
       strideOfC: this.tile * size,
       entry: size,
-      write: (sum, offset) => `(v128.store offset=${offset} ${get('to')} ${sum})`,
+      write: (sum, offset) => v128.store(get(TO), offset, sum),
     };
     const columns = Math.min(VECTORS * this.#lanes, this.tile);
-    const band = (rows: number): string =>
-      counted('j', columns, get('active'), this.#block(shape, `(i32.const ${vector.length})`, rows, columns));
-    return this.#call(this.#pieces('i', shape.height, ROWS, band), ...addresses);
+    const band = (rows: number): Code =>
+      counted(J, columns, get(COUNT), this.#block(shape, i32.const(vector.length), rows, columns));
+    return this.#call(pieces(I, shape.height, ROWS, band), ...addresses);
   }
 
-  /** Copies the vector at `$a` to `$b`, where each row's elements are neighbours. */
-  #transposition(length: number): string {
+  /** Copies the vector at `A` to `B`, where each row's elements are neighbours. */
+  #transposition(length: number): Code {
     const [size, lanes, stride] = [this.#size, this.#lanes, paddedLength(length)];
-    const zip = (first: string, second: string, half: number): string => {
-      const words = lanes === 4 ? [0, 4, 1, 5] : [0, 1, 4, 5];
-      return shuffle(
-        words.map((word) => word + 2 * half),
-        first,
-        second,
-      );
+    const zip = (first: Code, second: Code, half: number): Code => {
+      const words = (lanes === 4 ? [0, 4, 1, 5] : [0, 1, 4, 5]).map((word) => word + 2 * half);
+      return v128.shuffle(words, first, second);
     };
-    const zipped = (vectors: readonly string[]): string[] =>
+    const zipped = (vectors: readonly Code[]): Code[] =>
       vectors.map((_, k) => zip(vectors[k >> 1], vectors[(k >> 1) + lanes / 2], k & 1));
-    const square = (elements: number): string => {
-      const loaded = range(lanes).map((k) => (k < elements ? get(`s${k}`) : '(v128.const i32x4 0 0 0 0)'));
+    const address = (base: number, major: number, by: number, minor: number): Code =>
+      i32.add(get(base), i32.mul(i32.add(times(major, by), get(minor)), i32.const(size)));
+    const square = (elements: number): Code => {
+      const loaded = range(lanes).map((k) => (k < elements ? get(SUMS + k) : ZEROS));
       const rows = lanes === 4 ? zipped(zipped(loaded)) : zipped(loaded);
-      const address = (base: string, major: string, by: number, minor: string): string =>
-        `(i32.add ${get(base)} (i32.mul (i32.add (i32.mul ${get(major)} (i32.const ${by})) ${get(minor)}) (i32.const ${size})))`;
-      return counted(
-        'j',
-        lanes,
-        get('active'),
-        `
-        (local.set $p ${address('a', 'i', this.tile, 'j')}) (local.set $q ${address('b', 'j', stride, 'i')})
-        ${each(elements, (k) => `(local.set $s${k} (v128.load offset=${k * this.tile * size} ${get('p')}))`)}
-        ${each(lanes, (k) => `(v128.store offset=${k * stride * size} ${get('q')} ${rows[k]})`)}`,
-      );
+      const body =
+        set(P, address(A, I, this.tile, J)) +
+        set(Q, address(B, J, stride, I)) +
+        each(elements, (k) => set(SUMS + k, v128.load(get(P), k * this.tile * size))) +
+        each(lanes, (k) => v128.store(get(Q), k * stride * size, rows[k]));
+      return counted(J, lanes, get(COUNT), body);
     };
-    return this.#pieces('i', length, lanes, square);
+    return pieces(I, length, lanes, square);
   }
 
-  outerSum(statement: OuterSum, left: string, right: string, transposed: string, sums: string): string {
+  outerSum(statement: OuterSum, left: Code, right: Code, transposed: Code, sums: Code): Code {
     const [size, width] = [this.#size, statement.right.length];
-    const addPair = (pair: string, offset: number, count: number): string => {
-      const place = `offset=${offset} ${get('to')}`;
-      return count > 1
-        ? `(v128.store ${place} (f64x2.add (v128.load ${place}) ${pair}))`
-        : `(f64.store ${place} (f64.add (f64.load ${place}) (f64x2.extract_lane 0 ${pair})))`;
-    };
+    const addFloat32s = (sum: Code, offset: number, count: number): Code =>
+      each(count > 2 ? 2 : 1, (k) =>
+        addPair(f64x2.promote_low_f32x4(k ? upperHalf(sum) : sum), offset + 16 * k, count - 2 * k),
+      );
     const shape: Shape = {
       height: statement.left.length,
       down: this.tile * size,
@@ -166,22 +166,13 @@ export class WasmProducts {
       strideOfB: paddedLength(width) * size,
       strideOfC: 8 * width,
       entry: 8,
-      write: (sum, offset, count) =>
-        this.values.wide
-          ? addPair(sum, offset, count)
-          : each(count > 2 ? 2 : 1, (k) =>
-              addPair(
-                `(f64x2.promote_low_f32x4 ${k ? upperHalf(sum) : sum})`,
-                offset + 16 * k,
-                count - 2 * k,
-              ),
-            ),
+      write: this.values.wide ? addPair : addFloat32s,
     };
-    const band = (rows: number): string =>
-      this.#pieces('j', width, VECTORS * this.#lanes, (columns) =>
-        this.#block(shape, get('active'), rows, columns),
-      );
-    return `${this.#call(this.#transposition(width), right, transposed, '(i32.const 0)')}
-      ${this.#call(this.#pieces('i', shape.height, ROWS, band), left, transposed, sums)}`;
+    const band = (rows: number): Code =>
+      pieces(J, width, VECTORS * this.#lanes, (columns) => this.#block(shape, get(COUNT), rows, columns));
+    return (
+      this.#call(this.#transposition(width), right, transposed, i32.const(0)) +
+      this.#call(pieces(I, shape.height, ROWS, band), left, transposed, sums)
+    );
   }
 }

@@ -92,9 +92,6 @@ importers:
       vega-lite:
         specifier: ~6.4.3
         version: 6.4.3(vega@6.4.0)
-      watr:
-        specifier: ^5.13.8
-        version: 5.13.8
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -559,9 +556,6 @@ importers:
       jsep:
         specifier: ^1.6.0
         version: 1.6.0
-      watr:
-        specifier: ^5.13.8
-        version: 5.13.8
 
   packages/market:
     dependencies:
@@ -3102,10 +3096,6 @@ packages:
       jsdom:
         optional: true
 
-  watr@5.13.8:
-    resolution: {integrity: sha512-tAxf1z/fbI82fPGX5yvYraRjFsOTxak75Ap/zT4Y1rKM1DfOOamB24jUxd7imUuFgLjFhrNmDv9ykxes57O3uA==}
-    hasBin: true
-
   webidl-conversions@3.0.1:
     resolution: {integrity: sha512-2JAn3z8AR6rjK8Sm8orRC0h/bcl/DqL7tRPdGZ4I1CjdF+EaMLmYxBHyXuKL849eucPFhvBoxMsflfOb8kxaeQ==}
 
@@ -5121,8 +5111,6 @@ snapshots:
       - terser
       - tsx
       - yaml
-
-  watr@5.13.8: {}
 
   webidl-conversions@3.0.1: {}
 

@@ -43,7 +43,8 @@ export class WasmLocals {
     return held[Math.min(part, held.length - 1)];
   }
 
-  readonly take = (type: LocalType): number => this.#free[type].pop() ?? PADDED_ROWS + this.declared.push(type);
+  readonly take = (type: LocalType): number =>
+    this.#free[type].pop() ?? PADDED_ROWS + this.declared.push(type);
 
   #release(variable: Variable): void {
     const free = this.#free[this.#typesOf(variable)[0]];

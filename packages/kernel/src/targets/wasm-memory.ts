@@ -55,7 +55,8 @@ export class WasmMemory {
       rowStride = size;
       group = local.get(size === 4 ? LANE_4 : LANE_8);
     }
-    const start = this.startOf(buffer) + (offset + (isLiteral(position) ? position.value : 0)) * elementStride;
+    const start =
+      this.startOf(buffer) + (offset + (isLiteral(position) ? position.value : 0)) * elementStride;
     const address = (row: number): Code => {
       if (isLiteral(position)) return group;
       const at = position.varying
@@ -67,7 +68,8 @@ export class WasmMemory {
       size,
       contiguous: rowStride === size && !position.varying,
       pointer: () => i32.add(address(0), i32.const(start)),
-      access: (instruction, row, value, lane) => instruction(address(row), start + row * rowStride, value, lane),
+      access: (instruction, row, value, lane) =>
+        instruction(address(row), start + row * rowStride, value, lane),
     };
   }
 
@@ -75,10 +77,13 @@ export class WasmMemory {
     const { target } = statement;
     const { size, contiguous, access } = this.locate(statement);
     const set = (value: Code, part = 0): Code => local.set(this.values.locals.of(target, part), value);
-    if (isScalar(target)) return set(size === 4 ? access(i32.load, 0) : i32.trunc_sat_f64_s(access(f64.load, 0)));
+    if (isScalar(target))
+      return set(size === 4 ? access(i32.load, 0) : i32.trunc_sat_f64_s(access(f64.load, 0)));
     const narrows = size > this.values.size(target.type);
     if (!target.varying)
-      return set(narrows ? f32x4.splat(f32.demote_f64(access(f64.load, 0))) : access(v128.load_splat[size], 0));
+      return set(
+        narrows ? f32x4.splat(f32.demote_f64(access(f64.load, 0))) : access(v128.load_splat[size], 0),
+      );
     const vectorFrom = (row: number): Code => {
       if (contiguous) return access(v128.load, row);
       let vector = access(v128.load_zero[size], row);
@@ -101,7 +106,8 @@ export class WasmMemory {
     for (let row = 0; row < GROUP; row += lanes) {
       let vector = values.vector(value, row / lanes);
       if (size > values.size(value.type)) vector = f64x2.promote_low_f32x4(row ? upperHalf(vector) : vector);
-      if (contiguous) code += access(v128.store, row, adds ? f64x2.add(access(v128.load, row), vector) : vector);
+      if (contiguous)
+        code += access(v128.store, row, adds ? f64x2.add(access(v128.load, row), vector) : vector);
       for (let k = 0; !contiguous && k < lanes; k++) {
         code += adds
           ? access(f64.store, row + k, f64.add(access(f64.load, row + k), f64x2.extract_lane(vector, k)))

@@ -84,7 +84,8 @@ export class WasmProducts {
     const eachSum = (code: (sum: number, i: number, v: number) => Code): Code =>
       each(rows, (i) => each(vectors, (v) => code(SUMS + i * vectors + v, i, v)));
     const addProduct = (sum: number, i: number, v: number): Code => {
-      const entry = v > 0 ? get(ENTRY) : local.tee(ENTRY, v128.load_splat[this.#size](get(P), i * shape.down));
+      const entry =
+        v > 0 ? get(ENTRY) : local.tee(ENTRY, v128.load_splat[this.#size](get(P), i * shape.down));
       const factor = get(FACTORS + v);
       return this.relaxed
         ? set(sum, real.relaxed_madd(entry, factor, get(sum)))

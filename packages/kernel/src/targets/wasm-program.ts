@@ -5,7 +5,17 @@ import type { Assignment, Buffer, Operand, Statement, Variable } from '../loweri
 import type { TiledProgram } from '../lowering/tiling.js';
 import { control, encodeModule, i32, local, v128, type Code } from './wasm-binary.js';
 import type { WasmLayout } from './wasm-host.js';
-import { ACTIVE, DATA, increase, LANE, LANE_4, LANE_8, PADDED_ROWS, ROWS, TILE_START } from './wasm-locals.js';
+import {
+  ACTIVE,
+  DATA,
+  increase,
+  LANE,
+  LANE_4,
+  LANE_8,
+  PADDED_ROWS,
+  ROWS,
+  TILE_START,
+} from './wasm-locals.js';
 import { WasmMemory } from './wasm-memory.js';
 import { WasmProducts } from './wasm-products.js';
 import { GROUP, WasmValues } from './wasm-values.js';
@@ -103,7 +113,9 @@ export function printWasm(
         if (!from) return control.br_if(1, i32.eqz(any[0]));
         const target = condition as Variable;
         const read = memory.load({ kind: 'load', target, buffer: from, position: literal(0) });
-        return control.block(lanes(read + any.map((test) => control.br_if(1, test)).join('')) + control.br(2));
+        return control.block(
+          lanes(read + any.map((test) => control.br_if(1, test)).join('')) + control.br(2),
+        );
       }
       case 'product': {
         const { matrix, vector, result } = statement;

@@ -58,6 +58,10 @@ const CALLS = {
     const job = await (await import('@kolmo/jobs/risk')).readRiskJob(source);
     return job.run({ read: (name) => file(name).contents }, options);
   },
+  async exposure({ operands: [source], file, options }: Context) {
+    const job = await (await import('@kolmo/jobs/exposure')).readExposureJob(source);
+    return job.run({ read: (name) => file(name).contents }, options);
+  },
   async backtest({ operands: [source], file, options }: Context) {
     const job = await (await import('@kolmo/jobs/backtest')).readBacktest(source);
     return (await job.run(file, options)).result;

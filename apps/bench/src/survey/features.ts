@@ -10,6 +10,7 @@ import { BATES, GAMMA, HESTON, LOGNORMAL, ROUGH } from './inputs/prices.js';
 import { bsde, galerkin, hedge, inventory, kolmogorov, storage } from './inputs/problems.js';
 import { chain } from './inputs/quotes.js';
 import {
+  counterparty,
   backtest,
   book,
   type Input,
@@ -97,6 +98,12 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Feature>>>>
       tolerance: 1e-3,
       small: portfolio(10, 2000, ['european', 'digital']),
       large: portfolio(120, 50_000, MIXED),
+    },
+    exposure: {
+      answer: 'cva.value',
+      tolerance: 1e-3,
+      small: counterparty(10, 1000, ['european', 'digital']),
+      large: counterparty(60, 10_000, MIXED),
     },
   },
   quotes: {

@@ -16,8 +16,8 @@ export interface ExposureOptions extends CallOptions {
 }
 
 const OPTIONS = ['device', 'threads', 'executor', 'signal', 'concurrency', 'onProgress'];
-/** About the operations of one trade on one path and date. */
-const VALUATION_WORK = 200;
+/** Operations for one trade on one path and date, shared among the several kernels that a device must build. */
+const VALUATION_WORK = 20;
 
 function totalsOf(profiles: readonly Profile[], paths: number): Partial<Record<Side, Adjustment>> {
   const sides = Object.keys(profiles[0].losses) as Side[];

@@ -68,6 +68,14 @@ export const portfolio = (rows: number, scenarios: number, types: readonly strin
   },
 });
 
+export const counterparty = (rows: number, paths: number, types: readonly string[]): Input => ({
+  summary: `${count(rows)} trades, ${count(paths)} paths`,
+  request() {
+    const job = { market: MARKET, model: LOGNORMAL, trades: 'trades.csv', credit: { spread: 0.017 }, paths };
+    return { command: 'exposure', files: { 'job.json': json(job), 'trades.csv': trades(rows, types) } };
+  },
+});
+
 export const learn = (summary: string, product: object, tolerance: number): Input => ({
   summary,
   request: () => ({

@@ -97,9 +97,17 @@ export function fillJacobian(
   rows: number,
   stretch?: Float64Array,
 ): void {
-  const count = chain.length;
-  for (let j = 0, from = 0; from < slopes.length; j++) {
-    const common = stretch ? stretch[j] : 1;
-    for (let i = 0, to = j * rows; i < count; i++) jacobian[to++] = slopes[from++] * chain[i] * common;
-  }
+  for (let j = 0; j * chain.length < slopes.length; j++)
+    scaleRun(slopes, j * chain.length, chain, stretch ? stretch[j] : 1, jacobian, j * rows);
+}
+
+function scaleRun(
+  source: Float64Array,
+  from: number,
+  factors: Float64Array,
+  common: number,
+  target: Float64Array,
+  to: number,
+): void {
+  for (let i = 0; i < factors.length; i++) target[to + i] = source[from + i] * factors[i] * common;
 }

@@ -121,6 +121,12 @@ export async function levenbergMarquardt(
   let evaluations = 0;
   let reason: StopReason | undefined;
 
+  /** In what way the latest step, which gains `fall`, is too short to matter. */
+  const shortness = (fall: number): StopReason | undefined => {
+    if (fall <= costTolerance * best.cost) return 'cost';
+    return isSettled(best, box, step.target, reach, stepTolerance) ? 'step' : undefined;
+  };
+
   trial.x.set(problem.start);
   while (reason === undefined) {
     if (pause) await pause();
@@ -129,7 +135,8 @@ export async function levenbergMarquardt(
     evaluations++;
     trial.assemble(box, best.cost);
 
-    if (trial.cost < best.cost) {
+    const isBetter = trial.cost < best.cost;
+    if (isBetter) {
       if (evaluations > 1) {
         // Nielsen's update, with a faster fall while the model predicts well.
         const gain = (best.cost - trial.cost) / predictedFall;
@@ -142,9 +149,6 @@ export async function levenbergMarquardt(
         scale[j] = Math.min(Math.max(scale[j], norm), LARGEST_SCALE_RATIO * norm);
         reach[j] = Math.max(reach[j], Math.min(Math.abs(best.x[j]), 1));
       }
-      // Judged on the undamped step: a step that is short because it is damped proves nothing.
-      if (step.solve(best, LEAST_DAMPING) <= costTolerance * best.cost) reason = 'cost';
-      else if (isSettled(best, box, step.target, reach, stepTolerance)) reason = 'step';
     } else if (evaluations === 1) {
       throw new InputError(
         `The residuals or their derivatives are not finite at the start [${trial.x.join(', ')}]. Try another start.`,
@@ -155,10 +159,13 @@ export async function levenbergMarquardt(
       growth *= 2;
     }
     onProgress?.({ evaluations, sumOfSquares: best.cost });
-    if (reason) break;
 
     predictedFall = step.solve(best, damping);
     trial.x.set(step.target);
+    // A step that is short because it is damped proves nothing, so the undamped one must be short too.
+    if (isBetter && shortness(predictedFall)) reason = shortness(step.solve(best, LEAST_DAMPING));
+    if (reason) break;
+
     const exhausted =
       !(predictedFall > Number.EPSILON * best.cost) || trial.x.every((value, j) => value === best.x[j]);
     if (exhausted || predictedFall <= costTolerance * best.cost) {
@@ -194,16 +201,17 @@ function isSettled(
   reach: Float64Array,
   tolerance: number,
 ): boolean {
-  const effect = (j: number, change: number): number =>
-    Math.abs(change) * Math.sqrt(normal[j * x.length + j]);
+  let rounding = 0;
   // A parameter on a bound is exact, and a steep slope there says nothing of the others.
-  const rounded = (value: number, j: number): number =>
-    value === lower[j] || value === upper[j] ? 0 : effect(j, value);
-  const rounding = 16 * Number.EPSILON * x.reduce((sum, value, j) => sum + rounded(value, j), 0);
-  return x.every((value, j) => {
-    const change = Math.abs(target[j] - value);
-    return change <= tolerance * Math.max(Math.abs(value), reach[j]) || effect(j, change) <= rounding;
-  });
+  for (let j = 0; j < x.length; j++)
+    if (x[j] !== lower[j] && x[j] !== upper[j])
+      rounding += 16 * Number.EPSILON * Math.abs(x[j]) * Math.sqrt(normal[j * x.length + j]);
+  for (let j = 0; j < x.length; j++) {
+    const change = Math.abs(target[j] - x[j]);
+    const isSmall = change <= tolerance * Math.max(Math.abs(x[j]), reach[j]);
+    if (!(isSmall || change * Math.sqrt(normal[j * x.length + j]) <= rounding)) return false;
+  }
+  return true;
 }
 
 function isFlat({ x, gradient, normal, cost }: Iterate, { lower, upper }: Box): boolean {

@@ -1,7 +1,7 @@
 import { small } from '../../format.js';
 import { comparisonTable } from '../../tables.js';
 import { readAll, type Section } from '../section.js';
-import { faster, held } from '../targets.js';
+import { faster, held, ON_WASM } from '../targets.js';
 import { timed } from '../timed.js';
 
 const entries = [
@@ -24,8 +24,12 @@ export const calibration: Section = {
   targets: [
     faster('`implied-vol` against hand-tuned numba', implied, 2),
     held('`implied-vol`: largest error', implied, (run) => run.error!, small, { atMost: 1e-13 }),
-    faster('`heston-calibration` against hand-tuned NumPy', heston, 3, { cause }),
-    faster('`swaption-calibration-hw` against hand-tuned numba', hullWhite, 2, { cause }),
+    faster('`heston-calibration` against hand-tuned NumPy', heston, 3, {
+      cause: 'The timed calls share two cores with the threads that optimise the code of the first one.',
+    }),
+    faster('`swaption-calibration-hw` against hand-tuned numba', hullWhite, 2, {
+      cause: `${ON_WASM} ${cause}`,
+    }),
     faster('`swaption-calibration-g2` against hand-tuned numba', g2, 2, { cause }),
     faster("`american-put` against QuantLib's finite differences", put, 10, { peers: ['quantlib-fd'] }),
     faster("`american-put` against QuantLib's fixed-point engine", put, 2, { cause }),

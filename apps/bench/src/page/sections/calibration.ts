@@ -15,7 +15,7 @@ const entries = [
 const [implied, heston, hullWhite, g2, put, chain] = entries;
 
 const cause =
-  'Each call is so short that the timed ones come before the JavaScript engine has optimised the code around the kernels.';
+  'Each call is so short that the timed ones come before the JavaScript engine has optimised the kernels and the code around them.';
 
 export const calibration: Section = {
   name: 'calibration',

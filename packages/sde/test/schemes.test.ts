@@ -2,7 +2,8 @@ import { add, broadcast, column, defineKernel, div, intParameter, loop, mul } fr
 import { parameter, run, runSync, seedParameters, sqrt, stack } from '@kolmo/kernel';
 import { gammaAtNormal, gammaTails } from '@kolmo/math';
 import { defineModel, simulate, streamPaths } from '@kolmo/sde';
-import { gammaAt, gammaValues, poissonAt, processOf, pseudoRandom, timeGrid, walk } from '@kolmo/sde/engine';
+import { gammaAt, gammaValues, largeGammaAt, poissonAt } from '@kolmo/sde/engine';
+import { processOf, pseudoRandom, timeGrid, walk } from '@kolmo/sde/engine';
 import { describe, expect, test, vi } from 'vitest';
 import { meanOf } from './statistics.js';
 
@@ -97,13 +98,22 @@ describe('draws', () => {
   const z = Float64Array.from({ length: 261 }, (_, k) => (k - 130) / 20);
 
   test('a gamma draw is the quantile at its normal', () => {
-    const x = gammaAt(stack([column('z'), 0, 0]), parameter('shape'));
-    const kernel = defineKernel({ outputs: { x } });
+    const [normal, given] = [column('z'), parameter('shape')];
+    const outputs = {
+      boosted: gammaAt(stack([normal, 0, 0]), given),
+      large: largeGammaAt(normal, add(given, 0.5)),
+    };
+    const kernel = defineKernel({ outputs });
     for (const shape of [1e-6, 0.3, 2, 50, 1e5]) {
       const parameters = { shape, ...gammaValues() };
-      const found = runSync(kernel, { rows: z.length, parameters, columns: { z } }).outputs.x;
-      const errors = found.map((value, k) => Math.abs(value / gammaAtNormal(shape + 1, z[k]) - 1));
-      expect(Math.max(...errors)).toBeLessThan(1e-7);
+      const { boosted, large } = runSync(kernel, { rows: z.length, parameters, columns: { z } }).outputs;
+      for (const [found, more] of [
+        [boosted, 1],
+        [large, 0.5],
+      ]) {
+        const errors = found.map((value, k) => Math.abs(value / gammaAtNormal(shape + more, z[k]) - 1));
+        expect(Math.max(...errors)).toBeLessThan(1e-7);
+      }
     }
   });
 

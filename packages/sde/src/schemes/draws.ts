@@ -43,8 +43,12 @@ export function poissonAt(z: Expr, mean: Expr): Expr {
   );
 }
 
-/** The table's terms in the normal, within this many deviations, and in 1 / √shape. It is good to 3e-8. */
-const [TERMS, REACH, SHAPE_TERMS] = [44, 7, 28];
+/** The table's terms in the normal and in 1 / √shape. It is good to 3e-8. */
+const [TERMS, SHAPE_TERMS] = [32, 34];
+const LEAST_SHAPE = 0.5;
+/** Its variable is z / (BEND + √(BEND² + z²)), which needs a third fewer terms than z, up to 7 deviations. */
+const BEND = 4;
+const REACH = 7 / (BEND + Math.hypot(BEND, 7));
 
 const angles = (count: number): number[] =>
   Array.from({ length: count }, (_, k) => (Math.PI * (k + 0.5)) / count);
@@ -58,12 +62,13 @@ function chebyshevSeries(values: readonly number[]): number[] {
 
 let gammaTable: number[] | undefined;
 
-/** For kernels with `gammaAt`: the Chebyshev series of √shape ln(quantile / shape) for all shapes from 1. */
+/** For kernels with `gammaAt`: the Chebyshev series of √shape ln(quantile / shape) for all shapes from 1/2. */
 export function gammaValues(): Record<string, readonly number[]> {
   if (!gammaTable) {
     const byShape = angles(SHAPE_TERMS).map((angle) => {
-      const s = (1 + Math.cos(angle)) / 2;
-      const scaled = (z: number): number => Math.log(gammaAtNormal(s ** -2, z) * s ** 2) / s;
+      const s = (1 + Math.cos(angle)) / (2 * Math.sqrt(LEAST_SHAPE));
+      const scaled = (u: number): number =>
+        Math.log(gammaAtNormal(s ** -2, (2 * BEND * u) / (1 - u * u)) * s ** 2) / s;
       return chebyshevSeries(angles(TERMS).map((other) => scaled(REACH * Math.cos(other))));
     });
     gammaTable = byShape[0].flatMap((_, k) => chebyshevSeries(byShape.map((series) => series[k])));
@@ -76,25 +81,29 @@ export const exponentialFrom = (a: Expr, b: Expr): Expr => mul(0.5, add(square(a
 
 export const GAMMA_FACTORS = 3;
 
-/**
- * A gamma draw of scale 1 from the first three normals: one of shape + 1, times a uniform to the 1 / shape.
- * It is fast only if the shape is the same on all paths.
- */
-export function gammaAt(normals: Expr, shape: Value): Expr {
-  const boosted = add(shape, 1);
-  const s = div(1, sqrt(boosted));
-  const polynomials = [toExpr(1), sub(mul(2, s), 1)];
+/** ln(quantile / shape) for the gamma with the rank of `z`. It is fast only if the shape is the same on all paths. */
+function logGammaOverMean(z: Expr, shape: Value): Expr {
+  const s = div(1, sqrt(shape));
+  const polynomials = [toExpr(1), sub(mul(2 * Math.sqrt(LEAST_SHAPE), s), 1)];
   while (polynomials.length < SHAPE_TERMS) {
     polynomials.push(sub(mul(2, polynomials[1], polynomials.at(-1)!), polynomials.at(-2)!));
   }
   const series = matVec(parameter('gamma.table', TERMS * SHAPE_TERMS), stack(polynomials));
 
-  const twiceX = max(min(mul(2 / REACH, gather(normals, 0)), 2), -2);
+  const twiceX = max(min(div(mul(2 / REACH, z), add(BEND, sqrt(add(square(z), BEND ** 2)))), 2), -2);
   let [near, far] = [gather(series, TERMS - 1), toExpr(0)];
   for (let k = TERMS - 2; k > 0; k--)
     [near, far] = [add(mul(twiceX, near), sub(gather(series, k), far)), near];
-  const scaledLog = add(mul(0.5, twiceX, near), sub(gather(series, 0), far));
+  return mul(s, add(mul(0.5, twiceX, near), sub(gather(series, 0), far)));
+}
 
+/** A gamma draw of scale 1 from one normal, for a shape from 1/2. */
+export const largeGammaAt = (z: Expr, shape: Value): Expr => mul(shape, exp(logGammaOverMean(z, shape)));
+
+/** A gamma draw of scale 1 from the first three normals: one of shape + 1, times a uniform to the 1 / shape. */
+export function gammaAt(normals: Expr, shape: Value): Expr {
+  const boosted = add(shape, 1);
   const exponential = exponentialFrom(gather(normals, 1), gather(normals, 2));
-  return mul(boosted, exp(sub(mul(s, scaledLog), mul(exponential, div(1, max(shape, 1e-30))))));
+  const logUniform = mul(exponential, div(-1, max(shape, 1e-30)));
+  return mul(boosted, exp(add(logGammaOverMean(gather(normals, 0), boosted), logUniform)));
 }

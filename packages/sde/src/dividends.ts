@@ -27,9 +27,7 @@ export function marketUntil({ dividends = [], ...market }: Market, horizon: numb
   return coming.length > 0 ? { ...market, dividends: coming } : market;
 }
 
-export const exDatesOf = ({ dividends = [] }: Market): number[] => [
-  ...new Set(dividends.map(({ time }) => time)),
-];
+const exDatesOf = ({ dividends = [] }: Market): number[] => [...new Set(dividends.map(({ time }) => time))];
 
 /** Dates that differ by this share differ by rounding alone. */
 const SAME_DATE = 1e-12;

@@ -1,6 +1,6 @@
 import { add, chooseDevice, defineKernel, estimateWork, InputError, iota, mul, run } from '@kolmo/kernel';
 import { scatter, seedParameters, unset } from '@kolmo/kernel';
-import type { Expr, Kernel, Runtime } from '@kolmo/kernel';
+import type { Kernel, Runtime } from '@kolmo/kernel';
 import { type MarketInput, marketSchema, validate } from '@kolmo/market';
 import * as z from 'zod';
 import { structureCache } from './cache.js';
@@ -11,6 +11,7 @@ import type { Model } from './models/index.js';
 import { isShortRateModel, marketFor, shortRateModelSchema } from './models/short-rate/models.js';
 import type { ShortRateModel } from './models/short-rate/models.js';
 import { type Process, processOf } from './process.js';
+import { mapValues } from './records.js';
 import {
   DEFAULT_SEED,
   modelFields,
@@ -77,18 +78,12 @@ const shortRateFields = {
 
 const kernels = /* @__PURE__ */ structureCache<Kernel>();
 
-const eachState = (
-  states: Readonly<Record<string, Expr>>,
-  map: (x: Expr, name: string) => Expr,
-): Record<string, Expr> =>
-  Object.fromEntries(Object.entries(states).map(([name, value]) => [name, map(value, name)]));
-
 function recordingKernel(process: Process, dates: number): Kernel {
   const { state } = walk(process, {
-    start: ({ variables }) => eachState(variables, ({ length }) => unset(dates * (length || 1))),
+    start: ({ variables }) => mapValues(variables, ({ length }) => unset(dates * (length || 1))),
     // What an added ex-date writes, the next date overwrites.
     observe: (history, { variables }, { index }) =>
-      eachState(variables, (value, name) => {
+      mapValues(variables, (value, name) => {
         const { length } = value;
         return scatter(history[name], length ? add(mul(index, length), iota(length)) : index, value);
       }),

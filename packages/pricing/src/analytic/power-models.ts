@@ -1,24 +1,16 @@
 // European prices and Greeks for the models whose diffusion is a power beta of the price: Bachelier, CEV and
 // SABR. With F(t) the market's forward, the forward to expiry T follows the same model without drift on the clock
 //   ∫ (F(T) / F(t))^(2 - 2 beta) dt.
-import {
-  runtimeOf,
-  defineKernel,
-  div,
-  forwardDerivatives,
-  mul,
-  parameter,
-  runSync,
-  sqrt,
-  derivative,
-} from '@kolmo/kernel';
+import { defineKernel, derivative, div, forwardDerivatives, mul, parameter, runSync } from '@kolmo/kernel';
+import { runtimeOf, sqrt } from '@kolmo/kernel';
 import type { Expr, Kernel, Runtime } from '@kolmo/kernel';
 import { discountFactor, dividendYieldOf, forward, instantaneousForward, spotOf } from '@kolmo/market';
 import type { Market, Right } from '@kolmo/market';
 import { gaussLegendre } from '@kolmo/math';
 import type { BachelierModel, CevModel, SabrModel } from '@kolmo/sde';
-import { structureCache } from '@kolmo/sde/engine';
+import { mapValues, structureCache } from '@kolmo/sde/engine';
 import type { Greeks } from '../greeks/names.js';
+import { signOf } from '../products/terms.js';
 import { cevValue } from './cev.js';
 import { bachelierSensitivities, blackFormula } from './formulas.js';
 import { sabrFormula, type SabrInputs, sabrVolatility } from './sabr.js';
@@ -50,11 +42,9 @@ function evaluate(
 ): Record<string, number> {
   const inputs = Object.fromEntries(Object.keys(parameters).map((name) => [name, parameter(name)]));
   const kernel = kernels(key, () => defineKernel({ outputs: formulas(inputs) }));
-  const { outputs } = runSync(kernel, { rows: 1, parameters });
-  return Object.fromEntries(Object.entries(outputs).map(([name, [x]]) => [name, x]));
+  const { outputs } = runSync(kernel, { rows: 1, parameters }, { device: 'js' });
+  return mapValues(outputs, ([x]) => x);
 }
-
-const signOf = (right: Right): number => (right === 'call' ? 1 : -1);
 
 function bachelier({ volatility }: BachelierModel, option: OnForward): Valuation {
   const { right, forward, strike, clock, cash } = option;

@@ -1,7 +1,7 @@
 import type { Market } from '@kolmo/market';
 import * as z from 'zod';
 
-export const GREEK_NAMES = ['delta', 'gamma', 'vega', 'theta', 'rho', 'dividendYield', 'parameters'] as const;
+const GREEK_NAMES = ['delta', 'gamma', 'vega', 'theta', 'rho', 'dividendYield', 'parameters'] as const;
 export type GreekName = (typeof GREEK_NAMES)[number];
 export type GreekChoice = boolean | readonly GreekName[];
 

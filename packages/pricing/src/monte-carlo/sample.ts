@@ -3,7 +3,7 @@ import { abs, chooseDevice, defineKernel, estimateWork, lt, mul } from '@kolmo/k
 import { reverseDerivatives, run, select, square, sum } from '@kolmo/kernel';
 import type { Expr, Kernel, RunOptions, Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
-import { capacityFor, structureCache } from '@kolmo/sde/engine';
+import { capacityFor, mapValues, structureCache } from '@kolmo/sde/engine';
 import { during, notFinite, type Plan } from './plan.js';
 import { rowKey, rowParameters, rowsBetween, rowValue } from './row-value.js';
 import {
@@ -78,20 +78,17 @@ function samplingKernel(plan: Plan, useControls: boolean, inputs: readonly Expr[
   return { kernel: defineKernel({ sums }), variables: built.columns.length };
 }
 
-const mapSums = (sums: Group['sums'], map: (x: Float64Array, name: string) => Float64Array): Group['sums'] =>
-  Object.fromEntries(Object.entries(sums).map(([name, values]) => [name, map(values, name)]));
-
 function split(sums: Group['sums'], rows: number, groupRows = rows): Group[] {
   const groups = rows / groupRows;
   return Array.from({ length: groups }, (_, k) => ({
     count: groupRows,
-    sums: mapSums(sums, (all) => all.subarray((k * all.length) / groups, ((k + 1) * all.length) / groups)),
+    sums: mapValues(sums, (all) => all.subarray((k * all.length) / groups, ((k + 1) * all.length) / groups)),
   }));
 }
 
 const together = (a: Group, b: Group): Group => ({
   count: a.count + b.count,
-  sums: mapSums(a.sums, (values, name) => values.map((x, k) => x + b.sums[name][k])),
+  sums: mapValues(a.sums, (values, name) => values.map((x, k) => x + b.sums[name][k])),
 });
 
 function momentsOf({ sums, count }: Group, variables: number, scale: number): Moments {

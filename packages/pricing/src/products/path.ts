@@ -1,11 +1,11 @@
 import { add, broadcast, constant, div, eq, formula, gt, mul, parameter } from '@kolmo/kernel';
 import { select, sub, toInt, toReal, type Expr, type FormulaArgument } from '@kolmo/kernel';
-import { declareParameters, parametersSchema } from '@kolmo/sde/engine';
+import { declareParameters, parametersSchema, mapValues } from '@kolmo/sde/engine';
 import { timeSchema, type ObservationDate, type Snapshot } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import { DEFAULT_FIXINGS } from './asian.js';
 import { type Contract, NUMBER_OF_FIXINGS, type Payoff } from './contract.js';
-import { checkRemembered, mapValues, type Remembered, rememberedFields } from './remembered.js';
+import { checkRemembered, type Remembered, rememberedFields } from './remembered.js';
 import { startingState, updatedState } from './remembered.js';
 import { type Call, callOf, SUMMARIES } from './summaries.js';
 import { checkSchedule, oneAmount, scheduleSchema, scopeOf, timesOf } from './terms.js';

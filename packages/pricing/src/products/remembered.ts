@@ -1,7 +1,7 @@
 // What a product remembers of the path, as formulas.
 import { broadcast, InputError, SCALAR, type Expr } from '@kolmo/kernel';
 import type { Formula } from '@kolmo/sde';
-import { formulaSchema, named, parseFormula } from '@kolmo/sde/engine';
+import { formulaSchema, mapValues, named, parseFormula } from '@kolmo/sde/engine';
 import type * as z from 'zod';
 import type { Parameters } from './terms.js';
 
@@ -32,11 +32,6 @@ export function checkRemembered(
     context.addIssue({ code: 'custom', path: ['state'], message });
   }
 }
-
-export const mapValues = <T>(
-  record: Readonly<Record<string, T>>,
-  map: (value: T, key: string) => Expr,
-): Named => Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
 
 export const startingState = ({ state = {} }: Remembered, scope: Named): Named =>
   mapValues(state, (text, name) => parseFormula(text, scope, `product.state.${name}`));

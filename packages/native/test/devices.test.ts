@@ -78,6 +78,41 @@ describe.skipIf(!hasCompiler)('the native device', { timeout: 60_000 }, () => {
     expect(results.map(({ outputs }) => outputs.y[0] / 2)).toEqual(inputs);
   });
 
+  test('builds once for many calls, off the calling thread, and survives one being cancelled', async () => {
+    const [compiler, gate, log] = ['cc', 'gate', 'log'].map((name) => join(folder(), name));
+    const wait = `echo >> '${log}'; for i in $(seq 600); do [ -e '${gate}' ] || break; sleep 0.05; done`;
+    writeFileSync(compiler, `#!/bin/sh\n${wait}\nexec ${process.env.CC || 'cc'} "$@"\n`, { mode: 0o700 });
+    const device = createNativeDevice({ compiler, cacheDirectory: folder() });
+    for (const file of [gate, log]) writeFileSync(file, '');
+
+    const kernel = defineKernel({ outputs: { y: mul(column('x'), 3) } });
+    const triple = (x, signal) => run(kernel, { rows: 1, columns: { x: [x] } }, { device, signal });
+    const controller = new AbortController();
+    const [cancelled, ...others] = [triple(1, controller.signal), triple(2), triple(3)];
+    await expect.poll(() => readFileSync(log, 'utf8'), { timeout: 30_000 }).toBe('\n');
+    controller.abort(new Error('enough'));
+    await expect(cancelled).rejects.toThrow('enough');
+    rmSync(gate);
+    expect((await Promise.all(others)).map(({ outputs }) => outputs.y[0])).toEqual([6, 9]);
+    expect(readFileSync(log, 'utf8')).toBe('\n\n');
+  });
+
+  test('passes on what a failing compiler says', async () => {
+    const [compiler, broken] = ['cc', 'broken'].map((name) => join(folder(), name));
+    const script = `#!/bin/sh\n[ -e '${broken}' ] && echo disk full >&2 && exit 1\nexec ${process.env.CC || 'cc'} "$@"\n`;
+    writeFileSync(compiler, script, { mode: 0o700 });
+    const options = { device: createNativeDevice({ compiler, cacheDirectory: folder() }) };
+    const [kernel, call] = [
+      defineKernel({ outputs: { y: parameter('x') } }),
+      { rows: 1, parameters: { x: 4 } },
+    ];
+    writeFileSync(broken, '');
+    expect(() => runSync(kernel, call, options)).toThrow('failed on a kernel: disk full');
+    await expect(run(kernel, call, options)).rejects.toThrow('failed on a kernel: disk full');
+    rmSync(broken);
+    expect((await run(kernel, call, options)).outputs.y[0]).toBe(4);
+  });
+
   test('is passed over when the compiler cannot link', async () => {
     const compiler = join(folder(), 'cc');
     const script = `#!/bin/sh\ncase "$*" in *-lm) exit 1;; esac\nexec ${process.env.CC || 'cc'} "$@"\n`;

@@ -73,6 +73,8 @@ export interface Device {
   /** Whether it returns one set of sums for a whole batch, and not one for each block. */
   readonly sumsWholeBatch?: boolean;
   compile(kernel: Kernel, precision: Precision): Executable;
+  /** Does the slow part of `compile` and leaves the calling thread free. Undefined once there is nothing to wait for. */
+  prepare?(kernel: Kernel, precision: Precision, signal?: AbortSignal): Promise<void> | undefined;
   /** For devices with memory of their own, where a round trip for each call would take longer than the call. */
   readonly runChain?: (chain: Chain) => Promise<void>;
 }

@@ -129,6 +129,8 @@ async function complete(job: Job, options: RunOptions): Promise<void> {
     return;
   }
 
+  const building = device.prepare?.(plan.kernel, precision, options.signal);
+  if (building) await building;
   const executable = device.compile(plan.kernel, precision);
   const parallel = seconds > INLINE_SECONDS ? executable.runParallel : undefined;
   const batchThreads = parallel && device.threaded ? threads : 1;
@@ -152,6 +154,8 @@ async function completeStep(
   const { threads } = options;
   const { plan, device, precision, seconds } = job;
   if (executorFor(job, options) || plan.rows === 0) return complete(job, options);
+  const building = device.prepare?.(plan.kernel, precision, options.signal);
+  if (building) await building;
   const { runNow } = device.compile(plan.kernel, precision);
   if (runNow && job.groups === 1) {
     const sharers = seconds > WARM_SECONDS ? threads : 1;

@@ -3,7 +3,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { accessSync, constants, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { InputError } from '@kolmo/kernel/errors';
 import { loadLibrary, type Library } from '../koffi.js';
 import type { Compiler } from './compiler.js';
@@ -45,25 +45,55 @@ function removeUnused(directory: string): void {
   }
 }
 
-/** The library built from `source`. It appears by a rename, so no other process sees half of it. */
-export function cachedLibrary(directory: string, compiler: Compiler, source: string): Library {
-  const library = join(
-    directory,
-    `${createHash('sha256').update(compiler.identity).update(source).digest('hex')}.so`,
-  );
+const pathOf = (directory: string, { identity }: Compiler, source: string): string =>
+  join(directory, `${createHash('sha256').update(identity).update(source).digest('hex')}.so`);
+
+function found(library: string): Library | undefined {
   try {
     utimesSync(library, new Date(), new Date());
     return loadLibrary(library);
   } catch {
     // Never built, just deleted, or left empty by a crash: building it again mends all three.
+    return undefined;
   }
+}
+
+/** A library appears by a rename, so no other process sees half of it. */
+function install(draft: string, library: string): Library {
+  renameSync(draft, library);
+  removeUnused(dirname(library));
+  return loadLibrary(library);
+}
+
+/** The library built from `source`. */
+export function cachedLibrary(directory: string, compiler: Compiler, source: string): Library {
+  const library = pathOf(directory, compiler, source);
+  const earlier = found(library);
+  if (earlier) return earlier;
   const draft = `${library}.${randomUUID()}`;
   try {
-    compiler.build(source, draft);
-    renameSync(draft, library);
+    compiler.buildSync(source, draft);
+    return install(draft, library);
   } finally {
     rmSync(draft, { force: true });
   }
-  removeUnused(directory);
-  return loadLibrary(library);
+}
+
+/** As `cachedLibrary`, leaving the calling thread free. */
+export async function cachedLibraryAside(
+  directory: string,
+  compiler: Compiler,
+  source: string,
+  signal?: AbortSignal,
+): Promise<Library> {
+  const library = pathOf(directory, compiler, source);
+  const earlier = found(library);
+  if (earlier) return earlier;
+  const draft = `${library}.${randomUUID()}`;
+  try {
+    await compiler.build(source, draft, signal);
+    return install(draft, library);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }

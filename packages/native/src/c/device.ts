@@ -1,4 +1,6 @@
+import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
+import type { Kernel } from '@kolmo/kernel';
 import { InputError } from '@kolmo/kernel/errors';
 import {
   lower,
@@ -7,10 +9,11 @@ import {
   type Batch,
   type Device,
   type Executable,
+  type Precision,
 } from '@kolmo/kernel/target';
 import type { Library } from '../koffi.js';
 import { takingTurns } from '../turns.js';
-import { cachedLibrary, defaultCacheDirectory, openCache } from './cache.js';
+import { cachedLibrary, cachedLibraryAside, defaultCacheDirectory, openCache } from './cache.js';
 import { findCompiler, type Compiler } from './compiler.js';
 import { printC } from './source.js';
 import { team } from './threads.js';
@@ -34,6 +37,11 @@ const inTurn = takingTurns(64);
 interface Team {
   readonly library: Library;
   readonly share: unknown;
+}
+
+interface Build {
+  executable?: Executable;
+  running?: Promise<void>;
 }
 
 function load(library: Library, sumCount: number, helpers: Team): Executable {
@@ -90,20 +98,42 @@ export function createNativeDevice(options: NativeOptions = {}): Device {
   const cache = options.cacheDirectory ?? defaultCacheDirectory();
   const helpers = buildTeam(openCache(cache), compiler);
   const { vectorBytes, features } = compiler;
+  const buildOf = perKernel<Precision, Build>(() => ({}));
+  const onFreeCore = takingTurns(availableParallelism());
+
+  function sourceOf(kernel: Kernel, precision: Precision): { source: string; sums: number } {
+    const tiling = { group: vectorBytes / 4, tile: 64, stage: 96 };
+    const machine = { vectorRegisters: vectorBytes === 64 ? 32 : 16, outerSums: true } as const;
+    const program = tileProgram(lower(kernel, precision, machine), tiling);
+    return { source: printC(program, vectorBytes), sums: program.sums };
+  }
+
+  async function buildAside(kernel: Kernel, precision: Precision, signal?: AbortSignal): Promise<void> {
+    const build = buildOf(kernel, precision);
+    // Another call's build may be cancelled, which must not fail this one.
+    while (build.running) await build.running.catch(() => {});
+    if (build.executable) return;
+    build.running = onFreeCore(async () => {
+      signal?.throwIfAborted();
+      const { source, sums } = sourceOf(kernel, precision);
+      const built = await cachedLibraryAside(openCache(cache), compiler, source, signal);
+      build.executable ??= load(built, sums, helpers);
+    }).finally(() => (build.running = undefined));
+    return build.running;
+  }
+
   return {
     name: 'native',
     features,
     speed: 8e8 * vectorBytes,
     threaded: true,
-    compile: perKernel((kernel, precision) => {
-      const tiling = { group: vectorBytes / 4, tile: 64, stage: 96 };
-      const machine = { vectorRegisters: vectorBytes === 64 ? 32 : 16, outerSums: true } as const;
-      const program = tileProgram(lower(kernel, precision, machine), tiling);
-      return load(
-        cachedLibrary(openCache(cache), compiler, printC(program, vectorBytes)),
-        program.sums,
-        helpers,
-      );
-    }),
+    compile(kernel, precision) {
+      const build = buildOf(kernel, precision);
+      if (build.executable) return build.executable;
+      const { source, sums } = sourceOf(kernel, precision);
+      return (build.executable = load(cachedLibrary(openCache(cache), compiler, source), sums, helpers));
+    },
+    prepare: (kernel, precision, signal) =>
+      buildOf(kernel, precision).executable ? undefined : buildAside(kernel, precision, signal),
   };
 }

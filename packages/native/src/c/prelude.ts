@@ -63,7 +63,9 @@ typedef double HalfDoubles __attribute__((vector_size(${4 * width}), aligned(8))
 #define CONVERT __builtin_convertvector
 #define SELECT(Type, m, a, b) (Type)(((__typeof__(m))(a) & (m)) | ((__typeof__(m))(b) & ~(m)))
 #define LANES (Int){${numbers(group)}}
-#define SPLAT(x) (Real){${Array(width).fill('x').join(', ')}}
+#define ALL_WIDTH(x) {${Array(width).fill('x').join(', ')}}
+#define ALL_GROUP(x) {${Array(group).fill('x').join(', ')}}
+#define SPLAT(x) ({ const real one = x; (Real)ALL_WIDTH(one); })
 ${halves}
 ${lanewise(precision, vectorBytes)}
 

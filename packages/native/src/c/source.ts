@@ -1,43 +1,29 @@
 // Prints a tiled program as C. Nothing that a user wrote reaches it: only numbered variables and numbers.
-import { isLiteral, isScalar, sizeOf } from '@kolmo/kernel/target';
+import { isLiteral, isScalar, partsOf, sizeOf } from '@kolmo/kernel/target';
 import type {
   Access,
-  Assignment,
   Buffer,
   For,
   Load,
-  Operand,
   Statement,
   Store,
   TiledProgram,
   Variable,
 } from '@kolmo/kernel/target';
-import { hexBits } from '../encoding.js';
 import { prelude } from './prelude.js';
 import { CProducts } from './products.js';
 import { blocks, dispatcher } from './threads.js';
+import { cValues, vectorTypes } from './values.js';
 
-const operators: Record<string, string | undefined> = {
-  add: '+',
-  sub: '-',
-  mul: '*',
-  div: '/',
-  and: '&',
-  or: '|',
-  bitAnd: '&',
-  bitOr: '|',
-  bitXor: '^',
-  bitAdd: '+',
-  shiftLeft: '<<',
-  shiftRight: '>>',
-  lt: '<',
-  le: '<=',
-  eq: '==',
-};
-const vectorTypes = { real: 'Real', int: 'Int', bool: 'Mask' };
 const laneTypes = { real: 'real', int: 'int32_t', bool: 'mask' };
 
 const zero = { value: 0, type: 'int', varying: false } as const;
+
+const lanes = (body: string): string => `lane = 0;
+do {
+char *const group4 = scratch + 4 * lane, *const group8 = scratch + 8 * lane;
+${body}
+} while ((lane += GROUP) < active);`;
 
 /** The copies of parameters that make up a loop, if it does nothing else. They need not go one number at a time. */
 function parameterCopies({ body, index }: For): [from: Access, to: Access][] | undefined {
@@ -58,100 +44,25 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
   const products = new CProducts(vectorBytes / sizeOf('real', precision), tile, vectorBytes);
   const startOf = ({ id, type }: Buffer): string =>
     `((${laneTypes[type]} *)(scratch + ${program.offsets[id]}))`;
-  const parts = ({ type, varying }: Operand): number[] =>
-    varying && sizeOf(type, precision) === 8 ? [0, 1] : [0];
-  const name = (x: Variable, part = 0): string => `v${x.id}_${Math.min(part, parts(x).length - 1)}`;
-  const scalar = (x: Operand): string => (isLiteral(x) ? `(int32_t)${x.value}` : name(x));
+  const { name, scalar, vector, operation, constants } = cValues(precision);
+  const parts = (x: Pick<Variable, 'type' | 'varying'>): readonly number[] => partsOf(x, precision);
 
-  function vector(x: Operand, part: number): string {
-    if (isScalar(x)) return `((Int){0} + ${scalar(x)})`;
-    if (!isLiteral(x)) return name(x, part);
-    return x.type === 'bool'
-      ? `((Mask){0} - ${x.value})`
-      : `(Real)((Bits){0} + ${hexBits(x.value, precision)})`;
-  }
-
-  /** All of a group's reals or conditions as one vector of integers. */
-  const toIntegers = (x: Operand): string =>
-    `JOIN(CONVERT(${vector(x, 0)}, PartInt), CONVERT(${vector(x, 1)}, PartInt))`;
-
-  function integerOperation({ op, args, target }: Assignment): string {
-    const [a, b, c] = args.map((arg) =>
-      target.varying || arg.type !== 'int' ? vector(arg, 0) : scalar(arg),
-    );
-    const [signed, unsigned] = target.varying ? ['(Int)', '(Unsigned)'] : ['(int32_t)', '(uint32_t)'];
-    const choose = (condition: string, x: string, y: string): string =>
-      target.varying ? `SELECT(Int, (Int)(${condition}), ${x}, ${y})` : `${condition} ? ${x} : ${y}`;
-    switch (op) {
-      case 'row':
-        return 'LANES + (int32_t)(batch->firstRow + tileStart + lane)';
-      case 'move':
-        return a;
-      case 'neg':
-        return `-${a}`;
-      case 'toInt':
-        return target.varying ? toIntegers(args[0]) : `CONVERT(${a}, PartInt)[0]`;
-      case 'min':
-      case 'max':
-        return choose(`${a} ${op === 'min' ? '<' : '>'} ${b}`, a, b);
-      case 'clamp':
-        return choose(`${unsigned}${a} < ${unsigned}${b}`, a, b);
-      case 'select':
-        return choose(target.varying ? toIntegers(args[0]) : `${a}[0]`, b, c);
-      case 'shiftLeft':
-      case 'shiftRight':
-        return `${signed}(${unsigned}${a} ${operators[op]} ${scalar(args[1])})`;
-      case 'rotateLeft':
-        return `${signed}(${unsigned}${a} << ${scalar(args[1])} | ${unsigned}${a} >> (-${scalar(args[1])} & 31))`;
-      default:
-        return `${a} ${operators[op]} ${b}`;
-    }
-  }
-
-  function operation(statement: Assignment, part: number): string {
-    const { op, args, target } = statement;
-    if (target.type === 'int') return integerOperation(statement);
-    const [a, b, c] = args.map((arg) => vector(arg, part));
-    switch (op) {
-      case 'move':
-        return a;
-      case 'neg':
-        return `-${a}`;
-      case 'not':
-        return `~${a}`;
-      case 'abs':
-        return `(Real)((Bits)${a} & ~(Bits){0} >> 1)`;
-      case 'sqrt':
-      case 'floor':
-      case 'round':
-      case 'min':
-      case 'max':
-        return `${op}Real(${[a, b].filter(Boolean).join(', ')})`;
-      case 'select':
-        return `SELECT(${vectorTypes[target.type]}, ${a}, ${b}, ${c})`;
-      case 'toReal':
-        return `CONVERT(PART${part}(${a}), Real)`;
-      case 'active':
-        return `CONVERT(PART${part}(LANES + (int)lane < active), Mask)`;
-      case 'lt':
-      case 'le':
-      case 'eq': {
-        const test = `${a} ${operators[op]} ${b}`;
-        return args[0].type === 'int' ? `CONVERT(PART${part}(${test}), Mask)` : `(Mask)(${test})`;
-      }
-      case 'shiftLeft':
-      case 'shiftRight':
-        return `(Real)((Bits)${a} ${operators[op]} ${scalar(args[1])})`;
-      default:
-        return op.startsWith('bit')
-          ? `(Real)((Bits)${a} ${operators[op]} (Bits)${b})`
-          : `${a} ${operators[op]} ${b}`;
-    }
+  /** Where a part of a scratch element lies, if its position is shared. Constants are added up here, not by the compiler. */
+  function scratchAddress({ buffer, position, offset = 0 }: Access, part: number): string {
+    const size = sizeOf(buffer.type, precision);
+    const stride = buffer.varying ? size * tile : size;
+    const elements = offset + (isLiteral(position) ? position.value : 0);
+    const start = program.offsets[buffer.id] + elements * stride + part * vectorBytes;
+    const base = buffer.varying ? `group${size}` : 'scratch';
+    return `${base} + ${isLiteral(position) ? '' : `${name(position)} * ${stride}L + `}${start}`;
   }
 
   /** An element as an lvalue. `row` counts within the group. */
-  function element({ buffer, position, offset = 0 }: Access, row: string): string {
+  function element(access: Access, row: string): string {
+    const { buffer, position, offset = 0 } = access;
     const { space, id, length } = buffer;
+    if (space === 'scratch' && !buffer.varying && !position.varying)
+      return `*(${laneTypes[buffer.type]} *)(${scratchAddress(access, 0)})`;
     const at = `((int64_t)${position.varying ? `${name(position)}[${row}]` : scalar(position)} + ${offset})`;
     if (space === 'parameter') return `parameters[${at}]`;
     if (space === 'column' || space === 'output')
@@ -179,7 +90,7 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
     }
     if (buffer.space === 'column')
       return `${to} = readRows(&${source}, ${buffer.length}, active - lane - ${first});`;
-    return `${to} = *(${vectorTypes[target.type]} *)&${source};`;
+    return `${to} = *(${vectorTypes[target.type]} *)(${scratchAddress(statement, part)});`;
   }
 
   function store(statement: Store, part: number): string {
@@ -193,11 +104,10 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
     }
     if (buffer.space === 'output')
       return `writeRows(&${to}, ${buffer.length}, active - lane - ${first}, ${from});`;
-    if (!position.varying) return `*(${vectorTypes[buffer.type]} *)&${to} = ${from};`;
+    if (!position.varying)
+      return `*(${vectorTypes[buffer.type]} *)(${scratchAddress(statement, part)}) = ${from};`;
     return `EACH(${buffer.type === 'int' ? 'GROUP' : 'WIDTH'}) ${element(statement, `${first} + i`)} = (${from})[i];`;
   }
-
-  const lanes = (body: string): string => `lane = 0;\ndo {\n${body}\n} while ((lane += GROUP) < active);`;
 
   function print(statement: Statement): string {
     switch (statement.kind) {
@@ -210,7 +120,7 @@ export function printC(program: TiledProgram, vectorBytes: number): string {
           .map((part) => load(statement, part))
           .join(' ');
       case 'store':
-        return parts({ ...statement.buffer, mutable: true })
+        return parts(statement.buffer)
           .map((part) => store(statement, part))
           .join(' ');
       case 'product': {
@@ -259,6 +169,7 @@ static void runBlocks(Batch *batch, char *scratch, double *totals) {
 const double *parameters = batch->parameters;
 ${program.columns.map((_, k) => `const double *column${k} = batch->columns[${k}];`).join('\n')}
 ${program.outputs.map((_, k) => `double *output${k} = batch->outputs[${k}];`).join('\n')}
+${constants()}
 ${declarations.join('\n')}
 ${setup}
 for (int64_t start, end; beginBlock(batch, &start, &end); endBlock(batch, start, totals))

@@ -5,7 +5,7 @@ import { findCompiler } from '../src/c/compiler.js';
 import { deviceOn } from '../src/cuda/device.js';
 
 /** So little that long vectors go to global memory. */
-const SHARED_BYTES = 48 * 1024;
+const SHARED_BYTES = 64 * 1024;
 
 const RUNTIME = `#pragma GCC optimize ("O0")
 #include <math.h>
@@ -150,7 +150,8 @@ const bytesOf = (values) => new Uint8Array(values.buffer, values.byteOffset, val
 /** The `cuda` device on a simulated card that has room for two blocks at a time. */
 export function simulatedCuda() {
   const compiler = findCompiler(process.env.CC || 'cc', 'native');
-  let memory;
+  let memory, recording;
+  const queue = (work) => (recording ? recording.push(work) : work());
   const calls = {
     cuModuleLoadData: (ptx) => cachedLibrary(openCache(defaultCacheDirectory()), compiler, translate(ptx)),
     cuModuleGetFunction: (library, name) => library.func(`int ${name}(int, int, uint8_t *, uint64_t *)`),
@@ -158,11 +159,18 @@ export function simulatedCuda() {
     cuMemcpyHtoD_v2: (address, values) => memory.set(bytesOf(values), Number(address)),
     cuMemcpyDtoH_v2: (values, address, bytes) =>
       bytesOf(values).set(memory.subarray(Number(address), Number(address) + bytes)),
-    cuMemsetD8_v2: (address, byte, bytes) => memory.fill(byte, Number(address), Number(address) + bytes),
+    cuMemsetD32Async: (address, word, count) =>
+      queue(() => new Uint32Array(memory.buffer, Number(address), count).fill(word)),
+    cuStreamBeginCapture_v2: () => (recording = []),
+    cuStreamEndCapture: (_stream, graph) => ([graph[0], recording] = [recording, undefined]),
+    cuGraphInstantiateWithFlags: (graph) => graph,
+    cuGraphLaunch: (graph) => graph.forEach(queue),
     cuLaunchKernel(entry, blocks, _y, _z, threads, ...rest) {
       const parameters = BigUint64Array.from(rest.at(-2), ([x]) => BigInt(x));
-      if (!entry(blocks, threads, memory, parameters))
-        throw new Error('Threads stopped at different barriers.');
+      queue(() => {
+        if (!entry(blocks, threads, memory, parameters))
+          throw new Error('Threads stopped at different barriers.');
+      });
     },
   };
   const call = (name, ...args) => calls[name]?.(...args);

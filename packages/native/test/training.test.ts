@@ -67,10 +67,11 @@ describe.for([
 
   test('gives the same bits wherever checkpoints cut a run, and when it resumes', async () => {
     const saved = [];
-    const options = { ...settings, device };
+    // So many steps are queued as graphs, and the short stretches are not.
+    const options = { ...settings, steps: 43, batch: 5, device };
     const whole = await nn.train(mixed, options);
     const onCheckpoint = (bytes) => void saved.push(bytes);
-    expect(await nn.train(mixed, { ...options, onCheckpoint, checkpointEvery: 3 })).toEqual(whole);
+    expect(await nn.train(mixed, { ...options, onCheckpoint, checkpointEvery: 2 })).toEqual(whole);
     expect(await nn.train(mixed, { ...options, resume: saved[0] })).toEqual(whole);
   });
 
@@ -82,7 +83,7 @@ describe.for([
   test.each([
     ['float32', 2e-6],
     ['float64', 1e-13],
-  ])('multiplies by matrices larger than a block and a panel in %s', async (precision, tolerance) => {
+  ])('multiplies by matrices larger than a block in %s', async (precision, tolerance) => {
     const parts = { f: nn.mlp({ inputs: 2, hidden: [522, 37], activation: 'identity' }) };
     const objective = nn.defineObjective({ parts, loss: ({ f }) => error(f) });
     // With so large an epsilon, a step is proportional to the gradient.
@@ -92,6 +93,27 @@ describe.for([
       await nn.train(objective, options),
     ];
     expectClose(actual.weights, expected.weights, tolerance);
+  });
+
+  test('sums the gradient of more rows than it keeps factors for', async () => {
+    const objective = nn.defineObjective({
+      parts: { f: nn.mlp({ inputs: 2, hidden: [9] }) },
+      loss: ({ f }) => error(f),
+    });
+    const many = Float64Array.from({ length: 2 * 4101 }, (_, k) => Math.sin(k * k));
+    const options = {
+      rows: 4101,
+      batch: 4101,
+      columns: { x: many, y: 1 },
+      steps: 1,
+      epsilon: 1,
+      precision: 'float64',
+    };
+    const [actual, expected] = [
+      await nn.train(objective, { ...options, device }),
+      await nn.train(objective, options),
+    ];
+    expectClose(actual.weights, expected.weights, 1e-14);
   });
 
   test('refuses a chain that could write outside its arrays', async () => {

@@ -2,6 +2,7 @@ import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { seededUniform, shuffled } from '@kolmo/math/seeded';
 import { checkRows, type Rows } from './engine.js';
+import { firstNotFinite } from './not-finite.js';
 
 type Columns = NonNullable<Rows['columns']>;
 
@@ -27,13 +28,12 @@ export function checkedColumns(columns: Columns, rows: number): Record<string, n
         name,
         `needs the same number of values for each of ${rows} rows, got ${values?.length ?? quote(values)}`,
       );
-    for (let k = 0; k < values.length; k++) {
-      if (!Number.isFinite(values[k]))
-        refuse(
-          name,
-          `must be finite, got ${quote(values[k])} in row ${Math.floor((k * rows) / values.length)}`,
-        );
-    }
+    const bad = firstNotFinite(values);
+    if (bad >= 0)
+      refuse(
+        name,
+        `must be finite, got ${quote(values[bad])} in row ${Math.floor((bad * rows) / values.length)}`,
+      );
     return [name, values instanceof Float64Array ? values : Float64Array.from(values)];
   });
   return Object.fromEntries(entries);

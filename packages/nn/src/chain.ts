@@ -6,6 +6,7 @@ import { firstAndLater, type Adam, type AdamState } from './adam.js';
 import type { Batches } from './batches.js';
 import { DEFAULT_PREFIX } from './bind.js';
 import { meansOf, type Measured, type Rows, type Runner } from './engine.js';
+import { firstNotFinite } from './not-finite.js';
 import { isTrained, type Objective } from './objective.js';
 
 /** A chain is short enough for progress to show and for cancelling to be quick, and its batches take little memory. */
@@ -122,13 +123,8 @@ export async function chainedSteps(
     [gradient, ...(adam.clips ? [squaredLength()] : []), update],
     rates.length,
   );
-  if (!areFinite(each.loss) || !areFinite(last.square)) return undefined;
+  if (firstNotFinite(each.loss) >= 0 || firstNotFinite(last.square) >= 0) return undefined;
   state.weights.set(last.weights);
   Object.assign(state, { mean: last.mean, square: last.square, step: state.step + rates.length });
   return { measured: rates.map((_, k) => meansOf(objective, each, batch.rows, k)), runtime };
-}
-
-function areFinite(values: Float64Array): boolean {
-  for (let k = 0; k < values.length; k++) if (!Number.isFinite(values[k])) return false;
-  return true;
 }

@@ -2,6 +2,7 @@ import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import { seededUniform } from '@kolmo/math/seeded';
 import { bindParts, DEFAULT_PREFIX, type Slot } from './bind.js';
+import { firstNotFinite } from './not-finite.js';
 import type { Model, Parts } from './parts.js';
 import type { SlotValue } from './tensor.js';
 
@@ -50,9 +51,8 @@ export function startingWeights(
 ): Float64Array {
   if (start === undefined) return initialWeights(parts, seed);
   checkWeights(layoutOf(parts), start, 'start');
-  for (let k = 0; k < start.length; k++)
-    if (!Number.isFinite(start[k]))
-      refuse('start', `must hold finite numbers, got ${quote(start[k])} at ${k}`);
+  const bad = firstNotFinite(start);
+  if (bad >= 0) refuse('start', `must hold finite numbers, got ${quote(start[bad])} at ${bad}`);
   return new Float64Array(start);
 }
 

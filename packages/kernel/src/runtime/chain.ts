@@ -7,6 +7,8 @@ import { checkInteger, MAX_ROWS, planCall, type Call, type Plan } from './call.j
 import type { Chain, Copy, Device, Runtime } from './device.js';
 import { precisionOf } from './run.js';
 
+const MOST_VALUES = 2 ** 31;
+
 type Arrays = Readonly<Record<string, Float64Array>>;
 
 /** After each of its calls, a stage copies `length` numbers of one of its outputs or sums into an input of a stage. */
@@ -142,6 +144,8 @@ export async function runChain(device: Device, stages: readonly Stage[], steps: 
     }
   });
 
+  if (end > MOST_VALUES)
+    refuse('steps', `would make the chain hold ${end} numbers, over its limit of ${MOST_VALUES}`);
   const laidOut: Chain['stages'] = placed.map(({ plan, parametersAt, columnsAt, sumsAt }, k) => {
     const { kernel, firstRow, rows } = plan;
     return {

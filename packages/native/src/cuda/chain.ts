@@ -1,7 +1,7 @@
 // Calls that feed one another on the card, queued for many steps at a time.
 import type { Chain, Copy } from '@kolmo/kernel/target';
 import type { Driver } from './driver.js';
-import { launcher, type Launchable } from './module.js';
+import { argumentsOf, launcher, type Launch, type Launchable } from './module.js';
 import { BLOCK_THREADS, COPY_FIELDS } from './routines.js';
 
 /** Work to do in one allocation: `start` sends it and sets it running, and `finish` fetches the results. */
@@ -11,38 +11,81 @@ export interface CardJob {
   finish(driver: Driver, address: bigint): void;
 }
 
+/** The default stream, and `CU_STREAM_PER_THREAD`, which unlike it can be recorded. */
+const [MAIN_STREAM, THREAD_STREAM] = [0, 2];
+/** `CU_STREAM_CAPTURE_MODE_THREAD_LOCAL`. */
+const CAPTURE_ON_THIS_THREAD = 1;
+const [GRAPH_STEPS, STEPS_THAT_REPAY_A_GRAPH] = [10, 40];
 const ALIGNMENT = 256;
 const aligned = (bytes: number): number => ALIGNMENT * Math.ceil(bytes / ALIGNMENT);
 
 const blocksOf = (copies: readonly Copy[]): number =>
   copies.reduce((total, { length }) => total + Math.ceil(length / BLOCK_THREADS), 0);
 
-function tableOf(copies: readonly Copy[], address: bigint): BigUint64Array {
-  const table = new BigUint64Array(COPY_FIELDS * blocksOf(copies));
-  let at = 0;
+function tableOf(copies: readonly Copy[]): Uint32Array {
+  const words: number[] = [];
   for (const { from, to, length, fromStride, toStride } of copies) {
-    for (let done = 0; done < length; done += BLOCK_THREADS) {
-      table[at++] = address + BigInt(8 * (from + done));
-      table[at++] = address + BigInt(8 * (to + done));
-      table[at++] = BigInt(8 * fromStride);
-      table[at++] = BigInt(8 * toStride);
-      table[at++] = BigInt(Math.min(length - done, BLOCK_THREADS));
+    for (let done = 0; done < length; done += BLOCK_THREADS)
+      words.push(from + done, to + done, fromStride, toStride, Math.min(length - done, BLOCK_THREADS));
+  }
+  return new Uint32Array(words);
+}
+
+function queue(launches: readonly Launch[], step: Uint32Array, steps: number, stream: number): void {
+  for (step[0] = 0; step[0] < steps; step[0]++) for (const launch of launches) launch(stream);
+}
+
+/** The number of a step is that at the address `count`, plus the argument `step`. */
+function repeat(
+  driver: Driver,
+  launches: readonly Launch[],
+  { steps, step, count }: { steps: number; step: Uint32Array; count: bigint },
+): void {
+  const graphed = steps < STEPS_THAT_REPAY_A_GRAPH ? 0 : steps - (steps % GRAPH_STEPS);
+  if (graphed > 0) {
+    const graph = record(driver, (stream) => queue(launches, step, GRAPH_STEPS, stream));
+    try {
+      for (let done = 0; done < graphed; done += GRAPH_STEPS) {
+        driver.call('cuMemsetD32Async', count, done, 1, MAIN_STREAM);
+        driver.call('cuGraphLaunch', graph, MAIN_STREAM);
+      }
+    } finally {
+      // The driver waits for the launches that are queued.
+      driver.call('cuGraphExecDestroy', graph);
     }
   }
-  return table;
+  driver.call('cuMemsetD32Async', count, graphed, 1, MAIN_STREAM);
+  queue(launches, step, steps - graphed, MAIN_STREAM);
+}
+
+/** A graph of what `launch` queues. Its kernels follow one another more closely than single launches do. */
+function record(driver: Driver, launch: Launch): unknown {
+  const recorded = [null];
+  driver.call('cuStreamBeginCapture_v2', THREAD_STREAM, CAPTURE_ON_THIS_THREAD);
+  try {
+    launch(THREAD_STREAM);
+  } finally {
+    driver.call('cuStreamEndCapture', THREAD_STREAM, recorded);
+  }
+  try {
+    return driver.get('cuGraphInstantiateWithFlags', recorded[0], 0);
+  } finally {
+    driver.call('cuGraphDestroy', recorded[0]);
+  }
 }
 
 type Stage = Omit<Chain['stages'][number], 'kernel' | 'precision'> & { readonly launchable: Launchable };
 
-/** Memory holds the chain's numbers, then the tables of its copies, then scratch that the stages take in turn. */
+/** Memory holds the chain's numbers, a count of steps, the tables of its copies, then scratch that the stages take in turn. */
 export function chainJob(
   { length, steps, stages, sent, fetched }: Omit<Chain, 'stages'> & { readonly stages: readonly Stage[] },
   copyEntry: () => unknown,
 ): CardJob {
-  let end = 8 * length;
+  const countAt = 8 * length;
+  let end = countAt + 4;
   const tablesAt = stages.map(({ copies }) => {
     const at = end;
-    end += 8 * COPY_FIELDS * blocksOf(copies);
+    end += 4 * COPY_FIELDS.length * blocksOf(copies);
     return at;
   });
   return {
@@ -52,6 +95,7 @@ export function chainJob(
       for (const [at, values] of sent)
         if (values.length > 0) driver.call('cuMemcpyHtoD_v2', of(at), values, values.byteLength);
       const [scratch, step] = [address + BigInt(aligned(end)), new Uint32Array(1)];
+      const count = address + BigInt(countAt);
       const launches = stages.flatMap(({ launchable, copies, firstRow, ...at }, k) => {
         const addresses = {
           scratch,
@@ -60,15 +104,20 @@ export function chainJob(
           sums: of(at.sumsAt),
         };
         const call = launchable.at(addresses, firstRow);
-        if (copies.length === 0) return [call];
-        const [table, tableAt] = [tableOf(copies, address), address + BigInt(tablesAt[k])];
+        if (copies.length === 0) return call;
+        const [table, tableAt] = [tableOf(copies), address + BigInt(tablesAt[k])];
         driver.call('cuMemcpyHtoD_v2', tableAt, table, table.byteLength);
         return [
-          call,
-          launcher(driver, copyEntry(), { blocks: blocksOf(copies) }, [BigUint64Array.of(tableAt), step]),
+          ...call,
+          launcher(driver, copyEntry(), { blocks: blocksOf(copies) }, [
+            ...argumentsOf(address, tableAt, count),
+            step,
+          ]),
         ];
       });
-      for (; step[0] < steps; step[0]++) for (const launch of launches) launch();
+      if (stages.every(({ copies }) => copies.length === 0) && steps === 1)
+        queue(launches, step, 1, MAIN_STREAM);
+      else repeat(driver, launches, { steps, step, count });
     },
     finish(driver, address) {
       for (const [at, values] of fetched)

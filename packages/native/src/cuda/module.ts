@@ -14,17 +14,26 @@ const MEMORY_SHARE = 1 / 4;
 const MOST_SHARED = 8;
 /** A team repeats a row's scalar work in every worker. So many rows fill a card without teams, if their sums are few. */
 const [MANY_ROWS, FEW_SUMS] = [2 ** 14, 512];
+/** Deferred factors are kept for at most so many tiles, or bytes, before they are multiplied. */
+const [KEPT_TILES, KEPT_BYTES] = [512, 2 ** 28];
 
 /** Where a call's arrays are on the card. Its outputs follow its columns. */
 export type Addresses = Readonly<Record<'scratch' | 'parameters' | 'columns' | 'sums', bigint>>;
+
+/** Queues some work on a stream, given by its handle. */
+export type Launch = (stream: number) => void;
 
 /** A kernel, for some number of rows. */
 export interface Launchable {
   readonly scratchBytes: number;
   readonly sumCount: number;
-  /** A function that queues the call, as often as wanted. */
-  at(addresses: Addresses, firstRow: number): () => void;
+  /** The functions that queue the call, in order and as often as wanted. */
+  at(addresses: Addresses, firstRow: number): Launch[];
 }
+
+/** Addresses have 64 bits, and numbers 32. A kernel may take only the first few. */
+export const argumentsOf = (...values: (bigint | number)[]): (BigUint64Array | Uint32Array)[] =>
+  values.map((x) => (typeof x === 'bigint' ? BigUint64Array.of(x) : Uint32Array.of(x)));
 
 /** Queues a kernel with the values that `args` hold then. */
 export function launcher(
@@ -36,9 +45,9 @@ export function launcher(
     sharedBytes = 0,
   }: { blocks: number; threads?: number; sharedBytes?: number },
   args: readonly (BigUint64Array | Uint32Array)[],
-): () => void {
-  return () =>
-    driver.call('cuLaunchKernel', entry, blocks, 1, 1, threads, 1, 1, sharedBytes, null, args, null);
+): Launch {
+  return (stream) =>
+    driver.call('cuLaunchKernel', entry, blocks, 1, 1, threads, 1, 1, sharedBytes, stream, args, null);
 }
 
 const unloader = new FinalizationRegistry<readonly [Card, unknown]>(([card, module]) => {
@@ -51,7 +60,7 @@ const unloader = new FinalizationRegistry<readonly [Card, unknown]>(([card, modu
 
 function load(card: Card, program: Program): (rows: number) => Launchable {
   const { text, schedule, sumCount } = printPtx(program, card.sharedBytes);
-  const { blockThreads: threads, blockRows, blockBytes, clearedBytes, sharedBytes } = schedule;
+  const { blockThreads: threads, blockRows, blockBytes, clearedBytes, sharedBytes, keptBytes } = schedule;
   const affordable = Math.floor((MEMORY_SHARE * card.totalBytes) / Math.max(blockBytes, 1));
   if (affordable < 1) {
     throw new InputError(
@@ -69,30 +78,50 @@ function load(card: Card, program: Program): (rows: number) => Launchable {
     sharedBytes,
   );
 
+  const keptTiles = Math.min(Math.ceil(KEPT_BYTES / keptBytes), KEPT_TILES);
+  const mostRows = keptBytes > 0 ? keptTiles * blockRows : Infinity;
+  const mostBlocks = Math.min(resident * card.multiprocessors, affordable);
+
+  /** The launches for rows `start` to `end`. Those after the first add to the sums. */
+  function launchesOf(
+    at: Addresses,
+    kept: bigint,
+    rows: readonly [first: number, count: number, start: number, end: number],
+  ): Launch[] {
+    const [, , start, end] = rows;
+    const tiles = Math.ceil((end - start) / blockRows);
+    const blocks = Math.min(mostBlocks, tiles);
+    const runRows = launcher(
+      driver,
+      run,
+      { blocks, threads, sharedBytes },
+      argumentsOf(at.parameters, at.columns, at.scratch, kept, ...rows, tiles),
+    );
+    if (sumCount === 0) return [runRows];
+    const clear: Launch = (stream) =>
+      driver.call('cuMemsetD32Async', at.scratch, 0, (blocks * clearedBytes) / 4, stream);
+    const addUp = launcher(
+      driver,
+      reduce,
+      schedule.reduce,
+      argumentsOf(at.scratch, at.sums, blocks, kept, tiles, start),
+    );
+    return clearedBytes > 0 ? [clear, runRows, addUp] : [runRows, addUp];
+  }
+
   function forRows(rows: number): Launchable {
-    const blocks = Math.min(resident * card.multiprocessors, affordable, Math.ceil(rows / blockRows));
+    const tiles = Math.ceil(Math.min(rows, mostRows) / blockRows);
+    const keptAt = Math.min(mostBlocks, tiles) * blockBytes;
     return {
-      scratchBytes: blocks * blockBytes,
+      scratchBytes: keptAt + tiles * keptBytes,
       sumCount,
-      at({ scratch, parameters, columns, sums }, firstRow) {
-        const args = (addresses: bigint[], numbers: number[]): (BigUint64Array | Uint32Array)[] => [
-          ...addresses.map((x) => BigUint64Array.of(x)),
-          ...numbers.map((x) => Uint32Array.of(x)),
-        ];
-        const shape = { blocks, threads, sharedBytes };
-        const runRows = launcher(driver, run, shape, args([parameters, columns, scratch], [firstRow, rows]));
-        if (sumCount === 0) return runRows;
-        const addUp = launcher(
-          driver,
-          reduce,
-          { blocks: schedule.reduceBlocks },
-          args([scratch, sums], [blocks]),
-        );
-        return () => {
-          if (clearedBytes > 0) driver.call('cuMemsetD8_v2', scratch, 0, blocks * clearedBytes);
-          runRows();
-          addUp();
-        };
+      at(addresses, firstRow) {
+        const [kept, launches] = [addresses.scratch + BigInt(keptAt), [] as Launch[]];
+        for (let start = 0; start < rows; start += mostRows)
+          launches.push(
+            ...launchesOf(addresses, kept, [firstRow, rows, start, Math.min(start + mostRows, rows)]),
+          );
+        return launches;
       },
     };
   }

@@ -3,10 +3,11 @@ import { isLiteral } from '@kolmo/kernel/target';
 import type { Access, Assignment, For, Operand, Program } from '@kolmo/kernel/target';
 import type { Statement, Store, ValueType } from '@kolmo/kernel/target';
 import { hexBits } from '../encoding.js';
-import { teamOuterSum, teamProduct } from './matrices.js';
+import { addOuterProduct, keepFactors } from './outer.js';
+import { teamProduct } from './product.js';
 import { squareRoot } from './routines.js';
 import { addInTurn, scheduleOf, type Schedule } from './schedules.js';
-import { bytesOf, pitchOf, pointer, TEAM_WORKERS } from './team.js';
+import { bytesOf, pitchOf, pointer, TEAM_WORKERS, widen } from './team.js';
 
 /** Half of the 64 kB of constant memory. */
 const MOST_CONSTANTS = 4096;
@@ -143,7 +144,7 @@ add.u64 %address, %address, ${places[id].offset}; mad.wide.u32 %address, %thread
     const { value, buffer } = statement;
     const [from, space] = [register(value), locate(statement)];
     if (buffer.space !== 'scratch') {
-      lines.push(`${width === 64 ? 'mov.b64' : 'cvt.f64.f32'} %double, ${from};`);
+      lines.push(widen(size, '%double', from));
       if (buffer.space === 'sum' && isTeam) return void lines.push(addInTurn(`TURN${lines.length}`));
       if (buffer.space === 'sum')
         lines.push('ld.global.f64 %total, [%address]; add.f64 %double, %total, %double;');
@@ -186,9 +187,12 @@ add.u64 %address, %address, ${places[id].offset}; mad.wide.u32 %address, %thread
           return fenced(() => loop(statement, false, '%worker', TEAM_WORKERS));
         return loop(statement, together);
       case 'outerSum': {
-        const position = register(statement.position);
+        const label = `OUTER${lines.length}`;
+        const matrix = schedule.deferred.find(({ terms }) => terms.includes(statement));
+        // It only reads the team's vectors, and so needs no barriers.
+        if (matrix) return void lines.push(keepFactors(statement, matrix, places, size, label));
         return fenced(() =>
-          lines.push(teamOuterSum(statement, position, schedule, size, `OUTER${lines.length}`)),
+          lines.push(addOuterProduct(statement, register(statement.position), places, size, label)),
         );
       }
       case 'product':
@@ -221,8 +225,9 @@ add.u64 %address, %address, ${places[id].offset}; mad.wide.u32 %address, %thread
 .address_size 64
 .extern .shared .align 16 .b8 pool[];
 .const .align 8 .b64 numbers[] = {${table.join(', ')}};
-.visible .entry run(.param .u64 parametersAt, .param .u64 dataAt, .param .u64 scratchAt,
-  .param .u32 firstRow, .param .u32 rowCount) .maxntid ${schedule.blockThreads} ${isTeam ? '.minnctapersm 1 ' : ''}{
+.visible .entry run(.param .u64 parametersAt, .param .u64 dataAt, .param .u64 scratchAt, .param .u64 keptAt,
+  .param .u32 firstRow, .param .u32 rowCount, .param .u32 startRow, .param .u32 endRow, .param .u32 tileCount)
+  .maxntid ${schedule.blockThreads} ${isTeam ? '.minnctapersm 1 ' : ''}{
 .local .align 8 .b8 vectors[${Math.max(schedule.localBytes, 8)}];
 .reg .b32 %me, %block, %blocks, %thread, %stride, %row, %rows, %firstRow, %word;
 .reg .b64 %parameters, %data, %scratch, %local, %threads, %address, %double, %total;
@@ -239,7 +244,7 @@ ${schedule.nextRow[1]}
 END:
 ret;
 }
-${schedule.reduce}
+${schedule.reduce.text}
 `;
   return { text, schedule, sumCount: program.sums };
 }

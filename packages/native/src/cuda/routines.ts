@@ -26,42 +26,27 @@ setp.eq.u32 %test, %me, 0; @%test st.global.f64 [%address], %total;
 ret;
 }`;
 
-/** The same where each block has one set of `count` sums in `blockBytes`: one thread a sum. */
-export const reduceBlocks = (count: number, blockBytes: number): string =>
-  `.visible .entry reduce(.param .u64 totalsAt, .param .u64 sumsAt, .param .u32 blockCount) {
-.reg .b32 %me, %sum, %left;
-.reg .b64 %address, %total, %value;
-.reg .pred %test;
-mov.u32 %me, %tid.x; mov.u32 %sum, %ctaid.x; mad.lo.u32 %sum, %sum, ${BLOCK_THREADS}, %me;
-setp.ge.u32 %test, %sum, ${count}; @%test bra END;
-ld.param.u32 %left, [blockCount]; ld.param.u64 %address, [totalsAt]; mad.wide.u32 %address, %sum, 8, %address;
-mov.b64 %total, 0;
-GATHER:
-ld.global.f64 %value, [%address]; add.f64 %total, %total, %value; add.u64 %address, %address, ${blockBytes};
-sub.u32 %left, %left, 1; setp.ne.u32 %test, %left, 0; @%test bra GATHER;
-ld.param.u64 %address, [sumsAt]; mad.wide.u32 %address, %sum, 8, %address; st.global.f64 [%address], %total;
-END:
-ret;
-}`;
+/** The 32-bit words that tell one block of `COPY` what to move. They count float64 numbers. */
+export const COPY_FIELDS = ['from', 'to', 'fromStride', 'toStride', 'count'] as const;
 
-/** The 64-bit numbers that tell one block of `COPY` what to move: from, to, their strides, and how many. */
-export const COPY_FIELDS = 5;
-
-/** A module that moves runs of up to `BLOCK_THREADS` numbers, one run a block. Addresses and strides are in bytes. */
+/**
+ * A module that moves runs of up to `BLOCK_THREADS` numbers, one run a block. The step is counted partly in
+ * memory, so that a graph of launches can be used again for later steps.
+ */
 export const COPY = `.version 7.0
 .target sm_70
 .address_size 64
-.visible .entry copy(.param .u64 tableAt, .param .u32 stepNumber) {
-.reg .b32 %me, %block, %word;
-.reg .b64 %entry, %step, %from, %to, %fromStride, %toStride, %count, %value;
+.visible .entry copy(.param .u64 memoryAt, .param .u64 tableAt, .param .u64 countAt, .param .u32 stepsSince) {
+.reg .b32 %me, %block, %step, %counted, ${COPY_FIELDS.map((name) => `%${name}`).join(', ')};
+.reg .b64 %memory, %address, %value;
 .reg .pred %test;
-mov.u32 %me, %tid.x; mov.u32 %block, %ctaid.x; ld.param.u32 %word, [stepNumber]; cvt.u64.u32 %step, %word;
-ld.param.u64 %entry, [tableAt]; mad.wide.u32 %entry, %block, ${8 * COPY_FIELDS}, %entry;
-${['from', 'to', 'fromStride', 'toStride', 'count'].map((name, k) => `ld.global.u64 %${name}, [%entry+${8 * k}];`).join('\n')}
-mad.lo.u64 %from, %step, %fromStride, %from; mad.wide.u32 %from, %me, 8, %from;
-mad.lo.u64 %to, %step, %toStride, %to; mad.wide.u32 %to, %me, 8, %to;
-cvt.u32.u64 %word, %count; setp.lt.u32 %test, %me, %word;
-@%test ld.global.b64 %value, [%from]; @%test st.global.b64 [%to], %value;
+mov.u32 %me, %tid.x; mov.u32 %block, %ctaid.x; ld.param.u64 %memory, [memoryAt];
+ld.param.u64 %address, [countAt]; ld.global.u32 %counted, [%address]; ld.param.u32 %step, [stepsSince]; add.u32 %step, %step, %counted;
+ld.param.u64 %address, [tableAt]; mad.wide.u32 %address, %block, ${4 * COPY_FIELDS.length}, %address;
+${COPY_FIELDS.map((name, k) => `ld.global.u32 %${name}, [%address+${4 * k}];`).join('\n')}
+mad.wide.u32 %memory, %me, 8, %memory; setp.lt.u32 %test, %me, %count;
+mad.lo.u32 %from, %step, %fromStride, %from; mad.wide.u32 %address, %from, 8, %memory; @%test ld.global.b64 %value, [%address];
+mad.lo.u32 %to, %step, %toStride, %to; mad.wide.u32 %address, %to, 8, %memory; @%test st.global.b64 [%address], %value;
 ret;
 }
 `;

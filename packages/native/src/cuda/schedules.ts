@@ -1,9 +1,10 @@
 // Two ways to give rows to a card's threads.
-import { flatten, type Program, type Statement } from '@kolmo/kernel/target';
-import { firstSums } from './first-sums.js';
-import { MATRIX_REGISTERS, panelBytes } from './matrices.js';
-import { BLOCK_THREADS, REDUCE, reduceBlocks } from './routines.js';
-import { bytesOf, pitchOf, TEAM_ROWS, TEAM_THREADS, type Place } from './team.js';
+import { flatten, sizeOf, type Program } from '@kolmo/kernel/target';
+import { planSums, type Deferred } from './deferred.js';
+import { meetingBytes } from './product.js';
+import { BLOCK_THREADS, REDUCE } from './routines.js';
+import { teamReduce, type Reduce } from './team-reduce.js';
+import { bytesOf, matrixRegisters, pitchOf, TEAM_ROWS, TEAM_THREADS, type Place } from './team.js';
 
 /** Short vectors go in a thread's local memory, which the driver reserves for every thread the card could run. */
 const LOCAL_BYTES = 2048;
@@ -20,8 +21,9 @@ export interface Schedule {
   /** Global memory for each block, and the part to clear before a launch. The sums of all blocks come first. */
   readonly blockBytes: number;
   readonly clearedBytes: number;
-  /** The outer products that store their sums in a block's first tile, where the others add. */
-  readonly stored: ReadonlySet<Statement>;
+  /** The matrices that `reduce` makes from their factors, and the global memory of those for each tile. */
+  readonly deferred: readonly Deferred[];
+  readonly keptBytes: number;
   readonly localBytes: number;
   readonly sharedBytes: number;
   /** Where each scratch buffer starts: among the bytes of one row, or of a team. */
@@ -30,9 +32,8 @@ export interface Schedule {
   readonly prologue: string;
   /** Come before and after the statements of one row. */
   readonly nextRow: readonly [begin: string, end: string];
-  /** The entry point that adds up the sums, and how many blocks it takes. */
-  readonly reduce: string;
-  readonly reduceBlocks: number;
+  /** The entry point that adds up the sums. */
+  readonly reduce: Reduce;
 }
 
 export const needsTeam = (program: Program): boolean =>
@@ -59,13 +60,13 @@ function alone(program: Program): Schedule {
     blockRows: BLOCK_THREADS,
     blockBytes: BLOCK_THREADS * rowBytes,
     clearedBytes: BLOCK_THREADS * sumBytes,
-    stored: new Set(),
+    deferred: [],
+    keptBytes: 0,
     prologue: `mad.lo.u32 %thread, %block, ${BLOCK_THREADS}, %me; mov.u32 %row, %thread;
 mul.lo.u32 %stride, %blocks, ${BLOCK_THREADS}; cvt.u64.u32 %threads, %stride; mov.pred %active, 1;
 setp.ge.u32 %test, %row, %rows; @%test bra END;`,
     nextRow: ['', 'add.u32 %row, %row, %stride; setp.lt.u32 %test, %row, %rows; @%test bra ROW;'],
-    reduce: REDUCE,
-    reduceBlocks: program.sums,
+    reduce: { text: REDUCE, blocks: program.sums, threads: BLOCK_THREADS },
   };
 }
 
@@ -74,8 +75,8 @@ function inTeams(program: Program, mostShared: number): Schedule {
   const unused = new Set(statements.map((each) => each.kind === 'outerSum' && each.transposed));
   // Whole lines of the cache, which also keeps the vectors after them aligned.
   const sumBytes = 128 * Math.ceil(program.sums / 16);
-  // Shared memory starts with the panel of a matrix. The shortest vectors come next, since the longest are tapes.
-  let [sharedBytes, globalBytes] = [panelBytes(statements, program), 0];
+  // Shared memory starts with where products meet. The shortest vectors come next, since the longest are tapes.
+  let [sharedBytes, globalBytes] = [meetingBytes(statements, program), 0];
   const places: Place[] = [];
   for (const buffer of program.scratch.toSorted((a, b) => a.length - b.length)) {
     const bytes = unused.has(buffer) ? 0 : buffer.length * pitchOf(bytesOf(buffer, program));
@@ -84,8 +85,8 @@ function inTeams(program: Program, mostShared: number): Schedule {
         ? { space: 'shared', offset: (sharedBytes += bytes) - bytes }
         : { space: 'global', offset: (globalBytes += bytes) - bytes };
   }
-  const { stored, cleared } = firstSums(program);
-  const clearing = cleared.map(
+  const [plan, size] = [planSums(program), sizeOf('real', program.precision)];
+  const clearing = plan.own.map(
     ([first, last]) => `add.u32 %word, %me, ${first};
 CLEAR${first}:
 setp.le.u32 %test, %word, ${last}; mad.wide.u32 %address, %word, 8, %sums; @%test st.global.b64 [%address], 0;
@@ -100,25 +101,26 @@ add.u32 %word, %word, ${TEAM_THREADS}; @%test bra CLEAR${first};`,
     blockRows: TEAM_ROWS,
     blockBytes: sumBytes + globalBytes,
     clearedBytes: 0,
-    stored,
-    prologue: `.reg .b32 %worker, %tile, %left, %turn;
-.reg .b64 %sums, %pool, %first, %second;
+    deferred: plan.deferred,
+    keptBytes: plan.keptBytes,
+    prologue: `.reg .b32 %worker, %tile, %left, %turn, %start, %end, %tiles;
+.reg .b64 %sums, %pool, %kept;
 .reg .pred %leads;
-${MATRIX_REGISTERS[program.precision]}
+${matrixRegisters(size)}
+ld.param.u64 %kept, [keptAt]; ld.param.u32 %start, [startRow]; ld.param.u32 %end, [endRow]; ld.param.u32 %tiles, [tileCount];
 and.b32 %thread, %me, ${TEAM_ROWS - 1}; shr.u32 %worker, %me, ${Math.log2(TEAM_ROWS)}; setp.eq.u32 %leads, %worker, 0;
-mul.lo.u32 %tile, %block, ${TEAM_ROWS}; mul.lo.u32 %stride, %blocks, ${TEAM_ROWS}; mov.u64 %pool, pool;
+mad.lo.u32 %tile, %block, ${TEAM_ROWS}, %start; mul.lo.u32 %stride, %blocks, ${TEAM_ROWS}; mov.u64 %pool, pool;
 cvt.u64.u32 %first, %block; cvt.u64.u32 %second, %blocks;
 mad.lo.u64 %sums, %first, ${sumBytes}, %scratch; mad.lo.u64 %scratch, %second, ${sumBytes}, %scratch;
 mad.lo.u64 %scratch, %first, ${globalBytes}, %scratch;
 ${clearing.join('\n')}`,
     // Every thread must reach every barrier, so those past the last row repeat it, and add nothing.
     nextRow: [
-      `sub.u32 %left, %rows, %tile; min.u32 %left, %left, ${TEAM_ROWS}; setp.lt.u32 %active, %thread, %left;
+      `sub.u32 %left, %end, %tile; min.u32 %left, %left, ${TEAM_ROWS}; setp.lt.u32 %active, %thread, %left;
 sub.u32 %word, %left, 1; min.u32 %row, %thread, %word; add.u32 %row, %row, %tile;`,
-      'add.u32 %tile, %tile, %stride; setp.lt.u32 %test, %tile, %rows; @%test bra ROW;',
+      'add.u32 %tile, %tile, %stride; setp.lt.u32 %test, %tile, %end; @%test bra ROW;',
     ],
-    reduce: reduceBlocks(program.sums, sumBytes),
-    reduceBlocks: Math.ceil(program.sums / BLOCK_THREADS),
+    reduce: teamReduce(plan, sumBytes, size),
   };
 }
 

@@ -2,6 +2,7 @@
 import { predictJob, priceFile, tradesFile, trainJob } from '@kolmo/jobs';
 import { readBacktest } from '@kolmo/jobs/backtest';
 import { dependenceFile } from '@kolmo/jobs/dependence';
+import { exposureJob } from '@kolmo/jobs/exposure';
 import { readRiskJob } from '@kolmo/jobs/risk';
 import { evaluateTextJob, readEntities, scoreTextJob } from '@kolmo/jobs/text';
 import { loadTable } from '@kolmo/io';
@@ -50,6 +51,11 @@ const LABELS = rows('text,label', 12, (k) =>
 );
 
 const [BOOK, MOVES] = [firstLines('risk/portfolio.csv', 5), firstLines('risk/moves.csv', 8)];
+
+const NETTED = `Trade ID,Counterparty,Underlying,Product,Strike,Expiry,Qty
+A-1,"Fund, Zürich",ACME,European call,105.5,2027-03-19,2000
+A-2,"Fund, Zürich",ACME,European put,95.25,2027-02-19,-1500
+A-3,Bank,ACME,Digital call,100,2027-03-19,300`;
 
 const sentiment = await loadDefaultModel('sentiment');
 const pricer = await leastSquares().fit(
@@ -125,6 +131,20 @@ export const READERS = {
   },
   portfolio: { sample: BOOK, read: (file) => risk({ 'portfolio.csv': file }) },
   scenarios: { sample: MOVES, read: (file) => risk({ 'moves.csv': file }) },
+  exposures: {
+    sample: NETTED,
+    async read({ contents }) {
+      const job = {
+        market: { date: '2027-01-04', rate: 0.03 },
+        underlyings: { ACME: { spot: 100, volatility: 0.25 } },
+        trades: 'table',
+        credit: { spread: 0.01 },
+        paths: 100,
+      };
+      const { counterparties, failures } = await exposureJob(job, { read: () => contents }, RUN);
+      return [counterparties.map(({ name, cva }) => [name, cva.value.toPrecision(10)]), failures.length];
+    },
+  },
   training: {
     sample: SERIES,
     async read(file) {

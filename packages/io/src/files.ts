@@ -3,6 +3,7 @@ import { open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { InputError } from '@kolmo/kernel/errors';
 import writeAtomically from 'write-file-atomic';
 import { formatBytes, TABLE_LIMITS } from './limits.js';
+import type { FileParts } from './stream-table.js';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -53,14 +54,30 @@ export async function writeFileAtomic(path: string, data: Uint8Array | string): 
   await writeAtomically(path, contents).catch((error) => blamePath(error, 'write', path));
 }
 
-/** The bytes of a file or a pipe of any size, a part at a time. */
-export async function* streamFile(path: string): AsyncGenerator<Uint8Array> {
-  try {
-    yield* (await open(path)).createReadStream({ highWaterMark: 2 ** 18 });
-  } catch (error) {
-    blamePath(error, 'read', path);
-  }
+async function readRange(path: string, start: number, end: number): Promise<ArrayBuffer> {
+  const bytes = new Uint8Array(Math.max(end - start, 0));
+  const file = await open(path).catch((error) => blamePath(error, 'read', path));
+  const { bytesRead } = await file.read(bytes, 0, bytes.length, start).finally(() => file.close());
+  if (bytesRead < bytes.length) throw new InputError(`${path} was cut short while it was being read.`);
+  return bytes.buffer;
 }
+
+/** The bytes of a file or a pipe of any size, a part at a time. */
+export const streamFile = (path: string): AsyncIterable<Uint8Array> & FileParts => ({
+  async *[Symbol.asyncIterator]() {
+    try {
+      yield* (await open(path)).createReadStream({ highWaterMark: 2 ** 18 });
+    } catch (error) {
+      blamePath(error, 'read', path);
+    }
+  },
+  async ranges() {
+    const found = await stat(path).catch((error) => blamePath(error, 'read', path));
+    if (!found.isFile()) return undefined;
+    const { size } = found;
+    return { byteLength: size, slice: (start, end = size) => readRange(path, start, Math.min(end, size)) };
+  },
+});
 
 /** As `writeFileAtomic`, for contents that come in parts. If they fail, `path` stays as it was. */
 export async function writeStreamAtomic(path: string, parts: AsyncIterable<string>): Promise<void> {

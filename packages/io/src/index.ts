@@ -6,5 +6,5 @@ export { TABLE_LIMITS } from './limits.js';
 export { type LoadOptions, loadTable } from './load-table.js';
 export { type DecimalMark, isMissing, isNumber, parseNumber } from './numbers.js';
 export { readTable } from './read-table.js';
-export { streamTable } from './stream-table.js';
+export { type FileParts, streamTable } from './stream-table.js';
 export { plainName, Table, type TableOptions } from './table.js';

@@ -34,6 +34,22 @@ export function checkSize(rows: number, columns: number, name: string, cells = 0
   if (Math.max(cells, rows * columns) > TABLE_LIMITS.cells) throw overLimit(name, 'cells');
 }
 
+/** Of a Parquet file that is streamed. Writers put about a million rows in a group, and 64 such columns fit. */
+const ROW_GROUP_LIMITS = { rows: TABLE_LIMITS.rows, cells: 2 ** 26, bytes: 2 ** 30 };
+
+export function checkRowGroup(
+  size: Record<'columns' | keyof typeof ROW_GROUP_LIMITS, number>,
+  name: string,
+): void {
+  if (size.columns > TABLE_LIMITS.columns) throw overLimit(name, 'columns');
+  const what = (['rows', 'cells', 'bytes'] as const).find((one) => size[one] > ROW_GROUP_LIMITS[one]);
+  if (!what) return;
+  const limit = ROW_GROUP_LIMITS[what].toLocaleString('en-US');
+  throw new InputError(
+    `${name} has a row group of more than the limit of ${limit} ${what}. Write it in smaller groups, as row_group_size does in pandas.`,
+  );
+}
+
 export function overLimit(name: string, what: 'rows' | 'columns' | 'cells'): InputError {
   const limit = TABLE_LIMITS[what].toLocaleString('en-US');
   return new InputError(`${name} has more than the limit of ${limit} ${what}. Split it into smaller tables.`);

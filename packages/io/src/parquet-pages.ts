@@ -1,5 +1,5 @@
 // The Parquet reader trusts the counts in each page, so one damaged byte could make it loop or allocate without end.
-import type { ColumnMetaData, Compressors, SchemaTree } from 'hyparquet';
+import type { AsyncBuffer, ColumnMetaData, Compressors, SchemaTree } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { decompressPage } from 'hyparquet/src/datapage.js';
 import { getMaxDefinitionLevel, getMaxRepetitionLevel } from 'hyparquet/src/schema.js';
@@ -27,15 +27,15 @@ function checkRuns(bytes: Uint8Array, bits: number, count: number): void {
 }
 
 /** Walks the pages of one column chunk. `path` leads from the schema's root to the column. */
-export function checkPages(
-  file: ArrayBuffer,
+export async function checkPages(
+  file: AsyncBuffer,
   chunk: ColumnMetaData,
   path: SchemaTree[],
   compressors: Compressors,
   spend: (unpackedBytes: number) => void,
-): void {
+): Promise<void> {
   const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
-  const bytes = new Uint8Array(file).subarray(start, start + Number(chunk.total_compressed_size));
+  const bytes = new Uint8Array(await file.slice(start, start + Number(chunk.total_compressed_size)));
   const levelBits = [getMaxRepetitionLevel(path), getMaxDefinitionLevel(path)].map(
     (most) => 32 - Math.clz32(most),
   );

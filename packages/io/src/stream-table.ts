@@ -6,6 +6,16 @@ import { type LoadOptions, loadTable } from './load-table.js';
 import { dropFurniture, findMalformed, type Head, headOf } from './read-table.js';
 import { Table } from './table.js';
 
+/** The bytes of a file in order. With `ranges`, it can also be read out of order, unless that gives nothing. */
+export type FileParts = (AsyncIterable<Uint8Array> | Iterable<Uint8Array>) & {
+  ranges?(): Promise<FileRanges | undefined>;
+};
+
+export interface FileRanges {
+  readonly byteLength: number;
+  slice(start: number, end?: number): Promise<ArrayBuffer>;
+}
+
 /** A file up to this size is read whole. It is also the size of the first piece of a longer one. */
 const WHOLE_BYTES = 2 ** 20;
 /** So much text without the end of a row has a quotation mark that is never closed. */
@@ -72,13 +82,11 @@ function pieceReader(
 }
 
 /**
- * Reads delimited text of any length as a series of tables with the same columns, and holds one at a time. Their lines
- * are those of the whole file. A workbook or a Parquet file comes as one table, within the usual limits.
+ * Reads delimited text or Parquet of any length as a series of tables with the same columns, and holds one at a time. Their lines
+ * are those of the whole file. A workbook comes as one table, within the usual limits. Parquet's index is at its
+ * end, so a source without `ranges` is held whole while it is unpacked a row group at a time.
  */
-export async function* streamTable(
-  source: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  options: LoadOptions = {},
-): AsyncGenerator<Table> {
+export async function* streamTable(source: FileParts, options: LoadOptions = {}): AsyncGenerator<Table> {
   const { name = 'The table', encoding = 'utf-8' } = options;
   const read = pieceReader(options, name);
   const parts: Uint8Array[] = [];
@@ -87,6 +95,7 @@ export async function* streamTable(
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   // Held back, so that the last piece is known to be the last.
   let latest = '';
+  let ranges: FileRanges | undefined;
   for await (const part of source) {
     if (decoder) {
       const table = read(latest, false);
@@ -98,13 +107,20 @@ export async function* streamTable(
     checkBytes((size += part.length), name);
     if (isWhole || size <= WHOLE_BYTES) continue;
     const start = joined(parts, size);
-    isWhole = formatOf(start, name) !== 'text';
+    const format = formatOf(start, name);
+    if (format === 'parquet' && (ranges = await source.ranges?.())) break;
+    isWhole = format !== 'text';
     if (isWhole) continue;
     decoder = new TextDecoder(getBOMEncoding(start) ?? encoding);
     latest = decoder.decode(start, { stream: true });
   }
-  const last = decoder
-    ? read(latest + decoder.decode(), true)
-    : await loadTable(joined(parts, size), options);
-  if (last) yield last;
+  if (decoder) {
+    const last = read(latest + decoder.decode(), true);
+    if (last) yield last;
+    return;
+  }
+  const bytes = joined(parts.splice(0), size);
+  if (options.sheet === undefined && formatOf(bytes, name) === 'parquet')
+    yield* (await import('./parquet.js')).stream(ranges ?? bytes, { ...options, name });
+  else yield await loadTable(bytes, options);
 }

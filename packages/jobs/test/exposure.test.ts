@@ -143,6 +143,25 @@ test('two assets move with their correlation', async () => {
   expectDiscounted(counterparties[0].profile[0], exchange.price);
 });
 
+test('trades net within their netting set, which has the credit of its counterparty', async () => {
+  const held = (counterparty, set, quantity) => ({
+    type: 'european',
+    ...call,
+    counterparty,
+    'netting set': set,
+    quantity,
+  });
+  const products = [held('Fund', '1-12', 1), held('fund', '11-2', -1), held('Bank', '1-12', 1)];
+  const credit = { Fund: { spread: 0.01 }, Bank: { spread: 0 } };
+  const { counterparties, notes } = await exposuresOf(products, { market, model, credit, paths: 100 });
+  expect(counterparties.map(({ name, cva }) => [name, cva.value > 0])).toEqual([
+    ['Fund / 1-12', true],
+    ['Fund / 11-2', false],
+    ['Bank / 1-12', false],
+  ]);
+  expect(notes).toContain('Read "fund" as "Fund".');
+});
+
 test('rows that cannot be followed are listed, and there is no total', async () => {
   const products = [
     { type: 'european', ...call },

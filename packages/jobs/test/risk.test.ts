@@ -110,7 +110,41 @@ describe('a trade at the horizon', { timeout: 60_000 }, () => {
       volatility,
     };
     expect(spread).toBeCloseTo(blackScholes(margrabe).price, 8);
-    expect(bond).toBeCloseTo(Math.exp(-0.04 * 5), 12);
+    expect(bond).toBeCloseTo(Math.exp(-0.04 * 4.9), 12);
+  });
+
+  test('keeps its strike at the money, and earns its carry, if it is on rates', async () => {
+    const trades = `Type,Side,Strike,Expiry,Tenor
+      Swap,Payer,ATM,,2
+      Swaption,Payer,ATM,1,1
+      Swaption,Payer,ATM,0.05,1
+      Swaption,Receiver,ATM,0.05,1`;
+    // A lone underlying does not become that of a rate product.
+    const job = { underlyings: { ACME: underlyings.ACME }, model: { type: 'bachelier', volatility: 0.008 } };
+    const [swap, swaption, exercised, lapsed] = await later(trades, 'rate\n0.01', job);
+    const [par, bond] = [Math.expm1(0.03), (time) => Math.exp(-0.04 * (time - 0.1))];
+    expect(swap).toBeCloseTo(bond(0) - par * bond(1) - (1 + par) * bond(2), 12);
+    const product = { type: 'swaption', side: 'payer', strike: par, expiry: 0.9, tenor: 1 };
+    expect(swaption).toBeCloseTo(
+      (await price({ market: { rate: 0.04 }, model: job.model, product })).price,
+      12,
+    );
+    expect(exercised).toBeCloseTo(bond(0.05) - (1 + par) * bond(1.05), 12);
+    expect(lapsed).toBe(0);
+    await expect(risk(trades, 'ACME\n0.01', job)).rejects.toThrow(/no shocks for "rate"/);
+  });
+
+  test('moves with the rate under a model that makes its own curve', async () => {
+    const model = { type: 'vasicek', r0: 0.03, kappa: 0.1, theta: 0.03, sigma: 0 };
+    const [bond] = await later('Type,Maturity\nZero bond,5', 'rate\n0.01', { market: undefined, model });
+    expect(bond).toBeCloseTo(Math.exp(-0.04 * 4.9), 12);
+  });
+
+  test('fails if it is a share below nothing', async () => {
+    const { failures } = await risk('Underlying,Type\nACME,Stock', 'ACME\n-150', {
+      scenarios: { shocks: 'absolute' },
+    });
+    expect(failures[0].reason).toMatch(/At spot -50: a share cannot/);
   });
 });
 

@@ -10,7 +10,7 @@ export { type Exchange, type Flows, flowsOf, horizonOf, type Payment } from './r
 export { LaterRates, statesOf } from './rates/later.js';
 export { checkedMarket, discountsOf } from './rates/models.js';
 export { type BermudanSwaption, bermudanSwaptionSchema } from './rates/products.js';
-export { rateNotes } from './rates/trade.js';
+export { rateClosedForms, rateNotes } from './rates/trade.js';
 export { americanSchema, bermudanSchema } from './early-exercise/products.js';
 export { gridRefusal } from './early-exercise/trade.js';
 export { freeElements, type Input } from './greeks/inputs.js';

@@ -96,6 +96,32 @@ test('trades net within a counterparty and not across two', async () => {
   expect(cva.value).toBeCloseTo(long.cva.value + short.cva.value, 9);
 });
 
+test("a counterparty's CVA does not depend on the dates of others, or on what ends today", async () => {
+  const owed = (counterparty, maturity, amount = 1) => ({
+    id: 'claim',
+    counterparty,
+    maturity,
+    inputs: {},
+    formula: () => ({ key: 'claim', terms: { amount }, price: (names) => names.amount }),
+  });
+  const ends = [0.008, 0.7, 2.1];
+  const trades = [
+    ...ends.map((end) => owed(`${end}`, end)),
+    owed('0.7', 0, 1000),
+    ...Array.from({ length: 130 }, (_, k) => owed('busy', 3 + k / 50)),
+  ];
+  const { counterparties } = await exposure({
+    market: { rate: 0 },
+    trades,
+    credit: { spread: 0.03 },
+    paths: 100,
+  });
+  ends.forEach((end, k) => {
+    expect(counterparties[k].cva.value).toBeCloseTo(-0.6 * Math.expm1(-0.05 * end), 12);
+    expect(counterparties[k].effectivePositiveExposure).toBeCloseTo(1, 12);
+  });
+});
+
 test('a trade that fails leaves its counterparty and the totals without figures', async () => {
   const fragile = { id: 'fragile', inputs, counterparty: 'B', pricer: ({ left }) => (left < 1 ? NaN : 1) };
   const result = await exposure({

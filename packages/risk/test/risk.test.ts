@@ -176,7 +176,11 @@ describe('stand-ins', { timeout: 60_000 }, () => {
     let misses = 0;
     for (let seed = 1; seed <= 4; seed++) {
       const scenarios = given(8000, seed);
-      const risk = await portfolioRisk({ trades: dear, scenarios, horizon: 0.02, confidence: 0.95 }, ONE);
+      const repricing = { mostScenarios: 64 };
+      const risk = await portfolioRisk(
+        { trades: dear, scenarios, horizon: 0.02, confidence: 0.95, repricing },
+        ONE,
+      );
       const known = bruteForce(dear, scenarios, 0.02, 400);
       expect(risk.surrogateError).toMatchObject({ repricedScenarios: 64, converged: false });
       expect(risk.warnings.join()).toMatch(/missed their tolerance.*more error than/);
@@ -187,6 +191,20 @@ describe('stand-ins', { timeout: 60_000 }, () => {
       }
     }
     expect(misses).toBeLessThanOrEqual(2);
+  });
+
+  test('are repriced past the usual budget while a hedged book is wrong by over 0.5%', async () => {
+    const pricer = (point) => put(point) + 0.01 * Math.sin(point.strike * point.spot);
+    const hedged = [
+      option('a', 100, 100, { pricer, cost: 1 }),
+      option('b', -100, 100.5, { pricer, cost: 1 }),
+    ];
+    const scenarios = given(4000);
+    const risk = await portfolioRisk({ trades: hedged, scenarios, horizon: 0.02, confidence: 0.95 }, ONE);
+    const known = bruteForce(hedged, scenarios, 0.02, 200);
+    expect(risk.surrogateError.repricedScenarios).toBeGreaterThan(64);
+    for (const name of ['valueAtRisk', 'expectedShortfall'])
+      expect(Math.abs(risk[name] / known[name] - 1)).toBeLessThan(0.005);
   });
 
   test('are not held to more digits than a simulated pricer has, unless that is asked for', async () => {

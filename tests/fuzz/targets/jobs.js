@@ -1,6 +1,7 @@
 // Mutates the example jobs. A job that is accepted must finish with finite figures, or stop when it is cancelled.
 import { compareFile, describePrice, learnFile, priceFile, tradesFile, trainJob } from '@kolmo/jobs';
 import { readBacktest } from '@kolmo/jobs/backtest';
+import { describeExposure, readExposureJob } from '@kolmo/jobs/exposure';
 import { describeRisk, readRiskJob } from '@kolmo/jobs/risk';
 import { solveFile } from '@kolmo/jobs/solve';
 import { InputError } from '@kolmo/kernel/errors';
@@ -41,6 +42,13 @@ async function risk(file, options) {
   describeRisk(await (await readRiskJob(file)).run({ read, stream }, options));
 }
 
+async function exposure(file, options) {
+  const read = (name) => besideJob('exposure', name).contents;
+  const result = await (await readExposureJob(file)).run({ read }, options);
+  checkFinite([result.cva, result.dva]);
+  describeExposure(result);
+}
+
 const withRunner = (paths, runner) => paths.map((path) => ({ path, runner }));
 const JOBS = [
   ...withRunner(examplesIn('jobs'), price),
@@ -53,12 +61,14 @@ const JOBS = [
   ),
   ...withRunner(['signals/backtest.json'], backtest),
   ...withRunner(['risk/historical.json', 'risk/simulated.json'], risk),
+  ...withRunner(['exposure/book.json'], exposure),
 ];
 
 /** Fields that let an example finish in a moment. */
 function smaller(path) {
   const direct = { type: 'direct', hidden: [2], iterations: 4, batch: 8 };
   if (path.startsWith('policies')) return { method: direct, paths: 64, steps: 3 };
+  if (path.startsWith('exposure')) return { paths: 100 };
   if (path.includes('hedge'))
     return { method: { hidden: [2], iterations: 4, batch: 8 }, paths: 64, rebalances: 2 };
   if (path.includes('american-put') && path.startsWith('equations'))

@@ -1,5 +1,5 @@
 // The rows of a table as the trades and assets of an exposure request. A row that cannot be followed fails with its reason.
-import { plainName, type Table } from '@kolmo/io';
+import type { Table } from '@kolmo/io';
 import { refuse } from '@kolmo/kernel/errors';
 import { list, quote } from '@kolmo/kernel/messages';
 import {
@@ -23,11 +23,11 @@ import type { BlackScholesModel, ShortRateModel } from '@kolmo/sde';
 import type { JobOptions } from '../options.js';
 import { failing } from '../risk/portfolio.js';
 import { pricedToday } from '../risk/table.js';
-import { columnFor, readRows, type Row } from '../risk/rows.js';
-import { isBlank } from '../trades/cells.js';
+import { readRows, type Row } from '../risk/rows.js';
 import { checkedMarket as marketOfTable } from '../trades/trades.js';
 import { assetTrade } from './asset-trades.js';
 import type { AssetHolding } from './later.js';
+import { nettingOf } from './netting.js';
 import { type RateHolding, rateTrade } from './rate-trades.js';
 import type { ExposureJob } from './schema.js';
 
@@ -36,29 +36,12 @@ export interface Book {
   /** Of each trade in the table, or of the first of those that it joins. */
   readonly lines: readonly number[];
   readonly assets: Readonly<Record<string, Asset>>;
+  readonly credit: ExposureJob['credit'];
   readonly notes: readonly string[];
 }
 
-const COUNTERPARTIES = /^(?:counterpart(?:y|yname|yid)|cpty|nettingset|client)$/;
 const ONLY_ASSET = 'spot';
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
-
-/** Spellings that differ only in case, spacing or punctuation are one name: the job's, or else the first. */
-function counterpartiesOf(table: Table, job: ExposureJob): { column?: string; names?: string[] } {
-  const column = columnFor(table, job, 'counterparty', COUNTERPARTIES);
-  if (!column) return {};
-  const blank = column.cells.findIndex(isBlank);
-  if (blank >= 0)
-    throw table.error(
-      `line ${table.lines[blank]} has no ${quote(column.name)}, so its trade cannot be netted.`,
-    );
-  const spelt = new Map(
-    [...Object.keys(job.credit ?? {}), ...column.cells]
-      .reverse()
-      .map((name) => [plainName(name) || name, name]),
-  );
-  return { column: column.name, names: column.cells.map((name) => spelt.get(plainName(name) || name)!) };
-}
 
 /** An underlying moves as the job says, or else as all of its trades do. */
 function assetsOf(holdings: readonly AssetHolding[], job: ExposureJob): Book['assets'] {
@@ -140,8 +123,8 @@ export async function readBook(
   rateModel: ShortRateModel | undefined,
   options: JobOptions,
 ): Promise<Book> {
-  const counterparties = counterpartiesOf(table, job);
-  const columns = { ...job.columns, ...(counterparties.column && { [counterparties.column]: null }) };
+  const netting = nettingOf(table, job);
+  const columns = { ...job.columns, ...Object.fromEntries(netting.columns.map((name) => [name, null])) };
   const { rows, notes } = readRows(table, { ...job, columns }, marketOfTable(job.market), []);
   const priced = await pricedToday(rows, options);
   const placed: { trade: ExposureTrade; row: number }[] = [];
@@ -158,7 +141,7 @@ export async function readBook(
     if (isRateProduct(request.product)) {
       const holding = rateHolding(read, request, job, rateModel);
       if (typeof holding === 'string') return holding;
-      const name = counterparties.names?.[row];
+      const name = netting.sets?.[row];
       if (!onRates.get(name)?.holdings.push(holding)) onRates.set(name, { row, holdings: [holding] });
       return undefined;
     }
@@ -180,13 +163,10 @@ export async function readBook(
   }
   placed.sort((a, b) => a.row - b.row);
   return {
-    trades: placed.map(({ trade, row }) => ({ ...trade, counterparty: counterparties.names?.[row] })),
+    trades: placed.map(({ trade, row }) => ({ ...trade, counterparty: netting.sets?.[row] })),
     lines: placed.map(({ row }) => table.lines[row]),
     assets: assetsOf(onAssets, job),
-    notes: [
-      ...table.notes,
-      ...notes,
-      ...(counterparties.column ? [] : ['The table names no counterparty, so all its trades are netted.']),
-    ],
+    credit: netting.credit,
+    notes: [...table.notes, ...notes, ...netting.notes],
   };
 }

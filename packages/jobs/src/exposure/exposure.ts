@@ -32,8 +32,8 @@ export async function exposureJob(
     ? validate(shortRateModelSchema, job.model, 'model')
     : undefined;
   const table = await tradesTable(job, files);
-  const { trades, lines, assets, notes } = await readBook(table, job, rateModel, options);
-  const { market, correlation, credit, ownCredit, times, confidence, paths, standInTolerance } = job;
+  const { trades, lines, assets, credit, notes } = await readBook(table, job, rateModel, options);
+  const { market, correlation, ownCredit, times, confidence, paths, standInTolerance } = job;
   const settings = { market, correlation, credit, ownCredit, times, confidence, paths, standInTolerance };
   const request = {
     ...settings,

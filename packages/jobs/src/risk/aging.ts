@@ -9,6 +9,9 @@ const MOMENT = 1e-16;
 /** Two times this close are one date. */
 const ROUNDING = 1e-12;
 
+/** With this few horizons left, a value bends at its strike in a small part of the scenarios' range. */
+const SHARP = 2;
+
 const meanSpot = ({ spot }: Market): number => [spot].flat().reduce((a, b) => a + b) / [spot].flat().length;
 
 /** Today's price is known, so a fixing today is past. A continuous average takes today's price up to the horizon. */
@@ -94,11 +97,11 @@ export function aged(today: { market: Market; product: Product }, time: number):
   };
 }
 
-/** The spots of one asset at which the value of an aged product jumps or has a kink. */
-export function breaksOf(product: Product): number[] {
+/** The spots of one asset at which the value of an aged product jumps or has a kink, or all but does. */
+export function breaksOf(product: Product, horizon: number): number[] {
   const isDue = (dates: unknown): boolean => Array.isArray(dates) && dates[0] <= MOMENT;
   const strike = 'strike' in product && typeof product.strike === 'number' ? [product.strike] : [];
-  const atExpiry = product.expiry <= MOMENT ? strike : [];
+  const atExpiry = product.expiry <= MOMENT + SHARP * horizon ? strike : [];
   if (product.type === 'barrier') {
     const jumps = !product.touched && (watchesToday(product) || isDue(product.monitoring));
     return [...atExpiry, ...(jumps ? [product.barrier] : [])];

@@ -14,15 +14,15 @@ import { readRows, type Row, surrogateColumn } from './rows.js';
 import type { RiskFiles, RiskJob } from './schema.js';
 import { SurrogateInputs, surrogateTrade } from './surrogate.js';
 import { pricedToday, tradesTable } from './table.js';
-import { factorName, type Holding, riskTrade, shareTrade } from './trade.js';
+import { agesOnRates, factorName, type Holding, riskTrade, shareTrade } from './trade.js';
 
 export interface Portfolio {
   readonly trades: readonly Trade[];
   /** Of each trade, in the table. */
   readonly lines: readonly number[];
   readonly underlyings: readonly (readonly string[])[];
-  /** The factors that a scenario may move, and those of the spots, which it must. */
-  readonly factors: { readonly all: ReadonlySet<string>; readonly spots: ReadonlySet<string> };
+  /** The factors that a scenario may move, and those that it must: the spots, and the rate for rate products. */
+  readonly factors: { readonly all: ReadonlySet<string>; readonly needed: ReadonlySet<string> };
   /** All that decides the trades' prices. */
   readonly terms: unknown;
   readonly notes: readonly string[];
@@ -109,7 +109,8 @@ export async function readPortfolio(
   const usual = [...(names.size > 0 ? names : [undefined])].flatMap((one) =>
     ['spot', 'volatility', 'dividendYield', 'rate'].map((field) => factorName(one, field)),
   );
-  const ofRates = requests.filter(({ product }) => isOnRates(product)).length;
+  const onRates = [...priced.values()].filter(({ request, today }) => today && isOnRates(request.product));
+  const ageless = onRates.filter(({ request, today }) => !agesOnRates(request, today!)).length;
   const read = uses.map(({ column, meaning }) => `${column.name} (${inWords(meaning)})`);
   const used = [...surrogates].flatMap(([path, one]) =>
     typeof one === 'string' ? [] : [`Only ${list(one.inputs.map(quote), 20)} move the trades of ${path}.`],
@@ -120,11 +121,12 @@ export async function readPortfolio(
     underlyings: rows.map(({ underlyings = [] }) => underlyings),
     factors: {
       all: new Set([...usual, ...moving.map(([, factor]) => factor)]),
-      spots: new Set(
-        moving
+      needed: new Set([
+        ...moving
           .filter(([input, factor]) => /^spot\b/.test(input) || names.has(factor))
           .map(([, factor]) => factor),
-      ),
+        ...(onRates.length > 0 ? ['rate'] : []),
+      ]),
     },
     terms: requests,
     notes: [
@@ -132,8 +134,10 @@ export async function readPortfolio(
       ...table.notes,
       ...notes,
       ...used,
-      ...(ofRates > 0 && time > 0
-        ? [`${sentence(`${counted(ofRates, 'rate product')} will move with the curve, but not age`)}`]
+      ...(ageless > 0 && time > 0
+        ? [
+            `${sentence(`${counted(ageless, 'Bermudan or simulated rate product')} will move with the curve, but not age`)}`,
+          ]
         : []),
     ],
   };

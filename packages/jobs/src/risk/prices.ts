@@ -3,6 +3,7 @@ import { InputError, type Routine, type RunOptions } from '@kolmo/kernel';
 import { type Rate, shiftRate, validate } from '@kolmo/market';
 import { type American, americanPrices, monteCarloAtSpots, priceAll } from '@kolmo/pricing';
 import type { PriceRequest, SpotsRequest, TradeRequest } from '@kolmo/pricing';
+import { rateClosedForms } from '@kolmo/pricing/engine';
 import * as z from 'zod';
 import { priceByAnyMethod } from '../any-method.js';
 import { type Path, valueAt, withValue } from '../train/fields.js';
@@ -22,6 +23,8 @@ export interface Pricing {
   /** One for each place. */
   readonly columns: readonly Float64Array[];
   readonly rows: number;
+  /** Years by which a rate product has aged. Other products come with their dates moved. */
+  readonly age?: number | undefined;
 }
 
 export interface Priced {
@@ -77,7 +80,24 @@ async function flatAmericans(
   return { values: price, standardErrors: new Float64Array(rows), reason: rejected[0]?.reason };
 }
 
+async function agedRates(pricing: Pricing, options: RunOptions): Promise<Priced> {
+  const values = new Float64Array(pricing.rows).fill(NaN);
+  let reason: string | undefined;
+  for (const row of values.keys()) {
+    try {
+      const [found] = await rateClosedForms([requestAt(pricing, row) as never], false, options, pricing.age);
+      if ('price' in found) values[row] = found.price;
+      else reason ??= found.reason;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      reason ??= error.message;
+    }
+  }
+  return { values, standardErrors: new Float64Array(pricing.rows), reason };
+}
+
 export async function pricesAt(pricing: Pricing, options: RunOptions): Promise<Priced> {
+  if (pricing.age) return agedRates(pricing, options);
   if (pricing.method === 'integral-equation') return flatAmericans(pricing, options);
   const [values, standardErrors] = [NaN, 0].map((fill) => new Float64Array(pricing.rows).fill(fill));
   const reasons = new Map<number, string>();
@@ -126,6 +146,7 @@ const pricingSchema = z
       .int()
       .min(1)
       .max(2 ** 20),
+    age: z.number().nonnegative().optional(),
   })
   .refine(
     ({ places, columns, rows }) =>

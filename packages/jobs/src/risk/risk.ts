@@ -76,19 +76,19 @@ function simulated(given: Simulation, names: FactorNames, seed: number | undefin
   return { ...given, factors: Object.fromEntries(factors), seed: seed ?? given.seed };
 }
 
-/** A spot that no scenario moves would count as free of risk. */
-function checkSpots(
+/** A spot or a curve that no scenario moves would count as free of risk. */
+function checkShocked(
   job: RiskJob,
   { factors }: Portfolio,
   shocked: readonly string[],
   names: FactorNames,
 ): void {
   const excused = (job.unshocked ?? []).map((name) => factorNamed(name, 'unshocked', names));
-  const missing = [...factors.spots].filter(
+  const missing = [...factors.needed].filter(
     (factor) => !shocked.includes(factor) && !excused.includes(factor),
   );
   if (missing.length === 0) return;
-  const message = `scenarios has no shocks for ${list(missing.map(quote), 12)}, which trades depend on. To hold a price still, name it in the job's "unshocked" list.`;
+  const message = `scenarios has no shocks for ${list(missing.map(quote), 12)}, which trades depend on. To hold one still, name it in the job's "unshocked" list.`;
   throw new InputError(message, { field: 'scenarios' });
 }
 
@@ -124,7 +124,7 @@ export async function riskJob(
     'file' in job.scenarios ? await readScenarios(job.scenarios, files, names) : {};
   const scenarios = read.scenarios ?? simulated(job.scenarios as Simulation, names, options.seed);
   const shocked = Object.keys(scenarios.factors);
-  checkSpots(job, portfolio, shocked, names);
+  checkShocked(job, portfolio, shocked, names);
 
   const { seed: _, onProgress, ...running } = options;
   const trades = portfolio.trades.map(movedBy(new Set(shocked)));

@@ -1,6 +1,7 @@
 // Reads the rows of a portfolio, each in the market and the model of its underlyings.
 import { type Column, plainName, type Table } from '@kolmo/io';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
+import { isOnRates } from '../any-method.js';
 import { headerOf, isBlank, RowFault } from '../trades/cells.js';
 import { layoutOf, UNDERLYINGS, type Use, WORDS } from '../trades/layout.js';
 import { type Parts, TradeReader } from '../trades/rows.js';
@@ -84,17 +85,20 @@ export function readRows(
     if (!spelt.has(plainName(typed))) spelt.set(plainName(typed), typed);
     return spelt.get(plainName(typed))!;
   };
+  const namesNone = (row: number): boolean => ['', '-'].includes(underlyings?.cells[row] ?? '');
   const groups = new Map<string, number[]>();
-  for (let row = 0; row < table.rowCount; row++) {
-    const cell = underlyings?.cells[row] ?? '';
-    const names =
-      cell === '' || cell === '-'
-        ? listed.length === 1
-          ? listed
-          : []
-        : cell.split(/\s*[;|,]\s*/).map(nameOf);
+  const join = (names: readonly string[], row: number): void => {
     const key = JSON.stringify(names);
     if (!groups.get(key)?.push(row)) groups.set(key, [row]);
+  };
+  for (let row = 0; row < table.rowCount; row++) {
+    const cell = underlyings?.cells[row] ?? '';
+    const names = namesNone(row)
+      ? listed.length === 1
+        ? listed
+        : []
+      : cell.split(/\s*[;|,]\s*/).map(nameOf);
+    join(names, row);
   }
 
   const isShare = (row: number): boolean =>
@@ -118,7 +122,10 @@ export function readRows(
         kind,
       } as const;
       const trade = reader.read(row, kind !== 'product');
-      if (trade instanceof RowFault) rows[row] = { ...holding, fault: trade.reason };
+      // The only underlying is that of every row that names none, but a rate product keeps the job's model.
+      const isOfNone = names.length > 0 && namesNone(row);
+      if (isOfNone && !(trade instanceof RowFault) && isOnRates(trade.parts.product)) join([], row);
+      else if (trade instanceof RowFault) rows[row] = { ...holding, fault: trade.reason };
       else if (stranger !== undefined && trade.parts.market?.spot === undefined)
         rows[row] = {
           ...holding,

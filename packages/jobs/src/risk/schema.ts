@@ -1,3 +1,4 @@
+import type { FileParts } from '@kolmo/io';
 import { timeSchema } from '@kolmo/market';
 import * as z from 'zod';
 import { anyMethodSchema } from '../any-method.js';
@@ -77,5 +78,5 @@ export type Simulation = z.input<typeof simulationSchema>;
 export interface RiskFiles {
   read(name: string): Uint8Array | string | Promise<Uint8Array | string>;
   /** For scenarios, which may be too many to hold. By default they are read whole. */
-  stream?(name: string): AsyncIterable<Uint8Array>;
+  stream?(name: string): FileParts;
 }

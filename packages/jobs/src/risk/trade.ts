@@ -1,5 +1,5 @@
 // Turns a request to Kolmo's pricers into a trade of @kolmo/risk.
-import { add, sub } from '@kolmo/kernel';
+import { add, ge, select, sub } from '@kolmo/kernel';
 import {
   assetCount,
   dividendYieldOf,
@@ -9,8 +9,9 @@ import {
   resolveMarket,
 } from '@kolmo/market';
 import { resolveTimes, validate, zeroRate } from '@kolmo/market';
-import { type PriceResult, type Product, productSchema, type TradeRequest } from '@kolmo/pricing';
-import { movingFormula } from '@kolmo/pricing/engine';
+import { isRateProduct, type PriceResult, type Product, productSchema } from '@kolmo/pricing';
+import { checkedMarket, movingFormula } from '@kolmo/pricing/engine';
+import type { RateModel, TradeRequest } from '@kolmo/pricing';
 import type { Trade, TradeFormula } from '@kolmo/risk';
 import type { Model } from '@kolmo/sde';
 import { isOnRates } from '../any-method.js';
@@ -117,6 +118,22 @@ function formulaOf(
   };
 }
 
+/** Bermudan swaptions and simulated rate products keep today's dates. */
+export const agesOnRates = ({ product }: TradeRequest, { method }: PriceResult): boolean =>
+  isRateProduct(product) && method === 'closed-form';
+
+/** A model that makes its own curve shifts it by its short rate and the level of that. */
+function rateFactor({ name }: Named, model: Parts['model']): string {
+  const isLevel = name === 'rate' || (model?.r0 !== undefined && ['r0', 'theta'].includes(name));
+  return isLevel ? 'rate' : `rate.${name}`;
+}
+
+/** A strike at the money is today's par rate. It would otherwise follow each scenario's, and hide all risk. */
+function struck(request: TradeRequest, { parRate }: PriceResult): TradeRequest {
+  if (!('strike' in request.product) || request.product.strike !== 'at-the-money') return request;
+  return { ...request, product: { ...request.product, strike: parRate! } } as TradeRequest;
+}
+
 /** `today` is what the request gave. `time` is the horizon, at which the trade's kinks and jumps are looked for. */
 export function riskTrade(
   request: TradeRequest,
@@ -125,22 +142,24 @@ export function riskTrade(
   time: number,
 ): Trade {
   const isOfRates = isOnRates(request.product);
-  const given = request.market && resolveMarket(request.market as MarketInput);
-  const { spot: _, dividendYield: __, dividends: ___, ...curve } = given ?? {};
+  const given = isOfRates
+    ? checkedMarket(request.model as RateModel, request.market)
+    : resolveMarket(request.market as MarketInput);
+  const { spot: _, dividendYield: __, dividends: ___, ...curve } = given;
   const parts = perAsset({
     market: (isOfRates ? curve : given) as Market,
     model: request.model as Parts['model'],
   });
-  const inYears = isOfRates ? undefined : resolveTimes<Product>(request.product as Product, given!);
+  const inYears = isOfRates ? undefined : resolveTimes<Product>(request.product as Product, given);
   // The schema completes a Bermudan's expiry. Products of other solvers are not in it.
   const product =
     inYears && (inYears.type === 'bermudan' && !inYears.expiry ? validate(productSchema, inYears) : inYears);
   const places = placesOf(parts, isOfRates ? [] : underlyings, product?.expiry ?? 1).map((place) =>
-    isOfRates && place.name !== 'rate' ? { ...place, factor: `rate.${place.name}` } : place,
+    isOfRates ? { ...place, factor: rateFactor(place, parts.model) } : place,
   );
   const at = (years: number): ReturnType<typeof aged> | undefined =>
     product && aged({ market: parts.market, product }, years);
-  const breaks = product && typeof parts.market.spot === 'number' ? breaksOf(at(time)!.product) : [];
+  const breaks = product && typeof parts.market.spot === 'number' ? breaksOf(at(time)!.product, time) : [];
   const cost = costOf(today, Math.max(assetCount(parts.market), 1));
 
   return {
@@ -155,13 +174,14 @@ export function riskTrade(
         ? formulaOf(request.model as Model, at(years)!, places)
         : undefined,
     async batchPricer(columns, options) {
-      const { paid = 0, ...later } = at(options.time) ?? { market: given && parts.market };
+      const { paid = 0, ...later } = at(options.time) ?? { market: parts.market };
       const pricing = {
-        request: { ...request, model: parts.model, ...later } as TradeRequest,
+        request: { ...struck(request, today), model: parts.model, ...later } as TradeRequest,
         method: today.method,
         places: places.map(({ path, value }) => ({ path, value })),
         columns: places.map(({ name }) => columns[name]),
         rows: columns[places[0]?.name]?.length ?? 1,
+        ...(agesOnRates(request, today) && { age: options.time }),
       };
       const priced = await pricesAnywhere(pricing, cost, options);
       return { ...priced, values: priced.values.map((value) => value + paid) };
@@ -174,5 +194,9 @@ export const shareTrade = (spot: number, { underlyings = [], ...holding }: Holdi
   ...holding,
   price: spot,
   inputs: { spot: { value: spot, factor: factorName(underlyings[0], 'spot') } },
-  formula: () => ({ key: 'share', price: (names) => names.spot }),
+  formula: () => ({ key: 'share', price: ({ spot: moved }) => select(ge(moved, 0), moved, NaN) }),
+  batchPricer: (columns) => ({
+    values: columns.spot.map((moved) => (moved >= 0 ? moved : NaN)),
+    reason: 'a share cannot be worth less than nothing.',
+  }),
 });

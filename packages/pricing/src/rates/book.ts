@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { type BatchOptions, inFloat64, type RejectedRow } from '../analytic/rows.js';
 import { chosenGreeks, type GreekChoice, greekChoiceSchema } from '../greeks/names.js';
 import { curveNotes } from '../market-notes.js';
+import { agedFlows } from './aged.js';
 import { type Discount, type Flows, flowsOf, horizonOf, type RateDetails } from './flows.js';
 import { LARGEST_DEVIATION } from './gaussian-options.js';
 import { outputFor } from './kernels.js';
@@ -88,7 +89,8 @@ export class RateBook {
   readonly #discount: Discount;
   #groups: readonly Group[] | undefined;
 
-  constructor(options: RateBookOptions) {
+  /** With `age`, prices are those of so many years from today, on a curve that has kept its shape. */
+  constructor(options: RateBookOptions, age = 0) {
     const { products, market, model } = validate(bookSchema, options);
     this.#hasOwnCurve = makesOwnCurve(model?.type);
     this.#market = checkedMarket(model, market);
@@ -103,7 +105,7 @@ export class RateBook {
       try {
         const flows = flowsOf(validate(rateProductSchema, product, 'product'), this.#market, this.#discount);
         payments += flows.options.reduce((count, { bond }) => count + bond.length, flows.payments.length);
-        return flows;
+        return age > 0 ? agedFlows(flows, age, this.#discount) : flows;
       } catch (error) {
         rejected.push(rejection(row, error));
         return undefined;

@@ -67,9 +67,10 @@ export async function rateClosedForms(
   trades: readonly RateTrade[],
   choice: GreekChoice,
   options: RunOptions,
+  age = 0,
 ): Promise<(RateValue | RejectedRow)[]> {
   const [{ model, market }] = trades;
-  const book = new RateBook({ model, market, products: trades.map(({ product }) => product) });
+  const book = new RateBook({ model, market, products: trades.map(({ product }) => product) }, age);
   if (book.rejected.length === trades.length) return [...book.rejected];
   const onCurve =
     choice && (['rho', 'gamma'] as const).filter((name) => choice === true || choice.includes(name));

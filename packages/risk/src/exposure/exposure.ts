@@ -35,28 +35,36 @@ export async function exposure(
   const checked = checkExposure(request);
   const { sets, times, confidence, paths, seed, standInTolerance } = checked;
   const followed = request.trades.filter(isPathTrade);
-  const maturities = sets.map(({ held }) => held.map(({ maturity }) => maturity));
-  const periods = periodsOf(
-    maturities.flat(),
-    followed.flatMap(({ paymentTimes = [] }) => paymentTimes),
-  );
-  const periodAt = new Map(periods.map((period) => [period.middle, period]));
-  const valued = new Set([0, ...periodAt.keys(), ...(times ?? [])]);
+  // Each netting set has its own periods, or a short one's few would depend on the longest trade of any other.
+  const schedules = sets.map(({ held }) => {
+    const maturities = held.map(({ maturity }) => maturity);
+    const payments = held.flatMap(({ trade }) => (isPathTrade(trade) && trade.paymentTimes) || []);
+    return {
+      maturity: maturities.reduce((latest, time) => Math.max(latest, time)),
+      periodAt: new Map(periodsOf(maturities, payments).map((period) => [period.middle, period])),
+    };
+  });
+  const asked = new Set([0, ...(times ?? [])]);
+  const valued = new Set([...asked, ...schedules.flatMap(({ periodAt }) => [...periodAt.keys()])]);
   const dates = ascending([...valued, ...followed.flatMap(({ fixingTimes = [] }) => fixingTimes)]).filter(
     (time) => time > 0,
   );
   if (dates.length > LIMITS.steps)
-    refuse('trades', `must have at most ${LIMITS.steps} fixing dates in all, got ${dates.length}`);
+    refuse('trades', `must have at most ${LIMITS.steps} dates to fix or value on, got ${dates.length}`);
   if (dates.length === 0) refuse('trades', 'must have one that ends after today');
 
   const { onProgress, ...given } = options;
-  const device = chooseDevice(given, VALUATION_WORK * paths * valued.size * request.trades.length);
+  const valuations = sets.reduce(
+    (sum, { held }, k) => sum + held.length * (asked.size + schedules[k].periodAt.size),
+    0,
+  );
+  const device = chooseDevice(given, VALUATION_WORK * paths * valuations);
   const { concurrency: _, ...runOptions } = { ...given, device };
   const tail = new Tail(paths, confidence);
   const settings = { ...given, device, paths, standInTolerance, assets: Object.keys(checked.assets) };
   const books = sets.map((set, k) => ({
     name: set.name,
-    maturity: maturities[k].reduce((latest, time) => Math.max(latest, time)),
+    ...schedules[k],
     trades: new NettedTrades(set, settings),
     profile: new Profile(tail, { cva: set.loss, dva: checked.ownLoss }),
   }));
@@ -65,13 +73,12 @@ export async function exposure(
   const watched = [...new Set(followed.flatMap(({ watches = [] }) => watches))];
   let done = 0;
   for await (const now of snapshots(checked, dates, watched, runOptions)) {
-    const isValued = valued.has(now.time);
-    for (const { trades, profile, maturity } of sound()) {
+    for (const { trades, profile, periodAt } of sound()) {
       await trades.fix(now);
-      if (isValued && (now.time < maturity || now.time === 0 || times?.includes(now.time)))
+      if (asked.has(now.time) || periodAt.has(now.time))
         profile.add(now.time, await trades.value(now), now.rates.discount, periodAt.get(now.time));
     }
-    if (isValued) onProgress?.(++done / valued.size);
+    if (valued.has(now.time)) onProgress?.(++done / valued.size);
   }
 
   const failures = books.flatMap(({ trades }) => trades.failures).sort((a, b) => a.trade - b.trade);

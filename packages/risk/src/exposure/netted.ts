@@ -55,7 +55,7 @@ export class NettedTrades {
       addMultiple(values, 1, part.values);
       error += part.error;
     };
-    const isLive = ({ maturity }: Held): boolean => maturity > now.time || now.time === 0;
+    const isLive = ({ maturity }: Held): boolean => maturity > now.time;
     const plain = this.#plain.filter(isLive);
     const trades = plain.map(({ terms }) => terms);
     const shocks = this.#shocks(trades, now);

@@ -2,8 +2,10 @@
 import { addMultiple, deviationOf, mean, totalOf } from '@kolmo/math';
 import type { Tail } from '../measure/figures.js';
 import type { ExpectedLoss } from './credit.js';
-import { FIRST_YEAR, type Period } from './periods.js';
+import type { Period } from './periods.js';
 import type { Adjustment, CounterpartyExposure, PathValues, ProfilePoint } from './types.js';
+
+const FIRST_YEAR = 1;
 
 const standardErrorOf = (values: Float64Array): number => deviationOf(values) / Math.sqrt(values.length - 1);
 

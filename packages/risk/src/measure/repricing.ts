@@ -1,7 +1,7 @@
 // Chooses, round by round, the scenarios in which the real pricers take the place of stand-ins (Risk and Ludkovski,
 // 2018): those nearest the value at risk, which decide it, and an even spread of the tail, which measures the shortfall's bias.
 import { deviationOf, mean } from '@kolmo/math';
-import { indices } from '../revalue/revaluation.js';
+import { indices, rowsOf } from '../revalue/revaluation.js';
 import type { Figures, Tail } from './figures.js';
 import { ranking } from './worst.js';
 
@@ -11,7 +11,10 @@ export interface RepricingSettings {
    * By default 0.001, or the standard error of the real pricers if that is more.
    */
   readonly tolerance?: number | undefined;
-  /** The most scenarios to reprice. By default as many as cost a minute, but at least 64; and no limit if `tolerance` is 0. */
+  /**
+   * The most scenarios to reprice. By default as many as cost a minute, but at least 64, or 32 times that while
+   * an error is above 0.5% of its figure. There is no limit if `tolerance` is 0.
+   */
   readonly mostScenarios?: number | undefined;
 }
 
@@ -32,6 +35,8 @@ const REACH = 2;
 /** What is left of the tail is all repriced if it is this short, or this cheap. */
 const FINISH = { scenarios: 32, seconds: 2 };
 const BUDGET = { scenarios: 64, seconds: 60 };
+/** A hedged book has little risk beside its trades' errors. An error of this share is worth so many budgets. */
+const GRAVE = { tolerance: 0.005, budgets: 32 };
 
 /** Student's 97.5% quantile, a little high. */
 const student = (count: number): number => 1.96 + 3 / Math.max(count - 1, 0.3);
@@ -51,7 +56,8 @@ export class Repricing {
   /** The real pricers' own standard error. */
   noise = 0;
   readonly #tolerance: number | undefined;
-  readonly #most: number;
+  readonly #most: { readonly usually: number; readonly ifGrave: number };
+  readonly #views = new Map<keyof Figures, View & { readonly repriced: number }>();
   #drawn = 0;
 
   /** `cost` is that of one scenario, in seconds. */
@@ -62,17 +68,20 @@ export class Repricing {
     { tolerance, mostScenarios }: RepricingSettings,
   ) {
     this.#tolerance = tolerance;
-    this.#most =
-      mostScenarios ??
-      (tolerance !== 0 ? Math.floor(Math.max(BUDGET.scenarios, BUDGET.seconds / cost)) : Infinity);
+    const budget = tolerance !== 0 ? Math.floor(Math.max(BUDGET.scenarios, BUDGET.seconds / cost)) : Infinity;
+    this.#most = { usually: mostScenarios ?? budget, ifGrave: mostScenarios ?? GRAVE.budgets * budget };
   }
 
   view(figure: keyof Figures): View {
-    const sample = this.#samples[figure];
+    const [sample, known] = [this.#samples[figure], this.#views.get(figure)];
+    if (known?.repriced === this.errors.size) return known;
     const bias = sample.length > 0 ? mean(this.#errorsOf(sample)) : 0;
-    const losses = this.losses.map((loss, k) => loss + (this.errors.get(k) ?? bias));
+    const losses = this.losses.map((loss) => loss + bias);
+    for (const [k, error] of this.errors) losses[k] = this.losses[k] + error;
     const order = ranking(losses);
-    return { sample, order, ranked: Float64Array.from(order, (k) => losses[k]) };
+    const view = { sample, order, ranked: rowsOf(losses, 1, order), repriced: this.errors.size };
+    this.#views.set(figure, view);
+    return view;
   }
 
   get figures(): Figures {
@@ -106,7 +115,7 @@ export class Repricing {
     });
     // Errors of either sign widen the distribution, and they carry some scenarios across the edge by chance.
     const widening = Math.min(near.deviation ** 2 / (2 * excess) || 0, near.deviation);
-    const atEdge = open.filter((k) => Math.abs(losses[k] - valueAtRisk) <= this.#reach).length;
+    const atEdge = Number(Math.abs(losses[open[0]] - valueAtRisk) <= this.#reach);
     const chance = Math.min(Math.sqrt((near.deviation * excess) / tail.size), near.deviation);
     const share = Math.min(open.length / tail.size, 1);
     return {
@@ -122,18 +131,14 @@ export class Repricing {
   }
 
   get meetsTolerance(): boolean {
-    const { error, figures } = this;
-    const allowed = (size: number): number =>
-      this.#tolerance === undefined ? Math.max(USUAL_TOLERANCE * size, this.noise) : this.#tolerance * size;
-    return (['valueAtRisk', 'expectedShortfall'] as const).every(
-      (figure) => error[figure] <= allowed(Math.abs(figures[figure])),
-    );
+    return this.#isWithin(this.#tolerance ?? USUAL_TOLERANCE, this.#tolerance === undefined ? this.noise : 0);
   }
 
   /** The scenarios of the next round, or none. Their errors must be in `errors` before anything else is asked. */
   next(): number[] {
     const { open, errors, tail } = this;
-    const room = this.#most - errors.size;
+    const isGrave = errors.size > 0 && !this.#isWithin(GRAVE.tolerance, this.noise);
+    const room = this.#most[isGrave ? 'ifGrave' : 'usually'] - errors.size;
     const isShort = open.length <= FINISH.scenarios || open.length * this.cost <= FINISH.seconds;
     const finishes = (isShort || this.#tolerance === 0) && open.length <= room;
     if (room <= 0 || (!finishes && errors.size > 0 && this.meetsTolerance)) return [];
@@ -150,6 +155,14 @@ export class Repricing {
       take('expectedShortfall', Math.floor(vanDerCorput(++this.#drawn) * tail.size));
     for (const k of open) if (picked.size < size) take('valueAtRisk', k);
     return [...picked];
+  }
+
+  /** Whether both errors are at most a `share` of their figures, or at most `least`. */
+  #isWithin(share: number, least: number): boolean {
+    const { error, figures } = this;
+    return (['valueAtRisk', 'expectedShortfall'] as const).every(
+      (figure) => error[figure] <= Math.max(share * Math.abs(figures[figure]), least),
+    );
   }
 
   /** Whether errors are so large that a scenario which was not kept could belong to the tail. */

@@ -39,7 +39,7 @@ export interface Plan extends Entry {
 const LABELS_FOR_A_FACTOR = 48;
 /** Seconds of a trade's pricer: too few to be worth saving, and few enough to spend if its stand-in is poor. */
 const SECONDS = { negligible: 0.02, affordable: 2, ofLabels: 10 };
-const LABELS = { least: 256, most: 2048 };
+const LABELS = { least: 1024, most: 2048 };
 
 function surrogateFormula(surrogate: Surrogate): Entry['formula'] {
   const { parameters, predict } = surrogate.toGraph();

@@ -104,6 +104,10 @@ export class Position {
 
   /** Its factors' columns of `shocks`, which has a row of `width` numbers for each scenario. */
   pick(shocks: Float64Array, width: number, rows: readonly number[]): Float64Array[] {
-    return this.factors.map((factor) => Float64Array.from(rows, (row) => shocks[row * width + factor]));
+    return this.factors.map((factor) => {
+      const column = new Float64Array(rows.length);
+      for (let k = 0; k < rows.length; k++) column[k] = shocks[rows[k] * width + factor];
+      return column;
+    });
   }
 }

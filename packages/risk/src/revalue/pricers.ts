@@ -143,11 +143,16 @@ export class Pricers {
       } = ('length' in answer ? { values: answer } : answer) as BatchPrices;
       if (given?.length !== rows)
         throw new Error(`The batchPricer gave ${given?.length} values for ${rows} points.`);
-      const values = Float64Array.from(given, (value) => (Number.isFinite(value) ? value : NaN));
-      const bad = values.findIndex(Number.isNaN);
+      const values = new Float64Array(rows).fill(NaN);
+      let [bad, noise] = [-1, 0];
+      for (let row = 0; row < rows; row++) {
+        if (Number.isFinite(given[row])) values[row] = given[row];
+        else if (bad < 0) bad = row;
+      }
+      for (let row = 0; row < standardErrors.length; row++) noise = Math.max(noise, standardErrors[row] || 0);
       return {
         values,
-        noise: Array.from(standardErrors).reduce((most, error) => Math.max(most, error || 0), 0),
+        noise,
         fault: bad < 0 ? undefined : faultAt(columns, bad, reason ?? `the pricer gave ${quote(given[bad])}.`),
       };
     } catch (error) {

@@ -27,11 +27,16 @@ interface Asking {
 /** Of the table of scenarios by trades, no more entries than this are held at once. */
 const MOST_VALUES = 2 ** 20;
 
-export const indices = (count: number): number[] => Array.from({ length: count }, (_, k) => k);
+export function indices(count: number): number[] {
+  const all: number[] = [];
+  for (let k = 0; k < count; k++) all.push(k);
+  return all;
+}
 
 export function rowsOf(table: Float64Array, width: number, rows: readonly number[]): Float64Array {
   const picked = new Float64Array(rows.length * width);
-  rows.forEach((row, k) => picked.set(table.subarray(row * width, (row + 1) * width), k * width));
+  for (let k = 0; k < rows.length; k++)
+    for (let i = 0; i < width; i++) picked[k * width + i] = table[rows[k] * width + i];
   return picked;
 }
 

@@ -22,8 +22,8 @@ export const risk: Section = {
   ],
   body: (read) => [
     `[\`kolmo risk\`](risk.md) on a million scenarios and 1,000 trades, of which 80 are American, 40 are continuous barriers and 80 are simulated, with
-compiling and training included. The subset is the first ${SUBSET.trades} trades in ${digits(SUBSET.scenarios)} scenarios, timed once compiled. Its whole tail is repriced, so its error
-is also given before that. Errors are the larger share of the two figures.`,
+compiling and training included. The subset is the first ${SUBSET.trades} trades in ${digits(SUBSET.scenarios)} scenarios, timed once compiled.
+Its confidence is ${100 * SUBSET.confidence}%, so that the default settings reprice only a part of its tail, as they do in the whole job. Errors are the larger share of the two figures.`,
     table(
       [
         'Device',
@@ -34,7 +34,9 @@ is also given before that. Errors are the larger share of the two figures.`,
         'Subset',
         'In full',
         'Speed-up',
+        'Repriced',
         'Error',
+        'As stated',
         'Before repricing',
       ],
       (read(entry)?.own ?? []).map((run) => [
@@ -46,7 +48,9 @@ is also given before that. Errors are the larger share of the two figures.`,
         duration(run.subsetSeconds),
         duration(run.fullSeconds),
         times(run.speedup),
+        `${run.subsetRepriced} of ${Math.round(SUBSET.scenarios * (1 - SUBSET.confidence))}`,
         small(run.error!),
+        small(run.subsetStatedError),
         small(run.errorBeforeRepricing),
       ]),
     ),

@@ -130,7 +130,7 @@ export const READERS = {
     read: async (file) => (await tradesFile(exampleFile('market.json'), file, RUN)).pricedTotal,
   },
   portfolio: { sample: BOOK, read: (file) => risk({ 'portfolio.csv': file }) },
-  scenarios: { sample: MOVES, read: (file) => risk({ 'moves.csv': file }) },
+  shocks: { sample: MOVES, read: (file) => risk({ 'moves.csv': file }) },
   exposures: {
     sample: NETTED,
     async read({ contents }) {

@@ -11,6 +11,7 @@ import {
 import { closedFormPrices } from './analytic/closed-form.js';
 import type { RejectedRow } from './analytic/rows.js';
 import type { ExactPrice } from './exact-methods.js';
+import { signOf } from './products/terms.js';
 
 export interface FlatOption {
   readonly right: Right;
@@ -25,7 +26,7 @@ export interface FlatOption {
 export function columnsOf(options: readonly FlatOption[]): Record<keyof FlatOption, Float64Array> {
   const column = (read: (option: FlatOption) => number): Float64Array => new Float64Array(options.map(read));
   return {
-    right: column(({ right }) => (right === 'call' ? 1 : -1)),
+    right: column(({ right }) => signOf(right)),
     spot: column(({ spot }) => spot),
     strike: column(({ strike }) => strike),
     expiry: column(({ expiry }) => expiry),

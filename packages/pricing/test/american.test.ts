@@ -209,6 +209,14 @@ describe('Greeks', SLOW, () => {
     expectNear(greeks.dividendYield, slope('dividendYield', 1e-5), 1e-2);
   });
 
+  test.each([0.2, 2, 9])('keep their bounds at a zero rate and volatility %d', (volatility) => {
+    const option = { ...put, rate: 0, dividendYield: -0.005, expiry: 10, volatility };
+    const { price: value, greeks } = americanPrice(option, { greeks: true });
+    // The price is convex in the rate, and the strike is paid by expiry.
+    expect(greeks.rho).toBeLessThan((valueOf({ ...option, rate: 1e-4 }) - value) / 1e-4);
+    expect(greeks.rho).toBeGreaterThan(-option.strike * option.expiry);
+  });
+
   test('agree between the methods', async () => {
     const request = { ...tradeOf({ ...put, volatility: 0.25 }), greeks: true };
     const { parameters, ...exact } = (await price(request)).greeks;

@@ -1,5 +1,5 @@
 // What a scheme makes of a model: formulas that turn normal draws into a path.
-import { type Expr, isExpr, type Mapped, toExpr, type Value } from '@kolmo/kernel';
+import { type Expr, flatten, type Mapped, shapedLike, type Value } from '@kolmo/kernel';
 
 /** One time step. Its values are the same on all paths. */
 export interface Step {
@@ -92,9 +92,4 @@ export interface Dynamics<State> {
 }
 
 /** A state with its numbers turned into formulas. */
-export function toFormulas(tree: unknown): Mapped<unknown> {
-  if (typeof tree === 'number') return toExpr(tree);
-  if (isExpr(tree)) return tree;
-  if (Array.isArray(tree)) return tree.map(toFormulas);
-  return Object.fromEntries(Object.entries(tree as object).map(([key, part]) => [key, toFormulas(part)]));
-}
+export const toFormulas = (tree: unknown): Mapped<unknown> => shapedLike(tree, flatten(tree));

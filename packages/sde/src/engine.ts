@@ -21,7 +21,7 @@ export * from './models/short-rate/index.js';
 export { type Noise, type NoiseSource, pseudoRandom, pseudoRandomIn } from './noise.js';
 export { type OneFactor, oneFactorOf } from './one-factor.js';
 export { gammaAt, gammaValues, largeGammaAt, poissonAt } from './schemes/draws.js';
-export { decayedTime } from './schemes/transitions.js';
+export { decayedTime, modelParameter } from './schemes/transitions.js';
 export { type KernelValues, type Process, processOf, type ProcessOptions } from './process.js';
 export { mapValues } from './records.js';
 export * from './request.js';

@@ -7,7 +7,7 @@ import type { ClosedFormModel, Columns, Contract, Fields, ForwardContract } from
 import type { Shape, SpotContract } from './contract.js';
 import { bachelierSensitivities, blackSensitivities, reciprocal } from './formulas.js';
 import { batchCall, faultNumber, inFloat64, refuse, rowEvaluator, rowOf, takeFaults } from './rows.js';
-import type { BatchOptions, RejectedRow } from './rows.js';
+import type { BatchOptions, Fault, RejectedRow } from './rows.js';
 
 /** Every Greek is per unit: vega per 1.00 of volatility, rho per 1.00 of rate and theta per year. */
 export interface ClosedFormGreeks<Each = number> {
@@ -71,7 +71,7 @@ const priceKernel = /* @__PURE__ */ cachedByShape((shape) =>
   defineKernel({ outputs: { price: valueFormulas(shape).price } }),
 );
 
-function explain(shape: Shape, fault: number, input: Fields): Omit<RejectedRow, 'row'> {
+function explain(shape: Shape, fault: number, input: Fields): Fault {
   const rule = rulesOf(shape).at(fault);
   if (rule) return { kind: 'invalid', field: rule.field, reason: ruleMessage(rule, input[rule.field]) };
   return { kind: 'invalid', field: 'expiry', reason: 'The price overflows. Check expiry and the rates.' };

@@ -66,11 +66,20 @@ const fieldsOf = (model: ClosedFormModel, given: string): string[] => [
   'cash',
 ];
 
+export function checkObject(input: unknown, given: string): void {
+  if (typeof input === 'object' && input !== null) return;
+  throw new InputError(`Expected an object with right, strike, expiry and ${given}, got ${quote(input)}.`);
+}
+
+/** `kind` goes before "option", as in "a Heston". */
+export function unknownField(field: string, fields: readonly string[], kind: string): InputError {
+  const hint = didYouMean(field, fields) || `Its fields are ${fields.join(', ')}.`;
+  return new InputError(`${quote(field)} is not a field of ${kind} option. ${hint}`, { field });
+}
+
 /** Equal shapes are one object, so they can key a cache. Refuses unknown fields, which may be misspelt. */
 export function shapeOf(input: Fields, given: Shape['given'], fixedModel?: ClosedFormModel): Shape {
-  if (typeof input !== 'object' || input === null) {
-    throw new InputError(`Expected an object with right, strike, expiry and ${given}, got ${quote(input)}.`);
-  }
+  checkObject(input, given);
   const model = (fixedModel ??
     input.model ??
     ('spot' in input ? 'black-scholes' : 'black')) as ClosedFormModel;
@@ -83,9 +92,8 @@ export function shapeOf(input: Fields, given: Shape['given'], fixedModel?: Close
   const key = 8 * MODELS.indexOf(model) + 4 * +isDigital + 2 * +hasRates + +(given === 'price');
   const shape = (shapes[key] ??= { model, isDigital, hasRates, given, fields: fieldsOf(model, given) });
   for (const field in input) {
-    if (field === 'model' || shape.fields.includes(field)) continue;
-    const hint = didYouMean(field, shape.fields) || `Its fields are ${shape.fields.join(', ')}.`;
-    throw new InputError(`${quote(field)} is not a field of a ${model} option. ${hint}`, { field });
+    if (field !== 'model' && !shape.fields.includes(field))
+      throw unknownField(field, shape.fields, `a ${model}`);
   }
   return shape;
 }

@@ -11,6 +11,7 @@ import {
 import { spotOf, validate, type Market, type Right } from '@kolmo/market';
 import { hestonSchema, type HestonModel } from '@kolmo/sde';
 import * as z from 'zod';
+import { rightSchema, signOf } from '../products/terms.js';
 import { carrMadanMethod } from './carr-madan.js';
 import { cosMethod } from './cos.js';
 import { FourierGrid, type FourierGridOptions, type FourierValues } from './fourier-grid.js';
@@ -73,7 +74,7 @@ const INVERSIONS = { cos: cosMethod, 'carr-madan': carrMadanMethod, either };
 export const TOLERANCES = { contour: 1e-13, others: 1e-11 };
 
 export const termsSchema = z.strictObject({
-  right: z.enum(['call', 'put']),
+  right: rightSchema,
   strike: z.number().positive(),
   expiry: z.number().nonnegative().max(1000),
 });
@@ -121,7 +122,7 @@ function priceAt(
     const message = `The Fourier integral does not converge at strike ${strike} and expiry ${expiry}.`;
     throw new InputError(`${message} Check the model, or try another method.`, { field: 'model' });
   }
-  const sign = right === 'call' ? 1 : -1;
+  const sign = signOf(right);
   const forwardsHeld = strike >= F === (right === 'call') ? 0 : sign;
   const price = discount * (F * live(values[index]) + forwardsHeld * (F - strike));
   if (!greeks) return { price, error: discount * F * error };

@@ -1,10 +1,9 @@
 // European options that each have their own Heston parameters, as scenarios and a surrogate's labels do.
 import { InputError, type Runtime } from '@kolmo/kernel';
-import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { RATE_RANGE, validate } from '@kolmo/market';
 import { hestonSchema } from '@kolmo/sde';
 import * as z from 'zod';
-import type { Columns, Fields, SpotContract } from './contract.js';
+import { type Columns, type Fields, type SpotContract, unknownField } from './contract.js';
 import { FourierGrid } from './fourier-grid.js';
 import { ANY_EXPIRY, termsSchema, toleranceSchema, TOLERANCES, WORST_ERROR } from './fourier.js';
 import { hestonCharacteristic, type HestonParameter } from './heston-moments.js';
@@ -36,10 +35,7 @@ export async function hestonPrices(
   validate(toleranceSchema, tolerance, 'tolerance');
   const fields = Object.keys(rowSchema.shape);
   const field = Object.keys(validate(z.looseObject({}), options)).find((name) => !fields.includes(name));
-  if (field !== undefined) {
-    const hint = didYouMean(field, fields) || `Its fields are ${fields.join(', ')}.`;
-    throw new InputError(`${quote(field)} is not a field of a Heston option. ${hint}`, { field });
-  }
+  if (field !== undefined) throw unknownField(field, fields, 'a Heston');
   const { rows, columns } = batchCall(options as Fields, {
     model: 'black-scholes',
     isDigital: false,

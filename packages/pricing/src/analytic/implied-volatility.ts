@@ -8,7 +8,7 @@ import type { Columns, Contract, ContractFormulas, Fields, Shape } from './contr
 import { logGap, moneyness } from './formulas.js';
 import { bachelierDeviation, blackDeviation, digitalBlackDeviations } from './inversion.js';
 import { batchCall, faultNumber, inFloat64, refuse, rowEvaluator, rowOf, takeFaults } from './rows.js';
-import type { BatchOptions, RejectedRow } from './rows.js';
+import type { BatchOptions, Fault, RejectedRow } from './rows.js';
 
 export type OptionQuote = Contract & { readonly price: number };
 
@@ -151,24 +151,27 @@ export function shown(bound: number, price: number): number {
   return Math.sign(short - price) === Math.sign(bound - price) ? short : bound;
 }
 
-function explain(shape: Shape, fault: number, input: Fields): Omit<RejectedRow, 'row'> {
+export const undetermined = (price: number): Fault => ({
+  kind: 'undetermined',
+  field: 'price',
+  reason: `The price ${price} does not determine a volatility for this option.`,
+});
+
+export const expired = (payoff: number, price: number): Fault => ({
+  kind: 'expired',
+  field: 'expiry',
+  reason: `At expiry 0 every volatility gives the payoff ${shown(payoff, price)}, but the price is ${price}.`,
+});
+
+function explain(shape: Shape, fault: number, input: Fields): Fault {
   const rules = rulesOf(shape);
   const rule = rules.at(fault);
   if (rule) return { kind: 'invalid', field: rule.field, reason: ruleMessage(rule, input[rule.field]) };
   const kind = FAULTS[fault - rules.length];
   const price = input.price as number;
-  if (kind === 'undetermined') {
-    return {
-      kind,
-      field: 'price',
-      reason: `The price ${price} does not determine a volatility for this option.`,
-    };
-  }
+  if (kind === 'undetermined') return undetermined(price);
   const [payoff, lowest, highest] = boundsOf(shape)(input);
-  if (kind === 'expired') {
-    const reason = `At expiry 0 every volatility gives the payoff ${shown(payoff, price)}, but the price is ${price}.`;
-    return { kind, field: 'expiry', reason };
-  }
+  if (kind === 'expired') return expired(payoff, price);
   const isBelow = kind === 'below-bound';
   const [field, hint] = likelyCause(shape, isBelow, input);
   const bound = isBelow

@@ -19,6 +19,8 @@ export interface RejectedRow {
   readonly reason: string;
 }
 
+export type Fault = Omit<RejectedRow, 'row'>;
+
 /** Anything but a number or a right becomes NaN, which the kernel refuses. */
 export function toNumber(shape: Pick<Shape, 'model'>, field: string, value: unknown): number {
   if (field === 'right' && typeof value === 'string')
@@ -80,7 +82,7 @@ export function batchCall(batch: Fields, shape: Pick<Shape, 'model' | 'fields' |
 /** Replaces the fault codes in `values` by NaN, and has `explain` word each. */
 export function takeFaults(
   values: Float64Array,
-  explain: (fault: number, row: number) => Omit<RejectedRow, 'row'>,
+  explain: (fault: number, row: number) => Fault,
 ): RejectedRow[] {
   const rejected: RejectedRow[] = [];
   for (let row = nextFault(values, 0); row < values.length; row = nextFault(values, row + 1)) {
@@ -100,6 +102,6 @@ function nextFault(values: Float64Array, from: number): number {
 /** The place of the failed condition, from the code that `valueOrFault` gave. */
 export const faultNumber = (code: number): number => -1 - code;
 
-export function refuse({ field, reason }: Omit<RejectedRow, 'row'>): never {
+export function refuse({ field, reason }: Fault): never {
   throw new InputError(reason, { field });
 }

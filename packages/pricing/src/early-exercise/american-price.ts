@@ -4,20 +4,21 @@ import type { Kernel, Runtime, Value } from '@kolmo/kernel';
 import { quote } from '@kolmo/kernel/messages';
 import { structureCache } from '@kolmo/sde/engine';
 import { obeysRules, valueOrFault } from '../analytic/contract.js';
-import { type BatchOptions, faultNumber, inFloat64, refuse, type RejectedRow } from '../analytic/rows.js';
+import {
+  type BatchOptions,
+  type Fault,
+  faultNumber,
+  inFloat64,
+  refuse,
+  type RejectedRow,
+} from '../analytic/rows.js';
 import { columnsOf, type FlatOption } from '../flat-options.js';
 import { curveSlopeOf, slopeOf, thetaOf } from './grid/greeks.js';
 import { plainTolerance, Refinement } from './grid/refine.js';
 import { type Accuracy, RULES } from './integral/rules.js';
 import { certainValue, greekFormulas, GREEKS, valuation } from './integral/value.js';
-import {
-  type AmericanColumns,
-  type AmericanOption,
-  AmericanRows,
-  americanShape,
-  type Fault,
-} from './options.js';
-import { finishRows, isFlat, optionColumns } from './options.js';
+import type { AmericanColumns, AmericanOption } from './options.js';
+import { AmericanRows, americanShape, finishRows, isFlat, optionColumns } from './options.js';
 
 /** Every Greek is per unit: vega per 1.00 of volatility, rho per 1.00 of rate and theta per year. */
 export interface AmericanGreeks<Each = number> {

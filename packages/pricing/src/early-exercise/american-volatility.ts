@@ -1,36 +1,16 @@
 // American implied volatility, one quote at a time or in batches, with a reason wherever there is none.
-import {
-  abs,
-  and,
-  broadcast,
-  column,
-  defineKernel,
-  eq,
-  exp,
-  ge,
-  gt,
-  le,
-  loop,
-  max,
-  mul,
-} from '@kolmo/kernel';
-import { ne, neg, not, or, run, runSync, select, sub, type Kernel } from '@kolmo/kernel';
+import { abs, and, broadcast, column, defineKernel, eq, exp, ge, gt, le, loop, max } from '@kolmo/kernel';
+import { mul, ne, neg, not, or, run, runSync, select, sub, type Kernel } from '@kolmo/kernel';
 import { HIGHEST_VOLATILITY, obeysRules, rulesOf, valueOrFault } from '../analytic/contract.js';
-import { likelyCause, ROUNDING, shown } from '../analytic/implied-volatility.js';
+import { expired, likelyCause, ROUNDING, shown, undetermined } from '../analytic/implied-volatility.js';
 import type { ImpliedVolatilities, ImpliedVolatility } from '../analytic/implied-volatility.js';
-import { type BatchOptions, faultNumber, inFloat64, refuse } from '../analytic/rows.js';
+import { type BatchOptions, type Fault, faultNumber, inFloat64, refuse } from '../analytic/rows.js';
 import { invertOnGrid, leastPrice } from './grid/invert.js';
 import { plainTolerance, Refinement } from './grid/refine.js';
 import { RULES } from './integral/rules.js';
 import { certainValue, forwardOf, valuation } from './integral/value.js';
-import {
-  type AmericanColumns,
-  type AmericanOption,
-  AmericanRows,
-  americanShape,
-  type Fault,
-} from './options.js';
-import { finishRows, isFlat, optionColumns } from './options.js';
+import type { AmericanColumns, AmericanOption } from './options.js';
+import { AmericanRows, americanShape, finishRows, isFlat, optionColumns } from './options.js';
 import { firstTrial, MOST_TRIALS, nextTrial, STATUS } from './search.js';
 
 interface Price {
@@ -109,11 +89,7 @@ function onGrid(rows: AmericanRows, row: number): number | Fault {
   if (status === STATUS.found) return volatility;
   if (status === STATUS.tooHigh)
     return outOfBounds(rows, row, 'above', new Refinement(problem).reach(100 * tolerance).price);
-  return {
-    kind: 'undetermined',
-    field: 'price',
-    reason: `The price ${price} does not determine a volatility for this option.`,
-  };
+  return undetermined(price);
 }
 
 /** Inverts on the grid a row that the kernel did not, or else says what is wrong with it. */
@@ -127,11 +103,7 @@ function finishRow(
   outputs.volatility[row] = NaN;
   if (kind === 'below-bound') return outOfBounds(rows, row, 'below', bound);
   if (kind === 'above-bound') return outOfBounds(rows, row, 'above', bound);
-  if (kind === 'expired') {
-    const price = rows.numberAt('price', row);
-    const reason = `At expiry 0 every volatility gives the payoff ${shown(bound, price)}, but the price is ${price}.`;
-    return { kind, field: 'expiry', reason };
-  }
+  if (kind === 'expired') return expired(bound, rows.numberAt('price', row));
   const found = rows.brokenRule(fault, row) ?? onGrid(rows, row);
   if (typeof found !== 'number') return found;
   outputs.volatility[row] = found;

@@ -1,5 +1,6 @@
 // Prices on a grid in the spot and time, refined until they meet a tolerance.
 import { runtimeOf, InputError, type RunOptions, type Runtime } from '@kolmo/kernel';
+import { pauser } from '@kolmo/kernel/pause';
 import { dividendMarketSchema, type MarketInput, resolveTimes, validate } from '@kolmo/market';
 import { type Model, modelSchema } from '@kolmo/sde';
 import { runFields } from '@kolmo/sde/engine';
@@ -15,7 +16,6 @@ import { type Product, type ProductInput, productSchema } from '../products/inde
 import { deltaAtExpiry } from './grid/greeks.js';
 import { payoffAt, type Problem } from './grid/problem.js';
 import { type GridLevel, plainTolerance, Refinement, RELATIVE_TOLERANCE } from './grid/refine.js';
-import { pacer } from './pacer.js';
 import { greeksOf } from './trade-greeks.js';
 import { problemOf } from './trade.js';
 
@@ -66,7 +66,7 @@ export async function finiteDifference(request: FiniteDifferenceRequest): Promis
   const { tolerance: given, greeks: choice = false, ...trade } = validate(schema, { ...request, product });
   const problem = problemOf(trade);
   const tolerance = given ?? defaultTolerance(problem);
-  const pause = pacer(request.signal);
+  const pause = pauser(request.signal);
   const grid = problem.expiry > 0 ? new Refinement(problem) : undefined;
   while (grid?.isShortOf(tolerance)) {
     await pause();

@@ -1,21 +1,21 @@
 // The inputs of American prices and implied volatilities, for one option or a batch, and which rows need the grid.
-import { column, InputError, type Call, type Expr } from '@kolmo/kernel';
-import { didYouMean, quote } from '@kolmo/kernel/messages';
+import { column, type Call, type Expr } from '@kolmo/kernel';
+import { pauser } from '@kolmo/kernel/pause';
 import { dividendMarketSchema, dividendsOf, dividendValue, dividendYieldOf, validate } from '@kolmo/market';
 import type { CashDividendInput, CurveInput, Market, Right } from '@kolmo/market';
+import { checkObject, ruleMessage, rulesOf, shapeOf, unknownField } from '../analytic/contract.js';
+import type { Columns, Fields, Shape } from '../analytic/contract.js';
 import {
-  type Columns,
-  type Fields,
-  ruleMessage,
-  rulesOf,
-  type Shape,
-  shapeOf,
-} from '../analytic/contract.js';
-import { batchCall, type BatchOptions, type RejectedRow, rowOf, toNumber } from '../analytic/rows.js';
+  batchCall,
+  type BatchOptions,
+  type Fault,
+  type RejectedRow,
+  rowOf,
+  toNumber,
+} from '../analytic/rows.js';
 import { plainPayoff, type Problem } from './grid/problem.js';
 import { type Accuracy, ruleTables } from './integral/rules.js';
 import type { AmericanFormulas } from './integral/value.js';
-import { pacer } from './pacer.js';
 
 interface RowTerms {
   readonly right: Right;
@@ -37,8 +37,6 @@ export interface AmericanOption extends RowTerms, Carry<number> {}
 /** Curves and dividends are the same for all rows. */
 export type AmericanColumns<Given> = Columns<RowTerms & Given> & Carry<number | ArrayLike<number>>;
 
-export type Fault = Omit<RejectedRow, 'row'>;
-
 const TERMS = ['right', 'spot', 'strike', 'expiry', 'rate', 'dividendYield'];
 const CURVES = ['rate', 'dividendYield'] as const;
 
@@ -59,14 +57,10 @@ export const americanShape = (given: Shape['given']): Shape => shapeOf({}, given
 const isCurve = (value: unknown): boolean => typeof value === 'object' && value !== null && 'times' in value;
 
 function checkNames(input: Fields, given: Shape['given']): void {
-  if (typeof input !== 'object' || input === null) {
-    throw new InputError(`Expected an object with right, strike, expiry and ${given}, got ${quote(input)}.`);
-  }
+  checkObject(input, given);
   const fields = [...TERMS, given, 'dividends'];
   const field = Object.keys(input).find((name) => !fields.includes(name));
-  if (field === undefined) return;
-  const hint = didYouMean(field, fields) || `Its fields are ${fields.join(', ')}.`;
-  throw new InputError(`${quote(field)} is not a field of an American option. ${hint}`, { field });
+  if (field !== undefined) throw unknownField(field, fields, 'an American');
 }
 
 export class AmericanRows {
@@ -157,7 +151,7 @@ export async function finishRows(
   { signal }: BatchOptions,
 ): Promise<RejectedRow[]> {
   const rejected: RejectedRow[] = [];
-  const pause = pacer(signal);
+  const pause = pauser(signal);
   for (let row = 0; row < codes.length; row++) {
     if (codes[row] >= 0) continue;
     const fault = finish(row);

@@ -1,7 +1,7 @@
 import { concurrently, InputError, type RunOptions } from '@kolmo/kernel';
 import { quote } from '@kolmo/kernel/messages';
+import { pauser } from '@kolmo/kernel/pause';
 import type { RejectedRow } from '../analytic/rows.js';
-import { pacer } from '../early-exercise/pacer.js';
 import { price, type PriceRequest, type PriceResult } from '../price.js';
 import { Batches, type TradeRequest } from './batches.js';
 
@@ -29,7 +29,7 @@ export async function priceAll(
   if (!Array.isArray(trades as unknown)) {
     throw new InputError(`trades must be a list, got ${quote(trades)}.`, { field: 'trades' });
   }
-  const pause = pacer(options.signal);
+  const pause = pauser(options.signal);
   const batches = new Batches();
   for (const [row, trade] of trades.entries()) {
     batches.offer(trade, row);

@@ -1,17 +1,5 @@
-import {
-  add,
-  div,
-  gather,
-  lt,
-  mul,
-  parameter,
-  select,
-  stack,
-  toExpr,
-  isExpr,
-  when,
-  type Expr,
-} from '@kolmo/kernel';
+import { add, div, flatten, gather, lt, mul, parameter, select, shapedLike } from '@kolmo/kernel';
+import { stack, when, type Expr } from '@kolmo/kernel';
 import { toFormulas, walk, type Snapshot, type WalkOptions } from '@kolmo/sde/engine';
 import { NUMBER_OF_FIXINGS } from '../products/contract.js';
 import { controlsFor } from './controls.js';
@@ -37,12 +25,11 @@ function scaled(snapshot: Snapshot, asset: string, scale: Expr): Snapshot {
 }
 
 function selectTree<T>(condition: Expr, ifTrue: unknown, ifFalse: T): T {
-  if (isExpr(ifFalse)) return select(condition, toExpr(ifTrue as Expr), ifFalse) as T;
-  const parts = Object.entries(ifFalse as object).map(([key, part]) => [
-    key,
-    selectTree(condition, (ifTrue as Record<string, unknown>)[key], part),
-  ]);
-  return Object.fromEntries(parts) as T;
+  const chosen = flatten(ifTrue, ifFalse);
+  return shapedLike(
+    ifFalse,
+    flatten(ifFalse).map((leaf, k) => select(condition, chosen[k], leaf)),
+  ) as T;
 }
 
 /** The formulas of one path. A caller that ignores `controls` does not pay for them. */

@@ -1,6 +1,5 @@
-import { totalOf } from '@kolmo/math';
-
 import type { Precision } from '@kolmo/kernel';
+import { totalOf } from '@kolmo/math';
 
 export interface Estimate {
   readonly value: number;

@@ -1,6 +1,7 @@
 // Options on one number made from several assets: a weighted sum, or the best or worst of them.
 import { div, dot, InputError, largest, mul, parameter, smallest, sub, type Expr } from '@kolmo/kernel';
 import type { Right } from '@kolmo/market';
+import { mean, totalOf } from '@kolmo/math';
 import { LIMITS } from '@kolmo/sde';
 import { timeSchema, type Snapshot } from '@kolmo/sde/engine';
 import * as z from 'zod';
@@ -60,8 +61,6 @@ export const rainbowSchemas = [
 export const weightsOf = (product: Rainbow): readonly number[] | undefined =>
   product.type === 'spread' ? [1, -1] : product.type === 'basket' ? product.weights : undefined;
 
-const total = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
-
 export function rainbowContract(product: Rainbow): Contract {
   const { type, expiry, right, strike = 0, initial = 1, notional = 1 } = product;
   const given = weightsOf(product);
@@ -79,8 +78,7 @@ export function rainbowContract(product: Rainbow): Contract {
     return (type === 'best-of' ? largest : smallest)(mul(units, price));
   }
 
-  const initials = [initial].flat();
-  const strikeOnMean = (strike * total(initials)) / initials.length / total(given ?? [1]);
+  const strikeOnMean = (strike * mean([initial].flat())) / totalOf(given ?? [1], Number);
   return {
     key: `${type} ${weights.key} ${levels.key}`,
     values: {

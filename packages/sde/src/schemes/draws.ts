@@ -3,7 +3,7 @@
 import { add, div, exp, expm1, floor, formula, gather, gt, loop, lt, matVec, max } from '@kolmo/kernel';
 import { min, mul, neg, normalCdf, normalQuantile, parameter, select, sqrt, square } from '@kolmo/kernel';
 import { stack, sub, toExpr, when, type Expr, type Value } from '@kolmo/kernel';
-import { gammaAtNormal } from '@kolmo/math';
+import { chebyshevPoints, chebyshevTransform, gammaAtNormal } from '@kolmo/math';
 
 /** Above this mean, Giles's expansion of the quantile misplaces under 1e-6 of the probability. */
 const MOST_SUMMED = 64;
@@ -43,38 +43,33 @@ export function poissonAt(z: Expr, mean: Expr): Expr {
   );
 }
 
-/** The table's terms in the normal and in 1 / √shape. It is good to 3e-8. */
+/** The table's terms in the normal and in 1 / √shape. It is good to 1e-7. */
 const [TERMS, SHAPE_TERMS] = [32, 34];
 const LEAST_SHAPE = 0.5;
 /** Its variable is z / (BEND + √(BEND² + z²)), which needs a third fewer terms than z, up to 7 deviations. */
 const BEND = 4;
 const REACH = 7 / (BEND + Math.hypot(BEND, 7));
 
-const angles = (count: number): number[] =>
-  Array.from({ length: count }, (_, k) => (Math.PI * (k + 0.5)) / count);
-
-function chebyshevSeries(values: readonly number[]): number[] {
-  const at = angles(values.length);
-  return values.map(
-    (_, k) => values.reduce((total, y, j) => total + y * Math.cos(k * at[j]), 0) * ((k ? 2 : 1) / at.length),
-  );
+function buildGammaTable(): Float64Array {
+  const [bent, roots] = [chebyshevPoints(TERMS), chebyshevPoints(SHAPE_TERMS)];
+  const table = Float64Array.from({ length: TERMS * SHAPE_TERMS }, (_, at) => {
+    const u = REACH * bent[Math.floor(at / SHAPE_TERMS)];
+    const z = (2 * BEND * u) / (1 - u * u);
+    const s = (1 + roots[at % SHAPE_TERMS]) / (2 * Math.sqrt(LEAST_SHAPE));
+    return s > 0 ? Math.log(gammaAtNormal(s ** -2, z) * s ** 2) / s : z;
+  });
+  const [byNormal, byShape] = [chebyshevTransform(TERMS), chebyshevTransform(SHAPE_TERMS)];
+  for (let k = 0; k < TERMS; k++) byShape(table, k * SHAPE_TERMS);
+  for (let k = 0; k < SHAPE_TERMS; k++) byNormal(table, k, SHAPE_TERMS);
+  return table;
 }
 
-let gammaTable: number[] | undefined;
+let gammaTable: Float64Array | undefined;
 
 /** For kernels with `gammaAt`: the Chebyshev series of √shape ln(quantile / shape) for all shapes from 1/2. */
-export function gammaValues(): Record<string, readonly number[]> {
-  if (!gammaTable) {
-    const byShape = angles(SHAPE_TERMS).map((angle) => {
-      const s = (1 + Math.cos(angle)) / (2 * Math.sqrt(LEAST_SHAPE));
-      const scaled = (u: number): number =>
-        Math.log(gammaAtNormal(s ** -2, (2 * BEND * u) / (1 - u * u)) * s ** 2) / s;
-      return chebyshevSeries(angles(TERMS).map((other) => scaled(REACH * Math.cos(other))));
-    });
-    gammaTable = byShape[0].flatMap((_, k) => chebyshevSeries(byShape.map((series) => series[k])));
-  }
-  return { 'gamma.table': gammaTable };
-}
+export const gammaValues = (): Record<string, Float64Array> => ({
+  'gamma.table': (gammaTable ??= buildGammaTable()),
+});
 
 /** Half the squared length of a pair of normals is a standard exponential. */
 export const exponentialFrom = (a: Expr, b: Expr): Expr => mul(0.5, add(square(a), square(b)));

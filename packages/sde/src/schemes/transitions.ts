@@ -25,8 +25,8 @@ export function decayedTime(kappa: Value, length: Value): Expr {
   return mul(length, select(isSmall, series, div(neg(expm1(neg(large))), large)));
 }
 
-export const modelParameters = (...names: string[]): Expr[] =>
-  names.map((name) => parameter(`model.${name}`));
+export const modelParameter = (name: string): Expr => parameter(`model.${name}`);
+export const modelParameters = (...names: string[]): Expr[] => names.map(modelParameter);
 
 /** Some of a draw's normals. A few stay in registers. */
 export function normalsFrom(normals: Expr, start: number, count: number): Expr {

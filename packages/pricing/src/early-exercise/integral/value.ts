@@ -35,6 +35,8 @@ export interface Valuation {
 const LEAST_VOLATILITY = 1e-7;
 /** Interest below this share of the strike is lost in rounding. */
 const LEAST_INTEREST = 1e-14;
+/** With a negative yield, a lower rate lets the boundary fall so far that its slopes are lost. */
+const LEAST_RATE = 1e-9;
 
 export const forwardOf = ({ spot, rate, dividendYield, expiry }: AmericanFormulas): Expr =>
   mul(spot, exp(mul(sub(rate, dividendYield), expiry)));
@@ -60,17 +62,18 @@ export function valuation(
   const { sign, spot, strike, expiry, rate, dividendYield } = option;
   // A call is a put with spot and strike exchanged, and rate and yield too.
   const isCall = gt(sign, 0);
+  const [r, q] = [select(isCall, dividendYield, rate), select(isCall, rate, dividendYield)];
   const put: PutTerms = {
-    rate: select(isCall, dividendYield, rate),
-    dividendYield: select(isCall, rate, dividendYield),
+    rate: select(lt(q, 0), max(r, LEAST_RATE), r),
+    dividendYield: q,
     volatility: max(volatility, LEAST_VOLATILITY),
     expiry,
     rule,
   };
   const logSpot = mul(sign, log(div(strike, spot)));
-  const mayPay = gt(mul(max(put.rate, sub(put.rate, put.dividendYield)), expiry), LEAST_INTEREST);
-  const hasOneBoundary = and(mayPay, ge(put.rate, 0));
-  const hasTwoBoundaries = and(mayPay, lt(put.rate, 0));
+  const mayPay = gt(mul(max(r, sub(r, q)), expiry), LEAST_INTEREST);
+  const hasOneBoundary = and(mayPay, ge(r, 0));
+  const hasTwoBoundaries = and(mayPay, lt(r, 0));
 
   const isWanted = and(search.isWanted, hasOneBoundary);
   const boundary = solveBoundary(put, { ...search, isWanted });

@@ -2,9 +2,10 @@
 // which for Vasicek and CIR is zero unless rho moves it.
 import { add, exp, mul, parameter, sub, type Expr, type Value } from '@kolmo/kernel';
 import { forwardRate, instantaneousForward, type Rate } from '@kolmo/market';
+import { modelParameter } from '../../schemes/transitions.js';
 import { cirLogBond } from './cir.js';
 import { GaussianRate, vasicekLogBond } from './gaussian.js';
-import { makesOwnCurve, modelParameter, type ShortRateType } from './models.js';
+import { makesOwnCurve, type ShortRateType } from './models.js';
 
 const OWN_CURVES = { vasicek: vasicekLogBond, 'cir-short-rate': cirLogBond };
 

@@ -1,7 +1,6 @@
 // Bonds under Cox, Ingersoll and Ross, arranged so that neither kappa nor sigma divides a small difference.
 import { div, formula, max, mul, square, sub, type Expr, type Value } from '@kolmo/kernel';
-import { decayedTime } from '../../schemes/transitions.js';
-import { modelParameter } from './models.js';
+import { decayedTime, modelParameter } from '../../schemes/transitions.js';
 
 /** Keeps γ above zero, and the count in a step's transition finite. */
 const LEAST_SIGMA = 1e-9;

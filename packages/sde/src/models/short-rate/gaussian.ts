@@ -1,9 +1,9 @@
 // Vasicek, Hull-White and G2++ are one model: the rate is a function of time plus one or two factors
 // dx = -a x dt + σ dW that start at zero. I stands for the integral of the factors' sum.
 import { add, exp, math, mul, neg, sub, type Expr, type Value } from '@kolmo/kernel';
-import { decayedTime } from '../../schemes/transitions.js';
+import { decayedTime, modelParameter } from '../../schemes/transitions.js';
 import { decayedTimesDecayed, decayTimesDecayed } from './decay-integrals.js';
-import { modelParameter, type ShortRateType } from './models.js';
+import type { ShortRateType } from './models.js';
 
 export type GaussianType = Exclude<ShortRateType, 'cir-short-rate'>;
 

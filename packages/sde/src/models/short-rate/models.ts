@@ -1,4 +1,3 @@
-import { parameter, type Expr } from '@kolmo/kernel';
 import type { MarketInput } from '@kolmo/market';
 import * as z from 'zod';
 import { correlationCoefficient } from '../fields.js';
@@ -77,8 +76,6 @@ export const isShortRateModel = (model: unknown): model is ShortRateModel =>
 /** Whether the model's parameters, and not the market, give today's discount factors. */
 export const makesOwnCurve = (type: unknown): type is 'vasicek' | 'cir-short-rate' =>
   type === 'vasicek' || type === 'cir-short-rate';
-
-export const modelParameter = (name: string): Expr => parameter(`model.${name}`);
 
 /** The values of `modelParameter`. */
 export function modelValues(model: ShortRateModel): Record<string, number> {

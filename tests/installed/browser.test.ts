@@ -65,6 +65,13 @@ describe.each(inject('installs'))('in a browser, installed from $from', ({ proje
     expectPricedOn('js', await visit(browser, await serveBuilt(root, STRICT)));
   });
 
+  test('where the policy forbids workers, the page itself prices', async () => {
+    const { root } = await built(pricingPage(prefix, 200_000));
+    const headers = { 'Content-Security-Policy': "worker-src 'none'" };
+    const { result } = await visit(browser, await serveBuilt(root, headers));
+    expect(result.together).toEqual(result.alone);
+  });
+
   test('every entry point loads under that policy, and none brings a Node module', async () => {
     const imports = browserEntryPoints.map((name, i) => `import * as m${i} from '${prefix}${name}';`);
     const { root, scripts, warnings } = await built(`${imports.join('\n')}

@@ -1,5 +1,6 @@
 import { cp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { build } from 'rolldown';
 import { describe, expect, inject, test } from 'vitest';
 import { publishedPackages, ROOT } from '../../scripts/workspace.js';
 import { entryPoints } from './entry-points.js';
@@ -43,6 +44,29 @@ describe.each(installs)('installed from $from', ({ project, prefix }) => {
     expect(saved).toBe(validation.maxError);
     expect(validation.maxError).toBeLessThan(LOOSE);
   });
+
+  test.each(['esm', 'cjs'])(
+    'a program bundled as %s, without the worker, prices on its own thread',
+    async (format) => {
+      const program = `import { monteCarlo } from '${prefix}pricing';
+      const request = { ...${JSON.stringify(call)}, paths: 200_000, steps: 64, controlVariates: false };
+      Promise.all([1, 2].map((threads) => monteCarlo({ ...request, threads }))).then((results) =>
+        console.log(JSON.stringify(results)));`;
+      const [input, file] = ['unbundled.js', `bundled.${format === 'esm' ? 'mjs' : 'cjs'}`].map((name) =>
+        join(project, name),
+      );
+      await writeFile(input, program);
+      await build({
+        input,
+        platform: 'node',
+        logLevel: 'silent',
+        output: { file, format, codeSplitting: false },
+      });
+      const [alone, together] = JSON.parse((await node(file)).stdout);
+      expect(together).toEqual(alone);
+      expect(Math.abs(alone.price - CALL_PRICE)).toBeLessThan(4 * alone.standardError);
+    },
+  );
 
   test('kolmo price runs native code', async () => {
     const method = { type: 'monte-carlo', controlVariates: false };

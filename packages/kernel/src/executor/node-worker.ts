@@ -1,7 +1,8 @@
 import { parentPort } from 'node:worker_threads';
-import { serve } from './protocol.js';
+import { buffersOf, serve } from './protocol.js';
 
-parentPort!.on(
-  'message',
-  serve((result, transfer) => parentPort!.postMessage(result, transfer)),
-);
+const answer = serve();
+parentPort!.on('message', (request) => {
+  const result = answer(request);
+  parentPort!.postMessage(result, buffersOf(result.outputs));
+});

@@ -1,10 +1,11 @@
 // Worker threads, started when first needed and shared by all calls.
+import { pause } from '#pause';
 import { startThread } from '#threads';
 import { InputError } from '../errors.js';
 import { shapeOf } from '../runtime/call.js';
 import { portables, type BuiltInName } from '../targets/built-in.js';
 import type { Executor, TaskResult } from './executor.js';
-import { buffersOf, type Thread } from './protocol.js';
+import { buffersOf, type Request, serve, type Thread } from './protocol.js';
 
 interface Member {
   readonly thread: Thread;
@@ -46,29 +47,54 @@ function leastBusy(threads: number): Member {
   return members.length < threads && best?.pending.length !== 0 ? join() : best;
 }
 
-/** Runs `js` and `wasm` tasks on worker threads or Web Workers. It needs no shared memory. */
+function onWorker({ batch, ...request }: Request, threads: number): Promise<TaskResult> {
+  return new Promise((resolve, reject) => {
+    // Posting a view would copy the whole array behind it.
+    const columns = batch.columns.map((values) => values.slice());
+    const { thread, pending } = leastBusy(threads);
+    thread.post({ ...request, batch: { ...batch, columns } }, buffersOf(columns));
+    thread.setBusy(true);
+    pending.push({ resolve, reject });
+  });
+}
+
+/** Unknown until a task has ended. A bundler may have left out the worker's file, or a page may forbid workers. */
+let canStartWorkers: boolean | undefined;
+let answerHere: ReturnType<typeof serve> | undefined;
+
+async function answer(request: Request, threads: number): Promise<TaskResult> {
+  try {
+    if (canStartWorkers !== false) {
+      const result = await onWorker(request, threads);
+      canStartWorkers = true;
+      return result;
+    }
+  } catch (error) {
+    if (canStartWorkers) throw error;
+  }
+  await pause();
+  const result = (answerHere ??= serve())(request);
+  canStartWorkers ??= false;
+  return result;
+}
+
+/**
+ * Runs `js` and `wasm` tasks on worker threads or Web Workers, and needs no shared memory. Where none can start, it
+ * runs them on the calling thread, with the same bits.
+ */
 export function threadExecutor(threads: number): Executor {
   checkThreads(threads);
   return {
     parallelism: threads,
-    run: ({ kernel, device, precision, batch }) =>
-      new Promise((resolve, reject) => {
-        if (!Object.hasOwn(portables, device)) {
-          const advice = `Leave the executor out: "${device}" has threads of its own.`;
-          throw new InputError(`threadExecutor runs only the devices "js" and "wasm". ${advice}`, {
-            field: 'executor',
-          });
-        }
-        const portable = portables[device as BuiltInName](kernel, precision);
-        // Posting a view would copy the whole array behind it.
-        const columns = batch.columns.map((values) => values.slice());
-        const { thread, pending } = leastBusy(threads);
-        thread.post(
-          { portable, batch: { ...batch, columns }, outputSizes: shapeOf(kernel).outputs },
-          buffersOf(columns),
-        );
-        thread.setBusy(true);
-        pending.push({ resolve, reject });
-      }),
+    async run({ kernel, device, precision, batch }) {
+      if (!Object.hasOwn(portables, device)) {
+        const advice = `Leave the executor out: "${device}" has threads of its own.`;
+        throw new InputError(`threadExecutor runs only the devices "js" and "wasm". ${advice}`, {
+          field: 'executor',
+        });
+      }
+      const portable = portables[device as BuiltInName](kernel, precision);
+      return answer({ portable, batch, outputSizes: shapeOf(kernel).outputs }, threads);
+    },
   };
 }

@@ -27,15 +27,13 @@ export const buffersOf = (arrays: readonly Float64Array[]): ArrayBuffer[] =>
 const KEPT_KERNELS = 16;
 
 /** A worker's handler of requests. */
-export function serve(
-  reply: (result: TaskResult, transfer: ArrayBuffer[]) => void,
-): (request: Request) => void {
+export function serve(): (request: Request) => TaskResult {
   const loaded = new Map<number, Executable>();
   return ({ portable, batch, outputSizes }) => {
     const executable = loaded.get(portable.id) ?? loadPortable(portable);
     loaded.set(portable.id, executable);
     if (loaded.size > KEPT_KERNELS) loaded.delete(loaded.keys().next().value!);
     const outputs = outputSizes.map((size) => new Float64Array(batch.rows * size));
-    reply({ outputs, sums: executable.run(batch, outputs) }, buffersOf(outputs));
+    return { outputs, sums: executable.run(batch, outputs) };
   };
 }

@@ -7,9 +7,7 @@ export const startThread: StartThread = (onResult, onFailure) => {
   const worker = new Worker(new URL('./web-worker.js', import.meta.url), { type: 'module' });
   worker.addEventListener('message', ({ data }) => onResult(data));
   worker.addEventListener('error', ({ message }) =>
-    onFailure(
-      new Error(`A Web Worker failed: ${message ?? 'it could not load'}. With threads: 1 none is needed.`),
-    ),
+    onFailure(new Error(`A Web Worker failed: ${message ?? 'it could not load'}.`)),
   );
   return {
     post: (request, transfer) => worker.postMessage(request, transfer),

@@ -1,4 +1,7 @@
-import { serve } from './protocol.js';
+import { buffersOf, serve } from './protocol.js';
 
-const handle = serve((result, transfer) => postMessage(result, { transfer }));
-addEventListener('message', ({ data }) => handle(data));
+const answer = serve();
+addEventListener('message', ({ data }) => {
+  const result = answer(data);
+  postMessage(result, { transfer: buffersOf(result.outputs) });
+});

@@ -1,9 +1,10 @@
 // Date arithmetic on YYYY-MM-DD text.
+import { formatDay } from '@kolmo/io/dates';
 import * as z from 'zod';
 import { validate } from '../validate.js';
 import { businessDays, type Calendar } from './calendar.js';
 import { countYears, DAY_COUNTS, type DayCount, dayCountSchema, DEFAULT_DAY_COUNT } from './day-counts.js';
-import { dateSchema, type Day, formatDay, parseDay } from './days.js';
+import { dateSchema, type Day, parseDay } from './days.js';
 import { parseTenor, step, tenorSchema } from './tenors.js';
 
 function checkedDay(date: string, field: string): Day {

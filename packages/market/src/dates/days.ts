@@ -31,10 +31,6 @@ export function parseDay(text: string): Day {
   return dayOfMonth <= 28 || day < dayOf(year, month + 1, 1) ? day : NaN;
 }
 
-export function formatDay(day: Day): string {
-  return new Date(day * MILLISECONDS_PER_DAY).toISOString().slice(0, 10);
-}
-
 /** 0 for Monday, 6 for Sunday. */
 export function weekdayOf(day: Day): number {
   return (((day + 3) % 7) + 7) % 7;

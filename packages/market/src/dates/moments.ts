@@ -1,8 +1,9 @@
 // Dates with an optional time of day, and the instants that they name in a time zone.
+import { formatDay } from '@kolmo/io/dates';
 import { quote } from '@kolmo/kernel/messages';
 import { Temporal } from 'temporal-polyfill';
 import { Refusal } from '../refusal.js';
-import { type Day, formatDay, MILLISECONDS_PER_DAY, parseDay } from './days.js';
+import { type Day, MILLISECONDS_PER_DAY, parseDay } from './days.js';
 
 export interface Moment {
   readonly day: Day;

@@ -1,10 +1,11 @@
 // Lets a product be written with dates while its pricers see only years.
+import { formatDay } from '@kolmo/io/dates';
 import { quote } from '@kolmo/kernel/messages';
 import * as z from 'zod';
 import { below, named, Refusal } from '../refusal.js';
 import { validate } from '../validate.js';
 import { type Clock, clockOf, type Dating, type Time } from './clock.js';
-import { formatDay, parseDay } from './days.js';
+import { parseDay } from './days.js';
 import { withoutPast, yearsInList } from './history.js';
 import { parseMoment } from './moments.js';
 import { dateOrTenorSchema, ruleFields, scheduleDays, type ScheduleRules } from './schedule.js';

@@ -1,3 +1,4 @@
+import { formatDay } from '@kolmo/io/dates';
 import * as z from 'zod';
 import { named, Refusal } from '../refusal.js';
 import { validate } from '../validate.js';
@@ -8,7 +9,7 @@ import {
   type Convention,
   conventionSchema,
 } from './calendar.js';
-import { dateSchema, type Day, formatDay, parseDay } from './days.js';
+import { dateSchema, type Day, parseDay } from './days.js';
 import { parseTenor, step, tenorSchema } from './tenors.js';
 
 const STUBS = ['short-first', 'long-first', 'short-last', 'long-last'] as const;

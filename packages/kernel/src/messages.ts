@@ -9,6 +9,7 @@ export function quote(value: unknown): string {
   }
   if (Array.isArray(value)) return `a list of ${value.length}`;
   if (typeof value === 'function') return 'a function';
+  if (value instanceof Date) return 'a Date';
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }
 

@@ -94,6 +94,9 @@ function alternatives(issues: Issue[]): string {
 }
 
 function likelyFix(issue: Issue, value: unknown): string {
+  // A Date cannot say whether it means a day or an instant, nor in which zone.
+  if (value instanceof Date)
+    return 'Write a date as text: "2027-06-18", or for an instant what toISOString() gives';
   if (typeof value === 'string') {
     const kinds = leaves(issue);
     if (kinds.some((kind) => kind.code === 'invalid_type' && kind.expected === 'number')) {

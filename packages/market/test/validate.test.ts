@@ -52,3 +52,8 @@ test('returns the parsed value, and puts the given name before the field', () =>
   );
   expect(() => validate(marketSchema, null)).toThrow('The input must be an object, got null.');
 });
+
+test('a Date is named, with the text to write in its place', () => {
+  const market = { spot: 100, rate: 0, date: new Date() };
+  expect(() => validate(job, { market })).toThrow(/market\.date .* got a Date\. .*toISOString/);
+});

@@ -149,3 +149,11 @@ test('columns of different lengths are refused', async () => {
   const batch = { right: 'call', forward: [1, 2], strike: [1, 2, 3], expiry: 1, volatility: 0.2 };
   await expect(closedFormPrices(batch)).rejects.toThrow('strike has 3 rows, but forward has 2');
 });
+
+test.each([{ expiry: '2027-06-18' }, { expiry: new Date() }, { rate: { times: [1], rates: [0.05] } }])(
+  'a date or a curve is sent to the functions that take one: %o',
+  (terms) => {
+    const call = { right: 'call', spot: 100, strike: 100, expiry: 1, rate: 0.05, volatility: 0.2 };
+    expect(() => blackScholes({ ...call, ...terms })).toThrow('price() takes dates and curves');
+  },
+);

@@ -284,6 +284,7 @@ describe('running', () => {
     [{ paths: 1e10 }, /paths must be at most/],
     [{ steps: 1e6 }, /steps must be at most/],
     [{ greeks: ['delat'] }, /delta/],
+    [{ paths: 1e9, steps: 100_000, model: heston }, 'must be at most 1.0e13'],
   ])('refuses %j', async (change, message) => {
     const refusal = priced(call, change);
     await expect(refusal).rejects.toThrow(message);

@@ -173,8 +173,16 @@ export const obeysRules = (shape: Shape): Expr[] =>
 export const valueOrFault = (value: Value, conditions: readonly Expr[]): Value =>
   conditions.reduceRight((rest, holds, n) => select(holds, rest, -1 - n), value);
 
+const DATES_AND_CURVES =
+  'price() takes dates and curves, and yearsTo() and forward() of @kolmo/market turn them into numbers.';
+
 export function ruleMessage({ field, need, isDecimal }: Rule, value: unknown): string {
   if (value === undefined) return `${field} is missing: it must be ${need}.`;
+  const isDate =
+    field === 'expiry' &&
+    (value instanceof Date || (Number.isNaN(Number(value)) && typeof value === 'string'));
+  const isCurve = isDecimal && typeof value === 'object' && value !== null && 'times' in value;
+  if (isDate || isCurve) return `${field} must be ${need}, got ${quote(value)}. ${DATES_AND_CURVES}`;
   const isPercent = isDecimal && Number.isFinite(value) && !(field === 'volatility' && Number(value) < 0);
   const fix = isPercent ? ` If that is a percentage, write ${+(Number(value) / 100).toPrecision(12)}.` : '';
   return `${field} must be ${need}, got ${quote(value)}.${fix}`;

@@ -13,7 +13,7 @@ import { gridFor, hasStepBias, roundsOf } from './plan.js';
 import { roundRows } from './row-value.js';
 import type { Estimate } from './statistics.js';
 import { chooseSteps, type StepChoice } from './steps.js';
-import { DEFAULT_PATHS, type Goal, meetTolerance } from './tolerance.js';
+import { checkPaths, DEFAULT_PATHS, type Goal, meetTolerance } from './tolerance.js';
 
 /** Without `steps`, enough are taken to leave a bias below the standard error. */
 export interface PricingRequest extends SimulationRequest {
@@ -138,6 +138,7 @@ export async function prepare(
         ? await search({ ...study, variants: undefined })
         : { grids: { grid: gridFor(process, contract, request.steps ?? 1) }, notes: [] };
     const levels = [await Level.on(study, grids, 0, rounds(0))];
+    if ('paths' in goal) checkPaths(levels[0], goal.paths);
     if ('tolerance' in goal) await meetTolerance(levels, goal.tolerance, rounds);
     else if (request.multilevel) await levels[0].grow(goal.paths / levels[0].pathsPerRow, rounds(0.9));
     return { levels, notes };

@@ -11,6 +11,8 @@ export const DEFAULT_PATHS = 100_000;
 export const FIRST_ROWS = { prices: 4096, changes: 1024 };
 /** Paths times steps times random factors. It is some minutes of one core. */
 const MOST_DRAWS = 1e11;
+/** The same for paths that are asked for by number: about a day of one core. */
+const MOST_ASKED_DRAWS = 1e13;
 /** A variance from few rows is trusted only so far. */
 const MOST_GROWTH = 16;
 const MARGIN = 1.05;
@@ -20,15 +22,26 @@ export const errorOf = (levels: readonly Level[]): number =>
 
 const rounded = (x: number): string => x.toExponential(1).replace('+', '');
 
+const drawsOf = (level: Level, rows: number, steps = level.steps): number =>
+  rows * level.pathsPerRow * steps * level.plan.process.dynamics.factors;
+
+/** Paths, steps and assets may each be within their limit, and together take years. */
+export function checkPaths(level: Level, paths: number): void {
+  const draws = drawsOf(level, paths / level.pathsPerRow);
+  if (draws <= MOST_ASKED_DRAWS) return;
+  const message = `paths times steps times random factors must be at most ${rounded(MOST_ASKED_DRAWS)}, got ${rounded(draws)}.`;
+  throw new InputError(message, { field: 'paths' });
+}
+
 /** Refuses a tolerance that needs about so many rows of each level, if they are too many. */
 export function checkReach(
   tolerance: number,
   needs: readonly { level: Level; rows: number; steps?: number }[],
 ): void {
   let [paths, draws, excess] = [0, 0, 0];
-  for (const { level, rows, steps = level.steps } of needs) {
+  for (const { level, rows, steps } of needs) {
     paths += rows * level.pathsPerRow;
-    draws += rows * level.pathsPerRow * steps * level.plan.process.dynamics.factors;
+    draws += drawsOf(level, rows, steps);
     if (level.plan.sobol) excess = Math.max(excess, rows / MOST_SOBOL_ROWS);
   }
   if (Math.max(excess, paths / LIMITS.paths, draws / MOST_DRAWS) <= 1) return;

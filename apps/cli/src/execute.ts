@@ -1,11 +1,11 @@
 // What all commands do around their job: checks, the device, progress, files and printing.
-import { readFileLimited, writeFileAtomic } from '@kolmo/io/files';
+import { readFileLimited } from '@kolmo/io/files';
 import type { InputFile, JobOptions, Section } from '@kolmo/jobs';
-import type * as Reports from '@kolmo/jobs/report';
 import { EXIT } from './exit.js';
 import type { CommonFlags } from './flags.js';
 import { checkOutputs } from './outputs.js';
 import { progressBar } from './progress.js';
+import { type Draw, preparePlots, wantsReport, writeReport } from './report-files.js';
 import { asText } from './text.js';
 
 export interface Outcome {
@@ -20,8 +20,8 @@ export interface Outcome {
   /** What went wrong with some of the input. It is said after the result, and the exit code is that of bad input. */
   readonly shortfall?: string | false;
   describe(): Section[];
-  /** A command without one refuses `--report` itself. */
-  report?(reports: typeof Reports): Promise<string>;
+  /** A command without one calls `refuseReport` first. */
+  readonly report?: Draw;
 }
 
 export interface Files {
@@ -55,15 +55,21 @@ async function printJson(result: object, list: Outcome['list']): Promise<void> {
   process.stdout.write(']}\n');
 }
 
-async function print(outcome: Outcome, { json, report }: Partial<CommonFlags>): Promise<void> {
+async function print(
+  outcome: Outcome,
+  { json, report }: CommonFlags,
+  plots: string[] | undefined,
+): Promise<void> {
   const { model, table } = outcome;
   if (json) {
-    const files = model || table || report ? { files: { model, table, report } } : {};
+    const files = model || table || report || plots ? { files: { model, table, report, plots } } : {};
     return printJson({ ...outcome.result, ...files }, outcome.list);
   }
   const written = Object.entries({ Model: model, Table: table, Report: report }).filter(
     ([, path]) => path,
   ) as [string, string][];
+  if (plots?.length === 0) written.push(['Plots', 'none: this result has no plot']);
+  for (const path of plots ?? []) written.push(['Plot', path]);
   const saved = written.length > 0 ? [{ title: 'Saved', facts: written }] : [];
   process.stdout.write(asText([...outcome.describe(), ...saved]));
 }
@@ -73,12 +79,14 @@ export async function execute(
   { inputs, out, others }: Files,
   job: (options: JobOptions) => Promise<Outcome>,
 ): Promise<void> {
-  const { json, report, threads, seed, cluster } = flags;
+  const { report, threads, seed, cluster } = flags;
   await checkOutputs({ '--out': out, '--report': report, ...others }, inputs);
+  if (flags.plots) await preparePlots(flags.plots);
   const device = await deviceOf(flags);
   const executor = cluster ? await (await import('@kolmo/cluster')).connectCluster(cluster) : undefined;
   const progress = await progressBar();
   let outcome: Outcome;
+  let plots: string[] | undefined;
   try {
     outcome = await job({
       device,
@@ -87,15 +95,15 @@ export async function execute(
       ...(executor && { executor }),
       onProgress: progress.update,
     });
-    if (report && outcome.report) {
+    if (wantsReport(flags) && outcome.report) {
       progress.update?.({ stage: 'Drawing the report', fraction: 0 });
-      await writeFileAtomic(report, await outcome.report(await import('@kolmo/jobs/report')));
+      plots = await writeReport(outcome.report, flags);
     }
   } finally {
     progress.stop();
     await executor?.close();
   }
-  await print(outcome, { json, report });
+  await print(outcome, flags, plots);
   if (!outcome.shortfall) return;
   process.stderr.write(`kolmo: ${outcome.shortfall}\n`);
   process.exitCode = EXIT.badInput;

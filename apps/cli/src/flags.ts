@@ -5,6 +5,7 @@ const DEVICES = ['auto', 'js', 'wasm', 'native', 'cuda'] as const;
 export interface CommonFlags {
   readonly json?: boolean;
   readonly report?: string;
+  readonly plots?: string;
   readonly device: (typeof DEVICES)[number];
   readonly threads?: number;
   readonly seed?: number;
@@ -79,6 +80,7 @@ export function addCommonFlags(command: Command): Command {
   return command
     .option('--json', 'print one JSON object and nothing else')
     .option('--report <file>', 'write a self-contained HTML page with plots', fileName)
+    .option('--plots <folder>', "write each of that page's plots as SVG", fileName)
     .addOption(new Option('--device <name>', 'where to compute').choices(DEVICES).default('auto'))
     .option('--threads <n>', 'threads to use (default: all cores)', whole(1, 1024))
     .option(

@@ -84,6 +84,7 @@ export function program(): Command {
     .command('implied-vol')
     .description("give each quote's implied volatility, or the reason it has none")
     .argument('<chain>', CHAIN)
+    .option('--out <file>', 'write a row for each quote to .csv or .parquet', fileName)
     .action(async (chain: string, _, command: Command) => {
       await (await import('./commands/chain.js')).impliedVol(chain, command.optsWithGlobals());
     });
@@ -153,6 +154,7 @@ export function program(): Command {
     .description('price each row of a table')
     .argument('<model>', 'model file')
     .argument('<table>', "table with a column for each of the model's inputs")
+    .option('--out <file>', 'write the table with its values to .csv or .parquet', fileName)
     .addOption(sheetOption())
     .action(async (model: string, table: string, _, command: Command) => {
       await (await import('./commands/predict.js')).predict(model, table, command.optsWithGlobals());

@@ -1,5 +1,6 @@
 import { linkSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readTable } from '@kolmo/io';
 import { writeParquet } from '@kolmo/io/write';
 import { describe, expect, test } from 'vitest';
 import { example, folder, json, kolmo } from './kolmo.js';
@@ -43,6 +44,14 @@ describe('kolmo', { timeout: 120_000 }, () => {
     write('points.csv', `Spot,Maturity,Volatility\n${spot},${maturity},${volatility}\n1300,1,0.2\n`);
     const predicted = await json('surrogate', 'predict', 'chain-2.kolmo', 'points.csv');
     expect(predicted).toMatchObject({ values: [price, null], failures: [{ line: 3 }] });
+    write('book.csv', `Id;Value;Spot;Maturity;Volatility\n007;1;1000;1;0,2\n008;2;1300;1;0,2\n`);
+    const { values } = await json('surrogate', 'predict', 'chain-2.kolmo', 'book.csv', '--out', 'valued.csv');
+    expect(read('valued.csv').split('\n')).toEqual([
+      'Id,input Value,Spot,Maturity,Volatility,value,reason',
+      `007,1,1000,1,"0,2",${values[0]},`,
+      expect.stringMatching(/^008,2,1300,1,"0,2",,"spot 1300 is outside/),
+      '',
+    ]);
     write(
       'points.parquet',
       await writeParquet({ spot: [spot], volatility: [volatility], maturity: [maturity] }),
@@ -78,7 +87,13 @@ describe('kolmo', { timeout: 120_000 }, () => {
       'Expiry,Strike,Price\n2026-01-15,100,10.450583572185565\n2026-01-15,90,\u009b2J\n2026-01-15,110,6\n',
     );
     const flags = '--spot 100 --rate 5% --dividend-yield 0 --date 2025-01-15 --right call'.split(' ');
-    const { quotes } = await json('implied-vol', 'calls.csv', ...flags);
+    const outputs = ['--out', 'vols.csv', '--plots', 'new/plots'];
+    const { quotes, files } = await json('implied-vol', 'calls.csv', ...flags, ...outputs);
+    const written = readTable(read('vols.csv'));
+    expect(written.column('volatility').cells).toEqual(quotes.map(({ volatility = '' }) => `${volatility}`));
+    expect(written.column('kind').cells).toEqual(['', 'unreadable', '']);
+    expect(files.plots[0]).toMatch(/^new.plots.1-[a-z-]+\.svg$/);
+    for (const path of files.plots) expect(read(path)).toMatch(/^<svg xmlns=[^]*<\/svg>$/);
     expect(quotes).toMatchObject([
       { line: 2, volatility: expect.closeTo(0.2, 10) },
       { line: 3, reason: expect.any(String) },

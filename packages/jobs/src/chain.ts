@@ -1,6 +1,7 @@
 // The jobs on an option chain: implied volatilities and calibration.
 import { calibrate, type Calibration, chainVolatilities } from '@kolmo/calibration';
 import type { FittedQuote, QuoteVolatility } from '@kolmo/calibration';
+import type { Columns } from '@kolmo/io/write';
 import type { Runtime } from '@kolmo/kernel';
 import type { Chain, RejectedQuote } from '@kolmo/market';
 import type { HestonModel } from '@kolmo/sde';
@@ -46,6 +47,16 @@ export async function impliedVolJob(chain: Chain, options: JobOptions = {}): Pro
     runtime,
   };
 }
+
+// oxfmt-ignore
+const QUOTE_COLUMNS = [
+  'line', 'symbol', 'right', 'strike', 'expiryDate', 'expiry', 'forward', 'discountFactor', 'unit', 'bid', 'ask', 'mid',
+  'volatility', 'bidVolatility', 'askVolatility', 'kind', 'reason',
+] as const;
+
+/** A row for each quote, as columns for `writeCsv` or `writeParquet` of @kolmo/io/write. */
+export const impliedVolTable = ({ quotes }: ImpliedVolResult): Columns =>
+  Object.fromEntries(QUOTE_COLUMNS.map((name) => [name, quotes.map((quote) => quote[name])]));
 
 export function fitQuality(quotes: readonly FittedQuote[]): FitQuality {
   const twoSided = quotes.filter(({ ask }) => ask !== undefined);

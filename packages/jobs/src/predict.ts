@@ -8,8 +8,10 @@ import type {
   Predictor,
   Validation,
 } from '@kolmo/surrogates/predict';
+import { freeName } from './column-names.js';
 import { productOf, warningsOf } from './model-details.js';
 import type { InputFile } from './options.js';
+import { besideInput, type PricedTable } from './priced-table.js';
 import { sentence } from './summary/format.js';
 
 export interface PredictResult {
@@ -22,6 +24,8 @@ export interface PredictResult {
   /** The table's columns as they were read, and the line of each row. */
   readonly inputs: Readonly<Record<string, Float64Array>>;
   readonly lines: readonly number[];
+  /** With `withTable`: the input's columns, the values and a `reason`, ready for `@kolmo/io/write`. */
+  readonly table?: PricedTable;
   /** What the model prices, if its file says. */
   readonly product: { readonly type: string } | undefined;
   readonly domain: Domain;
@@ -82,10 +86,22 @@ export function inputIn(column: Column, name: string): Parsed<Float64Array> {
   return { values: isPercent ? values.map((value) => value / 100) : values, faults };
 }
 
+function tableOf(
+  input: Table,
+  outputs: Readonly<Record<string, Float64Array>>,
+  failures: PredictResult['failures'],
+): PricedTable {
+  const reasons = Array<string | undefined>(input.rowCount).fill(undefined);
+  for (const { row, reason } of failures) reasons[row] = reason;
+  const results = new Map<string, Float64Array | typeof reasons>(Object.entries(outputs));
+  return besideInput(input, results.set(freeName('reason', results), reasons));
+}
+
 /** Prices each row of a table that has a column for each of the model's inputs. */
 export async function predictJob(
   model: Predictor | MultiPredictor,
   { name, contents, sheet }: InputFile & { readonly sheet?: string | undefined },
+  { withTable = false } = {},
 ): Promise<PredictResult> {
   const table = await loadTable(contents, { name, sheet });
   // `learn` stores these, but a model's details may be any JSON.
@@ -115,6 +131,7 @@ export async function predictJob(
     failures,
     inputs,
     lines: table.lines,
+    ...(withTable && { table: tableOf(table, outputs ?? { value: values }, failures) }),
     product: productOf(model),
     domain: model.domain,
     validation: model.validation,

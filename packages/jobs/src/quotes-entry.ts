@@ -7,7 +7,13 @@ export type {
   InverseJobSettings,
 } from './calibrate/settings.js';
 export { parameterTable } from './calibrate/table.js';
-export { calibrateJob, type CalibrateResult, impliedVolJob, type ImpliedVolResult } from './chain.js';
+export {
+  calibrateJob,
+  type CalibrateResult,
+  impliedVolJob,
+  type ImpliedVolResult,
+  impliedVolTable,
+} from './chain.js';
 export { describeCalibration } from './summary/calibration.js';
 export { describeImpliedVol } from './summary/chain.js';
 export { describeSurface } from './summary/surface.js';

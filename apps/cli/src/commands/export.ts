@@ -1,17 +1,17 @@
 import { writeFileAtomic } from '@kolmo/io/files';
-import { InputError } from '@kolmo/kernel/errors';
 import { loadSurrogate } from '@kolmo/surrogates';
 import { toOnnx, type OnnxOptions } from '@kolmo/surrogates/onnx';
 import { execute } from '../execute.js';
 import type { CommonFlags } from '../flags.js';
 import { unusedName } from '../outputs.js';
+import { refuseReport } from '../report-files.js';
 
 interface ExportFlags extends CommonFlags, OnnxOptions {
   readonly out?: string;
 }
 
 export async function exportModel(path: string, flags: ExportFlags): Promise<void> {
-  if (flags.report) throw new InputError('surrogate export has no report. Leave out --report.');
+  refuseReport(flags, 'surrogate export has no report. Leave out --report and --plots.');
   const { precision, out = await unusedName(path, '.onnx') } = flags;
   await execute({ ...flags, device: 'js' }, { inputs: [path], out }, async () => {
     const surrogate = await loadSurrogate(path);

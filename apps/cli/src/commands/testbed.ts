@@ -9,6 +9,7 @@ import type { TestBedRequest } from '@kolmo/jobs/testbed';
 import { InputError } from '@kolmo/kernel/errors';
 import { execute } from '../execute.js';
 import type { CommonFlags } from '../flags.js';
+import { refuseReport } from '../report-files.js';
 import { writerOf } from '../table-writer.js';
 
 interface TestBedFlags extends CommonFlags, Omit<TestBedRequest, 'problems' | 'learners'> {
@@ -19,7 +20,7 @@ interface TestBedFlags extends CommonFlags, Omit<TestBedRequest, 'problems' | 'l
 
 export function testBed(problems: readonly string[], flags: TestBedFlags): Promise<void> {
   const { list, learner, all, seeds, seconds, trainingSize, testSize, out } = flags;
-  if (flags.report) throw new InputError('The test bed has no report. --out writes its figures as a table.');
+  refuseReport(flags, 'The test bed has no report. --out writes its figures as a table.');
   if (list && out) throw new InputError('--out does not go with --list. --json prints the list as data.');
   const write = writerOf(out);
   return execute(flags, { inputs: [], out }, async (options) => {

@@ -1,15 +1,14 @@
 import { startWorker } from '@kolmo/cluster';
-import { InputError } from '@kolmo/kernel/errors';
 import type { CommonFlags } from '../flags.js';
+import { refuseReport } from '../report-files.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 const say = (sentence: string): void => void process.stderr.write(`kolmo: ${sentence}\n`);
 
 export async function worker(flags: CommonFlags & { readonly redis: string }): Promise<void> {
-  const { redis, threads, device, json, report } = flags;
-  if (report !== undefined)
-    throw new InputError('A worker has no report. Give --report to the command with --cluster.');
+  const { redis, threads, device, json } = flags;
+  refuseReport(flags, 'A worker has no report. Give --report to the command with --cluster.');
   const running = await startWorker(redis, { threads, device, onNotice: say });
   const { profile, server, counts } = running;
   await new Promise((resolve) => {

@@ -6,6 +6,7 @@ export { comparisonReport } from './compare.js';
 export { dependenceReport } from './dependence.js';
 export { exposureReport } from './exposure.js';
 export { learningReport } from './learn.js';
+export { plotsOf } from './plots.js';
 export { predictionReport } from './predict.js';
 export { priceReport } from './price.js';
 export { riskReport } from './risk.js';

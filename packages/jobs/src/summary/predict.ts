@@ -53,7 +53,8 @@ export function predictionOverview({
   ];
 }
 
+/** Rows that went into a table are not listed again. */
 export const describePrediction = (result: PredictResult): Section[] => [
-  predictionGrid(result),
+  ...(result.table ? [] : [predictionGrid(result)]),
   ...predictionOverview(result),
 ];

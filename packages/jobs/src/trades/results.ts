@@ -1,24 +1,14 @@
 // The priced table, kept by column so that a row costs only its numbers.
-import { plainName, type Table } from '@kolmo/io';
+import type { Table } from '@kolmo/io';
 import type { OutputCell } from '@kolmo/io/write';
 import type { AnyPriceResult } from '../any-method.js';
-import { freeName } from '../column-names.js';
 import { entriesOf } from '../greek-entries.js';
-
-export type PricedTable = ReadonlyMap<string, ArrayLike<OutputCell>>;
+import { besideInput, type PricedTable } from '../priced-table.js';
 
 const DETAILS = ['lower', 'upper', 'parRate', 'annuity', 'accruedInterest'] as const;
 /** The input may have a column of dividend yields. */
 const GREEK_COLUMNS: Readonly<Record<string, string>> = { dividendYield: 'dividendRho' };
 const GREEK_ORDER = ['delta', 'gamma', 'vega', 'theta', 'rho', 'dividendRho', 'parameters'];
-
-/** Numbers where that loses nothing, so that an id such as 007 stays text. */
-function carried(cells: readonly string[]): ArrayLike<OutputCell> {
-  const isExact = (cell: string): boolean => cell === '' || (String(Number(cell)) === cell && cell !== 'NaN');
-  return cells.every(isExact)
-    ? Float64Array.from(cells, (cell) => (cell === '' ? NaN : Number(cell)))
-    : cells;
-}
 
 export class Results {
   readonly prices: Float64Array;
@@ -76,13 +66,7 @@ export class Results {
       ['notes', this.#notes],
       ['reason', this.#reasons],
     ]);
-    const reserved = new Set([...own.keys(), 'presentValue'].map(plainName));
-    const table = new Map<string, ArrayLike<OutputCell>>();
-    for (const { name, index, cells } of input.columns) {
-      const first = reserved.has(plainName(name)) ? `input ${name}` : name || `column ${index + 1}`;
-      table.set(freeName(first, table), carried(cells));
-    }
-    return new Map([...table, ...own]);
+    return besideInput(input, own, ['presentValue']);
   }
 }
 

@@ -13,10 +13,11 @@ import { during, type InputFile, type JobOptions } from '../options.js';
 import { jobSchema, type PriceJob, type PriceOptions } from '../price.js';
 import { asReason, count } from '../summary/format.js';
 import { checkVersion } from '../version.js';
+import type { PricedTable } from '../priced-table.js';
 import { RowFault } from './cells.js';
 import { catalogueOf, catalogues } from './fields.js';
 import { inWords, layoutOf } from './layout.js';
-import { type PricedTable, Results } from './results.js';
+import { Results } from './results.js';
 import { type Parts, type Trade, TradeReader } from './rows.js';
 
 type Fields = Readonly<Record<string, unknown>>;

@@ -30,6 +30,18 @@ describe('run', { timeout: 60_000 }, () => {
     }
   });
 
+  test.each([
+    ['a long call with a large table', 30_000],
+    ['a short call once the workers are running', 5000],
+  ])('shares %s, in borrowed arrays', async (_, rows) => {
+    const table = new Float64Array(40_000).map((__, i) => i);
+    const kernel = k.defineKernel({ outputs: { y: k.add(iterated, k.lookup('table', k.row())) } });
+    const call = { rows, parameters: { steps: 3000, table }, allocate: (n) => new Float64Array(n).fill(NaN) };
+    const { outputs } = await k.run(kernel, call, { threads: 2 });
+    expect(outputs.y.every((value, i) => Math.abs(value - i - 2) < 1e-9)).toBe(true);
+    expect(() => k.runSync(kernel, { ...call, allocate: () => new Float64Array(1) })).toThrow('allocate');
+  });
+
   test('runs the interpreter on workers too', async () => {
     const call = { rows: 1000, parameters: { steps: 60 }, columns: { x: 1 } };
     const { outputs } = await k.run(slow, call, { device: 'js', executor: k.threadExecutor(2) });

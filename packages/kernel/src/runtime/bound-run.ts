@@ -2,7 +2,8 @@ import { refuse } from '../errors.js';
 import type { Kernel } from '../kernel.js';
 import { checkNumber, type Call } from './call.js';
 import type { RunResult } from './job.js';
-import { check, executorFor, INLINE_SECONDS, jobOf, run, type RunOptions } from './run.js';
+import { check, jobOf, run, type RunOptions } from './run.js';
+import { executorFor, INLINE_SECONDS } from './sharing.js';
 
 /**
  * `run` for a search: one call many times, with new values for the scalar parameters in `names`. The call is checked

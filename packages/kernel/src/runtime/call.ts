@@ -17,6 +17,8 @@ export interface Call {
   readonly parameters?: Parameters;
   /** Row by row. A single number serves all rows. */
   readonly columns?: Parameters;
+  /** Lends the arrays for the outputs and for a copy of the parameters: fresh ones of megabytes are slow to fill. */
+  readonly allocate?: (length: number) => Float64Array;
 }
 
 export const MAX_ROWS = 2 ** 31 - 1;
@@ -92,7 +94,15 @@ export function checkInteger({ name, max }: Pick<Input, 'name' | 'max'>, value: 
   }
 }
 
-function pack({ inputs, packedSize }: Signature, given: Parameters, spare?: Float64Array): Float64Array {
+/** An array with arbitrary contents: `spare` if it has that length. */
+export function arrayFor({ allocate }: Pick<Call, 'allocate'>, length: number, spare?: Float64Array): Float64Array {
+  if (spare?.length === length) return spare;
+  const array = allocate ? allocate(length) : new Float64Array(length);
+  if (array instanceof Float64Array && array.length === length) return array;
+  return refuse('allocate', `must return a Float64Array of ${length} values`);
+}
+
+function pack({ inputs, packedSize }: Signature, given: Parameters, call: Call, spare?: Float64Array): Float64Array {
   const entries: [Input, ArrayLike<number>][] = [];
   let size = packedSize;
   for (const input of inputs.values()) {
@@ -101,7 +111,7 @@ function pack({ inputs, packedSize }: Signature, given: Parameters, spare?: Floa
     if (input.kind === 'table') size += Math.max(values.length, 1);
     entries.push([input, values]);
   }
-  const packed = spare?.length === size ? spare : new Float64Array(size);
+  const packed = arrayFor(call, size, spare);
   let end = packedSize;
   for (const [input, values] of entries) {
     if (input.kind === 'integer') checkInteger(input, values[0]);
@@ -116,7 +126,7 @@ function pack({ inputs, packedSize }: Signature, given: Parameters, spare?: Floa
 }
 
 /** A checked call. */
-export interface Plan extends Batch {
+export interface Plan extends Batch, Pick<Call, 'allocate'> {
   readonly kernel: Kernel;
   readonly shape: Shape;
   readonly rowWork: number;
@@ -146,7 +156,7 @@ export function planCall(given: Kernel, call: Call, finished?: Plan): Plan {
   }
   const shape = shapeOf(kernel);
   const { signature } = shape;
-  const packed = pack(signature, parameters, finished?.parameters);
+  const packed = pack(signature, parameters, call, finished?.parameters);
   const [rowWork, setupWork] = [shape.rowWork(parameters), shape.setupWork(parameters)];
   const rowValues = [...signature.columns.map(({ size }) => size), ...shape.outputs].reduce(
     (a, b) => a + b,
@@ -169,6 +179,7 @@ export function planCall(given: Kernel, call: Call, finished?: Plan): Plan {
     rowWork,
     rowValues,
     groupRows,
+    allocate: call.allocate,
     firstRow,
     rows,
     blockRows: Math.max(MIN_BLOCK_ROWS, 2 ** Math.floor(Math.log2(Math.min(fitting, groupRows)))),

@@ -1,7 +1,7 @@
 import type { Executor, TaskResult } from '../executor/executor.js';
 import type { Precision } from '../graph/node.js';
 import { VERSION } from '../version.js';
-import { batchOf, rowsOf, type Plan } from './call.js';
+import { arrayFor, batchOf, rowsOf, type Plan } from './call.js';
 import type { Device, Runtime } from './device.js';
 
 export interface RunResult<Output extends string, Sum extends string> {
@@ -28,6 +28,7 @@ const FOR_THREADS: Sizing = { least: 0, most: 0.025, parts: 2 };
 /** A cluster's are fewer and longer, since each costs milliseconds of messages. */
 export const FOR_CLUSTER: Sizing = { least: 0.04, most: 0.5, parts: 1 };
 const BATCH_VALUES = 2 ** 23;
+const SHARED_PARAMETERS = 2 ** 15;
 
 export const runtimeOn = ({ name, features }: Device, precision: Precision): Runtime => ({
   device: name,
@@ -42,6 +43,7 @@ export class Job {
   /** The sums of each group of rows, one group after another. */
   readonly totals: Float64Array;
   readonly groups: number;
+  #shared: Float64Array | undefined;
 
   /** It may overwrite the arrays of a `finished` job. */
   constructor(
@@ -51,11 +53,9 @@ export class Job {
     finished?: Job,
   ) {
     const { rows, shape, groupRows } = plan;
-    const arrayOf = (length: number, spare?: Float64Array): Float64Array =>
-      spare?.length === length ? spare : new Float64Array(length);
-    this.outputs = shape.outputs.map((size, k) => arrayOf(rows * size, finished?.outputs[k]));
+    this.outputs = shape.outputs.map((size, k) => arrayFor(plan, rows * size, finished?.outputs[k]));
     this.groups = Math.max(Math.ceil(rows / groupRows), 1);
-    this.totals = arrayOf(this.groups * shape.sumCount, finished?.totals.fill(0));
+    this.totals = arrayFor({}, this.groups * shape.sumCount, finished?.totals.fill(0));
   }
 
   /** An estimate, for one thread. */
@@ -100,9 +100,17 @@ export class Job {
     this.addSums(start, executable.run(batchOf(this.plan, start, end), this.outputsOf(start, end)));
   }
 
+  /** Lets the workers read large parameters in one place, where each task would otherwise bring a copy. */
+  shareParameters(): void {
+    const { parameters } = this.plan;
+    if (parameters.length < SHARED_PARAMETERS || typeof SharedArrayBuffer !== 'function') return;
+    this.#shared = new Float64Array(new SharedArrayBuffer(parameters.byteLength));
+    this.#shared.set(parameters);
+  }
+
   async runOn(executor: Executor, start: number, end: number, signal?: AbortSignal): Promise<Finished> {
     const { plan, device, precision } = this;
-    const batch = batchOf(plan, start, end);
+    const batch = { ...batchOf(plan, start, end), parameters: this.#shared ?? plan.parameters };
     const task = { kernel: plan.kernel, device: device.name, features: device.features, precision, batch };
     return { start, end, ...(await executor.run(task, signal)) };
   }

@@ -1,91 +1,45 @@
 import * as k from '@kolmo/kernel';
-import type { Expr, Kernel } from '@kolmo/kernel';
-import { Block, copyBlock } from './block.js';
-import { cached } from './kernels.js';
-import { addProduct, pieceOf, SMALL_WORK } from './product.js';
+import type { Kernel } from '@kolmo/kernel';
+import { addBlock, Block, copyBlock } from './block.js';
+import { cached, gathered } from './kernels.js';
+import { applyProduct, CALL_VALUES, pieceOf, SMALL_WORK } from './product.js';
 import { borrow, giveBack } from './scratch.js';
 import type { Steps } from './steps.js';
 
 /** A matrix with so few columns, and so many rows, has its rows shared among lanes and threads. */
 const [NARROW, TALL] = [64, 1024];
-/** How many rows of such a matrix make one row of its kernel. */
-const SAMPLES = 48;
-const CALL_VALUES = 2 ** 19;
+/** The lower triangle is summed in strips of this many of its rows. */
+const STRIP = 16;
 
-const pairsIn = (columns: number): number => Math.ceil(columns / 2);
-/** One cache line more than the samples need keeps the rows from competing for one place in the cache. */
-const lengthFor = (capacity: number): number => SAMPLES * capacity + 8;
+/** Each strip's first row, and the first row after it. */
+const stripsOf = (size: number): [top: number, end: number][] =>
+  Array.from({ length: Math.ceil(size / STRIP) }, (_, n) => [n * STRIP, Math.min((n + 1) * STRIP, size)]);
 
-/** Sums the lower triangle of the Gram matrix as 2 by 2 blocks, in the order of reading. */
-const tallKernel = (capacity: number): Kernel =>
-  cached(`gram ${capacity}`, 'sums', () => {
-    const [x, size] = [k.column('x', lengthFor(capacity)), k.intParameter('size', { max: capacity })];
-    const most = pairsIn(capacity);
-    const byColumn = k.loop({
-      count: SAMPLES,
-      state: k.unset(SAMPLES * capacity),
-      step: (before, s) =>
-        k.loop({
-          count: size,
-          state: before,
-          step: (copy, j) =>
-            k.scatter(copy, k.add(k.mul(j, SAMPLES), s), k.gather(x, k.add(k.mul(s, size), j))),
-        }),
-    });
-    const pairAt = (pair: Expr, s: Expr): Expr[] =>
-      [0, SAMPLES].map((shift) => k.gather(byColumn, k.add(k.add(k.mul(pair, 2 * SAMPLES), s), shift)));
-    const blockAt = (i: Expr, j: Expr): readonly Expr[] =>
-      k.loop({
-        count: SAMPLES,
-        state: [0, 0, 0, 0] as number[],
-        step: (totals, s) =>
-          pairAt(i, s).flatMap((a, row) =>
-            pairAt(j, s).map((b, column) => k.add(totals[2 * row + column], k.mul(a, b))),
-          ),
-      });
-    return k.loop({
-      count: k.intParameter('pairs', { max: most }),
-      state: k.unset(2 * most * (most + 1)),
-      step: (above, i) =>
-        k.loop({
-          count: k.add(i, 1),
-          state: above,
-          step: (y, j) => {
-            const start = k.add(k.mul(k.mul(i, 2), k.add(i, 1)), k.mul(j, 4));
-            return blockAt(i, j).reduce((vector, total, n) => k.scatter(vector, k.add(start, n), total), y);
-          },
-        }),
-    });
+const tallKernel = (size: number): Kernel =>
+  cached(`gram ${size}`, () => {
+    const x = gathered(k.column('x', size), size);
+    const strips = stripsOf(size).map(([top, end]) => k.outer(k.slice(x, top, end - top), k.slice(x, 0, end)));
+    return { sums: Object.fromEntries(strips.entries()) };
   });
 
 function* addTallGram(c: Block, x: Block): Steps {
   const size = x.columns;
-  const capacity = 8 * Math.ceil(size / 8);
-  const length = lengthFor(capacity);
-  const height = pieceOf(Math.ceil(x.rows / SAMPLES), CALL_VALUES / length);
-  const panels = [borrow(height * length), borrow(height * length)];
-  for (let top = 0; top < x.rows;) {
-    const [packed] = panels.reverse();
-    let rows = 0;
-    for (; rows < height && top < x.rows; rows++, top += SAMPLES) {
-      const [samples, start] = [x.part(top, 0, SAMPLES, size), rows * length];
-      copyBlock(samples, new Block(packed, samples.rows, size, start));
-      packed.fill(0, start + samples.rows * size, start + SAMPLES * size);
-    }
-    const call = {
-      rows,
-      parameters: { size, pairs: pairsIn(size) },
-      columns: { x: packed.subarray(0, rows * length) },
-    };
+  // Rows that lie end to end are read where they are.
+  const isPacked = x.across === 1 && x.down === size;
+  const height = pieceOf(x.rows, CALL_VALUES / size);
+  const panels = isPacked ? [] : [borrow(height * size), borrow(height * size)];
+  for (let top = 0; top < x.rows; top += height) {
+    const panel = x.part(top, 0, height, size);
+    const packed = isPacked ? panel : new Block(panels.reverse()[0], panel.rows, size);
+    if (!isPacked) copyBlock(panel, packed);
+    const columns = { x: packed.data.subarray(packed.start, packed.start + panel.rows * size) };
     yield {
-      kernel: () => tallKernel(capacity),
-      call,
-      use({ sums }) {
-        for (let i = 0; i < size; i++) {
-          const start = 2 * (i >> 1) * ((i >> 1) + 1) + 2 * (i & 1);
-          for (let j = 0; j <= i; j++) c.data[i * size + j] += sums.y[start + 4 * (j >> 1) + (j & 1)];
-        }
-      },
+      kernel: () => tallKernel(size),
+      call: { rows: panel.rows, columns },
+      use: ({ sums }) =>
+        stripsOf(size).forEach(([first, end], n) =>
+          addBlock(new Block(sums[n], end - first, end), c.part(first, 0, end - first, end), 1),
+        ),
     };
   }
   yield 'wait';
@@ -109,6 +63,6 @@ export function mirror({ data, rows: size, down, across }: Block): void {
 /** Writes `x'x` to `c`, a whole matrix of zeros. */
 export function* gramOf(x: Block, c: Block): Steps {
   const isTall = x.columns <= NARROW && x.rows >= TALL && x.rows * x.columns ** 2 > SMALL_WORK;
-  yield* isTall ? addTallGram(c, x) : addProduct(c, x.transposed(), x, 1, true);
+  yield* isTall ? addTallGram(c, x) : applyProduct(c, x.transposed(), x, 'set', true);
   mirror(c);
 }

@@ -3,7 +3,7 @@ import { copyBlock, type Block } from './block.js';
 import { gramOf } from './gram.js';
 import { inverseOf } from './inverse.js';
 import { blockOf, matrixOf, squareOf, zeros, type Matrix } from './matrix.js';
-import { addProduct } from './product.js';
+import { applyProduct } from './product.js';
 import {
   finish,
   finishSync,
@@ -34,7 +34,7 @@ function productJob(left: Matrix, right: Matrix): Job<Matrix> {
   if (a.columns !== b.rows)
     refuse('right', `must have a row for each of the ${a.columns} columns of left, got ${b.rows}`);
   const c = zeros(a.rows, b.columns);
-  return { work: 2 * a.rows * a.columns * b.columns, steps: addProduct(c, a, b, 1), result: matrixOf(c) };
+  return { work: 2 * a.rows * a.columns * b.columns, steps: applyProduct(c, a, b, 'set'), result: matrixOf(c) };
 }
 
 function gramJob(matrix: Matrix): Job<Matrix> {

@@ -1,7 +1,7 @@
 // The inverse from a Cholesky factor, in a third of the work of solving for the identity.
 import { Block } from './block.js';
 import { mirror } from './gram.js';
-import { addProduct, pieceOf } from './product.js';
+import { applyProduct, pieceOf } from './product.js';
 import type { Steps } from './steps.js';
 import { solveRows } from './triangular.js';
 
@@ -19,18 +19,18 @@ export function* inverseOf(lower: Block, inverse: Block): Steps {
     const panel = upper.part(0, left, end, width);
     yield* solveRows(panel, lower.part(left, left, width, width));
     if (end < size)
-      yield* addProduct(
+      yield* applyProduct(
         upper.part(0, end, end, size),
         panel,
         lower.part(end, left, size, width).transposed(),
-        -1,
+        'subtract',
       );
   }
   // The upper triangle of upper upper', by strips of its rows, which are zero left of their diagonal.
   for (let top = 0; top < size; top += width) {
     const end = Math.min(top + width, size);
     const [strip, above] = [upper.part(top, top, width, size), upper.part(0, top, end, size)];
-    yield* addProduct(inverse.part(0, top, end, width), above, strip.transposed(), 1);
+    yield* applyProduct(inverse.part(0, top, end, width), above, strip.transposed(), 'set');
   }
   mirror(inverse.transposed());
 }

@@ -31,14 +31,13 @@ export function packBands(block: Block, capacity: number, packed: Float64Array):
 
 const kernels = new Map<string, Kernel>();
 
-/** The kernel with one output or sum, named `y`. */
-export function cached(key: string, kind: 'outputs' | 'sums', build: () => Expr): Kernel {
-  if (!kernels.has(key)) kernels.set(key, k.defineKernel({ [kind]: { y: build() } }));
+export function cached(key: string, build: () => k.KernelFormulas<string, string>): Kernel {
+  if (!kernels.has(key)) kernels.set(key, k.defineKernel(build()));
   return kernels.get(key)!;
 }
 
 /** The start of a column, moved to working memory, where neighbouring rows lie side by side. */
-const gathered = (x: Expr, count: Expr): Expr =>
+export const gathered = (x: Expr, count: k.Value): Expr =>
   k.loop({ count, state: k.unset(x.length), step: (copy, i) => k.scatter(copy, i, k.gather(x, i)) });
 
 /** Reads row `i` of `count` neighbouring bands of a packed matrix, from column `first` on. */
@@ -65,12 +64,12 @@ const withRun = (y: Expr, first: Expr, values: readonly Expr[]): Expr =>
 export function productKernel(inner: number, outer: number, { features }: Device): Kernel {
   // AVX-512 has registers for the sums of two bands. Each sum keeps its order, and so its bits.
   const together = features.includes('avx512f') ? 2 : 1;
-  return cached(`product ${inner} ${outer} ${together}`, 'outputs', () => {
+  return cached(`product ${inner} ${outer} ${together}`, () => {
     const depth = k.intParameter('depth', { max: inner });
     const bands = k.intParameter('bands', { max: outer / BAND });
     const matrix = k.parameter('matrix', inner * outer);
     const x = gathered(k.column('x', inner), depth);
-    return k.loop({
+    const product = k.loop({
       count: together === 2 ? k.bits.shiftRight(k.add(bands, 1), 1) : bands,
       state: k.unset(outer),
       step: (y, pass) => {
@@ -78,14 +77,15 @@ export function productKernel(inner: number, outer: number, { features }: Device
         return withRun(y, first, innerProducts(x, bandsFrom(matrix, inner, first, together), depth));
       },
     });
+    return { outputs: { y: product } };
   });
 }
 
 /** The `y` with `y matrix = x`, for an upper triangular matrix, by substitution. */
 export const solveKernel = (capacity: number): Kernel =>
-  cached(`solve ${capacity}`, 'outputs', () => {
+  cached(`solve ${capacity}`, () => {
     const [x, matrix] = [k.column('x', capacity), k.parameter('matrix', capacity ** 2)];
-    return k.loop({
+    const solution = k.loop({
       count: k.intParameter('bands', { max: capacity / BAND }),
       state: k.unset(capacity),
       step: (y, band) => {
@@ -101,4 +101,5 @@ export const solveKernel = (capacity: number): Kernel =>
         return withRun(y, first, rest);
       },
     });
+    return { outputs: { y: solution } };
   });

@@ -54,8 +54,12 @@ function addPlainProduct(c: Block, a: Block, b: Block, sign: number, lower: bool
   }
 }
 
-/** `c += sign * a b`. With `lower`, `c` is square and what lands above its diagonal is arbitrary. */
-export function* addProduct(c: Block, a: Block, b: Block, sign: number, lower: boolean = false): Steps {
+/** A `c` of zeros is best `set`: reading fresh memory before writing it costs a second page fault. */
+type Mode = 'set' | 'subtract';
+
+/** Sets a `c` of zeros to `a b`, or subtracts that. With `lower`, `c` is square and what lands above its diagonal is arbitrary. */
+export function* applyProduct(c: Block, a: Block, b: Block, mode: Mode, lower: boolean = false): Steps {
+  const sign = mode === 'set' ? 1 : -1;
   const [{ rows, columns }, depth] = [c, a.columns];
   // A kernel copies each entry a few times, which a product that uses it only a few times cannot repay.
   if (rows * columns * depth <= SMALL_WORK || Math.min(rows, columns, depth) < BAND)
@@ -63,7 +67,7 @@ export function* addProduct(c: Block, a: Block, b: Block, sign: number, lower: b
   // Rows are what lanes and threads share. Given enough of them, copying is fastest along the memory.
   const liesByColumns = !lower && Math.abs(c.across) > 1 && Math.abs(c.down) === 1;
   if (liesByColumns ? columns >= ENOUGH_ROWS || 8 * rows < columns : 8 * rows < columns && rows < ENOUGH_ROWS)
-    return yield* addProduct(c.transposed(), b.transposed(), a.transposed(), sign);
+    return yield* applyProduct(c.transposed(), b.transposed(), a.transposed(), mode);
 
   const length = pieceOf(depth, MAX_DEPTH);
   const width = pieceOf(columns, lower && columns < 4 * MAX_WIDTH ? TRIANGLE_STRIP : MAX_WIDTH);
@@ -92,8 +96,11 @@ export function* addProduct(c: Block, a: Block, b: Block, sign: number, lower: b
         yield {
           kernel,
           call,
-          use: ({ outputs }) =>
-            addBlock(new Block(outputs.y, target.rows, target.columns, 0, outer), target, sign),
+          use({ outputs }) {
+            const part = new Block(outputs.y, target.rows, target.columns, 0, outer);
+            if (mode === 'set' && k === 0) copyBlock(part, target);
+            else addBlock(part, target, sign);
+          },
         };
       }
     }

@@ -1,6 +1,7 @@
 // Each routine is a generator of kernel calls, so that one text serves the synchronous and the threaded form.
 import { chooseDevice, estimateWork, run, runSync } from '@kolmo/kernel';
 import type { Call, Device, Kernel, RunOptions, RunResult } from '@kolmo/kernel';
+import { borrow, giveBack } from './scratch.js';
 
 export type DenseOptions = Pick<RunOptions, 'device' | 'threads' | 'executor' | 'signal'>;
 export type DenseSyncOptions = Pick<RunOptions, 'device'>;
@@ -23,13 +24,25 @@ export interface Job<Result> {
   readonly result: Result;
 }
 
+/** The step with borrowed arrays for its call, which go back once its result has been used. */
+function onLoan(step: Step): Step {
+  const lent: Float64Array[] = [];
+  const allocate = (length: number): Float64Array => lent[lent.push(borrow(length)) - 1];
+  const use: Step['use'] = (result) => {
+    step.use(result);
+    giveBack(...lent);
+  };
+  return { kernel: step.kernel, call: { ...step.call, allocate }, use };
+}
+
 export function runSteps<Result>(steps: Steps<Result>, work: number, options: DenseSyncOptions): Result {
   let next = steps.next();
   if (next.done) return next.value;
   const device = chooseDevice(options, work);
   for (; !next.done; next = steps.next()) {
-    const step = next.value;
-    if (step !== 'wait') step.use(runSync(step.kernel(device), step.call, { device }));
+    if (next.value === 'wait') continue;
+    const step = onLoan(next.value);
+    step.use(runSync(step.kernel(device), step.call, { device }));
   }
   return next.value;
 }
@@ -53,9 +66,10 @@ export async function finish<Result>(
   const device = chooseDevice(options, work);
   let useLast: (() => Promise<void>) | undefined;
   for (let unbroken = 0; !next.done; next = steps.next()) {
-    const [step, useEarlier] = [next.value, useLast];
+    const useEarlier = useLast;
     useLast = undefined;
-    if (step !== 'wait') {
+    if (next.value !== 'wait') {
+      const step = onLoan(next.value);
       const kernel = step.kernel(device);
       const running = run(kernel, step.call, { device, threads, executor, signal });
       // Its failure is raised when it is awaited, unless an earlier one ends the job first.

@@ -1,7 +1,7 @@
 // Both routines halve their matrix, so that nearly all the work is in large products.
 import { Block, copyBlock } from './block.js';
 import { BAND, bandsIn, capacityFor, packBands, solveKernel } from './kernels.js';
-import { addProduct, CALL_VALUES, pieceOf, SMALL_WORK, stridedDot } from './product.js';
+import { applyProduct, CALL_VALUES, pieceOf, SMALL_WORK, stridedDot } from './product.js';
 import { borrow, giveBack } from './scratch.js';
 import type { Steps } from './steps.js';
 
@@ -34,7 +34,7 @@ export function* solveRows(x: Block, lower: Block): Steps {
     const half = BAND * bandsIn(size / 2);
     const [first, second] = [x.part(0, 0, rows, half), x.part(0, half, rows, size)];
     yield* solveRows(first, lower.part(0, 0, half, half));
-    yield* addProduct(second, first, lower.part(half, 0, size, half).transposed(), -1);
+    yield* applyProduct(second, first, lower.part(half, 0, size, half).transposed(), 'subtract');
     return yield* solveRows(second, lower.part(half, half, size, size));
   }
   if (rows < BAND || rows * size * size <= 2 * SMALL_WORK) {
@@ -94,7 +94,7 @@ export function* factorLower(a: Block, least: number): Steps<FailedPivot | undef
   const early = yield* factorLower(head, least);
   if (early) return early;
   yield* solveRows(below, head);
-  yield* addProduct(tail, below, below.transposed(), -1, true);
+  yield* applyProduct(tail, below, below.transposed(), 'subtract', true);
   const late = yield* factorLower(tail, least);
   return late && { ...late, index: half + late.index };
 }

@@ -95,14 +95,23 @@ export function checkInteger({ name, max }: Pick<Input, 'name' | 'max'>, value: 
 }
 
 /** An array with arbitrary contents: `spare` if it has that length. */
-export function arrayFor({ allocate }: Pick<Call, 'allocate'>, length: number, spare?: Float64Array): Float64Array {
+export function arrayFor(
+  { allocate }: Pick<Call, 'allocate'>,
+  length: number,
+  spare?: Float64Array,
+): Float64Array {
   if (spare?.length === length) return spare;
   const array = allocate ? allocate(length) : new Float64Array(length);
   if (array instanceof Float64Array && array.length === length) return array;
   return refuse('allocate', `must return a Float64Array of ${length} values`);
 }
 
-function pack({ inputs, packedSize }: Signature, given: Parameters, call: Call, spare?: Float64Array): Float64Array {
+function pack(
+  { inputs, packedSize }: Signature,
+  given: Parameters,
+  call: Call,
+  spare?: Float64Array,
+): Float64Array {
   const entries: [Input, ArrayLike<number>][] = [];
   let size = packedSize;
   for (const input of inputs.values()) {

@@ -17,10 +17,8 @@ export interface SharingOptions {
   readonly onProgress?: (fraction: number) => void;
 }
 
-/** Less than this is done before workers could help. */
+/** Less than this is done before threads could help. */
 export const INLINE_SECONDS = 0.002;
-/** A device's own threads start sooner. */
-const THREAD_SECONDS = 4e-4;
 const WORKER_SECONDS = 0.01;
 const REMOTE_SECONDS = 0.02;
 /** Threads that are waiting for it can share a call as short as this. */
@@ -94,8 +92,8 @@ export async function complete(job: Job, options: SharingOptions): Promise<void>
   const building = device.prepare?.(plan.kernel, precision, options.signal);
   if (building) await building;
   const executable = device.compile(plan.kernel, precision);
-  const isShared = device.threaded && threads > 1 && plan.rows > plan.blockRows;
-  const parallel = seconds > (isShared ? THREAD_SECONDS : INLINE_SECONDS) ? executable.runParallel : undefined;
+  const parallel =
+    seconds > INLINE_SECONDS ? executable.runParallel : undefined;
   const batchThreads = parallel && device.threaded ? threads : 1;
   for (const [start, end] of job.ranges(batchThreads, 1)) {
     if (parallel)
@@ -109,10 +107,7 @@ export async function complete(job: Job, options: SharingOptions): Promise<void>
 }
 
 /** As `complete`, for one of many jobs in a row. */
-export async function completeStep(
-  job: Job,
-  options: SharingOptions & { threads: number },
-): Promise<void> {
+export async function completeStep(job: Job, options: SharingOptions & { threads: number }): Promise<void> {
   const { threads } = options;
   const { plan, device, precision, seconds } = job;
   if (executorFor(job, options) || plan.rows === 0) return complete(job, options);

@@ -8,6 +8,8 @@ import type { Steps } from './steps.js';
 
 /** A matrix with so few columns, and so many rows, has its rows shared among lanes and threads. */
 const [NARROW, TALL] = [64, 1024];
+/** A call that needs no copy can be long enough to repay threads. */
+const PACKED_VALUES = 2 ** 23;
 /** The lower triangle is summed in strips of this many of its rows. */
 const STRIP = 16;
 
@@ -18,7 +20,9 @@ const stripsOf = (size: number): [top: number, end: number][] =>
 const tallKernel = (size: number): Kernel =>
   cached(`gram ${size}`, () => {
     const x = gathered(k.column('x', size), size);
-    const strips = stripsOf(size).map(([top, end]) => k.outer(k.slice(x, top, end - top), k.slice(x, 0, end)));
+    const strips = stripsOf(size).map(([top, end]) =>
+      k.outer(k.slice(x, top, end - top), k.slice(x, 0, end)),
+    );
     return { sums: Object.fromEntries(strips.entries()) };
   });
 
@@ -26,7 +30,7 @@ function* addTallGram(c: Block, x: Block): Steps {
   const size = x.columns;
   // Rows that lie end to end are read where they are.
   const isPacked = x.across === 1 && x.down === size;
-  const height = pieceOf(x.rows, CALL_VALUES / size);
+  const height = pieceOf(x.rows, (isPacked ? PACKED_VALUES : CALL_VALUES) / size);
   const panels = isPacked ? [] : [borrow(height * size), borrow(height * size)];
   for (let top = 0; top < x.rows; top += height) {
     const panel = x.part(top, 0, height, size);

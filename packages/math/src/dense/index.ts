@@ -34,7 +34,11 @@ function productJob(left: Matrix, right: Matrix): Job<Matrix> {
   if (a.columns !== b.rows)
     refuse('right', `must have a row for each of the ${a.columns} columns of left, got ${b.rows}`);
   const c = zeros(a.rows, b.columns);
-  return { work: 2 * a.rows * a.columns * b.columns, steps: applyProduct(c, a, b, 'set'), result: matrixOf(c) };
+  return {
+    work: 2 * a.rows * a.columns * b.columns,
+    steps: applyProduct(c, a, b, 'set'),
+    result: matrixOf(c),
+  };
 }
 
 function gramJob(matrix: Matrix): Job<Matrix> {

@@ -6,7 +6,7 @@ import { Scopes } from './graph/scopes.js';
 import { simplify } from './graph/simplify.js';
 import { postorder } from './graph/walk.js';
 
-export const KERNEL_VERSION = 1;
+const KERNEL_VERSION = 1;
 
 /** A node as data. `args` are positions of earlier nodes; a value that JSON lacks is spelled as text. */
 export interface NodeData extends Omit<Expr, 'args' | 'value'> {

@@ -134,6 +134,12 @@ describe('refusals', () => {
     );
   });
 
+  test.each(['div', 'and', 'bitAdd'])('%s on integers, which no device has', (op) => {
+    const kernel = k.defineKernel({ outputs: { y: k.add(k.row(), k.row()) } });
+    const nodes = kernel.nodes.map((node) => (node.op === 'add' ? { ...node, op } : node));
+    expect(() => k.runSync({ ...kernel, nodes }, { rows: 1 })).toThrow('damaged');
+  });
+
   test('a damaged or newer kernel', () => {
     expect(() => k.runSync({ ...slow, version: 2 }, good)).toThrow('version 2');
     for (const change of [{ length: '1); abort(' }, { op: 'system' }, { length: 7 }, { args: [99] }]) {

@@ -31,7 +31,7 @@ function deviance(a: number, x: number): number {
 }
 
 /** xᵃ exp(-x) / Γ(a + 1): the chance of `a` events when `x` are expected, and a gamma density. */
-export function poissonDensity(a: number, x: number): number {
+function poissonDensity(a: number, x: number): number {
   if (x === 0) return a === 0 ? 1 : 0;
   if (a < STIRLING_FROM) return Math.exp(a * Math.log(x) - x - logGamma(a + 1));
   return Math.exp(-deviance(a, x) - stirlingRest(a)) / Math.sqrt(2 * Math.PI * a);

@@ -1,12 +1,9 @@
-import { loopParts, type Expr, type Op } from '../graph/node.js';
+import { indexOf, loopParts, type Expr, type Op } from '../graph/node.js';
 import { loopsByIndex, postorder } from '../graph/walk.js';
 
 export type Edges = (node: Expr) => readonly Expr[];
 
 const isFlat = (op: Op): boolean => op === 'floor' || op === 'round' || op === 'stopGradient';
-
-/** The index of the loop that a state or result belongs to. */
-export const indexOf = ({ op, args }: Expr): Expr => (op === 'state' ? args[0] : args[0].args[0]);
 
 /** Which values reach which others, around loops too. */
 export class Flow {

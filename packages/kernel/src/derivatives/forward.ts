@@ -1,8 +1,8 @@
 import { toReal } from '../graph/arithmetic.js';
-import { isConstant, isExpr, loopParts, SCALAR, type Expr, type Value } from '../graph/node.js';
+import { indexOf, isConstant, isExpr, loopParts, SCALAR, type Expr, type Value } from '../graph/node.js';
 import type { Scopes } from '../graph/scopes.js';
 import { broadcast } from '../graph/vectors.js';
-import { Activity, Flow, indexOf } from './flow.js';
+import { Activity, Flow } from './flow.js';
 import { partialsOf } from './partials.js';
 import { prepare } from './prepare.js';
 import { LoopBuilder, redirect, resultOf } from './rebuild.js';

@@ -2,10 +2,10 @@
 // every derivative is by a leaf, and each loop has an index of its own, so states can be added to it.
 import { InputError } from '../errors.js';
 import { add, toInt } from '../graph/arithmetic.js';
-import { constant, isConstant, loopParts, type Expr } from '../graph/node.js';
+import { constant, hasNoTwin, isConstant, keyOf, loopParts, type Expr } from '../graph/node.js';
 import { Scopes } from '../graph/scopes.js';
 import { gather } from '../graph/vectors.js';
-import { postorder } from '../graph/walk.js';
+import { visitNew } from '../graph/walk.js';
 import { Activity, Flow } from './flow.js';
 import { Inputs, isTable } from './inputs.js';
 import { Copier, countingSteps } from './rebuild.js';
@@ -24,16 +24,16 @@ export interface Prepared {
 function sharing(): (node: Expr) => Expr {
   const ids = new Map<Expr, number>();
   const firsts = new Map<string, Expr>();
-  const keyOf = ({ op, type, length, value, args, name }: Expr): string =>
-    `${op} ${type} ${length} ${Object.is(value, -0) ? '-0' : value} ${args.map((arg) => ids.get(arg))} ${name}`;
+  const idOf = (node: Expr): number => ids.get(node)!;
+  const key = (node: Expr): string => keyOf(node, node.args.map(idOf));
+  const meet = (node: Expr): void => {
+    const twin = firsts.get(key(node));
+    ids.set(node, twin ? idOf(twin) : ids.size);
+    if (!twin && !hasNoTwin(node)) firsts.set(key(node), node);
+  };
   return (root) => {
-    for (const node of postorder([root], ({ args }) => args.filter((arg) => !ids.has(arg)))) {
-      if (ids.has(node)) continue;
-      const twin = firsts.get(keyOf(node));
-      ids.set(node, twin ? ids.get(twin)! : ids.size);
-      if (!twin && node.op !== 'index' && node.op !== 'unset') firsts.set(keyOf(node), node);
-    }
-    return firsts.get(keyOf(root)) ?? root;
+    visitNew([root], ids, meet);
+    return firsts.get(key(root)) ?? root;
   };
 }
 

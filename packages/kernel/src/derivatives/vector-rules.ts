@@ -25,7 +25,7 @@ export function tangentValue(node: Expr, term: Term | undefined): Expr {
 }
 
 /** As `whole`, but still known to be zero on rows where every element is masked. */
-export function wholeOrNothing(term: Term, length: number): Term {
+function wholeOrNothing(term: Term, length: number): Term {
   const result = whole(term, length);
   const elements = without(term.where, result.where);
   if (elements.length === 0) return result;

@@ -3,7 +3,7 @@ import { build, type FormulaFunction, type FormulaScope } from './build.js';
 import { namesIn, parse, type FormulaNames } from './parse.js';
 
 export type { FormulaArgument, FormulaFunction, FormulaScope } from './build.js';
-export { MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH, type FormulaNames } from './parse.js';
+export type { FormulaNames } from './parse.js';
 
 export interface FormulaOptions {
   /** Where the text came from, such as `product.payoff`. Errors name it. */

@@ -4,8 +4,8 @@ import { InputError } from '../errors.js';
 import { quote } from '../messages.js';
 import { faultAt, type Source } from './source.js';
 
-export const MAX_FORMULA_LENGTH = 20_000;
-export const MAX_FORMULA_DEPTH = 200;
+const MAX_FORMULA_LENGTH = 20_000;
+const MAX_FORMULA_DEPTH = 200;
 
 /** jsep's nodes. An operand also has the span `from` to `to`; `operatorAt` precedes a right operand. */
 export type Syntax = { from?: number; to?: number; operatorAt?: number; bracketed?: boolean } & (

@@ -8,31 +8,28 @@ const sameShape = (a?: Expr, b?: Expr): boolean => !!a && a.length === b?.length
 const isWhole = (value: unknown, below: number): boolean =>
   Number.isInteger(value) && (value as number) >= 0 && (value as number) < below;
 
-const BINARY = [
-  'add',
-  'sub',
-  'mul',
-  'div',
-  'min',
-  'max',
-  'and',
-  'or',
-  'bitAnd',
-  'bitOr',
-  'bitXor',
-  'bitAdd',
-  'pow',
-  'atan2',
+// oxfmt-ignore
+const BINARY: readonly Op[] = [
+  'add', 'sub', 'mul', 'div', 'min', 'max', 'and', 'or', 'bitAnd', 'bitOr', 'bitXor', 'bitAdd', 'pow', 'atan2',
 ];
 const SHIFTS: readonly Op[] = ['shiftLeft', 'shiftRight', 'rotateLeft'];
+// oxfmt-ignore
+const ONLY_TYPE: Partial<Record<Op, ValueType>> = {
+  div: 'real', abs: 'real', sqrt: 'real', floor: 'real', round: 'real', bitAdd: 'real',
+  and: 'bool', or: 'bool', not: 'bool', rotateLeft: 'int',
+};
+
+const numeric = (type?: ValueType): ValueType => (type === 'int' ? 'int' : 'real');
 
 /** The types of an element-wise operation's result and then of its operands. */
 function typesOf({ op, type, args }: Expr): ValueType[] {
-  if (op === 'lt' || op === 'le' || op === 'eq') return ['bool', args[0]?.type, args[0]?.type];
+  if (op === 'lt' || op === 'le' || op === 'eq')
+    return ['bool', numeric(args[0]?.type), numeric(args[0]?.type)];
   if (op === 'select') return [type, 'bool', type, type];
+  if (op === 'stopGradient') return [type, type];
   if (op === 'toReal' || op === 'lookup') return ['real', 'int'];
   if (op === 'toInt') return ['int', 'real'];
-  const all = isFunction(op) ? 'real' : type;
+  const all = isFunction(op) ? 'real' : (ONLY_TYPE[op] ?? numeric(type));
   return BINARY.includes(op) ? [all, all, all] : [all, all];
 }
 

@@ -1,9 +1,9 @@
-import { loopParts, type Expr } from './node.js';
+import { hasNoTwin, indexOf, keyOf, loopParts, type Expr } from './node.js';
 import { loopsByIndex, postorder, rewrite } from './walk.js';
 
 const commutative: ReadonlySet<string> = /* @__PURE__ */ new Set(['add', 'mul', 'eq', 'and', 'or']);
 
-/** Makes equal nodes one node. Loop indices stay apart, for each names its own loop. */
+/** Makes equal nodes one node. */
 function shareCommon(roots: readonly Expr[]): Expr[] {
   const ids = new Map<Expr, number>();
   const known = new Map<string, Expr>();
@@ -13,15 +13,10 @@ function shareCommon(roots: readonly Expr[]): Expr[] {
     if (ids.has(node)) return node;
     // Folding can bring in an argument that this pass has not met.
     if (!node.args.every(isShared)) node = { ...node, args: node.args.map(share) };
-    const { op, type, length, value, name } = node;
     const args = node.args.map(idOf);
-    if (args[0] > args[1] && commutative.has(op)) args.reverse();
-    let key = op + type + length;
-    for (const id of args) key += ` ${id}`;
-    if (value !== undefined) key += Object.is(value, -0) ? '=-0' : `=${value}`;
-    if (name !== undefined) key += `:${name}`;
-    // Each piece of unset storage has one writer, which can then fill it in place.
-    const twin = op === 'index' || op === 'unset' ? undefined : known.get(key);
+    if (args[0] > args[1] && commutative.has(node.op)) args.reverse();
+    const key = keyOf(node, args);
+    const twin = hasNoTwin(node) ? undefined : known.get(key);
     if (twin) return twin;
     known.set(key, node);
     ids.set(node, ids.size);
@@ -36,7 +31,7 @@ function liveSlots(roots: readonly Expr[], loopsOf: ReadonlyMap<Expr, Expr[]>): 
   postorder(roots, (node) => {
     if (node.op === 'loop') return node.args.slice(0, 2);
     if (node.op !== 'state' && node.op !== 'result') return node.args;
-    const index = node.op === 'state' ? node.args[0] : node.args[0].args[0];
+    const index = indexOf(node);
     const slot = node.value!;
     live.get(index)?.add(slot);
     const loops = (loopsOf.get(index) ?? []).map(loopParts);
@@ -53,8 +48,7 @@ function dropDeadStates(roots: readonly Expr[]): readonly Expr[] {
   if ([...loopsOf.values()].flat().every(isWhole)) return roots;
   return rewrite(roots, (node, original) => {
     if (original.op === 'state' || original.op === 'result') {
-      const [parent] = original.args;
-      const slots = live.get(original.op === 'state' ? parent : parent.args[0]);
+      const slots = live.get(indexOf(original));
       return slots ? { ...node, value: slots.indexOf(node.value!) } : node;
     }
     if (original.op !== 'loop') return node;

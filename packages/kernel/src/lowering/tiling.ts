@@ -31,7 +31,7 @@ const CACHE_BYTES = 512 * 1024;
 /** Below this many rows a stage has too few passes to overlap, which costs more than streaming a long tape. */
 const SHORT_TILE = 32;
 const STREAMED_BYTES = 8 * 2 ** 20;
-export const MAX_SCRATCH_BYTES = 2 ** 30;
+const MAX_SCRATCH_BYTES = 2 ** 30;
 const ALIGNMENT = 64;
 
 export function layOut({ scratch, precision }: Pick<Program, 'scratch' | 'precision'>, tile: number): Layout {

@@ -1,4 +1,4 @@
-import { loopParts, type Expr } from '../graph/node.js';
+import { indexOf, loopParts, type Expr } from '../graph/node.js';
 import type { Scopes } from '../graph/scopes.js';
 import { loopsByIndex, postorder } from '../graph/walk.js';
 
@@ -8,8 +8,7 @@ export function varyingNodes(roots: readonly Expr[]): Set<Expr> {
   const loopsOf = loopsByIndex(nodes);
   const sourcesOf = (node: Expr): readonly Expr[] => {
     if (node.op !== 'state' && node.op !== 'result') return node.args;
-    const index = node.op === 'state' ? node.args[0] : node.args[0].args[0];
-    const loops = loopsOf.get(index)!.map(loopParts);
+    const loops = loopsOf.get(indexOf(node))!.map(loopParts);
     return loops.flatMap(({ initial, next }) => [initial[node.value!], next[node.value!]]);
   };
   const readers = new Map(nodes.map((node) => [node, [] as Expr[]]));

@@ -2,10 +2,9 @@
 import { refuse } from '../errors.js';
 import type { Precision } from '../graph/node.js';
 import type { Kernel } from '../kernel.js';
-import { VERSION } from '../version.js';
 import { checkInteger, MAX_ROWS, planCall, type Call, type Plan } from './call.js';
 import type { Chain, Copy, Device, Runtime } from './device.js';
-import { precisionOf } from './run.js';
+import { precisionOf, runtimeOf } from './run.js';
 
 const MOST_VALUES = 2 ** 31;
 
@@ -160,10 +159,5 @@ export async function runChain(device: Device, stages: readonly Stage[], steps: 
     };
   });
   await device.runChain({ length: end, steps, stages: laidOut, sent, fetched });
-  return {
-    device: device.name,
-    precision: laidOut[0].precision,
-    features: device.features,
-    version: VERSION,
-  };
+  return runtimeOf({ device, precision: laidOut[0].precision });
 }

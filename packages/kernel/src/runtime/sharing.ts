@@ -92,8 +92,7 @@ export async function complete(job: Job, options: SharingOptions): Promise<void>
   const building = device.prepare?.(plan.kernel, precision, options.signal);
   if (building) await building;
   const executable = device.compile(plan.kernel, precision);
-  const parallel =
-    seconds > INLINE_SECONDS ? executable.runParallel : undefined;
+  const parallel = seconds > INLINE_SECONDS ? executable.runParallel : undefined;
   const batchThreads = parallel && device.threaded ? threads : 1;
   for (const [start, end] of job.ranges(batchThreads, 1)) {
     if (parallel)

@@ -1,10 +1,11 @@
 // Sobol points as formulas. A coordinate is built with its binary digits reversed, because a product carries
 // from low bits to high: there a few multiplications flip each digit by a hash of the digits before it, which
 // is Owen's nested scrambling (Laine and Karras 2011; Burley 2020; the constants are Vegdahl's).
-import { add, bits, defineKernel, eq, gather, InputError, intParameter, iota } from '@kolmo/kernel';
+import { add, bits, defineKernel, eq, gather, intParameter, iota } from '@kolmo/kernel';
 import { lookup, loop, mul, randomStream, row, run, seedParameters, select, stack } from '@kolmo/kernel';
 import { broadcast, toInt, toReal, uniformOfBits } from '@kolmo/kernel';
 import type { Expr, Kernel, RandomStream, RunOptions, Value } from '@kolmo/kernel';
+import { wholeNumber } from '@kolmo/kernel/settings';
 import { BITS, directionNumbers, SOBOL_LIMITS } from './directions.js';
 
 const BITS_A_STEP = 4;
@@ -60,18 +61,13 @@ export function sobolBits(index: Value, scrambling?: Value): (dimensions: Value)
   };
 }
 
-function checkWhole(field: string, value: number, least: number, most: number): void {
-  if (Number.isInteger(value) && value >= least && value <= most) return;
-  throw new InputError(`${field} must be a whole number in [${least}, ${most}], got ${value}.`, { field });
-}
-
 /** What `sobolBits` needs for the first `dimension` dimensions. Fewer `points` make it quicker. */
 export async function sobolParameters(
   dimension: number,
   points: number = SOBOL_LIMITS.points,
 ): Promise<Record<string, number | Float64Array>> {
-  checkWhole('dimension', dimension, 1, SOBOL_LIMITS.dimension);
-  checkWhole('points', points, 0, SOBOL_LIMITS.points);
+  wholeNumber('dimension', dimension, 1, SOBOL_LIMITS.dimension);
+  wholeNumber('points', points, 0, SOBOL_LIMITS.points);
   return {
     'sobol.directions': await directionNumbers(dimension),
     'sobol.steps': Math.ceil(Math.log2(Math.max(points, 1)) / BITS_A_STEP),
@@ -96,9 +92,9 @@ const kernels = /* @__PURE__ */ new Map<string, Kernel<'point'>>();
 /** Sobol points in the unit cube, one after another. */
 export async function sobolPoints(options: SobolOptions): Promise<Float64Array> {
   const { count, dimension, first = 0, seed = 1, scramble = true } = options;
-  checkWhole('dimension', dimension, 1, SOBOL_LIMITS.dimension);
-  checkWhole('first', first, 0, SOBOL_LIMITS.points);
-  checkWhole('count', count, 0, Math.min(SOBOL_LIMITS.points - first, Math.floor(MOST_VALUES / dimension)));
+  wholeNumber('dimension', dimension, 1, SOBOL_LIMITS.dimension);
+  wholeNumber('first', first, 0, SOBOL_LIMITS.points);
+  wholeNumber('count', count, 0, Math.min(SOBOL_LIMITS.points - first, Math.floor(MOST_VALUES / dimension)));
   const key = `${dimension} ${scramble}`;
   if (!kernels.has(key)) {
     const digits = sobolBits(row(), scramble ? 0 : undefined)(iota(dimension));

@@ -93,6 +93,10 @@ export function normalBelow(d: Expr): Expr {
   return select(lt(d, 0), tail, sub(1, tail));
 }
 
+/** `value` with a `slope` in `x` that is at hand, where its own derivative would be dear. */
+const withSlope = (value: Expr, slope: Expr, x: Expr): Expr =>
+  add(stopGradient(value), mul(stopGradient(slope), sub(x, stopGradient(x))));
+
 /**
  * Zero when the delta on the boundary is -1 at `node`. With t the time ahead and d = d+(t, B(now) / B(then)):
  *
@@ -114,9 +118,13 @@ function mismatch(put: PutTerms, { logLimit, horizon }: Frame, depths: Expr, nod
   const pull = mul(formula('(r - q) / sigma + 0.5 * sigma', { r, q, sigma }), rootTime);
   const spread = mul(div(1, mul(sigma, rootTime)), rule('cosecants'));
   const d = add(mul(sub(later, gather(depths, node)), spread), mul(pull, rule('sines')));
-  const discounts = exp(mul(neg(mul(q, time)), square(rule('sines'))));
+  // Those of all nodes are computed before Newton's loop.
+  const allAhead = mul(horizon, parameter('boundary.ahead', entries));
+  const [ahead, fixed] = [allAhead, exp(mul(neg(q), allAhead))].map((all) => slice(all, mul(node, points + 1), points + 1));
+  const discounts = withSlope(fixed, neg(mul(ahead, fixed)), q);
+  const fall = expm1(later);
   const rateAtLimit = select(gt(q, r), q, r);
-  const gain = add(sub(rateAtLimit, q), mul(rateAtLimit, expm1(later)));
+  const gain = add(sub(rateAtLimit, q), mul(rateAtLimit, withSlope(fall, add(fall, 1), later)));
 
   const chances = mul(discounts, normalBelow(d));
   const european = dot(rule('isExpiry'), chances);

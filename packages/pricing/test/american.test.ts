@@ -160,6 +160,8 @@ describe('prices', SLOW, () => {
   test('with cash dividends agree with QuantLib', () => {
     // Its finite differences on 1,600 nodes, extrapolated from 2,000 and 4,000 steps.
     expectNear(valueOf({ ...put, dividendYield: 0, volatility: 0.25, dividends }), 11.92286, 2e-4);
+    const fast = americanPrice({ ...put, dividendYield: 0, volatility: 0.25, dividends }, { accuracy: 'fast' });
+    expectNear(fast.price, 11.92286, 1e-3);
     const large = [
       { time: 0.25, amount: 2 },
       { time: 0.75, amount: 4 },
@@ -304,6 +306,7 @@ describe('bad input', SLOW, () => {
     [{ cash: 1 }, /not a field of an American option/],
     [{ dividend: dividends }, /Did you mean "dividends"/],
     [{ dividends: [{ time: 0.5, amount: -1 }] }, /dividends\[0\].amount/],
+    [{ dividends: [{ exDate: '2030-01-15', amount: 1 }] }, /give times in years, or call price/],
     [{ dividends: [{ time: 0.5, amount: 150 }] }, /same unit/],
   ])('%o is refused', (change, message) => {
     const attempt = () => americanPrice({ ...put, volatility: 0.2, ...change });

@@ -55,7 +55,7 @@ export interface AmericanPrices {
 
 export interface AmericanSettings {
   readonly greeks?: boolean | undefined;
-  /** `fast` solves the integral equation on half the nodes. `high` by default. */
+  /** `fast` halves the integral equation's nodes, and gives the grid ten times the tolerance. `high` by default. */
   readonly accuracy?: Accuracy | undefined;
 }
 
@@ -69,6 +69,7 @@ type Outputs = Record<Output, Float64Array>;
 
 /** A grid that cannot reach its tolerance is refused once it is this many times off. */
 const MOST_SHORTFALL = 10;
+const FAST_SLACK = 10;
 
 function priceFormulas(hasGreeks: boolean, accuracy: Accuracy): Record<string, Value> {
   const [option, volatility] = [optionColumns(), column('volatility')];
@@ -111,7 +112,7 @@ function finishRow(rows: AmericanRows, outputs: Outputs, row: number): Fault | u
   if ('reason' in problem) return problem;
 
   const grid = new Refinement(problem);
-  const tolerance = plainTolerance(problem);
+  const tolerance = plainTolerance(problem) * (rows.accuracy === 'fast' ? FAST_SLACK : 1);
   const { price, delta, gamma, error } = grid.reach(tolerance);
   if (!(error <= MOST_SHORTFALL * tolerance)) {
     const reason = `The finest grid gives only ${price} ± ${error.toPrecision(2)}. Check the expiry, the volatility and the rates.`;

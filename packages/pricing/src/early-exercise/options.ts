@@ -1,5 +1,5 @@
 // The inputs of American prices and implied volatilities, for one option or a batch, and which rows need the grid.
-import { column, type Call, type Expr } from '@kolmo/kernel';
+import { column, InputError, type Call, type Expr } from '@kolmo/kernel';
 import { pauser } from '@kolmo/kernel/pause';
 import { dividendMarketSchema, dividendsOf, dividendValue, dividendYieldOf, validate } from '@kolmo/market';
 import type { CashDividendInput, CurveInput, Market, Right } from '@kolmo/market';
@@ -63,6 +63,16 @@ function checkNames(input: Fields, given: Shape['given']): void {
   if (field !== undefined) throw unknownField(field, fields, 'an American');
 }
 
+function undatedMarket(shared: Fields): Market {
+  try {
+    return validate(dividendMarketSchema, { spot: 1, rate: 0, ...shared });
+  } catch (error) {
+    if (!(error instanceof InputError && error.message.includes('market.date'))) throw error;
+    const fix = 'There is no market here: give times in years, or call price(), which takes one.';
+    throw new InputError(`${error.message} ${fix}`, error.place);
+  }
+}
+
 export class AmericanRows {
   readonly shape: Shape;
   readonly call: Call;
@@ -72,7 +82,7 @@ export class AmericanRows {
   readonly #shared: Market | undefined;
   readonly #curves: readonly string[];
 
-  constructor(options: object, given: Shape['given'], kind: 'one' | 'batch', accuracy: Accuracy = 'high') {
+  constructor(options: object, given: Shape['given'], kind: 'one' | 'batch', readonly accuracy: Accuracy = 'high') {
     const input = options as Fields;
     checkNames(input, given);
     this.shape = americanShape(given);
@@ -80,7 +90,7 @@ export class AmericanRows {
     const { dividends, ...terms } = input as Record<string, unknown>;
     if (dividends !== undefined || this.#curves.length > 0) {
       const curves = Object.fromEntries(this.#curves.map((name) => [name, input[name]]));
-      this.#shared = validate(dividendMarketSchema, { spot: 1, rate: 0, ...curves, dividends });
+      this.#shared = undatedMarket({ ...curves, dividends });
       for (const name of this.#curves) terms[name] = 0;
     }
     this.#input = terms;

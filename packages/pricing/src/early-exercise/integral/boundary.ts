@@ -120,7 +120,9 @@ function mismatch(put: PutTerms, { logLimit, horizon }: Frame, depths: Expr, nod
   const d = add(mul(sub(later, gather(depths, node)), spread), mul(pull, rule('sines')));
   // Those of all nodes are computed before Newton's loop.
   const allAhead = mul(horizon, parameter('boundary.ahead', entries));
-  const [ahead, fixed] = [allAhead, exp(mul(neg(q), allAhead))].map((all) => slice(all, mul(node, points + 1), points + 1));
+  const [ahead, fixed] = [allAhead, exp(mul(neg(q), allAhead))].map((all) =>
+    slice(all, mul(node, points + 1), points + 1),
+  );
   const discounts = withSlope(fixed, neg(mul(ahead, fixed)), q);
   const fall = expm1(later);
   const rateAtLimit = select(gt(q, r), q, r);

@@ -58,7 +58,9 @@ function buildTables({ nodes: count, points, panelPoints }: Rule): Tables {
   const panel = gaussLegendre(panelPoints, 0, 1);
   return {
     'boundary.rootTimes': nodes.map((z) => z ** CROWDING),
-    'boundary.ahead': Float64Array.from([...nodes].flatMap((z) => [...sines].map((sine) => (z ** CROWDING * sine) ** 2))),
+    'boundary.ahead': Float64Array.from(
+      [...nodes].flatMap((z) => [...sines].map((sine) => (z ** CROWDING * sine) ** 2)),
+    ),
     'boundary.sines': sines,
     'boundary.cosecants': sines.map((sine) => 1 / sine),
     'boundary.weights': withExpiry(weights, 0),

@@ -160,7 +160,10 @@ describe('prices', SLOW, () => {
   test('with cash dividends agree with QuantLib', () => {
     // Its finite differences on 1,600 nodes, extrapolated from 2,000 and 4,000 steps.
     expectNear(valueOf({ ...put, dividendYield: 0, volatility: 0.25, dividends }), 11.92286, 2e-4);
-    const fast = americanPrice({ ...put, dividendYield: 0, volatility: 0.25, dividends }, { accuracy: 'fast' });
+    const fast = americanPrice(
+      { ...put, dividendYield: 0, volatility: 0.25, dividends },
+      { accuracy: 'fast' },
+    );
     expectNear(fast.price, 11.92286, 1e-3);
     const large = [
       { time: 0.25, amount: 2 },

@@ -82,7 +82,12 @@ export class AmericanRows {
   readonly #shared: Market | undefined;
   readonly #curves: readonly string[];
 
-  constructor(options: object, given: Shape['given'], kind: 'one' | 'batch', readonly accuracy: Accuracy = 'high') {
+  constructor(
+    options: object,
+    given: Shape['given'],
+    kind: 'one' | 'batch',
+    readonly accuracy: Accuracy = 'high',
+  ) {
     const input = options as Fields;
     checkNames(input, given);
     this.shape = americanShape(given);

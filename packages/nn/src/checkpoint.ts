@@ -1,9 +1,9 @@
-import { encodeModel, modelChecksum } from '@kolmo/io/model-file';
+import { decodeKind, encodeModel, modelChecksum } from '@kolmo/io/model-file';
 import type { Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import type { AdamState } from './adam.js';
 import type { Measured, Rows } from './engine.js';
-import { decodeKind, vectorIn } from './files.js';
+import { vectorIn } from './files.js';
 
 const KIND = 'nn-checkpoint';
 const NAME = 'The checkpoint';
@@ -61,7 +61,7 @@ export function checkSame(saved: object | undefined, present: object): void {
 }
 
 export function restore(run: Run, checkpoint: Uint8Array | ArrayBuffer): void {
-  const file = decodeKind(checkpoint, KIND, NAME);
+  const file = decodeKind(checkpoint, NAME, [KIND]);
   const saved = (file.diagnostics ?? {}) as Pick<Run, 'best' | 'runtime' | 'settings'> & { step: number };
   checkSame(saved.settings, run.settings);
   run.state.step = saved.step;

@@ -71,6 +71,7 @@ export class Runner {
 
   /** The device, if the kernels run straight on it and it can keep a model in memory of its own. */
   keeper(kernel: Kernel, rows: Rows): Device | undefined {
+    this.options.signal?.throwIfAborted();
     if (this.options.engine ?? this.options.executor) return undefined;
     const device = this.#device ?? this.#deviceFor(kernel, this.callOf(rows, 0));
     return device.runChain && device;

@@ -1,19 +1,11 @@
-import { decodeModel, encodeModel, type ModelFile } from '@kolmo/io/model-file';
+import { decodeKind, encodeModel, type ModelFile } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
-import { quote } from '@kolmo/kernel/messages';
 import type { Model, Parts } from './parts.js';
 import { layoutOf, tensorsOf } from './weights.js';
 
 type Bytes = Uint8Array | ArrayBuffer;
 
 const KIND = 'nn-model';
-
-export function decodeKind(bytes: Bytes, kind: string, name: string): ModelFile {
-  const file = decodeModel(bytes, name);
-  if (file.kind !== kind)
-    throw new InputError(`${name} holds a model of kind ${quote(file.kind)}, not "${kind}".`);
-  return file;
-}
 
 export function vectorIn({ tensors }: ModelFile, key: string, length: number, name: string): Float64Array {
   const data = tensors[key]?.data;
@@ -41,7 +33,7 @@ export function modelFromBytes<P extends Parts = Parts>(
   bytes: Bytes,
   name: string = 'The model file',
 ): Model<P> & { readonly details?: unknown } {
-  const file = decodeKind(bytes, KIND, name);
+  const file = decodeKind(bytes, name, [KIND]);
   const parts = (file.scaling as { parts: P } | undefined)?.parts as P;
   const { slots, size } = layoutOf(parts);
   const weights = new Float64Array(size);

@@ -2,18 +2,19 @@ import type { ModelFile } from '@kolmo/io/model-file';
 import { type ModelSource, openModel } from '@kolmo/io/open-model';
 import { validate } from '@kolmo/market';
 import * as z from 'zod';
+import { anchoredRule } from './hedging/anchored.js';
 import { ratioRule } from './hedging/ratio-rule.js';
 import { openSurrogateDelta } from './hedging/surrogate-delta.js';
 import { Policy, POLICY_KIND } from './policy.js';
 import { processFields } from './process.js';
-import { formulaRule } from './rules/formula.js';
+import { formulaRule, formulasOf } from './rules/formula.js';
 import { openGreedy } from './rules/greedy.js';
 import { NetworkRule, type Actor } from './rules/network.js';
 import type { Rule } from './rules/rule.js';
 import { View } from './view.js';
 
 const detailsSchema = z.object({
-  rule: z.enum(['formula', 'network', 'greedy', 'surrogate-delta', 'hedge-ratio']),
+  rule: z.enum(['formula', 'network', 'anchored-network', 'greedy', 'surrogate-delta', 'hedge-ratio']),
   process: z.object(processFields).omit({ goal: true }),
 });
 
@@ -37,6 +38,11 @@ function openNetwork(view: View, file: ModelFile): NetworkRule {
 const OPENERS: Readonly<Record<string, (view: View, file: ModelFile) => Rule | Promise<Rule>>> = {
   formula: (view, { scaling }) => formulaRule(view, scaling, 'policy'),
   network: openNetwork,
+  'anchored-network': (view, file) =>
+    anchoredRule(
+      openNetwork(view, file),
+      formulasOf((file.scaling as { anchor?: unknown }).anchor, 'anchor'),
+    ),
   greedy: openGreedy,
   'surrogate-delta': openSurrogateDelta,
   'hedge-ratio': (view, file) => ratioRule(openNetwork(view, file)),

@@ -173,6 +173,31 @@ describe('deep hedging', { timeout: 120_000 }, () => {
     expect(after(-1e6), 'a loss must not raise the stakes without end').toEqual(after(-1e3));
   });
 
+  test('hedges a put far out of the money as well as delta does', async () => {
+    const put = { ...call, product: { right: 'put', strike: 72, expiry: 0.25 } };
+    const { deviation } = await solveHedge(put, { ...quick, baselines: {} });
+    expect(deviation).toBeLessThanOrEqual((await backtestHedge(put, deltaHedge(put), run)).deviation);
+  });
+
+  test('learns what delta lacks where volatility moves with the spot, and saves both', async () => {
+    const put = {
+      ...call,
+      model: { ...heston, volOfVol: 0.5 },
+      product: { right: 'put', strike: 90, expiry: 0.5 },
+    };
+    const { policy, profits, baselines } = await solveHedge(put, quick);
+    expect(baselines.delta.advantage.value).toBeGreaterThan(3 * baselines.delta.advantage.standardError);
+    expect((await backtestHedge(put, await loadPolicy(policy.toBytes()), run)).profits).toEqual(profits);
+  });
+
+  test('gives the best baseline in place of a network that it beats', async () => {
+    const untrained = { ...quick, method: { ...quick.method, iterations: 1 } };
+    const found = await solveHedge({ ...call, risk: { type: 'entropic', aversion: 0.1 } }, untrained);
+    const { value, policy } = found.baselines.delta;
+    expect(found).toMatchObject({ value, replacedBy: 'delta', converged: false });
+    expect([found.policy === policy, found.warnings[0]]).toEqual([true, expect.stringMatching(/delta/)]);
+  });
+
   test('takes the gain from a drift out of the indifference price', async () => {
     // With normal steps, trading alone gains drift² T / (2 aversion variance), and a forward is worth the spot.
     const problem = {

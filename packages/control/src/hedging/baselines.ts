@@ -1,16 +1,13 @@
 // The classical hedges, as policies. They trade the asset alone.
 import { refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
-import type { Formula } from '@kolmo/sde';
 import type { Surrogate } from '@kolmo/surrogates';
 import * as z from 'zod';
 import { Policy } from '../policy.js';
-import { formulaRule } from '../rules/formula.js';
+import { formulaRule, type Formulas } from '../rules/formula.js';
 import { Book, type ViewSettings } from './book.js';
 import type { HedgeProblem } from './problem.js';
 import { surrogateDeltaRule } from './surrogate-delta.js';
-
-type Formulas = Readonly<Record<string, Formula>>;
 
 export function policyOf(book: Book, formulas: Formulas, field: string, settings?: ViewSettings): Policy {
   const view = book.view(settings);
@@ -37,13 +34,13 @@ function greeksOf({ greeks, problem }: Book): NonNullable<Book['greeks']> {
 export const formulaHedge = (problem: HedgeProblem, positions: Formulas): Policy =>
   policyOf(new Book(problem), positions, 'positions');
 
+export const deltaPositions = (book: Book): Formulas => ({
+  [sharesOf(book).name]: `${book.problem.sold ?? 1} * ${greeksOf(book).delta}`,
+});
+
 export function deltaHedge(problem: HedgeProblem): Policy {
   const book = new Book(problem);
-  return policyOf(
-    book,
-    { [sharesOf(book).name]: `${problem.sold ?? 1} * ${greeksOf(book).delta}` },
-    'volatility',
-  );
+  return policyOf(book, deltaPositions(book), 'volatility');
 }
 
 /** Trades to the nearest edge of a band around delta, which is best for small costs (Whalley and Wilmott, 1997). */

@@ -8,10 +8,13 @@ import * as z from 'zod';
 import { shaped } from '../layout.js';
 import { Policy } from '../policy.js';
 import { riskLoss } from '../risk.js';
+import type { Formulas } from '../rules/formula.js';
 import { controlsOf, inputsOf, networkFor, NetworkRule, scalingValues } from '../rules/network.js';
 import { networkFields } from '../solvers/task.js';
 import type { View } from '../view.js';
+import { anchorAt, anchoredRule } from './anchored.js';
 import { lossesOf } from './backtest.js';
+import { deltaPositions, sharesIn } from './baselines.js';
 import type { Book } from './book.js';
 import { framing } from './pilot.js';
 import type { HedgeRisk } from './problem.js';
@@ -41,8 +44,12 @@ const TAIL_PATHS = 10;
 const batchFor = (risk: HedgeRisk): number =>
   risk.type === 'cvar' ? Math.min(256 * Math.ceil(TAIL_PATHS / (1 - risk.level) / 256), 4096) : 256;
 
+/** Delta is close to the hedge of least variance, and a network that starts from nothing may not get as close. */
+export const anchorOf = (book: Book): Formulas | undefined =>
+  book.problem.risk.type === 'quadratic' && book.greeks && sharesIn(book) ? deltaPositions(book) : undefined;
+
 /** What `Account` computes, as a formula that has a gradient. */
-function pathCost(book: Book, view: View, actor: BoundNetwork): Expr {
+function pathCost(book: Book, view: View, actor: BoundNetwork, anchor?: Formulas): Expr {
   const { rebalances } = book.problem;
   const [known, count, stride] = [book.states.size, book.positions.size, strideOf(book)];
   const remembered = view.controls.size - count;
@@ -54,10 +61,8 @@ function pathCost(book: Book, view: View, actor: BoundNetwork): Expr {
     step({ held, profit, memory }, k) {
       const today = slice(dates, mul(k, stride), stride);
       const state = { ...book.states.unpack(today), held: shaped(held, length, 'held'), profit, memory };
-      const chosen = controlsOf(
-        view,
-        actor(inputsOf(view, view.clock(k).t, view.observe(k, state), 'policy')),
-      );
+      const outputs = actor(inputsOf(view, view.clock(k).t, view.observe(k, state), 'policy'));
+      const chosen = add(controlsOf(view, outputs), anchor ? anchorAt(view, anchor, k, state) : 0);
       const positions = slice(chosen, 0, count);
       const fees = dot(slice(today, known, count), abs(sub(positions, held)));
       return {
@@ -79,11 +84,12 @@ export async function trainHedge(
   const { risk } = book.problem;
   const { iterations = 2000, batch = batchFor(risk), rate = 0.02, memory = 0 } = method;
   const { view, scaling } = await framing(book, pilot, { memory, spread }, options);
+  const anchor = anchorOf(book);
   const parts = { actor: networkFor(view, view.controls.size, method) };
   const objective = defineObjective({
     parts: { ...parts, shift: variable({ rate: 3 }) },
     loss({ actor, shift }) {
-      const [cost, unit] = [pathCost(book, view, actor), parameter('spread')];
+      const [cost, unit] = [pathCost(book, view, actor, anchor), parameter('spread')];
       const level = add(parameter('level'), mul(unit, shift));
       if (risk.type === 'quadratic')
         return { loss: square(div(sub(cost, level), unit)), risk: square(sub(cost, level)) };
@@ -126,9 +132,9 @@ export async function trainHedge(
   const history = Array.from({ length: Math.ceil(iterations / span) }, (_, i) =>
     mean(risks.subarray(i * span, (i + 1) * span)),
   );
-  const model = { parts, weights: trainer.weights.slice(0, first.length) };
+  const network = new NetworkRule(view, { parts, weights: trainer.weights.slice(0, first.length) }, scaling);
   return {
-    policy: new Policy(view, new NetworkRule(view, model, scaling)),
+    policy: new Policy(view, anchor ? anchoredRule(network, anchor) : network),
     history,
     runtime: trainer.runtime!,
   };

@@ -12,7 +12,7 @@ import { thinTail } from '../risk.js';
 import { Account, lossesOf, playAll, testPaths, type Backtest } from './backtest.js';
 import { deltaHedge, policyOf, sharesIn, whalleyWilmottHedge } from './baselines.js';
 import { Book } from './book.js';
-import { deepSchema, trainHedge, type DeepMethod } from './deep.js';
+import { anchorOf, deepSchema, trainHedge, type DeepMethod } from './deep.js';
 import type { HedgeProblem, HedgeRisk } from './problem.js';
 import { FIRST_TRAINING_PATH, Recorder, type Block } from './tape.js';
 
@@ -27,13 +27,16 @@ export interface HedgeOptions extends EvaluateOptions {
 
 export interface Baseline extends Backtest {
   readonly policy: Policy;
-  /** How much less risk the learned hedge has: in price, or under quadratic risk in variance. */
+  /** How much less risk the result's own hedge has: in price, or under quadratic risk in variance. */
   readonly advantage: Estimate;
 }
 
 /** `value` is the indifference price: the risk of the hedged sale, less that of trading with nothing sold. */
 export interface Hedge extends Backtest {
+  /** The network's, unless that did no better than a baseline. */
   readonly policy: Policy;
+  /** The name of the baseline that took the network's place, if one did. */
+  readonly replacedBy?: string;
   /** The mean discounted payoff on the same paths. */
   readonly expectedPayoff: Estimate;
   /** The risk of the best trading with nothing sold, which is 0 unless the instruments drift. */
@@ -41,11 +44,17 @@ export interface Hedge extends Backtest {
   readonly baselines: Readonly<Record<string, Baseline>>;
   /** The risk on the training batches as they went. */
   readonly history: readonly number[];
-  /** False if a baseline has clearly less risk. It cannot rule out a local optimum. */
+  /** False if a baseline has clearly less risk than the network or the given policy. It cannot rule out a local optimum. */
   readonly converged: boolean;
   readonly warnings: readonly string[];
   /** What ran the training, if there was any. */
   readonly runtime: Runtime;
+}
+
+interface Contender {
+  readonly name: string;
+  readonly policy: Policy;
+  readonly result: Backtest;
 }
 
 const PILOT_PATHS = 4096;
@@ -91,6 +100,24 @@ function riskBeyond(risk: HedgeRisk, first: Backtest, second: Backtest): Estimat
   return estimateOf(own.map((loss, path) => loss - other[path]));
 }
 
+/** The baseline of least risk, unless `own` beats it by more than a standard error. */
+function unbeaten(
+  risk: HedgeRisk,
+  own: Backtest,
+  others: readonly Contender[],
+): (Contender & { isClear: boolean }) | undefined {
+  const leads = others.map(({ result }) => riskBeyond(risk, result, own));
+  const best = leads.findIndex(({ value }) => leads.every((other) => value <= other.value));
+  if (best < 0 || leads[best].value > leads[best].standardError) return undefined;
+  return { ...others[best], isClear: isClearLoss(leads[best], mean(lossesOf(risk, own.profits).losses)) };
+}
+
+function warningOf({ name, isClear }: { name: string; isClear: boolean }, isReplaced: boolean): string[] {
+  if (!isReplaced) return isClear ? [`The baseline ${name} has less risk than this hedge.`] : [];
+  const advice = isClear ? ' More iterations or a larger batch may find a better one.' : '';
+  return [`The network did no better than the baseline ${name}, so the hedge is that baseline.${advice}`];
+}
+
 export async function solveHedge(problem: HedgeProblem, options: HedgeOptions = {}): Promise<Hedge> {
   checkSettings('solveHedge', options, ['method', 'baselines', 'policy', 'onProgress', ...RUN_SETTINGS]);
   const {
@@ -124,7 +151,13 @@ export async function solveHedge(problem: HedgeProblem, options: HedgeOptions = 
   const { policy, ...trained } = saved
     ? { policy: saved, history: [] }
     : await trainHedge({ recorder, pilot, spread, seed, report: reportAfter(0) }, method);
-  const accounts = [new Account(book, policy, run), ...rivals.map(([, account]) => account)];
+  // The hedge that training started from stays in the running, whichever baselines are reported.
+  const starts =
+    given && !saved && anchorOf(book)
+      ? [['delta', new Account(book, deltaHedge(problem), run)] as const]
+      : [];
+  const contenders = [...rivals, ...starts];
+  const accounts = [new Account(book, policy, run), ...contenders.map(([, account]) => account)];
   const owed = new Float64Array(rows);
   let filled = 0;
   for await (const block of recorder.simulate(seed, 0, rows)) {
@@ -132,7 +165,15 @@ export async function solveHedge(problem: HedgeProblem, options: HedgeOptions = 
     owed.set(block.tape.owed, filled);
     filled += block.rows;
   }
-  const [own, ...others] = accounts.map(({ result }) => result);
+  const learned = { policy, result: accounts[0].result };
+  const others = contenders.map(([name, account]) => ({
+    name,
+    policy: account.policy,
+    result: account.result,
+  }));
+  const rival = unbeaten(risk, learned.result, others);
+  const replacement = saved ? undefined : rival;
+  const { result: own, policy: kept } = replacement ?? learned;
 
   let price: Estimate = own;
   if (trainings === 2) {
@@ -150,30 +191,27 @@ export async function solveHedge(problem: HedgeProblem, options: HedgeOptions = 
     if (alone.value < 0) price = riskBeyond(risk, own, alone);
   }
 
-  const baselines = rivals.map(([name, account], i) => {
-    return [
-      name,
-      { ...others[i], policy: account.policy, advantage: riskBeyond(risk, others[i], own) },
-    ] as const;
-  });
-  const ownRisk = mean(lossesOf(risk, own.profits).losses);
-  const costs = own.profits.map((profit) => -profit);
-  const defeats = baselines
-    .filter(([, { advantage }]) => isClearLoss(advantage, ownRisk))
+  const baselines = others
+    .slice(0, rivals.length)
     .map(
-      ([name]) =>
-        `The baseline ${name} has less risk than the learned hedge. Use it, or raise the iterations.`,
+      ({ name, result, ...other }) =>
+        [name, { ...result, ...other, advantage: riskBeyond(risk, result, own) }] as const,
     );
+  const costs = own.profits.map((profit) => -profit);
   return {
     ...own,
     value: price.value,
     standardError: price.standardError,
-    policy,
+    policy: kept,
+    ...(replacement && { replacedBy: replacement.name }),
     expectedPayoff: estimateOf(owed),
     withoutSale: own.value - price.value,
     baselines: Object.fromEntries(baselines),
     ...trained,
-    converged: defeats.length === 0,
-    warnings: [...defeats, ...(risk.type === 'quadratic' ? [] : thinTail(risk, costs))],
+    converged: !rival?.isClear,
+    warnings: [
+      ...(rival ? warningOf(rival, !saved) : []),
+      ...(risk.type === 'quadratic' ? [] : thinTail(risk, costs)),
+    ],
   };
 }

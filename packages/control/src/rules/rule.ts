@@ -7,7 +7,7 @@ export type KernelValues = NonNullable<Call['parameters']>;
 
 /** What makes a policy's choice. Its kernels get the step and the state, and nothing else of a path. */
 export interface Rule {
-  readonly type: 'formula' | 'network' | 'greedy' | 'surrogate-delta' | 'hedge-ratio';
+  readonly type: 'formula' | 'network' | 'anchored-network' | 'greedy' | 'surrogate-delta' | 'hedge-ratio';
   /** A `decisionKernel` for a step, which may have a fraction, and the parameters to run it with. */
   at(k: number): { kernel: Kernel; parameters: KernelValues };
   /** The wanted controls inside another kernel, which then needs `valuesAs(prefix)`. */

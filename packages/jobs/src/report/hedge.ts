@@ -1,7 +1,7 @@
 // What hedges earn and hold, and how hedge ratios did day by day.
 import type { Backtest, Hedge, HedgeProblem, HedgeRatios } from '@kolmo/control/hedging';
 import { significant } from '../summary/format.js';
-import { describeHedge, describeRatios, LEARNED } from '../summary/hedge.js';
+import { describeHedge, describeRatios, nameOf } from '../summary/hedge.js';
 import { thinned } from '../summary/picks.js';
 import { chart, COLOURS, evenly, type Panel, quantity, WIDTH } from './chart.js';
 import { type Markup } from './html.js';
@@ -13,7 +13,7 @@ const SHOWN_DATES = 4;
 const MOST_POSITIONS = 4;
 
 async function profitFigures(hedge: Hedge): Promise<Markup[]> {
-  const all: [string, Backtest][] = [[LEARNED, hedge], ...Object.entries(hedge.baselines)];
+  const all: [string, Backtest][] = [[nameOf(hedge), hedge], ...Object.entries(hedge.baselines)];
   const sorted = all.map(
     ([name, { profits }]) => [name, profits.map((x) => x + hedge.value).sort()] as const,
   );

@@ -23,7 +23,7 @@ export const solve: Solver = async (job, options) => {
     ...during('Training the hedge', options),
     policy: saved === undefined ? undefined : await loadPolicy(saved),
   });
-  const { expectedPayoff, withoutSale, history, converged, warnings, runtime } = hedge;
+  const { expectedPayoff, withoutSale, history, replacedBy, converged, warnings, runtime } = hedge;
   const rivals = Object.entries(hedge.baselines).map(([name, baseline]) => [
     name,
     { ...figuresOf(baseline), advantage: baseline.advantage },
@@ -36,6 +36,7 @@ export const solve: Solver = async (job, options) => {
       baselines: Object.fromEntries(rivals) as object,
       paths: hedge.profits.length,
       history,
+      replacedBy,
       converged,
       warnings,
       runtime,

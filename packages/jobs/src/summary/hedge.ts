@@ -2,7 +2,8 @@ import type { Backtest, Hedge, HedgeProblem, HedgeRatios, HedgeRisk } from '@kol
 import { withError, count, counted, percent, significant, toError } from './format.js';
 import { type Facts, grid, notesSection, type Section, warningSection } from './section.js';
 
-export const LEARNED = 'learned hedge';
+export const nameOf = ({ replacedBy }: Hedge): string =>
+  replacedBy ? `hedge (${replacedBy})` : 'learned hedge';
 
 function riskName(risk: HedgeRisk): string {
   if (risk.type === 'cvar') return `CVaR at ${percent(risk.level)}`;
@@ -50,7 +51,7 @@ export function describeHedge({ risk, model, rebalances }: HedgeProblem, hedge: 
         isQuadratic ? 'Extra variance' : 'Extra risk',
       ],
       textColumns: [0],
-      rows: [[LEARNED, ...cells(hedge, value), ''], ...rows],
+      rows: [[nameOf(hedge), ...cells(hedge, value), ''], ...rows],
     }),
     ...warningSection(hedge.warnings),
   ];

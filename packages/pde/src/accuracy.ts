@@ -21,7 +21,7 @@ export interface Accuracy {
 }
 
 export interface Validation extends Accuracy {
-  /** The largest relative error at the middle of the box and at its lowest and highest x. */
+  /** The largest relative error at the middle of the box and at six corners of x. */
   readonly atLandmarks: number;
   /** `simulation`: new paths. `residual`: the equation's residual, added up along new paths. */
   readonly against: 'exact' | 'simulation' | 'residual';

@@ -8,8 +8,10 @@ import type { Box, OnBox } from './box.js';
 import { evaluatorOf, PdeSolution, type Approximation } from './solution.js';
 import type { Estimate, Outcome, PdeResult, Request } from './task.js';
 
-/** Every coordinate of x lies this share of the way through its range. The middle comes first. */
-const LANDMARKS = [0.5, 0, 1];
+/** At the corners that are checked, these shares of x's coordinates are at their highest and the others at their lowest. */
+const CORNERS = [0, 1, 0.1, 0.3, 0.5, 0.9];
+/** The middle, and then those corners. */
+const LANDMARKS = 1 + CORNERS.length;
 /** This many of `evaluateAt` get a check of their own. */
 const MOST_CHECKED = 64;
 /** A landmark's error earns a warning from this multiple of the tolerance. */
@@ -31,11 +33,16 @@ export class Examination {
     private readonly perUse: number,
   ) {
     this.seed = seed;
+    const cornerOf = (share: number): number[] =>
+      box.atShares(
+        box.low.map((_, i) => (i < forward.dimension ? Number(i < share * forward.dimension) : 0.5)),
+      );
     this.#asked = [
-      ...LANDMARKS.map((share) => box.atShares(box.low.map((_, i) => (i < forward.dimension ? share : 0.5)))),
+      box.middle,
+      ...CORNERS.map(cornerOf),
       ...evaluateAt.map((point, k) => box.read(point, `evaluateAt[${k}]`)),
     ];
-    const own = this.#asked.slice(0, LANDMARKS.length + MOST_CHECKED);
+    const own = this.#asked.slice(0, LANDMARKS + MOST_CHECKED);
     const uniform = seededUniform(seed ^ 0x5bd1e995);
     const drawn = Array.from({ length: 2 * perUse }, () => box.atShares(box.low.map(() => uniform())));
     this.units = box.unitsOf([...own, ...drawn]);
@@ -67,8 +74,8 @@ export class Examination {
   misses(approximation: Approximation, reference: Reference): { landmarks: number; reported: number } {
     const errors = this.#provenErrors(approximation, reference);
     return {
-      landmarks: Math.max(...errors.subarray(0, LANDMARKS.length)),
-      reported: Math.max(errors[0], ...errors.subarray(LANDMARKS.length)),
+      landmarks: Math.max(...errors.subarray(0, LANDMARKS)),
+      reported: Math.max(errors[0], ...errors.subarray(LANDMARKS)),
     };
   }
 
@@ -87,7 +94,9 @@ export class Examination {
 
     const validation = {
       ...accuracyOf(approximation.values(this.units.subarray(from * box.size)), partOf(check, [from])),
-      atLandmarks: Math.max(...LANDMARKS.map((_, k) => Math.abs(fits[k] - check.values[k]) / sizes[k])),
+      atLandmarks: Math.max(
+        ...fits.subarray(0, LANDMARKS).map((fit, k) => Math.abs(fit - check.values[k]) / sizes[k]),
+      ),
       against: check.against,
       points: this.perUse,
       paths: check.paths,
@@ -105,8 +114,8 @@ export class Examination {
     return {
       ...middle,
       points: others
-        .slice(LANDMARKS.length - 1)
-        .map((estimate, k) => ({ at: box.pointOf(this.#asked[LANDMARKS.length + k]), ...estimate })),
+        .slice(LANDMARKS - 1)
+        .map((estimate, k) => ({ at: box.pointOf(this.#asked[LANDMARKS + k]), ...estimate })),
       validation,
       converged: isWithin(validation, tolerance) && (isSimulated || misses.reported <= tolerance),
       ...outcome,

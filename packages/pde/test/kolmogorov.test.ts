@@ -46,6 +46,21 @@ describe('solveKolmogorov', { timeout: 120_000 }, () => {
     expect([loaded.value(point), loaded.validation]).toEqual([solution.value(point), validation]);
   });
 
+  test('trains on for the corners, where a quadratic that is good on average is far off', async () => {
+    const { chosen, solution, warnings } = await solve({
+      ...heat,
+      dimension: 8,
+      diffusion: 0.3,
+      terminal: 'exp(sum(x) / 3)',
+      method: { type: 'auto', tolerance: 0.01, hidden: [16, 16], steps: 1500, batch: 128 },
+    });
+    expect([chosen, warnings]).toEqual(['quadratic and network', []]);
+    for (let highs = 0; highs <= 8; highs++) {
+      const corner = Array.from({ length: 8 }, (_, i) => Number(i >= 8 - highs));
+      expect(Math.abs(solution.value(corner) / Math.exp(highs / 3 + 0.04) - 1)).toBeLessThan(0.03);
+    }
+  });
+
   test('steps a stiff equation, with discounting and income, to second order', async () => {
     const { validation, method } = await solve({
       dimension: 1,

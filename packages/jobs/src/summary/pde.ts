@@ -59,11 +59,7 @@ export function pdeErrors({ validation }: SolvedPde): Facts {
       ['Relative L2', share(validation.relativeL2), `${significant(validation.rmse, 2)} absolute`],
       ['Relative maximum', share(validation.relativeMax), `${significant(validation.maxError, 2)} absolute`],
       ...(against === 'exact' ? [] : [noise]),
-      [
-        'Middle and corners',
-        share(validation.atLandmarks),
-        'the largest, with all of x low, central or high',
-      ],
+      ['Middle and corners', share(validation.atLandmarks), 'the largest, at the middle and six corners'],
     ],
   };
 }

@@ -90,16 +90,15 @@ export function residualCheck(
   equation: Equation,
   parts: Fit['parts'],
   { units, count, seed }: Examination,
-  options: RunOptions,
-): (fit: Fit) => Promise<Reference & { runtime: Runtime }> {
+): (fit: Fit, options: RunOptions) => Promise<Reference & { runtime: Runtime }> {
   const kernel = kernelOf(equation, parts, count);
-  return async (fit) => {
+  return async (fit, options) => {
     const given = { ...equation.values, ...seedParameters(seed), 'check.units': units };
     const parameters = { ...given, ...unitParameters(fit), ...parametersOf(fit) };
     const { sums, runtime } = await run(
       kernel,
       { rows: count * CHECK_PATHS, groupRows: CHECK_PATHS, parameters },
-      options,
+      { ...options, precision: 'float64' },
     );
     const errors = sums.error.map((sum) => sum / CHECK_PATHS);
     if (!errors.every(Number.isFinite)) refuseNotFinite('residuals');

@@ -1,4 +1,4 @@
-import { chooseDevice } from '@kolmo/kernel';
+import { chooseDevice, estimateWork, type RunOptions } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { validate } from '@kolmo/market';
 import { NotFiniteError, cosine, layoutOf, mlp, train, trainGaussNewton } from '@kolmo/nn';
@@ -56,15 +56,15 @@ const CHECKED_POINTS = 32;
 /** A round of Gauss-Newton takes so many steps on one set of sites, with so many sites for each weight. */
 const [ITERATIONS, SITES_PER_WEIGHT] = [20, 16];
 const MOST_WEIGHTS = 2000;
-/** About the operations of a solve, by which the device is chosen. */
-const WORK = 1e11;
+/** A round's kernels take as long to build for a faster device as this many usual ones. */
+const BUILDS = 10;
 
 /** Solves a nonlinear, Hamilton-Jacobi-Bellman or free-boundary equation on a box, and estimates its error. */
 export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinResult> {
   const checked = validate(requestSchema, request);
   const given = z.object(galerkinFields).parse(checked);
   const { seed = DEFAULT_SEED, method = {} } = checked;
-  const { onProgress, precision, ...plain } = runOptionsOf(request);
+  const { onProgress, precision, ...options } = runOptionsOf(request);
   const equation = equationOf(given);
   const examination = new Examination(
     given,
@@ -94,27 +94,33 @@ export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinR
     );
   const { rounds = type === 'adam' ? 3 : 8, steps = type === 'adam' ? 2000 : 1000 } = method;
 
-  const units = await unitsOf(equation, seed, plain);
-  const options = { ...plain, device: chooseDevice(plain, WORK) };
+  const units = await unitsOf(equation, seed, options);
   const parameters = { ...equation.values, ...unitParameters(units) };
   const objective = objectiveOf(equation, parts);
   const residuals = type === 'gauss-newton' ? residualsOf(equation, parts) : undefined;
-  const check = residualCheck(equation, parts, examination, { ...options, precision: 'float64' });
+  const check = residualCheck(equation, parts, examination);
   const approximate = approximator(equation, parts);
+
+  const rows = SITES_PER_WEIGHT * weightCount;
+  const doublings = (round: number): number => 2 ** Math.min(round, 3);
+  const workIn = (round: number): number =>
+    residuals && round > 0
+      ? ITERATIONS * rows * weightCount ** 2
+      : estimateWork(objective.stepKernel, { rows: steps * doublings(round) * batch, parameters });
 
   const trainRound = async (
     round: number,
+    running: RunOptions,
     start?: Float64Array,
   ): Promise<{ weights: Float64Array; sites: number }> => {
     const progress = (done: { step: number; steps: number }): void =>
       onProgress?.((round + done.step / done.steps) / rounds);
-    const common = { ...options, parameters, start, seed: roundSeed(seed, round), onProgress: progress };
+    const common = { ...running, parameters, start, seed: roundSeed(seed, round), onProgress: progress };
     if (residuals && round > 0) {
-      const rows = SITES_PER_WEIGHT * weightCount;
       const settings = { rows, iterations: ITERATIONS, validation: { rows } };
       return { ...(await trainGaussNewton(residuals, { ...common, ...settings })), sites: rows };
     }
-    const schedule = { steps: steps * 2 ** Math.min(round, 3), rate: cosine(rate / 2 ** Math.min(round, 3)) };
+    const schedule = { steps: steps * doublings(round), rate: cosine(rate / doublings(round)) };
     return {
       ...(await train(objective, { ...common, ...schedule, batch, precision, clip: 10 })),
       sites: schedule.steps * batch,
@@ -123,14 +129,17 @@ export async function solveGalerkin(request: GalerkinRequest): Promise<GalerkinR
 
   const convergence: Stage[] = [];
   const fits: Round[] = [];
-  for (let round = 0, weights: Float64Array | undefined; round < rounds; round++) {
-    const trained = await trainRound(round, weights).catch((error: unknown) => {
+  for (let round = 0, work = 0, weights: Float64Array | undefined; round < rounds; round++) {
+    // Any round may be the last, so the device is chosen by the work up to its end.
+    work += workIn(round);
+    const running = { ...options, device: chooseDevice(options, work / BUILDS) };
+    const trained = await trainRound(round, running, weights).catch((error: unknown) => {
       if (error instanceof NotFiniteError) refuseNotFinite('residuals');
       throw error;
     });
     weights = trained.weights;
     const fit: Fit = { ...units, parts, weights };
-    const [approximation, { runtime, ...reference }] = [approximate(fit), await check(fit)];
+    const [approximation, { runtime, ...reference }] = [approximate(fit), await check(fit, running)];
     const samples = (convergence.at(-1)?.samples ?? 0) + trained.sites;
     const stage = {
       name: round > 0 ? type : 'adam',

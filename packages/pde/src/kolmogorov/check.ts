@@ -3,7 +3,7 @@
 import { chooseDevice, defineKernel, loop, mul, parameter, randomStream, run, scatter } from '@kolmo/kernel';
 import { slice, square, unset, type Call, type Expr, type Kernel, type Runtime } from '@kolmo/kernel';
 import { accuracyOf, type Reference } from '../accuracy.js';
-import { powerOfTwo, STREAMS } from '../sampling.js';
+import { powerOfTwo, rowsNeeded, STREAMS } from '../sampling.js';
 import type { Examination } from '../examination.js';
 import { refuseNotFinite } from '../task.js';
 import { standardised, type Labeller } from './labels.js';
@@ -46,10 +46,14 @@ export async function simulateCheck(
   const parameters = { ...labeller.parameters, 'check.units': units };
   const rowWork = labeller.work * (equation.isExact ? 1 : 2) * (count + CONTROL_FACTOR);
   const most = powerOfTwo(budget / rowWork, FIRST_ROWS, MOST_ROWS);
-  const options = { ...labeller.options, device: chooseDevice(labeller.options, most * rowWork) };
+  let needed = FIRST_ROWS;
   const totals: Record<string, Float64Array> = {};
 
   for (let [done, rows] = [0, FIRST_ROWS]; ; [done, rows] = [rows, 2 * rows]) {
+    const options = {
+      ...labeller.options,
+      device: chooseDevice(labeller.options, needed * rowWork, kernels.shared),
+    };
     const call = (factor: number): Call => ({
       firstRow: factor * done,
       rows: factor * (rows - done),
@@ -73,7 +77,8 @@ export async function simulateCheck(
     });
     if (!values.every(Number.isFinite)) refuseNotFinite('payoffs');
     const reference = { values, standardErrors };
-    if (rows >= most || accuracyOf(values, reference).noise <= noise)
-      return { ...reference, paths: 2 * rows, runtime };
+    const excess = accuracyOf(values, reference).noise / noise;
+    if (rows >= most || excess <= 1) return { ...reference, paths: 2 * rows, runtime };
+    needed = rowsNeeded(needed, rows, excess, most);
   }
 }

@@ -9,7 +9,7 @@ import type { Labeller } from './labels.js';
 import { approximator, type Fit } from './model.js';
 import { drawsFor, layered, leveller, networkTrainer, paperPreset, scheduleOf } from './network.js';
 import { withNetwork } from './network.js';
-import { fitQuadratic } from './quadratic.js';
+import { bendsAlongAxes, fitQuadratic } from './quadratic.js';
 import { regress } from './regression.js';
 import type { Trial } from './trial.js';
 
@@ -64,12 +64,19 @@ function candidate(name: string, fit: Fit, { equation }: Labeller, trial: Trial)
   return { name, approximation, accuracy: trial.record(name, approximation) };
 }
 
-const better = (a: Candidate | undefined, b: Candidate): Candidate =>
-  a && a.accuracy.relativeL2 <= b.accuracy.relativeL2 ? a : b;
-
 /** More training could not show in the check. */
 const isDone = ({ accuracy }: Candidate, { tolerance }: Trial): boolean =>
   isWithin(accuracy, tolerance) || accuracy.netL2 <= accuracy.noise / 2;
+
+const isDoneEverywhere = (found: Candidate, trial: Trial): boolean =>
+  isDone(found, trial) && trial.atLandmarks(found.approximation) <= 1;
+
+/** The one with less error over the box. Of two that are both good enough there, a miss at a corner decides. */
+function better(a: Candidate, b: Candidate, trial: Trial): Candidate {
+  const [first, second] = [a, b].map(({ approximation }) => Math.max(trial.atLandmarks(approximation), 1));
+  if (isDone(a, trial) && isDone(b, trial) && first !== second) return first < second ? a : b;
+  return a.accuracy.relativeL2 <= b.accuracy.relativeL2 ? a : b;
+}
 
 async function trainInRounds(
   name: string,
@@ -87,8 +94,9 @@ async function trainInRounds(
   for (const [round, length] of (steps ? [steps] : ROUNDS).entries()) {
     fit = await train(fit, { name, steps: length, batch, rate: scheduleOf(rate / 2 ** round) });
     fit = await level(fit, Math.min(Math.ceil((length * batch) / 2), 2 ** 29));
-    best = better(best, candidate(name, fit, labeller, trial));
-    if (isDone(best, trial) && (type === 'network' || !trial.missesLandmarks(best.approximation))) break;
+    const latest = candidate(name, fit, labeller, trial);
+    best = best ? better(best, latest, trial) : latest;
+    if ((type === 'network' ? isDone : isDoneEverywhere)(best, trial)) break;
   }
   return best!;
 }
@@ -97,11 +105,17 @@ function byEvidence(method: Method<'auto'>): Fitter {
   return async (labeller, trial) => {
     const base = await fitQuadratic(labeller, trial);
     const quadratic = candidate('quadratic', base, labeller, trial);
-    if (isDone(quadratic, trial)) return quadratic;
+    if (isDoneEverywhere(quadratic, trial)) return quadratic;
     const { hidden = [48, 48, 48], activation = 'silu' } = method;
-    const u = layered(2 * labeller.equation.box.size, hidden, activation);
+    const { box, forward } = labeller.equation;
+    // Squares that the solution does not need would mislead the network at the corners, where all are at their largest.
+    const u = layered((bendsAlongAxes(base, forward.dimension) ? 2 : 1) * box.size, hidden, activation);
     const start = withNetwork(labeller, base, u, quadratic.accuracy.rmse / labeller.spread);
-    return better(quadratic, await trainInRounds('quadratic and network', start, method, labeller, trial));
+    return better(
+      quadratic,
+      await trainInRounds('quadratic and network', start, method, labeller, trial),
+      trial,
+    );
   };
 }
 

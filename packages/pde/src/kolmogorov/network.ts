@@ -4,7 +4,7 @@ import { activate, batchNorm, cosine, defineObjective, dense, initialWeights, ne
 import { piecewise } from '@kolmo/nn';
 import { layoutOf, Trainer, type Activation, type Network, type Objective, type Schedule } from '@kolmo/nn';
 import { pauser } from '@kolmo/kernel/pause';
-import { drawUnit, drawWidely, powerOfTwo, roundSeed } from '../sampling.js';
+import { drawToCorners, drawUnit, powerOfTwo, roundSeed } from '../sampling.js';
 import { labelAt, type Labeller } from './labels.js';
 import { approximator, fitAt, fitParameters, networkAt, polynomialAt, type Fit } from './model.js';
 import type { Trial } from './trial.js';
@@ -17,7 +17,7 @@ export interface Training {
 }
 
 const RECORDS = 8;
-const WIDE_SHARE = 1 / 32;
+const WIDE_SHARE = 1 / 16;
 /** No input is scaled down further than this, however little it seems to matter. */
 const LEAST_SCALE = 0.1;
 /** Keeps the level's rows apart from those that fitted the quadratic. */
@@ -69,7 +69,7 @@ function objectiveOf(
     parts,
     loss({ u }) {
       const { box, forward } = labeller.equation;
-      const unit = isUniform ? drawUnit(box.size) : drawWidely(box.size, forward.dimension, WIDE_SHARE);
+      const unit = isUniform ? drawUnit(box.size) : drawToCorners(box.size, forward.dimension, WIDE_SHARE);
       const [label, base] = [labelAt(labeller, unit, draws), polynomialAt(fit, unit)];
       const output = networkAt(parts.u, u, unit);
       const found = labeller.derivatives ? gradient(output, unit) : { value: output, gradient: undefined };

@@ -2,7 +2,7 @@
 // fits what the last one left, which makes that fit a control variate.
 import { chooseDevice, defineKernel, mul, outer, run, square, sub, type Kernel } from '@kolmo/kernel';
 import { dot } from '@kolmo/math';
-import { drawUnit, powerOfTwo } from '../sampling.js';
+import { drawUnit, powerOfTwo, rowsNeeded } from '../sampling.js';
 import { refuseNotFinite } from '../task.js';
 import { labelAt, type Labeller } from './labels.js';
 import { approximator, fitParameters, polynomialAt, type Fit } from './model.js';
@@ -62,6 +62,18 @@ function combined([first, second]: readonly Terms[], rows: number): { terms: Ter
   return { terms, variance };
 }
 
+/** Whether a fit bends along x's own axes, as a function of a norm does, more than across them, as one of a sum does. */
+export function bendsAlongAxes({ quadratic }: Fit, dimension: number): boolean {
+  const { hessian, linear } = quadratic!;
+  let [along, across] = [0, 0];
+  for (let i = 0; i < dimension; i++) {
+    for (let j = 0; j < i; j++) across += hessian[i * linear.length + j] ** 2;
+    along += hessian[i * (linear.length + 1)] ** 2;
+  }
+  // The mean squares are equal for a sum. Noise alone makes the first twice the second, and then nothing is ruled out.
+  return along * (dimension - 1) >= 1.5 * 2 * across;
+}
+
 export async function fitQuadratic(labeller: Labeller, trial: Trial): Promise<Fit> {
   const { size } = labeller.equation.box;
   const zero = (): Terms => [1, size, size, size ** 2].map((length) => new Float64Array(length));
@@ -72,11 +84,14 @@ export async function fitQuadratic(labeller: Labeller, trial: Trial): Promise<Fi
   const approximate = approximator(size, fitOf(labeller, terms));
   const rowWork = 2 * draws * labeller.work + size ** 2;
   const most = powerOfTwo(BUDGET / rowWork / 2, FIRST_ROWS, MOST_ROWS);
-  const options = { ...labeller.options, device: chooseDevice(labeller.options, BUDGET) };
-  let squares = 0;
+  let [squares, needed] = [0, FIRST_ROWS];
 
   for (let [done, rows] = [0, FIRST_ROWS]; ; [done, rows] = [rows, 2 * rows]) {
     const parameters = { ...labeller.parameters, ...fitParameters(fitOf(labeller, terms)) };
+    const options = {
+      ...labeller.options,
+      device: chooseDevice(labeller.options, 2 * needed * rowWork, kernel),
+    };
     const fresh = rows - done;
     for (const [side, half] of halves.entries()) {
       const { sums } = await run(
@@ -95,6 +110,8 @@ export async function fitQuadratic(labeller: Labeller, trial: Trial): Promise<Fi
     trial.advance(2 * fresh * draws * labeller.paths, rows / most);
     const { netL2 } = trial.record('quadratic', approximate(fit));
     const noise = (labeller.spread * Math.sqrt(found.variance + squares / (2 * rows) ** 2)) / trial.size;
-    if (rows >= most || noise <= Math.max(OF_TOLERANCE * trial.tolerance, OF_ERROR * netL2)) return fit;
+    const excess = noise / Math.max(OF_TOLERANCE * trial.tolerance, OF_ERROR * netL2);
+    if (rows >= most || excess <= 1) return fit;
+    needed = rowsNeeded(needed, rows, excess, most);
   }
 }

@@ -72,8 +72,8 @@ export async function solveKolmogorov(request: KolmogorovRequest): Promise<Kolmo
       if (samples > (convergence.at(-1)?.samples ?? 0)) convergence.push({ name, samples, ...accuracy });
       return accuracy;
     },
-    missesLandmarks: (approximation) =>
-      examination.misses(approximation, reference).landmarks > WARNING_FACTOR * tolerance,
+    atLandmarks: (approximation) =>
+      examination.misses(approximation, reference).landmarks / (WARNING_FACTOR * tolerance),
   };
   const { name, approximation } = await fitter(labeller, trial);
   onProgress?.(1);

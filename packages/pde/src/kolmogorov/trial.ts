@@ -10,6 +10,6 @@ export interface Trial {
   advance(paths: number, share: number): void;
   /** Measures a fit on held-out points, and adds it to the record of convergence. */
   record(name: string, approximation: Approximation): Accuracy;
-  /** Whether a fit is far off at the middle or a corner of the box. */
-  missesLandmarks(approximation: Approximation): boolean;
+  /** A fit's largest error at the middle and the checked corners, where 1 is as much as may pass. */
+  atLandmarks(approximation: Approximation): number;
 }

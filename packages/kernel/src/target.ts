@@ -13,3 +13,5 @@ export { bitFunction, scalarFunction } from './graph/scalar.js';
 export { Scopes } from './graph/scopes.js';
 export { kernelGraph } from './kernel.js';
 export { signatureOf } from './lowering/signature.js';
+// For a routine in WebAssembly whose lanes are not rows.
+export { control, encodeModule, f64x2, i32, local, v128, type Code } from './targets/wasm-binary.js';

@@ -1,5 +1,6 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import { oneOf } from '@kolmo/kernel/settings';
 import type { Axis, Columns } from './domain.js';
 import { pickPoints } from './labels.js';
 import { isList } from './point-reader.js';
@@ -31,6 +32,7 @@ export function nearLevel(level: number | ((inputs: Columns) => ArrayLike<number
 export function inTail(share: number, side: 'lower' | 'upper' = 'lower'): Acquisition {
   if (!(share > 0 && share < 1))
     throw new InputError(`share must be between 0 and 1, got ${quote(share)}.`, { field: 'share' });
+  oneOf('side', side, ['lower', 'upper']);
   return ({ means, deviations }) => {
     const signed = side === 'upper' ? means.map((value) => -value) : means;
     const edge = signed.toSorted()[Math.floor(share * signed.length)];

@@ -3,7 +3,7 @@ import { axesOf, byName, type Points } from './domain.js';
 import type { Histogram } from './model.js';
 import { admitted, PointReader } from './point-reader.js';
 import type { Predictor } from './predictor.js';
-import { spreadIndices } from './statistics.js';
+import { entriesAt, spreadIndices } from './statistics.js';
 
 export interface InputDrift {
   /** Shares of the rows beyond each end of the domain. */
@@ -41,7 +41,7 @@ function countsIn(edges: readonly number[], column: ArrayLike<number>): number[]
 }
 
 export function histogramOf(column: Float64Array): Histogram {
-  const sorted = Float64Array.from(spreadIndices(column.length, HISTOGRAM_ROWS), (row) => column[row]).sort();
+  const sorted = entriesAt(column, spreadIndices(column.length, HISTOGRAM_ROWS)).sort();
   const edges = [
     ...new Set(Array.from({ length: 9 }, (_, k) => sorted[Math.floor(((k + 1) * sorted.length) / 10)])),
   ];

@@ -20,7 +20,7 @@ import {
   type Progress,
   type RunOptions,
 } from './pricer.js';
-import { joined } from './statistics.js';
+import { entriesAt, joined } from './statistics.js';
 
 export type LabelSource<Name extends string = string> =
   | { readonly pricer: Pricer<Name> }
@@ -44,17 +44,14 @@ export const mapColumns = (
 ): Columns =>
   Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column, name)]));
 
-const pickRows = (column: Float64Array, rows: ArrayLike<number>): Float64Array =>
-  new Float64Array(rows.length).map((_, i) => column[rows[i]]);
-
 export const pickPoints = (points: Columns, rows: ArrayLike<number>): Columns =>
-  mapColumns(points, (column) => pickRows(column, rows));
+  mapColumns(points, (column) => entriesAt(column, rows));
 
 export function pickSample(sample: Sample, rows: ArrayLike<number>): Sample {
   return {
     inputs: pickPoints(sample.inputs, rows),
-    values: pickRows(sample.values, rows),
-    standardErrors: sample.standardErrors && pickRows(sample.standardErrors, rows),
+    values: entriesAt(sample.values, rows),
+    standardErrors: sample.standardErrors && entriesAt(sample.standardErrors, rows),
     gradients: sample.gradients && pickPoints(sample.gradients, rows),
   };
 }

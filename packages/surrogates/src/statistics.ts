@@ -6,6 +6,19 @@ export function spreadOf(column: Float64Array): { mean: number; deviation: numbe
   return { mean: centre, deviation: rootMeanSquare(column.map((value) => value - centre)) };
 }
 
+/** What standardises a column, or 0 if it varies by rounding alone. */
+export const gainOf = ({ mean: centre, deviation }: ReturnType<typeof spreadOf>): number =>
+  deviation > 1e-14 * Math.abs(centre) ? 1 / deviation : 0;
+
+export function largestSize(values: Float64Array): number {
+  let largest = 0;
+  for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i]));
+  return largest;
+}
+
+export const entriesAt = (column: Float64Array, rows: ArrayLike<number>): Float64Array =>
+  new Float64Array(rows.length).map((_, i) => column[rows[i]]);
+
 export function joined(first: Float64Array, second: Float64Array): Float64Array {
   const both = new Float64Array(first.length + second.length);
   both.set(first);

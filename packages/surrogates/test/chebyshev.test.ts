@@ -123,7 +123,7 @@ test.each([
   [{}, { domain, values: [1, 2] }, /values must have 81 numbers.*got 2/],
   [{}, { domain, pricer: ({ a }) => 1 / a }, /returned Infinity at a 0, b 2/],
   [{}, { domain, batchPricer: ({ a }) => a.map(Math.log) }, /values\[0\].*-Infinity at a 0, b 2/],
-  [{ node: 3 }, { domain, pricer }, /not "node"/],
+  [{ node: 3 }, { domain, pricer }, /no setting "node"/],
   [{ nodes: { c: 3 } }, { domain, pricer }, /nodes: "c" is not an input/],
   [{ nodes: [3, 4] }, { domain, pricer }, /by input name/],
   [{ nodes: 1 }, { domain, pricer }, /nodes.a must be a whole number from 2/],

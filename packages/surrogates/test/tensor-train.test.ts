@@ -1,6 +1,13 @@
 import { decodeModel, encodeModel } from '@kolmo/io/model-file';
 import { column, defineKernel, gradient, run } from '@kolmo/kernel';
-import { chebyshev, designPoints, heldOutDesign, loadPredictor, tensorTrain } from '@kolmo/surrogates';
+import {
+  chebyshev,
+  designPoints,
+  heldOutDesign,
+  loadPredictor,
+  loadSurrogate,
+  tensorTrain,
+} from '@kolmo/surrogates';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 
@@ -207,6 +214,33 @@ test.each([
 ])('bad settings are refused %#', async (settings, message) => {
   await expect((async () => tensorTrain(settings).fit({ domain: cube(2), pricer: total }))()).rejects.toThrow(
     message,
+  );
+});
+
+test('single predictions keep their bits in WebAssembly, for any ranks and zeros', async () => {
+  const domain = cube(3);
+  const model = decodeModel((await tensorTrain().fit({ domain, pricer: total })).toBytes());
+  const points = rowsOf(await designPoints(domain, { count: 400 }));
+  const draw = noise();
+  const core = (...shape) => ({
+    shape,
+    data: new Float64Array(shape[0] * shape[1] * shape[2]).map((_, at) =>
+      at % shape[2] > (7 * Math.floor(at / shape[2])) % (shape[2] + 1) ? 0 : draw(),
+    ),
+  });
+  const rank = fc.integer({ min: 1, max: 55 });
+  await fc.assert(
+    fc.asyncProperty(rank, rank, fc.integer({ min: 1, max: 6 }), async (first, second, count) => {
+      const tensors = {
+        core0: core(1, 9, first),
+        core1: core(first, count, second),
+        core2: core(second, 8, 1),
+      };
+      const bytes = encodeModel({ ...model, tensors });
+      const [fast, plain] = [await loadSurrogate(bytes), loadPredictor(bytes)];
+      expect(points.map((point) => fast.predict(point))).toEqual(points.map((point) => plain.predict(point)));
+    }),
+    { seed: 1, numRuns: 20 },
   );
 });
 

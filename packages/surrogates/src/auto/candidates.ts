@@ -1,6 +1,6 @@
 // The learners that compete on a table, whether it is the user's or one that the search labels.
 import { InputError } from '@kolmo/kernel/errors';
-import { gaussianProcess } from '../gp/learner.js';
+import { gaussianProcess, trialProcess } from '../gp/learner.js';
 import type { Learner } from '../learner.js';
 import { lasso, leastSquares, ridge } from '../linear/polynomial.js';
 import { spline } from '../linear/spline.js';
@@ -33,7 +33,9 @@ export interface Candidate {
   readonly isLate?: boolean;
   /** More rows than this from a pricer would cost more than they gain. */
   readonly mostRows: number;
-  learner(rows: number): Learner;
+  readonly learner: (rows: number) => Learner;
+  /** A cheaper and slightly worse learner, for a table's first comparison. */
+  readonly trial?: (rows: number) => Learner;
 }
 
 /** In the order of their cost, which also breaks ties. */
@@ -54,6 +56,9 @@ export const COMPETITORS = [
 
 /** On fewer, a Gaussian process is as good and much faster. */
 const FEWEST_NETWORK_ROWS = 1000;
+
+/** Gauss-Newton steps that show what a network can do. */
+const TRIAL_ITERATIONS = 20;
 
 export const admits = (
   { learners, smooth }: AutoOptions,
@@ -76,9 +81,10 @@ function onWarpedInputs(candidate: Candidate, warps: Problem['warps']): Candidat
   if (changed.length === 0) return [];
   const variant = [candidate.variant ?? [], `on ${changed.join(', ')}`].flat().join(', ');
   // A warp of one input keeps the domain a box, so nothing is extrapolated.
-  const learner = (rows: number): Learner =>
-    withInputs(candidate.learner(rows), Object.fromEntries(formulas), { extrapolate: true });
-  return [{ ...candidate, variant, learner }];
+  const warped = (learner: (rows: number) => Learner) => (rows: number) =>
+    withInputs(learner(rows), Object.fromEntries(formulas), { extrapolate: true });
+  const { learner, trial } = candidate;
+  return [{ ...candidate, variant, learner: warped(learner), trial: trial && warped(trial) }];
 }
 
 export function candidatesFor(
@@ -96,6 +102,7 @@ export function candidatesFor(
       variant: covariance,
       mostRows: isExact ? 2000 : 32_000,
       learner: () => gaussianProcess({ covariance }),
+      trial: () => trialProcess({ covariance }),
     });
   const smooth = [
     ...usual(isExact || isTable, { name: 'least-squares', mostRows, learner: () => leastSquares() }),
@@ -125,6 +132,7 @@ export function candidatesFor(
       isLate: true,
       mostRows: 32_000,
       learner: () => neuralNetwork(),
+      trial: () => neuralNetwork({ iterations: TRIAL_ITERATIONS }),
     }),
   ];
 }

@@ -74,7 +74,8 @@ class Trials {
         ...pickSample(training, rows),
         dates: dates && pickPoints({ dates }, rows).dates,
       };
-      fit = await this.refusals.unless(() => candidate.learner(rows.length).fit<string>(table, options));
+      const learner = most > FIRST_ROWS ? candidate.learner : (candidate.trial ?? candidate.learner);
+      fit = await this.refusals.unless(() => learner(rows.length).fit<string>(table, options));
       if (!fit) return undefined;
       fit.predictBatch(test.inputs).values.forEach((value, row) => errors.push(value - test.values[row]));
     }

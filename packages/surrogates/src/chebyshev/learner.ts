@@ -1,5 +1,6 @@
 import { quote } from '@kolmo/kernel/messages';
 import { InputError } from '@kolmo/kernel/errors';
+import { checkSettings, positiveNumber } from '@kolmo/kernel/settings';
 import { chebyshevPoints } from '@kolmo/math';
 import { tensorDesign } from '../designs.js';
 import { axesOf, byName, describePoint, domainOf, type Columns, type Domain } from '../domain.js';
@@ -64,14 +65,10 @@ export function chebyshev(options: ChebyshevOptions = {}): ChebyshevLearner {
   };
 }
 
-function checkedOptions({ nodes, warps, tolerance, ...rest }: ChebyshevOptions): ChebyshevOptions {
-  const [field] = Object.keys(rest);
-  if (field)
-    throw new InputError(`chebyshev takes nodes, warps and tolerance, not ${quote(field)}.`, { field });
-  if (tolerance !== undefined && !(tolerance > 0)) {
-    throw new InputError(`tolerance must be positive, got ${quote(tolerance)}.`, { field: 'tolerance' });
-  }
-  return structuredClone({ nodes, warps, tolerance });
+function checkedOptions(options: ChebyshevOptions): ChebyshevOptions {
+  checkSettings('chebyshev', options, ['nodes', 'warps', 'tolerance']);
+  if (options.tolerance !== undefined) positiveNumber('tolerance', options.tolerance);
+  return structuredClone(options);
 }
 
 function gridOf(

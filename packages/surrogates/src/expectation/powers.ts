@@ -4,8 +4,6 @@ import { add, constant, mul, toExpr, type Expr, type Value } from '@kolmo/kernel
 /** The power of each variable in one term. */
 export type Exponents = readonly number[];
 
-export const totalDegree = (exponents: Exponents): number => exponents.reduce((a, b) => a + b, 0);
-
 export const lowered = (exponents: Exponents, variable: number): Exponents =>
   exponents.with(variable, exponents[variable] - 1);
 

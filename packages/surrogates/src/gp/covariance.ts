@@ -27,6 +27,7 @@ export class Covariance {
   readonly #terms: readonly { readonly variance: number; readonly factors: readonly Prepared[] }[];
   readonly #logGradient: Float64Array;
   readonly #logHessian: Float64Array;
+  #scratch: readonly Float64Array[] = [];
 
   constructor(
     readonly terms: readonly Term[],
@@ -45,21 +46,22 @@ export class Covariance {
     }));
   }
 
-  /** Between `u` and the point that starts at `start` in `points`. */
-  value(u: Float64Array, points: Float64Array, start: number): number {
-    let total = 0;
-    for (let k = 0; k < this.#terms.length; k++) {
-      const { variance, factors } = this.#terms[k];
-      let product = variance;
-      let exponent = 0;
-      for (let f = 0; f < factors.length; f++) {
-        const t = distance(factors[f], u, points, start);
-        product *= at(factors[f].polynomial, t);
-        exponent -= t;
+  /** Between `u` and each of `points`, in an array that the next call reuses. Short loops run much faster than one. */
+  values(u: Float64Array, points: Float64Array): Float64Array {
+    const count = points.length / this.size;
+    if (this.#scratch[0]?.length !== count) this.#scratch = [0, 1, 2, 3].map(() => new Float64Array(count));
+    const [totals, squares, products, exponents] = this.#scratch;
+    totals.fill(0);
+    for (const { variance, factors } of this.#terms) {
+      products.fill(variance);
+      exponents.fill(0);
+      for (const factor of factors) {
+        squaredDistances(factor.rates, u, points, squares);
+        applyFactor(factor, squares, products, exponents);
       }
-      total += product * Math.exp(exponent);
+      for (let j = 0; j < count; j++) totals[j] += products[j] * Math.exp(exponents[j]);
     }
-    return total;
+    return totals;
   }
 
   /** Works with derivatives of logarithms, which add up over a product and never underflow. */
@@ -96,9 +98,8 @@ export class Covariance {
     }
   }
 
-  /** The derivative by the inputs at the positions `by`, of which there are up to two. */
+  /** The derivative by the inputs at the positions `by`, of which there are one or two. */
   derivative(u: Float64Array, points: Float64Array, start: number, by: readonly number[]): number {
-    if (by.length === 0) return this.value(u, points, start);
     this.differentiate(u, points, start, by.length);
     return by.length === 1 ? this.gradient[by[0]] : this.hessian[by[0] * this.size + by[1]];
   }
@@ -121,6 +122,42 @@ export class Covariance {
       }
     }
     return total;
+  }
+}
+
+/** As `distance` before its gain and root, to each of `points`. */
+function squaredDistances(
+  rates: Float64Array,
+  u: Float64Array,
+  points: Float64Array,
+  out: Float64Array,
+): void {
+  const [size, count] = [rates.length | 0, out.length | 0];
+  out.fill(0);
+  for (let i = 0; i < size; i++) {
+    const rate = rates[i];
+    const own = u[i];
+    for (let j = 0, place = i; j < count; j++, place = (place + size) | 0) {
+      const gap = own - points[place];
+      out[j] += rate * gap * gap;
+    }
+  }
+}
+
+function applyFactor(
+  { root, gain, polynomial }: Prepared,
+  squares: Float64Array,
+  products: Float64Array,
+  exponents: Float64Array,
+): void {
+  const a = polynomial[0];
+  const b = polynomial[1];
+  const c = polynomial[2];
+  const scale = +gain;
+  for (let j = 0, count = squares.length | 0; j < count; j++) {
+    const t = root === true ? Math.sqrt(scale * squares[j]) : scale * squares[j];
+    products[j] *= a + t * (b + t * c);
+    exponents[j] -= t;
   }
 }
 

@@ -47,8 +47,9 @@ export const gaussianProcessModel: ModelKind = {
     return {
       value(x) {
         place(x);
+        const covariances = covariance.values(u, centres);
         let total = 0;
-        for (let j = 0; j < count; j++) total += weights[j] * covariance.value(u, centres, j * size);
+        for (let j = 0; j < count; j++) total += weights[j] * covariances[j];
         return offset + scale * (total + trendAt([]));
       },
       gradient: (x, out) => differentiate(x, out, 1),

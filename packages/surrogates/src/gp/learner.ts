@@ -1,10 +1,11 @@
 import { InputError } from '@kolmo/kernel/errors';
-import { gramSync, symmetricEigen, type Matrix } from '@kolmo/math';
+import { centred, gramSync, mean, rootMeanSquare, symmetricEigen, type Matrix } from '@kolmo/math';
 import { pauser } from '@kolmo/kernel/pause';
 import { checkSettings, oneOf, positiveNumber, wholeNumber } from '@kolmo/kernel/settings';
 import { axesOf } from '../domain.js';
 import type { FitOptions, Learner, Trained } from '../learner.js';
 import { rowKeys } from '../split.js';
+import { largestSize } from '../statistics.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
 import { constrainedWeights, withRoomToBend } from './constraints.js';
 import { condition, factorise, LEAST_JITTER, MOST_CENTRES } from './exact.js';
@@ -19,13 +20,24 @@ import { absorb, sparsePrior, spreadCentres } from './sparse.js';
 import { TREND_DEGREES, type Trend } from './trend.js';
 
 const [MOST_EXACT_BY_DEFAULT, USUAL_CENTRES] = [2000, 1000];
-/** Sites for the first search of the likelihood, for a sparse fit's last one, and to pick its centres among. */
-const [PILOT_SITES, SEARCH_SITES, CANDIDATE_SITES] = [256, 1000, 20_000];
+/** Sites for the early searches of the likelihood. */
+const PILOT_SITES = [256, 512];
+/** Sites for a sparse fit's last search, and to pick its centres among. */
+const [SEARCH_SITES, CANDIDATE_SITES] = [1000, 20_000];
 /** Of the mean variance. A simulation in which no path pays reports an error of 0, and is not exact. */
 const LEAST_SHARE = 1e-3;
 
 /** Gaussian-process regression: smooth, with exact Greeks and a standard deviation for each. */
 export function gaussianProcess(settings: GaussianProcessOptions = {}): Learner {
+  return processLearner(settings, false);
+}
+
+/** For comparing learners: it takes its covariance from a rough search on a few of the points. */
+export function trialProcess(settings: GaussianProcessOptions): Learner {
+  return processLearner(settings, true);
+}
+
+function processLearner(settings: GaussianProcessOptions, isTrial: boolean): Learner {
   checkSettings('gaussianProcess', settings, ['covariance', 'trend', 'noise', 'centres', 'constraints']);
   const {
     covariance = 'matern52',
@@ -49,7 +61,7 @@ export function gaussianProcess(settings: GaussianProcessOptions = {}): Learner 
         for (const factor of expand(covariance).flat()) ratesOf(factor, axes);
       }
       return fitTable(gaussianProcessKind, data, options, { points: 256 }, (table) =>
-        train(checked, table, options),
+        train(checked, table, options, isTrial),
       );
     },
   };
@@ -59,13 +71,15 @@ export function searchOf({ device, threads, executor, signal }: FitOptions): Sea
   return { device, threads, executor, signal, step: pauser(signal) };
 }
 
+/** Measured against the largest gap, so that no square overflows. */
 function standardising(values: Float64Array): Pick<Settings, 'offset' | 'scale'> {
-  if (values.every((value) => value === values[0]))
-    return { offset: values[0], scale: Math.abs(values[0]) || 1 };
-  const offset = values.reduce((sum, value) => sum + value / values.length, 0);
-  const reach = values.reduce((most, value) => Math.max(most, Math.abs(value - offset)), 0);
-  const spread = values.reduce((sum, value) => sum + ((value - offset) / reach) ** 2, 0) / values.length;
-  return { offset, scale: reach * Math.sqrt(spread) };
+  const offset = mean(values);
+  const gaps = centred(values);
+  const reach = largestSize(gaps);
+  return {
+    offset,
+    scale: reach ? reach * rootMeanSquare(gaps.map((gap) => gap / reach)) : Math.abs(offset) || 1,
+  };
 }
 
 function determinesTrend(prior: Prior, points: Matrix): boolean {
@@ -78,6 +92,7 @@ async function train(
     Required<Pick<GaussianProcessOptions, 'covariance' | 'trend' | 'constraints'>>,
   table: TableTraining,
   options: FitOptions,
+  isTrial: boolean,
 ): Promise<Trained> {
   const { axes, values } = table;
   const search = searchOf(options);
@@ -116,15 +131,13 @@ async function train(
       { field: 'trend' },
     );
   }
-  const pilot = pickSites(sites, shuffled.subarray(0, PILOT_SITES));
-  const hasPilot = rows > 1.5 * PILOT_SITES && determinesTrend(template, pilot.points);
+  const pilots = PILOT_SITES.filter((count) => rows > 1.5 * count)
+    .map((count) => pickSites(sites, shuffled.subarray(0, count)))
+    .filter(({ points }) => determinesTrend(template, points));
+  const stages = [...pilots, searched].slice(0, isTrial ? PILOT_SITES.length : undefined);
   const report = (done: number): void => options.onProgress?.({ stage: 'fitting', done, total: 2 });
   report(0);
-  const { converged, evaluations, ...prior } = await maximiseLikelihood(
-    template,
-    hasPilot ? [pilot, searched] : [searched],
-    search,
-  );
+  const { converged, evaluations, ...prior } = await maximiseLikelihood(template, stages, search, isTrial);
   report(1);
 
   const data = observationsOf(sites, prior.noise);

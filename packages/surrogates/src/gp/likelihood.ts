@@ -17,20 +17,25 @@ export interface Search extends DenseOptions {
   step(): Promise<void>;
 }
 
-/** A number is its coordinate's exponential raised to `power`. Length scales are shares of an input's range. */
+/**
+ * A number is its coordinate's exponential raised to `power`. Length scales are shares of an input's range.
+ * The starts are for a smooth function, a wiggly one and a weak signal.
+ */
 const ROLES = {
-  variance: { power: 1, bounds: [1e-4, 1e4], starts: [1, 1] },
-  rate: { power: -2, bounds: [1e-2, 1e3], starts: [1, 0.15] },
-  noise: { power: 1, bounds: [1e-10, 10], starts: [1e-2, 1e-3] },
+  variance: { power: 1, bounds: [1e-4, 1e4], starts: [1, 1, 0.3] },
+  rate: { power: -2, bounds: [1e-2, 1e3], starts: [1, 0.15, 1] },
+  noise: { power: 1, bounds: [1e-10, 10], starts: [1e-2, 1e-3, 0.7] },
 };
 /** The likelihood is flat in a noise much smaller than this, so a search that started there would stay. */
 const LEAST_STARTING_NOISE = 1e-6;
-/** Of the log likelihood for each point. */
-const TOLERANCE = 3e-7;
-/** For refining a pilot's maximum, where each step is dear. A gain below it is a few hundredths of a unit in all. */
-const REFINING_TOLERANCE = 1e-5;
+/** Of the log likelihood for each point. A rough search is for a trial, or for a pilot that a later stage refines. */
+const [TOLERANCE, ROUGH_TOLERANCE] = [3e-7, 1e-4];
+/** For refining a pilot's maximum, where each step is dear. A gain below it is a fraction of a unit in all. */
+const REFINING_TOLERANCE = 3e-5;
 /** A pilot that gains less than this on each point over pure noise may have missed the signal. */
 const CONVINCING_GAIN = 0.5;
+/** After a second search from scratch, a gain of this much in all shows that the signal is weak, and not missed. */
+const SIGNIFICANT_GAIN = 20;
 const PURE_NOISE = Math.log(2 * Math.PI * Math.E) / 2;
 
 /** The log likelihood, and its derivatives by the covariance's numbers and then the noise. */
@@ -65,12 +70,14 @@ const rolesOf = ({ terms }: Prior): (typeof ROLES)['rate'][] => [
 
 /**
  * Searches from several starts on the first of `stages`, which are growing samples of the data, and refines the
- * best on each later one. An evaluation costs the cube of the points, so most of them are then cheap.
+ * best on the last. An evaluation costs the cube of the points, so most of them are then cheap. While the data look
+ * like noise, each stage searches from scratch, except in a trial.
  */
 export async function maximiseLikelihood(
   template: Hyperparameters,
   stages: readonly Sites[],
   search: Search,
+  isTrial: boolean,
 ): Promise<Hyperparameters & { converged: boolean; evaluations: number }> {
   const given = [...numbersOf(template.terms), template.noise];
   const free = rolesOf(template)
@@ -88,11 +95,14 @@ export async function maximiseLikelihood(
     noise: numbers.at(-1)!,
   });
   const [lower, upper] = [0, 1].map((side) => free.map(({ bounds }) => Math.log(bounds[side])));
-  const cold = [0, 1].map((k) => free.map(({ starts }) => Math.log(starts[k])));
+  const [smooth, wiggly, weak] = [0, 1, 2].map((k) => free.map(({ starts }) => Math.log(starts[k])));
 
   let evaluations = 0;
   let best: Minimum | undefined;
+  let hasSignal = false;
   for (const sites of stages) {
+    const isLast = sites === stages.at(-1);
+    if (hasSignal && !isLast) continue;
     const { rows } = sites.points;
     const evaluate = async (x: Float64Array, gradient: Float64Array): Promise<number> => {
       await search.step();
@@ -108,21 +118,24 @@ export async function maximiseLikelihood(
     const warm = best
       ? [best.x.map((x, i) => (isNoise(i) ? Math.max(x, Math.log(LEAST_STARTING_NOISE)) : x))]
       : [];
-    const starts = best && best.value < PURE_NOISE - CONVINCING_GAIN ? warm : [...warm, ...cold];
+    const starts = hasSignal ? warm : best ? [weak, wiggly] : [smooth, wiggly];
     // The curvature carries over only to a search that starts where the last one ended.
     const learned: Minimum['history'] = best?.x.every((x, i) => x === warm[0][i]) ? best.history : [];
+    const tolerance = isTrial || !isLast ? ROUGH_TOLERANCE : warm.length > 0 ? REFINING_TOLERANCE : TOLERANCE;
     best = undefined;
     for (const start of starts) {
       const found: Minimum = await lbfgsb(
         { start, lower, upper, evaluate },
         {
-          tolerance: starts === warm ? REFINING_TOLERANCE : TOLERANCE,
+          tolerance,
           maxIterations: 200,
           history: start === warm[0] ? learned : [],
         },
       );
       if (!best || found.value < best.value) best = found;
     }
+    const gain = PURE_NOISE - best!.value;
+    hasSignal = isTrial || gain > CONVINCING_GAIN || (warm.length > 0 && rows * gain > SIGNIFICANT_GAIN);
   }
   // The gradient is exact, so a search that stalls has met the rounding in the likelihood.
   return { ...priorWith(numbersAt(best!.x)), converged: best!.reason !== 'iterations', evaluations };

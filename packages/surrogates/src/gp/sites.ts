@@ -2,6 +2,7 @@
 import type { Matrix } from '@kolmo/math';
 import type { Axis } from '../domain.js';
 import type { Sample } from '../labels.js';
+import { entriesAt } from '../statistics.js';
 import type { Observations } from './exact.js';
 import { rowAt, zeros } from './matrices.js';
 import { toUnit, type Settings } from './process.js';
@@ -29,7 +30,7 @@ export function pickRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
 }
 
 export function pickSites({ points, targets, counts, known }: Sites, rows: ArrayLike<number>): Sites {
-  const pick = (column: Float64Array): Float64Array => Float64Array.from(rows, (row) => column[row]);
+  const pick = (column: Float64Array): Float64Array => entriesAt(column, rows);
   return { points: pickRows(points, rows), targets: pick(targets), counts: pick(counts), known: pick(known) };
 }
 

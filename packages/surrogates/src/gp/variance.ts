@@ -34,7 +34,8 @@ export function varianceOf(
   const precision = floatTensor(model, 'precision', [triangle(r.length)]);
   const basis = isSparse ? undefined : floatTensor(model, 'basis', [count * width]);
   return (u, by) => {
-    for (let j = 0; j < count; j++) v[j] = covariance.derivative(u, centres, j * size, by);
+    if (by.length === 0) v.set(covariance.values(u, centres));
+    else for (let j = 0; j < count; j++) v[j] = covariance.derivative(u, centres, j * size, by);
     const explained = solvedLength(factor, v);
     if (!basis) r.set(v);
     monomials.forEach((monomial, m) => {

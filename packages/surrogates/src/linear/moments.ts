@@ -8,7 +8,7 @@ export interface Basis {
   fill(x: Float64Array, out: Float64Array, offset: number): void;
 }
 
-/** Sums of products over some rows, as the Gram matrix of [1, basis..., label]. Those of separate rows add up. */
+/** Sums of products over some rows. Those of separate rows add up. */
 export type Moments = Float64Array;
 
 /** Least squares with the constant eliminated: minimise b' `covariance` b - 2 b' `target`. */
@@ -22,7 +22,7 @@ export interface Centred {
 
 const CHUNK_ROWS = 2048;
 
-/** Works through the rows in chunks, so that memory does not grow with their number. */
+/** The Gram matrix of [1, basis..., label], from a chunk of the rows at a time, so that memory does not grow with them. */
 export async function momentsOf(
   basis: Basis,
   { columns, values, weights, pause }: Pick<TableTraining, 'columns' | 'values' | 'weights' | 'pause'>,

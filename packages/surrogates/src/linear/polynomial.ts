@@ -6,10 +6,11 @@ import { fitTable, type TableTraining } from '../table-fit.js';
 import { withInputs } from '../transform/learner.js';
 import { weighted } from '../weights.js';
 import { polynomialKind } from './graphs.js';
+import { centred, momentsOf, squaredError } from './moments.js';
 import { orthonormalPolynomials } from './orthonormal.js';
 import { PolynomialBasis, type Polynomials } from './polynomial-model.js';
-import { falling, Regression, type Candidate, type Method } from './regression.js';
-import { lassoSolver, quadraticSolver } from './solvers.js';
+import { falling, Regression, type Candidate, type Family, type Penalties } from './regression.js';
+import { lassoSolver, ridgeSolver, type Solver } from './solvers.js';
 
 export interface LeastSquaresOptions {
   /** The total degree. By default cross-validation picks it, or it is 1 if there is a `basis`. */
@@ -23,6 +24,11 @@ export interface PenalisedOptions extends LeastSquaresOptions {
   readonly penalty?: number;
 }
 
+interface Method {
+  readonly solve: Solver;
+  readonly penalties: Penalties;
+}
+
 const DEGREES = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16];
 const MOST_TERMS = 3000;
 /** The search for a degree stops here. */
@@ -31,12 +37,12 @@ const MOST_SEARCHED_TERMS = 500;
 /** Ordinary least squares on polynomials or on your own basis. */
 export function leastSquares(options: LeastSquaresOptions = {}): Learner {
   checkSettings('least-squares', options, ['degree', 'basis']);
-  return polynomialLearner(options, { solve: quadraticSolver(), penalties: () => [0] });
+  return polynomialLearner(options, { solve: ridgeSolver, penalties: () => [0] });
 }
 
 /** Least squares that shrinks the coefficients: steadier on noisy labels and correlated inputs. */
 export function ridge(options: PenalisedOptions = {}): Learner {
-  return penalised('ridge', options, { solve: quadraticSolver(), penalties: () => falling(1e3, 23, 2) });
+  return penalised('ridge', options, { solve: ridgeSolver, penalties: () => falling(1e3, 23, 2) });
 }
 
 /** Least squares that sets the coefficients of useless terms to exactly zero. */
@@ -90,7 +96,7 @@ async function train(
   const regression = new Regression(training, options);
   const tryOut = async (polynomials: Polynomials): Promise<Candidate & Polynomials> => ({
     ...polynomials,
-    ...(await regression.choose(new PolynomialBasis(polynomials), method)),
+    ...(await regression.choose(familyOf(polynomials, method.solve), method.penalties)),
   });
 
   let best = await tryOut(firstPolynomials(columns, degrees[0]));
@@ -139,6 +145,24 @@ async function train(
       },
       warnings: dependent > 0 ? [collinear] : undefined,
     },
+  };
+}
+
+function familyOf(polynomials: Polynomials, solve: Solver): Family {
+  const basis = new PolynomialBasis(polynomials);
+  return {
+    momentsOf: (training, rows, options) => momentsOf(basis, training, rows, options),
+    problemOf(moments) {
+      const problem = centred(moments);
+      return {
+        target: problem.target,
+        async solve(penalty, options) {
+          const solution = await solve(problem, penalty, options);
+          return { ...solution, intercept: problem.intercept(solution.coefficients) };
+        },
+      };
+    },
+    squaredError: (moments, { intercept, coefficients }) => squaredError(moments, intercept, coefficients),
   };
 }
 

@@ -4,26 +4,43 @@ import type { FitOptions } from '../learner.js';
 import { foldsOf, type Folds } from '../split.js';
 import { spreadOf } from '../statistics.js';
 import type { TableTraining } from '../table-fit.js';
-import { centred, momentsOf, pooled, squaredError, type Basis, type Centred } from './moments.js';
-import type { Solution, Solver } from './solvers.js';
+import { pooled, type Moments } from './moments.js';
+import type { Solution, SolveOptions } from './solvers.js';
 
-export interface Method {
-  readonly solve: Solver;
-  /** The penalties to try, largest first. */
-  penalties(problem: Centred): readonly number[];
+export interface Fit extends Solution {
+  readonly intercept: number;
 }
+
+/** Penalised least squares on some rows. */
+export interface Problem {
+  /** The mean product of the label with each function. */
+  readonly target: Float64Array;
+  solve(penalty: number, options: SolveOptions): Promise<Fit>;
+}
+
+/** The functions to combine, with their penalty. All that it needs to know of some rows is their moments. */
+export interface Family {
+  momentsOf(training: TableTraining, rows: Uint32Array, options: DenseOptions): Promise<Moments>;
+  problemOf(moments: Moments): Problem;
+  squaredError(moments: Moments, fit: Fit): number;
+}
+
+/** The penalties to choose from, largest first. */
+export type Penalties = (whole: Problem) => readonly number[];
 
 export interface Candidate {
   readonly penalty: number;
   /** Root mean squared, by cross-validation. NaN if there are too few rows for it. */
   readonly error: number;
-  fit(): Promise<Solution & { readonly intercept: number }>;
+  fit(): Promise<Fit>;
 }
 
 /** Errors from sums of squares are rounding below this share of the labels' spread. */
 const RESOLUTION = 1e-7;
+/** The error changes slowly with the penalty, so a search tries every fourth, and then closes in on the best. */
+const FIRST_STRIDE = 4;
 
-/** Penalised least squares on one table, for any number of bases, all scored on the same folds. */
+/** Penalised least squares on one table, for any number of families, all scored on the same folds. */
 export class Regression {
   readonly #training: TableTraining;
   readonly #dense: DenseOptions;
@@ -47,35 +64,56 @@ export class Regression {
     return error < 0.999 * on - RESOLUTION * this.#spread;
   }
 
-  /** The method's best penalty on this basis. */
-  async choose(basis: Basis, { solve, penalties }: Method): Promise<Candidate> {
-    const parts = [];
+  /** The family at its best penalty. */
+  async choose(family: Family, penalties: Penalties): Promise<Candidate> {
+    const parts: Moments[] = [];
     for (const rows of this.#folds.rows)
-      parts.push(await momentsOf(basis, this.#training, rows, this.#dense));
-    const whole = centred(pooled(parts));
+      parts.push(await family.momentsOf(this.#training, rows, this.#dense));
+    const whole = family.problemOf(pooled(parts));
     const path = penalties(whole);
-    const sums = path.map(() => 0);
-    let tested = 0;
-    for (const { train, test } of this.#folds.trials) {
-      const problem = centred(pooled(parts.filter((_, fold) => train.includes(fold))));
-      let start: Float64Array | undefined;
-      for (const [k, penalty] of path.entries()) {
-        start = (await solve(problem, penalty, { ...this.#dense, start, isTrial: true })).coefficients;
-        sums[k] += squaredError(parts[test], problem.intercept(start), start);
-        await this.#training.pause();
-      }
-      tested += this.#folds.rows[test].length;
+    // By place in the path, with holes where a penalty was not tried.
+    const errors: number[] = [];
+    let best = 0;
+    let places = [...path.keys()].filter((k) => k % FIRST_STRIDE === 0);
+    for (let stride = FIRST_STRIDE; stride >= 1; stride /= 2) {
+      const found = await this.#crossValidate(
+        family,
+        parts,
+        places.map((k) => path[k]),
+      );
+      places.forEach((k, at) => (errors[k] = found[at]));
+      best = errors.reduce((kept, error, k) => (this.improves(error, errors[kept]) ? k : kept), 0);
+      places = [best - stride / 2, best + stride / 2].filter((k) => k in path && !(k in errors));
     }
-    const errors = sums.map((sum) => Math.sqrt(Math.max(sum, 0) / tested));
-    const best = errors.reduce((kept, error, k) => (this.improves(error, errors[kept]) ? k : kept), 0);
     return {
       penalty: path[best],
       error: errors[best],
       fit: async () => {
-        const solution = await solve(whole, path[best], this.#dense);
-        return { ...solution, intercept: this.#mean + whole.intercept(solution.coefficients) };
+        const fit = await whole.solve(path[best], this.#dense);
+        return { ...fit, intercept: this.#mean + fit.intercept };
       },
     };
+  }
+
+  async #crossValidate(
+    family: Family,
+    parts: readonly Moments[],
+    path: readonly number[],
+  ): Promise<number[]> {
+    if (path.length === 0) return [];
+    const sums = path.map(() => 0);
+    let tested = 0;
+    for (const { train, test } of this.#folds.trials) {
+      const problem = family.problemOf(pooled(train.map((fold) => parts[fold])));
+      let fit: Fit | undefined;
+      for (const [k, penalty] of path.entries()) {
+        fit = await problem.solve(penalty, { ...this.#dense, start: fit?.coefficients, isTrial: true });
+        sums[k] += family.squaredError(parts[test], fit);
+        await this.#training.pause();
+      }
+      tested += this.#folds.rows[test].length;
+    }
+    return sums.map((sum) => Math.sqrt(Math.max(sum, 0) / tested));
   }
 }
 

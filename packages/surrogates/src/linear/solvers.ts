@@ -1,4 +1,11 @@
-import { cholesky, NotPositiveDefiniteError, solveCholesky, type DenseOptions } from '@kolmo/math';
+import { InputError } from '@kolmo/kernel/errors';
+import {
+  addMultiple,
+  cholesky,
+  NotPositiveDefiniteError,
+  solveCholesky,
+  type DenseOptions,
+} from '@kolmo/math';
 import { times, type Centred } from './moments.js';
 
 export interface Solution {
@@ -17,38 +24,74 @@ export interface SolveOptions extends DenseOptions {
 
 export type Solver = (problem: Centred, penalty: number, options: SolveOptions) => Promise<Solution>;
 
-const JITTER = 1e-12;
+/** A symmetric matrix with no negative eigenvalue. */
+export interface System {
+  readonly diagonal: Float64Array;
+  times(vector: Float64Array): Float64Array;
+  /** Of the matrix with `jitter` added to its diagonal, unless rounding leaves that indefinite. */
+  factor(jitter: Float64Array): Promise<Factor | undefined>;
+}
 
-/**
- * Minimises the mean squared error plus `penalty` b' `roughness` b, by default with the identity. A trace of ridge
- * picks the smallest solution where the basis is collinear, and refinement then removes its bias everywhere else.
- */
-export function quadraticSolver(roughness?: Float64Array): Solver {
-  return async ({ size, covariance, target }, penalty, { start: _, isTrial, ...dense }) => {
-    const matrix = covariance.slice();
-    if (roughness) for (let i = 0; i < matrix.length; i++) matrix[i] += penalty * roughness[i];
-    else for (let i = 0; i < size; i++) matrix[i * (size + 1)] += penalty;
-    const floor = (i: number): number => 1 + matrix[i * (size + 1)];
+export interface Factor {
+  /** The diagonal of Cholesky's triangle. */
+  readonly pivots: Float64Array;
+  solve(right: Float64Array): Promise<Float64Array>;
+}
 
-    for (let jitter = JITTER; ; jitter *= 100) {
-      const values = matrix.slice();
-      for (let i = 0; i < size; i++) values[i * (size + 1)] += jitter * floor(i);
-      const factor = await cholesky({ values, rows: size, columns: size }, dense).catch((error: unknown) => {
-        if (error instanceof NotPositiveDefiniteError && jitter < 1e-6) return undefined;
+const [JITTER, MOST_JITTER] = [1e-12, 1e-6];
+const REFINEMENTS = 2;
+
+/** A trace of ridge picks the smallest solution where the basis is collinear, and refinement removes its bias elsewhere. */
+export async function solveSteadily(
+  system: System,
+  target: Float64Array,
+  isTrial = false,
+): Promise<Solution> {
+  for (let share = JITTER; share < 10 * MOST_JITTER; share *= 100) {
+    const jitter = system.diagonal.map((entry) => share * (1 + entry));
+    const factor = await system.factor(jitter);
+    if (!factor) continue;
+    const coefficients = await factor.solve(target);
+    for (let pass = 0; pass < REFINEMENTS && !isTrial; pass++) {
+      const residual = system.times(coefficients).map((value, i) => target[i] - value);
+      addMultiple(coefficients, 1, await factor.solve(residual));
+    }
+    const weak = factor.pivots.filter((pivot, i) => pivot ** 2 < 1000 * jitter[i]);
+    return { coefficients, converged: true, dependent: weak.length };
+  }
+  throw new InputError('Least squares has no solution on these rows. Look for huge inputs or labels.', {
+    field: 'inputs',
+  });
+}
+
+/** Minimises the mean squared error plus `penalty` times the sum of b². */
+export const ridgeSolver: Solver = (
+  { size, covariance, target },
+  penalty,
+  { start: _, isTrial, ...dense },
+) => {
+  const diagonalOf = (matrix: Float64Array): Float64Array => target.map((__, i) => matrix[i * (size + 1)]);
+  const system: System = {
+    diagonal: diagonalOf(covariance).map((entry) => entry + penalty),
+    times: (vector) => times(covariance, vector).map((value, i) => value + penalty * vector[i]),
+    async factor(jitter) {
+      const values = covariance.slice();
+      for (let i = 0; i < size; i++) values[i * (size + 1)] += penalty + jitter[i];
+      const lower = await cholesky({ values, rows: size, columns: size }, dense).catch((error: unknown) => {
+        if (error instanceof NotPositiveDefiniteError) return undefined;
         throw error;
       });
-      if (!factor) continue;
-      const coefficients = new Float64Array(size);
-      for (let pass = 0; pass < (isTrial ? 1 : 3); pass++) {
-        const residual = times(matrix, coefficients).map((value, i) => target[i] - value);
-        const step = await solveCholesky(factor, { values: residual, rows: size, columns: 1 }, dense);
-        for (let i = 0; i < size; i++) coefficients[i] += step.values[i];
-      }
-      const weak = target.filter((__, i) => factor.values[i * (size + 1)] ** 2 < 1000 * jitter * floor(i));
-      return { coefficients, converged: true, dependent: weak.length };
-    }
+      return (
+        lower && {
+          pivots: diagonalOf(lower.values),
+          solve: async (right) =>
+            (await solveCholesky(lower, { values: right, rows: size, columns: 1 }, dense)).values,
+        }
+      );
+    },
   };
-}
+  return solveSteadily(system, target, isTrial);
+};
 
 /**
  * Minimises half the mean squared error plus `penalty` times the sum of |b|, by coordinate descent on the

@@ -18,8 +18,8 @@ export const PIECES = [
 export class SplineBasis {
   readonly size: number;
   /** Where the 4^inputs products that are not zero lie, from the first of them. */
-  protected readonly offsets: Int32Array;
-  protected readonly weights: Float64Array;
+  readonly offsets: Int32Array;
+  readonly weights: Float64Array;
 
   constructor(
     private readonly axes: readonly Axis[],
@@ -30,14 +30,8 @@ export class SplineBasis {
     this.weights = new Float64Array(this.offsets.length);
   }
 
-  fill(x: Float64Array, out: Float64Array, offset: number): void {
-    const first = offset + this.moveTo(x, -1, -1);
-    out.fill(0, offset, offset + this.size);
-    for (let k = 0; k < this.offsets.length; k++) out[first + this.offsets[k]] = this.weights[k];
-  }
-
   /** Sets `weights`, differentiated along the inputs `a` and `b` (-1 for none), and returns the first position. */
-  protected moveTo(x: Float64Array, a: number, b: number): number {
+  moveTo(x: Float64Array, a: number, b: number): number {
     const { axes, counts, weights } = this;
     let first = 0;
     weights[0] = 1;

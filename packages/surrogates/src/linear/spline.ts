@@ -6,8 +6,7 @@ import { fitTable } from '../table-fit.js';
 import { weighted } from '../weights.js';
 import { splineKind } from './graphs.js';
 import { falling, Regression } from './regression.js';
-import { quadraticSolver } from './solvers.js';
-import { SplineBasis } from './spline-model.js';
+import { splineFamily } from './spline-family.js';
 
 export interface SplineOptions {
   /** Equal segments along each input. Default 40, 13 or 5, for one, two or three inputs. */
@@ -64,10 +63,9 @@ export function spline(settings: SplineOptions = {}): Learner {
               field: 'inputs',
             });
           }
-          const method = { solve: quadraticSolver(roughnessOf(counts)), penalties: () => path };
           const best = await new Regression(training, options).choose(
-            new SplineBasis(training.axes, counts),
-            method,
+            splineFamily(training.axes, counts),
+            () => path,
           );
           const { coefficients, intercept } = await best.fit();
           const crossValidatedRmse = Number.isNaN(best.error) ? undefined : best.error;
@@ -86,22 +84,4 @@ export function spline(settings: SplineOptions = {}): Learner {
       );
     },
   };
-}
-
-/** The quadratic form that sums the squared second differences along every input. */
-function roughnessOf(counts: readonly number[]): Float64Array {
-  const size = counts.reduce((total, count) => total * count);
-  const form = new Float64Array(size * size);
-  const stencil = [1, -2, 1];
-  let stride = size;
-  for (const count of counts) {
-    stride /= count;
-    for (let first = 0; first < size; first++) {
-      if (Math.floor(first / stride) % count > count - 3) continue;
-      for (const [i, a] of stencil.entries())
-        for (const [j, b] of stencil.entries())
-          form[(first + i * stride) * size + first + j * stride] += a * b;
-    }
-  }
-  return form;
 }

@@ -4,7 +4,7 @@ import { checkSettings, positiveNumber, wholeNumber } from '@kolmo/kernel/settin
 import type { SurrogateKind } from '../graph.js';
 import type { Learner } from '../learner.js';
 import { FEWEST_SITES, foldsOf } from '../split.js';
-import { groupRows, spreadIndices, spreadOf } from '../statistics.js';
+import { gainOf, groupRows, spreadIndices, spreadOf } from '../statistics.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
 import { weighted } from '../weights.js';
 import { kernelKind, neighboursKind } from './graphs.js';
@@ -120,9 +120,7 @@ function averaging(method: Averaging): Learner {
 function gather(columns: readonly Float64Array[], values: Float64Array, weights?: Float64Array): Sites {
   const spreads = columns.map(spreadOf);
   const centres = Float64Array.from(spreads, ({ mean }) => mean);
-  const gains = Float64Array.from(spreads, ({ mean, deviation }) =>
-    deviation > 1e-14 * Math.abs(mean) ? 1 / deviation : 0,
-  );
+  const gains = Float64Array.from(spreads, gainOf);
   const groups = groupRows(columns);
   const points = new Float64Array(groups.length * columns.length);
   groups.forEach((rows, site) => {

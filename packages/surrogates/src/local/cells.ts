@@ -2,9 +2,9 @@ import { InputError } from '@kolmo/kernel/errors';
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
 import type { Learner } from '../learner.js';
 import { centred, momentsOf } from '../linear/moments.js';
-import { quadraticSolver } from '../linear/solvers.js';
+import { ridgeSolver } from '../linear/solvers.js';
 import { foldsOf } from '../split.js';
-import { indices, spreadOf } from '../statistics.js';
+import { entriesAt, gainOf, indices, spreadOf } from '../statistics.js';
 import { fitTable, type TableTraining } from '../table-fit.js';
 import { weighted } from '../weights.js';
 import { cellsEvaluator, subcell, type Cells } from './cells-model.js';
@@ -125,11 +125,8 @@ async function fitPlane(
   { columns, values, weights, pause }: TableTraining,
   rows: ArrayLike<number>,
 ): Promise<number[]> {
-  const own = columns.map((column) => new Float64Array(rows.length).map((_, k) => column[rows[k]]));
-  const spreads = own.map(spreadOf);
-  const gains = spreads.map(({ mean, deviation }) =>
-    deviation > 1e-14 * Math.abs(mean) ? 1 / deviation : 0,
-  );
+  const spreads = columns.map((column) => spreadOf(entriesAt(column, rows)));
+  const gains = spreads.map(gainOf);
   const basis = {
     size: columns.length,
     fill(x: Float64Array, out: Float64Array, offset: number): void {
@@ -137,7 +134,7 @@ async function fitPlane(
     },
   };
   const problem = centred(await momentsOf(basis, { columns, values, weights, pause }, rows, {}));
-  const { coefficients } = await quadraticSolver()(problem, 0, {});
+  const { coefficients } = await ridgeSolver(problem, 0, {});
   const slopes = gains.map((gain, i) => gain * coefficients[i]);
   return [
     slopes.reduce((rest, slope, i) => rest - slope * spreads[i].mean, problem.intercept(coefficients)),

@@ -2,11 +2,11 @@ import { column, defineKernel, runSync, unfusedDevice } from '@kolmo/kernel';
 import { polynomials } from '../chebyshev/graph.js';
 import { collectWeights } from '../graph.js';
 import { valuesByRow, type Evaluator } from '../model.js';
-import { TrainEvaluator } from './evaluator.js';
 import { trainFormula } from './formula.js';
-import { coefficientsIn, polynomialCount, type Link } from './train.js';
+import { ResidentTrain } from './resident.js';
+import { polynomialCount, type Link } from './train.js';
 
-/** JavaScript does about this many products in the time that compiling takes. */
+/** Batches that have taken this many products are likely to go on, and to repay compiling. */
 const PRODUCTS_THAT_REPAY_COMPILING = 2e8;
 /** A kernel's call copies the coefficients, which fewer rows do not repay. */
 const FEWEST_ROWS = 16;
@@ -14,15 +14,9 @@ const FEWEST_ROWS = 16;
 type Values = NonNullable<Evaluator['values']>;
 
 /** A train that compiles its batches once they have been work enough. The bits are the same either way. */
-export class CompiledTrain extends TrainEvaluator {
-  private readonly coefficients: number;
+export class CompiledTrain extends ResidentTrain {
   private products = 0;
   private compiled: Values | undefined;
-
-  constructor(private readonly links: readonly Link[]) {
-    super(links);
-    this.coefficients = coefficientsIn(links.map(({ core }) => core));
-  }
 
   values(columns: readonly Float64Array[], out: Float64Array): void {
     const isLarge = out.length >= FEWEST_ROWS;

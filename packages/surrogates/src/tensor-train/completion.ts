@@ -4,16 +4,16 @@ import { rootMeanSquare } from '@kolmo/math/mean';
 import { seededIntegers } from '@kolmo/math/seeded';
 import type { RunOptions } from '../pricer.js';
 import { dateCut, distinct, randomCut, rowKeys } from '../split.js';
-import { indices, spreadIndices } from '../statistics.js';
+import { entriesAt, indices, largestSize, spreadIndices } from '../statistics.js';
 import type { TableTraining } from '../table-fit.js';
-import { TrainEvaluator } from './evaluator.js';
+import { ResidentTrain } from './resident.js';
 import { Growth, type Part } from './growth.js';
 import { betterLayout, firstLayout, linked, type Layout } from './layout.js';
 import type { Found, Settings } from './options.js';
 import { rounded } from './rounding.js';
 import { TableBasis } from './table-basis.js';
 import type { Core, Link } from './train.js';
-import { errorsOf, largestOf, valuesOf } from './values.js';
+import { errorsOf, valuesOf } from './values.js';
 
 const FEWEST_ROWS = 20;
 /** The share of the rows that decides when to stop. The last sweeps use them too. */
@@ -52,7 +52,7 @@ export async function completion(
   }
   const weights = weightsOf(table);
   const partOf = (rows: Uint32Array): Part => {
-    const pick = (column: Float64Array): Float64Array => Float64Array.from(rows, (row) => column[row]);
+    const pick = (column: Float64Array): Float64Array => entriesAt(column, rows);
     const labels = Float64Array.from(rows, (row) => weights[row] * values[row]);
     return { columns: columns.map(pick), weights: pick(weights), labels };
   };
@@ -64,7 +64,7 @@ export async function completion(
     partOf(every.filter((row) => (byDate ? dates : keys)[row] < cut)),
     partOf(asideRows),
   ];
-  const asideValues = Float64Array.from(asideRows, (row) => values[row]);
+  const asideValues = entriesAt(values, asideRows);
 
   const draw = seededIntegers(seed);
   const begin = (layout: Layout): Attempt => {
@@ -78,8 +78,8 @@ export async function completion(
       cores.map((core, place) => growth.bases[place].toChebyshev(core)),
     );
   const largestError = (attempt: Attempt): number =>
-    largestOf(errorsOf(link(attempt, attempt.cores), aside.columns, asideValues));
-  const rounding = 1e-13 * largestOf(values);
+    largestSize(errorsOf(link(attempt, attempt.cores), aside.columns, asideValues));
+  const rounding = 1e-13 * largestSize(values);
   const hasSettled = (attempt: Attempt): boolean => {
     const { errors } = attempt;
     const [now, earlier = Infinity] = [errors.at(-1)!, errors.at(-1 - PATIENCE)];
@@ -107,10 +107,10 @@ export async function completion(
   await advance(best, PILOT_ROUNDS);
   const links = link(best, best.cores);
   const someRows = (count: number): Float64Array[] =>
-    columns.map((column) => Float64Array.from(spreadIndices(column.length, count), (row) => column[row]));
+    columns.map((column) => entriesAt(column, spreadIndices(column.length, count)));
   const rmse = Math.max(best.errors.at(-1)!, rounding, Number.MIN_VALUE);
   const sample = async (at: readonly Float64Array[]): Promise<Float64Array> =>
-    valuesOf(new TrainEvaluator(links), at);
+    valuesOf(new ResidentTrain(links), at);
   const pilot = { links, rmse, typical: someRows(80), through: someRows(8), sample, resolution: rmse };
   const layout = await betterLayout(axes, settings, pilot, pause);
   if (layout) {
@@ -122,7 +122,7 @@ export async function completion(
 
   const [errorEstimate, error] = [largestError(best), best.errors.at(-1)!];
   const full = link(best, await best.growth.polished(best.cores, partOf(every), error ** 2));
-  const unrounded = valuesOf(new TrainEvaluator(full), columns);
+  const unrounded = valuesOf(new ResidentTrain(full), columns);
   // A tenth of the part of the labels' noise that so many coefficients soak up.
   const size = full.reduce((sum, { core }) => sum + core.data.length, 0);
   const allowed = rounding + 0.1 * error * Math.sqrt(Math.min(1, size / values.length));

@@ -2,13 +2,13 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { seededIntegers } from '@kolmo/math/seeded';
 import { defaultTolerance } from '../chebyshev/settings.js';
+import { largestSize } from '../statistics.js';
 import { randomPoints } from './checks.js';
 import { OutOfBudget, type Labeller } from './labeller.js';
 import { betterLayout, firstLayout, linked } from './layout.js';
 import { roundedTo } from './minimax.js';
 import type { Found, Settings } from './options.js';
 import { LEAST_PIVOT, Search } from './search.js';
-import { largestOf } from './values.js';
 
 /** Shares of the tolerance. The margins cover points that were not checked, and leave room for rounding. */
 const [CROSS_GOAL, ROUNDING_GOAL] = [0.5, 0.9];
@@ -50,7 +50,7 @@ export async function crossApproximation(
           typical: pilot.f.columns(typical),
           through: pilot.f.columns([...pilot.hints.slice(0, 6), ...typical.slice(0, 2)]),
           sample: (columns) => labeller.label(columns),
-          resolution: Math.max(goal, LEAST_PIVOT * largestOf(pilot.labels)),
+          resolution: Math.max(goal, LEAST_PIVOT * largestSize(pilot.labels)),
         },
         labeller.pause,
       );

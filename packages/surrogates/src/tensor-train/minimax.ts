@@ -5,7 +5,7 @@ import { Basis } from '../chebyshev/basis.js';
 import type { Key } from './bond.js';
 import { climbed, randomPoints, worstOf } from './checks.js';
 import { rebased } from './cores.js';
-import { TrainEvaluator } from './evaluator.js';
+import { ResidentTrain } from './resident.js';
 import { linked } from './layout.js';
 import { graded, pruned } from './rounding.js';
 import type { Search } from './search.js';
@@ -55,7 +55,7 @@ export async function roundedTo(
   const { layout, f } = search;
   const full = linked(layout, pruned(graded(search.best!.cores), NEGLIGIBLE * allowed));
   // Where there is no label, the train stands in.
-  const standIn = new TrainEvaluator(full);
+  const standIn = new ResidentTrain(full);
   const known = new Map(search.checks);
   const labelsAt = (points: readonly Key[]): Float64Array => {
     const missing = [...new Set(points.filter((point) => !known.has(point)))];
@@ -63,7 +63,7 @@ export async function roundedTo(
     return Float64Array.from(points, (point) => known.get(point)!);
   };
   const measurer = (cores: readonly Core[]): ((points: readonly Key[]) => Float64Array) => {
-    const train = new TrainEvaluator(linked(layout, cores));
+    const train = new ResidentTrain(linked(layout, cores));
     return (points) => distances(valuesOf(train, f.columns(points)), labelsAt(points));
   };
   const pool = [...known.keys(), ...randomPoints(FRESH_POINTS, full.length, draw)];

@@ -1,7 +1,7 @@
 // The rank at a bond depends only on which inputs come before it, so the cheapest order is a shortest path through
 // sets of inputs. A beam search follows the best few, measuring ranks on a rough train, which costs no labels.
 import { singularValues } from '@kolmo/math';
-import { TrainEvaluator } from './evaluator.js';
+import { ResidentTrain } from './resident.js';
 import type { Link } from './train.js';
 import { valuesOf } from './values.js';
 
@@ -30,7 +30,7 @@ export async function bestOrder(
   const size = Math.min(2 * highest + 4, 40, points[0].length >> 1);
   if (highest <= LOW_RANK || given.length ** 2 > 2 * CUTS) return given;
 
-  const train = new TrainEvaluator(links);
+  const train = new ResidentTrain(links);
   const keyOf = (inputs: readonly number[]): string => inputs.toSorted((a, b) => a - b).join();
   const ranks = new Map([[keyOf(given), 1]]);
   const measure = (before: readonly number[]): number => {

@@ -1,9 +1,9 @@
 // Rounding drops ranks, degrees and single coefficients by one rule. With every core in the singular vectors of its
 // two bonds, a coefficient times its column's singular value is the error that dropping it makes.
+import { largestSize } from '../statistics.js';
 import { passAllLeft, passRight, resized } from './cores.js';
 import { BAND } from './evaluator.js';
 import type { Core } from './train.js';
-import { largestOf } from './values.js';
 
 const BISECTIONS = 7;
 /** The least threshold to try, as a share of the error allowed. */
@@ -21,7 +21,7 @@ export interface Graded {
 export function graded(given: readonly Core[]): Graded {
   const cores = [...given];
   passAllLeft(cores);
-  const floor = LEAST_SIZE * largestOf(cores[0].data);
+  const floor = LEAST_SIZE * largestSize(cores[0].data);
   const sizes = cores.map((_, place) =>
     place < cores.length - 1 ? passRight(cores, place, floor) : Float64Array.of(1),
   );

@@ -1,15 +1,16 @@
 // One cross approximation, with fixed warps and order, grown round by round and measured on random points.
 import { rootMeanSquare } from '@kolmo/math/mean';
+import { largestSize } from '../statistics.js';
 import type { Key } from './bond.js';
 import { climbed, randomPoints, worstOf } from './checks.js';
 import { emptyCore } from './cores.js';
 import { Cross } from './cross.js';
-import { TrainEvaluator } from './evaluator.js';
+import { ResidentTrain } from './resident.js';
 import { GridFunction, type Labeller } from './labeller.js';
 import { linked, type Layout } from './layout.js';
 import { lejaGrid } from './nodes.js';
 import type { Core } from './train.js';
-import { distances, largestOf, valuesOf } from './values.js';
+import { distances, valuesOf } from './values.js';
 
 /** Each round looks for errors this many times smaller. */
 const STEP = 2;
@@ -55,7 +56,7 @@ export class Search {
     const { checks, layout, labeller } = this;
     const isFirst = checks.size === 0;
     if (isFirst) await this.#drawChecks();
-    const size = largestOf(this.labels);
+    const size = largestSize(this.labels);
     if (size === 0) {
       this.best = { cores: layout.order.map(() => emptyCore(1, 1, 1)), error: 0, rmse: 0 };
       return;
@@ -79,7 +80,7 @@ export class Search {
     const [{ error }, { best }] = [peaks[0], this];
     // The earlier figure came from fewer points.
     if (best && error > best.error)
-      best.error = largestOf(await this.#measurer(best.cores)([...checks.keys()]));
+      best.error = largestSize(await this.#measurer(best.cores)([...checks.keys()]));
     this.#idle = best && error > 0.9 * best.error && threshold < best.error / 10 ? this.#idle + 1 : 0;
     if (!best || error < best.error) this.best = { cores, error, rmse: rootMeanSquare(errors) };
 
@@ -105,7 +106,7 @@ export class Search {
   }
 
   #measurer(cores: readonly Core[]): (points: readonly Key[]) => Promise<Float64Array> {
-    const train = new TrainEvaluator(linked(this.layout, cores));
+    const train = new ResidentTrain(linked(this.layout, cores));
     return async (points) => distances(valuesOf(train, this.f.columns(points)), await this.f.lookup(points));
   }
 }

@@ -1,13 +1,12 @@
 // A train at many points, for training. `columns` are in the domain's order.
-import { TrainEvaluator } from './evaluator.js';
+import { valuesByRow } from '../model.js';
+import { ResidentTrain } from './resident.js';
 import type { Core, Link } from './train.js';
 
-export function valuesOf(evaluator: TrainEvaluator, columns: readonly Float64Array[]): Float64Array {
-  const x = new Float64Array(columns.length);
-  return columns[0].map((_, row) => {
-    for (let i = 0; i < x.length; i++) x[i] = columns[i][row];
-    return evaluator.value(x);
-  });
+export function valuesOf(evaluator: ResidentTrain, columns: readonly Float64Array[]): Float64Array {
+  const out = new Float64Array(columns[0].length);
+  valuesByRow(evaluator, columns, out);
+  return out;
 }
 
 export const distances = (values: Float64Array, labels: Float64Array): Float64Array =>
@@ -17,10 +16,7 @@ export const errorsOf = (
   links: readonly Link[],
   columns: readonly Float64Array[],
   labels: Float64Array,
-): Float64Array => distances(valuesOf(new TrainEvaluator(links), columns), labels);
-
-export const largestOf = (values: Float64Array): number =>
-  values.reduce((a, b) => Math.max(a, Math.abs(b)), 0);
+): Float64Array => distances(valuesOf(new ResidentTrain(links), columns), labels);
 
 /** One input's polynomials at each row, `stride` numbers apart. */
 export interface BasisRows {

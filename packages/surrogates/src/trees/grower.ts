@@ -1,3 +1,4 @@
+import { largestSize } from '../statistics.js';
 import { SLOTS, type BinnedRows } from './bins.js';
 import type { Tree } from './ensemble.js';
 import { HistogramBuilder, lower, RESOLUTION, type Histogram } from './histogram.js';
@@ -5,7 +6,6 @@ import { GainQueue } from './queue.js';
 import { RowSets, type RowSet } from './row-sets.js';
 import type { RowSample, Uniform } from './sampling.js';
 import { searchHistogram, searchRows, type Search } from './splits.js';
-import { largestSize } from './table.js';
 
 export interface GrowthSettings {
   readonly leaves: number;

@@ -1,5 +1,6 @@
 import { mean } from '@kolmo/math/mean';
 import { InputError } from '@kolmo/kernel/errors';
+import { largestSize } from '../statistics.js';
 import { binAt, binRows, SLOTS, type BinnedRows } from './bins.js';
 
 /** Training data as trees see it. Its rows are not in the caller's order. */
@@ -31,7 +32,6 @@ export function binTable(columns: readonly Float64Array[], labels: Float64Array,
     for (let i = 0; i < words.length; i++) moved[2 * places[i >> 1] + (i & 1)] = words[i];
     return moved;
   });
-  // Summing from the first label makes the mean of a constant exact.
   const offset = mean(labels);
   const targets = new Float64Array(labels.length);
   for (let row = 0; row < labels.length; row++) targets[places[row]] = labels[row] - offset;
@@ -43,12 +43,6 @@ export function binTable(columns: readonly Float64Array[], labels: Float64Array,
     });
   }
   return { rows: { ...given, groups }, edges, offset, targets };
-}
-
-export function largestSize(values: Float64Array): number {
-  let largest = 0;
-  for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
-  return largest;
 }
 
 /** An irrational stride cannot fall into step with a grid. */

@@ -29,7 +29,8 @@ export const learners: Section = {
     }),
     held('`auto-heston`: a price alone', auto, (run) => run.singleSeconds, duration, {
       atMost: 3e-6,
-      cause: 'One point cannot fill the vectors that a batch does.',
+      cause:
+        'Each of its some 23,000 coefficients takes a product and a sum in 128-bit vectors, and one point shares no loads with others.',
     }),
   ],
   body: (read) => [

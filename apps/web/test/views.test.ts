@@ -126,6 +126,20 @@ test('faults are marked on their characters and at their fields', async () => {
   expect([selected, await view.locator('mark').textContent()]).toEqual(['spto', 'spto']);
 });
 
+test('an expiry may be a date, once there is a valuation date', async () => {
+  const { field, press, idle, tile, alert } = await visit('price');
+  await field('Start from an example').selectOption('Call, Black-Scholes');
+  await field('Payoff').fill('1');
+  await field('Expiry').fill('2029-01-04');
+  await press('Price');
+  await idle();
+  expect(await alert.textContent()).toMatch(/^Expiry needs a valuation date/);
+  await field('Valuation date').fill('2027-01-05');
+  await press('Price');
+  await idle();
+  expect(await tile('Price')).toBeCloseTo(Math.exp(-0.03 * 2), 4);
+});
+
 test('cancelling ends the workers and keeps the estimates so far, and the next run works', async () => {
   const { page, view, field, press, idle, tile, status } = await visit('price');
   await field('Start from an example').selectOption('Best of three assets');

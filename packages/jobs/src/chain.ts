@@ -6,6 +6,7 @@ import type { Runtime } from '@kolmo/kernel';
 import type { Chain, RejectedQuote } from '@kolmo/market';
 import type { HestonModel } from '@kolmo/sde';
 import { rootMeanSquare } from '@kolmo/math/mean';
+import { columnsOf } from './columns.js';
 import { during, type JobOptions } from './options.js';
 
 /** What a result keeps of the chain that it came from. */
@@ -55,8 +56,7 @@ const QUOTE_COLUMNS = [
 ] as const;
 
 /** A row for each quote, as columns for `writeCsv` or `writeParquet` of @kolmo/io/write. */
-export const impliedVolTable = ({ quotes }: ImpliedVolResult): Columns =>
-  Object.fromEntries(QUOTE_COLUMNS.map((name) => [name, quotes.map((quote) => quote[name])]));
+export const impliedVolTable = ({ quotes }: ImpliedVolResult): Columns => columnsOf(quotes, QUOTE_COLUMNS);
 
 export function fitQuality(quotes: readonly FittedQuote[]): FitQuality {
   const twoSided = quotes.filter(({ ask }) => ask !== undefined);

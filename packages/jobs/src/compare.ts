@@ -1,11 +1,11 @@
 // Compares learners on one job: all train on the same paths, and all are priced on the same fresh ones.
 import { InputError } from '@kolmo/kernel/errors';
-import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
 import { mean } from '@kolmo/math';
 import { ALGORITHMS, isNeural, priceByRegression, problemOf, regressionSchema } from '@kolmo/stopping';
 import type { RegressionMethod, RegressionRequest, RegressionResult } from '@kolmo/stopping';
 import { LEARNERS } from '@kolmo/surrogates';
+import { learnerName } from './learner-name.js';
 import { withCurve } from './curve-file.js';
 import { readJson } from './json-file.js';
 import { during, type InputFile } from './options.js';
@@ -61,12 +61,9 @@ function methodFor(
   return { ...own, learner: hasSettings ? learner : name };
 }
 
-function checkNames(names: readonly string[]): void {
+function namesOf(given: readonly string[]): string[] {
   const known = ['polynomial', ...Object.keys(LEARNERS), ...ALGORITHMS];
-  const stranger = names.find((name) => !known.includes(name));
-  if (stranger === undefined && names.length > 0) return;
-  const advice = (stranger && didYouMean(stranger, known)) || `The choices are ${known.join(', ')}.`;
-  throw new InputError(`There is no learner ${quote(stranger ?? '')}. ${advice}`);
+  return [...new Set((given.length > 0 ? given : ['']).map((name) => learnerName(name, known, 'learners')))];
 }
 
 function standingOf(learner: string, results: readonly RegressionResult[], seconds: number): Standing {
@@ -95,8 +92,7 @@ export async function compareJob(job: PriceJob, options: CompareOptions = {}): P
     ...SIZES,
     ...validate(regressionSchema.optional(), job.method, 'method'),
   } as RegressionMethod & typeof SIZES;
-  const names = [...new Set(options.learners ?? USUAL)];
-  checkNames(names);
+  const names = namesOf(options.learners ?? USUAL);
   const seeds = seedsFrom(options.seed ?? given.seed ?? 1, options.seeds);
   // A fault of the job is no learner's.
   const sign = problemOf({ market, model, product }).sense === 'min' ? -1 : 1;

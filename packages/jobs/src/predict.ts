@@ -8,7 +8,7 @@ import type {
   Predictor,
   Validation,
 } from '@kolmo/surrogates/predict';
-import { freeName } from './column-names.js';
+import { freeName } from './columns.js';
 import { productOf, warningsOf } from './model-details.js';
 import type { InputFile } from './options.js';
 import { besideInput, type PricedTable } from './priced-table.js';

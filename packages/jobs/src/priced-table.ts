@@ -1,7 +1,7 @@
 // A user's table with results beside it.
 import { plainName, type Table } from '@kolmo/io';
 import type { OutputCell } from '@kolmo/io/write';
-import { freeName } from './column-names.js';
+import { freeName } from './columns.js';
 
 export type PricedTable = ReadonlyMap<string, ArrayLike<OutputCell>>;
 

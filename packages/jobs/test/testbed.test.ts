@@ -13,6 +13,14 @@ test('each problem has a name of its own and a source, and each group a core', (
   expect(new Set(all.filter(({ isCore }) => isCore).map(({ group }) => group)).size).toBe(5);
 });
 
+test('a learner has the same short name as in other commands', async () => {
+  const learners = { short: 'knn', set: { type: 'knn' }, full: 'nearest-neighbours' };
+  const request = { problems: ['black-scholes-calls'], learners, trainingSize: 64, testSize: 16 };
+  const [short, set, full] = (await runTestBed(request, options)).rows.map(({ estimate }) => estimate);
+  expect(full).toBeGreaterThan(0);
+  expect([short, set]).toEqual([full, full]);
+});
+
 test('patterns and names select problems', () => {
   expect(ids(['ls-put-*'])).toHaveLength(20);
   expect(ids(['maxcall-*-d5-*0'])).toHaveLength(6);

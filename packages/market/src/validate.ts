@@ -102,6 +102,7 @@ function likelyFix(issue: Issue, value: unknown): string {
     if (kinds.some((kind) => kind.code === 'invalid_type' && kind.expected === 'number')) {
       const number = Number.parseFloat(value.replace(',', '.'));
       if (Number.isFinite(number) && value.endsWith('%')) return `Write it as a decimal: ${percent(number)}`;
+      if (/^[-+]?[\d.]*\d,\d+$/.test(value)) return 'Write a point as the decimal mark, and no separators';
       if (value.trim() !== '' && Number.isFinite(Number(value))) return 'Leave out the quotation marks';
     }
     return didYouMean(value, kinds.flatMap(choicesOf).map(String));

@@ -20,6 +20,7 @@ test.each([
   [{ market: { spot: 100, rate: -0.618873 } }, 'market.rate', /write -0\.00618873\./],
   [{ market: { spot: 100, rate: '2%' } }, 'market.rate', /a finite number or an object, got "2%".*0\.02/],
   [{ market: { spot: '100', rate: 0 } }, 'market.spot', /quotation marks/],
+  [{ market: { spot: '2727,72', rate: 0 } }, 'market.spot', /a point as the decimal mark/],
   [{ market: { spot: NaN, rate: 0 } }, 'market.spot', /got NaN/],
   [{ market: { spot: [1, -2], rate: 0 } }, 'market.spot[1]', /must be above 0, got -2/],
   [{ market: { spot: 100 } }, 'market.rate', /is missing/],

@@ -81,7 +81,8 @@ export class Form {
     const lines = message.split('\n').map((sentence, k) => {
       const [named] = sentence.split(' ', 1);
       const field = k === 0 ? first : this.#owner(named);
-      const text = named === field?.spec.path ? field.spec.label + sentence.slice(named.length) : sentence;
+      const rest = sentence.slice(named.length).replace('needs market.date', 'needs a valuation date');
+      const text = (named === field?.spec.path ? field.spec.label : named) + rest;
       field?.refuse(text);
       return { field, text };
     });

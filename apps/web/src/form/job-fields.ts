@@ -6,9 +6,21 @@ export const MARKET: readonly FieldSpec[] = [
   { path: 'market.spot', label: 'Spot', hint: 'in currency', value: '100' },
   { path: 'market.rate', label: 'Rate', hint: 'continuous, a year', value: '3%' },
   { path: 'market.dividendYield', label: 'Yield', hint: 'continuous, a year', value: '0' },
+  {
+    path: 'market.date',
+    label: 'Valuation date',
+    kind: 'date',
+    hint: 'if other times are dates',
+    isWide: true,
+  },
 ];
 
-export const EXPIRY: FieldSpec = { path: 'product.expiry', label: 'Expiry', hint: 'in years', value: '1' };
+export const EXPIRY: FieldSpec = {
+  path: 'product.expiry',
+  label: 'Expiry',
+  hint: 'years, or a date',
+  value: '1',
+};
 
 export const payoff = (value: string, hint: string): FieldSpec => ({
   path: 'product.payoff',

@@ -105,7 +105,7 @@ function verdict(quotes: readonly FittedQuote[], model: string): string {
     `The worst miss is ${points(Math.abs(worst.residual))} points too ${worst.residual < 0 ? 'low' : 'high'}, ` +
       `on the ${significant(worst.strike, 8)} ${worst.right} of ${expiryLabel(worst)}.`,
     insideSpread !== undefined &&
-      `${model} lies between bid and ask on ${percent(insideSpread)} of the quotes.`,
+      `On ${percent(insideSpread)} of the quotes ${model} lies between bid and ask.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -166,7 +166,7 @@ export async function residualFigure(
             },
             color: quantity('residual', null, {
               scale: { scheme: 'redblue', reverse: true, domain: [-reach, reach], clamp: true },
-              legend: { title: [`${model} minus`, 'market, points'] },
+              legend: { title: ['Fit minus', 'market, points'] },
             }),
           },
         },

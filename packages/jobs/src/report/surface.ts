@@ -92,7 +92,7 @@ export async function surfaceFigures(
       "Dupire's volatility at the same expiries. A gap in a curve would be an arbitrage.",
       local,
     ),
-    await residualFigure(result.quotes, 'Surface', width),
+    await residualFigure(result.quotes, 'the surface', width),
     sections(expiryGrid(result.quotes)),
   ];
 }

@@ -5,6 +5,8 @@ import * as z from 'zod';
 export type Json = z.core.JSONSchema.JSONSchema;
 export type Fields = Readonly<Record<string, Json | undefined>>;
 
+export const TEXT: Json = { type: 'string' };
+
 /** What the schema takes in. Rules that span fields, and those inside formulas, are left to the job's run. */
 export function jsonOf(schema: z.ZodType): Json {
   const { $schema: _, ...json } = z.toJSONSchema(schema, {

@@ -17,10 +17,8 @@ import { controlJobSchema } from '../solve/policy.js';
 import { RUN_FIELDS } from '../solve/request.js';
 import { tradesSchema } from '../trades/trades.js';
 import { trainJobSchema } from '../train/pricing-job.js';
-import { choicesOf, either, fieldsOf, type Json, jsonOf, optional, withFields } from './json.js';
+import { choicesOf, either, fieldsOf, type Json, jsonOf, optional, TEXT, withFields } from './json.js';
 import { assetModel, dated, market, model, product, time, times } from './parts.js';
-
-const TEXT: Json = { type: 'string' };
 
 /** With `--curve` the job need not give the rate. */
 const priceFields = (): Record<string, Json> => ({

@@ -4,9 +4,7 @@ import { productSchema, rateModelSchema, rateProductSchema } from '@kolmo/pricin
 import { characteristicSchema } from '@kolmo/pricing/engine';
 import { modelSchema } from '@kolmo/sde';
 import { bermudanSwaptionSchema, callableNoteSchema, swingSchema } from '@kolmo/stopping';
-import { choicesOf, either, type Json, jsonOf, mapFields, optional, typesOf } from './json.js';
-
-const TEXT: Json = { type: 'string' };
+import { choicesOf, either, type Json, jsonOf, mapFields, optional, TEXT, typesOf } from './json.js';
 
 export const time = (): Json => either({ type: 'number', minimum: 0 }, TEXT);
 

@@ -4,6 +4,7 @@ import { validate } from '@kolmo/market';
 import { mean } from '@kolmo/math';
 import type { LearnerChoice } from '@kolmo/surrogates';
 import * as z from 'zod';
+import { columnsOf } from '../columns.js';
 import { during, type JobOptions } from '../options.js';
 import { pooledError, seedsFrom } from '../seeds.js';
 import { type Attempt, checkServes, type Contender, type Sizes } from './problem.js';
@@ -178,4 +179,4 @@ const COLUMNS = [
 
 /** A row for each run, as columns for `writeCsv` or `writeParquet` of @kolmo/io/write. */
 export const testBedColumns = ({ runs }: TestBedResult): Record<string, (string | number | undefined)[]> =>
-  Object.fromEntries(COLUMNS.map((name) => [name, runs.map((run) => run[name])]));
+  columnsOf(runs, COLUMNS);

@@ -2,6 +2,7 @@
 import { InputError } from '@kolmo/kernel/errors';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { type LearnerChoice, learnerOf, LEARNERS } from '@kolmo/surrogates';
+import { learnerName } from '../learner-name.js';
 import { bsde } from './groups/bsde.js';
 import { stopping, switching } from './groups/decisions.js';
 import { kolmogorov } from './groups/kolmogorov.js';
@@ -60,13 +61,17 @@ export const listProblems = (names: readonly string[] = []): Listed[] =>
     return { problem: id, group: chosen.group.name, isCore: isCore(chosen), summary, source };
   });
 
+const METHODS = [...new Set(GROUPS.flatMap((group) => group.methods))];
+
 export function contenderOf(choice: LearnerChoice): Contender {
-  if (choice === 'default') return {};
-  if (typeof choice !== 'string' || Object.hasOwn(LEARNERS, choice))
-    return { learner: learnerOf(choice, 'learners') };
-  const methods = new Set(GROUPS.flatMap((group) => group.methods));
-  if (methods.has(choice)) return { method: choice };
-  const known = ['default', ...Object.keys(LEARNERS), ...methods];
-  const advice = didYouMean(choice, known) || `The choices are ${known.join(', ')}.`;
-  throw new InputError(`There is no learner ${quote(choice)}. ${advice}`, { field: 'learners' });
+  const learners = Object.keys(LEARNERS);
+  if (typeof choice !== 'string') {
+    const { type } = (choice ?? {}) as { type?: unknown };
+    const isNamed = typeof type === 'string' && !('fit' in choice);
+    const full = isNamed ? { ...choice, type: learnerName(type, learners, 'learners') } : choice;
+    return { learner: learnerOf(full, 'learners') };
+  }
+  const name = learnerName(choice, ['default', ...learners, ...METHODS], 'learners');
+  if (learners.includes(name)) return { learner: learnerOf(name, 'learners') };
+  return name === 'default' ? {} : { method: name };
 }

@@ -1,7 +1,7 @@
 import { type Column, streamTable, type Table } from '@kolmo/io';
 import type { Columns, OutputCell } from '@kolmo/io/write';
 import { type Entity, entityLinker, passagesOf, type Score, type TextModel } from '@kolmo/nlp';
-import { freeName } from '../column-names.js';
+import { freeName } from '../columns.js';
 import { scoreAnyLength } from './any-length.js';
 import { columnFor, faultOf } from './columns.js';
 

@@ -1,7 +1,5 @@
 // What training gives, from a table or a pricing job alike.
 import { runtimeOf, type Device, type Runtime } from '@kolmo/kernel';
-import { InputError } from '@kolmo/kernel/errors';
-import { didYouMean, quote } from '@kolmo/kernel/messages';
 import { LEARNERS } from '@kolmo/surrogates';
 import type {
   Diagnostics,
@@ -12,6 +10,7 @@ import type {
   MultiValidation,
 } from '@kolmo/surrogates';
 import type { Sample, Search, Surrogate, Validation } from '@kolmo/surrogates';
+import { learnerName } from '../learner-name.js';
 import type { JobOptions } from '../options.js';
 import { percent } from '../summary/format.js';
 import type { ColumnChoice } from './columns.js';
@@ -63,21 +62,13 @@ export interface TrainResult {
 /** Below this R², a fit explains too little to pass without remark. */
 const POOR_FIT = 0.5;
 
-const SHORT_NAMES = new Map([
-  ['gp', 'gaussian-process'],
-  ['knn', 'nearest-neighbours'],
-]);
-
 export function learnerNamed(
   given = 'auto',
   settings?: object,
   learners = LEARNERS,
 ): { name: string; learner: Learner } {
-  const name = SHORT_NAMES.get(given) ?? given;
-  if (Object.hasOwn(learners, name)) return { name, learner: learners[name](settings) };
-  const names = Object.keys(learners);
-  const fault = `There is no learner ${quote(name)}. ${didYouMean(name, names)}`;
-  throw new InputError(`${fault.trim()} The learners are ${names.join(', ')}.`, { field: 'learner' });
+  const name = learnerName(given, Object.keys(learners), 'learner');
+  return { name, learner: learners[name](settings) };
 }
 
 const STAGES = { training: 'Pricing', fitting: 'Fitting', validation: 'Validating' };

@@ -49,6 +49,8 @@ static void endBlock(Batch *batch, int64_t start, double *totals) {
   }
   const int64_t block = start / batch->blockRows;
   double *sums = batch->merges ? batch->sums : batch->sums + block * SUMS;
+  /* They are zero already, but a fresh page that is read before it is written faults twice, stopping all threads. */
+  if (!batch->merges) memset(sums, 0, 8L * SUMS);
   for (int64_t part = 0, k = 0; part < MERGE_PARTS; part++) {
     const int64_t end = SUMS * (part + 1) / MERGE_PARTS;
     while (batch->merges && READ(batch->merged[part]) != block) sched_yield();

@@ -6,7 +6,7 @@ import { timed } from '../timed.js';
 
 const entries = Object.keys(denseCases).map((name) => timed(name));
 const cause =
-  "MKL runs near the processor's peak. So do Kolmo's native kernels, but it copies blocks on the calling thread, which is half the time of a factor or a solve.";
+  "MKL runs near the processor's peak. So do Kolmo's native kernels, but it copies blocks on the calling thread, which is about half the time of a factor or a solve.";
 
 export const dense: Section = {
   name: 'dense',

@@ -14,4 +14,14 @@ export { Scopes } from './graph/scopes.js';
 export { kernelGraph } from './kernel.js';
 export { signatureOf } from './lowering/signature.js';
 // For a routine in WebAssembly whose lanes are not rows.
-export { control, encodeModule, f64x2, i32, local, v128, type Code } from './targets/wasm-binary.js';
+export {
+  control,
+  encodeModule,
+  f64,
+  f64x2,
+  i32,
+  i32x4,
+  local,
+  v128,
+  type Code,
+} from './targets/wasm-binary.js';

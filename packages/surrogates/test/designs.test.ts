@@ -30,6 +30,7 @@ test('acquisition scores gather points on a contour and in a tail', { timeout: 6
   const onContour = await pointsAdded(gaussianProcess(), { acquisition: nearLevel(0.7) }, radius);
   // The band holds 11% of the square.
   expect(onContour.filter((point) => Math.abs(radius(point) - 0.7) < 0.05).length).toBeGreaterThan(30 / 2);
+  expect(() => inTail(0.1, 'top')).toThrow(/side must be one of/);
   const inCorner = await pointsAdded(spline({ segments: 2 }), { acquisition: inTail(0.1, 'upper') }, radius);
   expect(inCorner.filter((point) => radius(point) > 1).length).toBeGreaterThan(30 / 2);
 });

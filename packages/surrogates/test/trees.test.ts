@@ -210,6 +210,7 @@ describe('prediction', () => {
       const { points } = tableOf({ rows: 400, width, seed: 2 }, label);
       const { values, failures } = surrogate.predictBatch([points[0].with(0, NaN), ...points]);
       expect([...values]).toEqual([NaN, ...points.map((x) => surrogate.predict(x))]);
+      expect(loadPredictor(surrogate.toBytes()).predictBatch(points).values).toEqual(values.subarray(1));
       expect(failures).toMatchObject([{ row: 0, cause: 'invalid' }]);
     },
     SLOW,

@@ -1,5 +1,6 @@
 // A kernel's lanes are rows, which one point cannot fill. Here they are columns of a train's matrices instead.
-import { control, encodeModule, f64x2, i32, local, v128, type Code } from '@kolmo/kernel/target';
+import { control, f64x2, i32, local, v128, type Code } from '@kolmo/kernel/target';
+import { advance, each, routineIn } from '../wasm.js';
 import { BAND } from './evaluator.js';
 
 /** Bands of columns whose sums stay in registers together. */
@@ -20,10 +21,6 @@ const SUMS = GROUP_BANDS * VECTORS_IN_BAND;
 const [BASE, PLAN, PAIR, WEIGHT, PLANS_END, PAIRS_END, TERM, FIRST_SUM] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 const { get, set } = local;
-const each = (count: number, code: (k: number) => Code): Code =>
-  Array.from({ length: count }, (_, k) => code(k)).join('');
-const advance = (pointer: number, bytes: number): Code =>
-  set(pointer, i32.add(get(pointer), i32.const(bytes)));
 const placeAt = (pointer: number, word: number): Code => i32.add(get(BASE), i32.load(get(pointer), 4 * word));
 
 function termsReaching(bands: number): Code {
@@ -53,7 +50,5 @@ export function multiplyIn(memory: WebAssembly.Memory): Multiply {
     advance(PLAN, 4 * PLAN_WORDS);
   const body =
     set(PLANS_END, get(PAIR)) + control.loop(group + control.br_if(0, i32.ne(get(PLAN), get(PLANS_END))));
-  const bytes = encodeModule([{ locals: ['i32', 'i32', ...Array<'v128'>(1 + SUMS).fill('v128')], body }]);
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host: { memory } }).exports
-    .run as Multiply;
+  return routineIn(memory, 2, 1 + SUMS, body);
 }

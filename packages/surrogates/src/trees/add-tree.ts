@@ -6,16 +6,19 @@
 import { binAt, GROUP, SLOTS, type BinnedRows } from './bins.js';
 import type { Tree } from './ensemble.js';
 
-const EXITS = 32;
+export const EXITS = 32;
 const TOP_NODES = 2 * EXITS - 1;
 
 /** Trees that share one pass over the rows, and with it the unpacking of bins and the bounds checks. */
-const TOGETHER = 8;
+export const TOGETHER = 8;
 
 // Scratch for one synchronous call. V8 reads an array that has its own constant name much faster than any other.
 const opens = /* @__PURE__ */ Array.from({ length: TOGETHER }, () => new Int32Array(GROUP * SLOTS));
 const [open0, open1, open2, open3, open4, open5, open6, open7] = opens;
 const exitValues = /* @__PURE__ */ new Float64Array(TOGETHER * EXITS + 1);
+
+/** Whether all its leaves are exits. */
+export const isShallow = ({ children }: Tree): boolean => children.length <= TOP_NODES;
 
 interface Top {
   /** The node at each exit. */
@@ -41,8 +44,7 @@ export class TreeAdder {
     const { groups, inputs } = this.#rows;
     for (let first = 0; first < trees.length; first += TOGETHER) {
       const some = trees.slice(first, first + TOGETHER);
-      const isShallow = some.every(({ children }) => children.length <= TOP_NODES);
-      if (some.length < TOGETHER || inputs > GROUP || !isShallow) {
+      if (some.length < TOGETHER || inputs > GROUP || !some.every(isShallow)) {
         for (const tree of some) this.add(tree, totals);
         continue;
       }
@@ -63,7 +65,7 @@ export class TreeAdder {
       tabulate(open0, splits, group * GROUP);
       narrow(words, places);
     });
-    if (tree.children.length > TOP_NODES) return this.#walk(tree, Int32Array.from(exits), totals, sign);
+    if (!isShallow(tree)) return this.#walk(tree, Int32Array.from(exits), totals, sign);
     exits.forEach((node, exit) => (exitValues[exit] = sign * tree.values[node]));
     for (let row = 0; row < places.length; row++) totals[row] += exitValues[Math.clz32(places[row])];
   }
@@ -96,7 +98,7 @@ export class TreeAdder {
   }
 }
 
-function topOf({ tests, children }: Tree): Top {
+export function topOf({ tests, children }: Tree): Top {
   const top: Top = { exits: [], splits: [] };
   const visit = (node: number): void => {
     const left = children[node];
@@ -111,8 +113,8 @@ function topOf({ tests, children }: Tree): Top {
   return top;
 }
 
-/** Fills `open` with the exits that each bin of each of a group's inputs leaves open. */
-function tabulate(open: Int32Array, splits: Top['splits'], firstInput: number): void {
+/** Fills `open` with the exits that each bin of each input from `firstInput` on leaves open. */
+export function tabulate(open: Int32Array, splits: Top['splits'], firstInput: number): void {
   open.fill(-1);
   let exits = -1;
   splits.forEach(({ test, kept }, i) => {

@@ -1,7 +1,7 @@
 import { valuesByRow, type Evaluator, type ModelKind } from '../model.js';
 import { TreeAdder } from './add-tree.js';
-import { binRows } from './bins.js';
-import { ensembleOf, treeAt, type Ensemble } from './ensemble.js';
+import { binRows, type BinnedRows } from './bins.js';
+import { ensembleOf, treeAt, type Ensemble, type Tree } from './ensemble.js';
 
 /** Fewer rows do not repay the tables that `TreeAdder` makes for each tree. */
 const FEWEST_TOGETHER = 200;
@@ -21,7 +21,11 @@ export const forestModel: ModelKind = {
   },
 };
 
-function sumOf(ensemble: Ensemble): Evaluator {
+/** `addFirst` adds some of the first trees by a faster way, and says how many. */
+export function sumOf(
+  ensemble: Ensemble,
+  addFirst?: (rows: BinnedRows, trees: readonly Tree[], totals: Float64Array) => number,
+): Evaluator {
   const { offset, edges } = ensemble;
   const trees = ensemble.starts.length - 1;
   const value = (x: Float64Array): number => {
@@ -34,7 +38,9 @@ function sumOf(ensemble: Ensemble): Evaluator {
     values(columns, out) {
       if (out.length < FEWEST_TOGETHER) return valuesByRow({ value }, columns, out);
       const all = Array.from({ length: trees }, (_, tree) => treeAt(ensemble, tree));
-      new TreeAdder(binRows(columns, edges)).addAll(all, out.fill(offset));
+      const rows = binRows(columns, edges);
+      out.fill(offset);
+      new TreeAdder(rows).addAll(all.slice(addFirst?.(rows, all, out)), out);
     },
   };
 }

@@ -14,9 +14,14 @@ import {
 import type { SurrogateKind, Weight } from '../graph.js';
 import type { FittedModel } from '../model.js';
 import { ensembleOf, treeAt } from './ensemble.js';
-import { boostingModel, forestModel } from './evaluator.js';
+import { boostingModel, forestModel, sumOf } from './evaluator.js';
+import { addInLanes } from './lanes.js';
 
-export const boostingKind: SurrogateKind = { ...boostingModel, formula };
+export const boostingKind: SurrogateKind = {
+  ...boostingModel,
+  evaluator: (model) => sumOf(ensembleOf(model), addInLanes),
+  formula,
+};
 export const forestKind: SurrogateKind = { ...forestModel, formula };
 
 /** Each tree is walked for as many steps as it is deep. A leaf is its own left child, and never goes right. */

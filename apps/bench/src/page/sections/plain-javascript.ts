@@ -24,7 +24,7 @@ export const plainJavaScript: Section = {
     faster('`text-score-words` against scikit-learn', words, 2),
   ],
   body: (read) => [
-    'These are plain JavaScript on one thread. `text-score` is the default model, with words and characters, and its answer is the accuracy.',
+    'These are plain JavaScript on one thread, but for the predictions of `boosting`, which use WebAssembly. `text-score` is the default model, with words and characters, and its answer is the accuracy.',
     comparisonTable(readAll(read, entries)),
   ],
 };

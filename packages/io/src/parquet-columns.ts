@@ -49,6 +49,18 @@ async function compressorsFor(metadata: FileMetaData): Promise<Compressors> {
   return { ...compressors, LZ4_RAW };
 }
 
+/** If that is all that they hold. Such a column needs no room on the heap. */
+function finiteNumbers(parts: readonly ArrayLike<unknown>[], rows: number): Float64Array | undefined {
+  const numbers = new Float64Array(rows);
+  let row = 0;
+  for (const part of parts)
+    for (let i = 0; i < part.length; i++) {
+      if (!Number.isFinite(part[i])) return undefined;
+      numbers[row++] = part[i] as number;
+    }
+  return numbers;
+}
+
 async function readColumn(
   source: { file: AsyncBuffer; metadata: FileMetaData; compressors: Compressors },
   { name, logical_type: type }: SchemaElement,
@@ -72,13 +84,14 @@ async function readColumn(
       ? (count: unknown) =>
           count === null ? '' : formatTimeOfDay(BigInt(count as bigint) * NANOSECONDS[type.unit])
       : cellOf;
+  const parts = chunks.sort((a, b) => a.rowStart - b.rowStart).map(({ columnData }) => columnData);
+  const rows = parts.reduce((count, { length }) => count + length, 0);
+  if (rows !== Number(source.metadata.num_rows)) throw new Error(`column ${name} has lost rows`);
+  const numbers = type?.type === 'TIME' ? undefined : finiteNumbers(parts, rows);
+  if (numbers) return numbers;
   const cells: Cell[] = [];
-  for (const { columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart)) {
-    for (let i = 0; i < columnData.length; i++) cells.push(convert(columnData[i]));
-  }
-  if (cells.length !== Number(source.metadata.num_rows)) throw new Error(`column ${name} has lost rows`);
-  // Half the memory or less, and none of it on the heap.
-  return cells.every((cell) => typeof cell === 'number') ? new Float64Array(cells) : cells;
+  for (const part of parts) for (let i = 0; i < part.length; i++) cells.push(convert(part[i]));
+  return cells;
 }
 
 /** Of the row groups in `metadata`. `spend` hears the size of each page before it is unpacked. */

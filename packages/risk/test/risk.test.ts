@@ -231,6 +231,17 @@ describe('stand-ins', { timeout: 60_000 }, () => {
     expect(risk.surrogateError.beforeRepricing.expectedShortfall / known.expectedShortfall).toBeCloseTo(1, 3);
   });
 
+  test('find a sharp bend that is not among the breaks, in fat tails', async () => {
+    const pricer = ({ spot }) => Math.tanh(2 * (99 - spot));
+    const inputs = { spot: { value: 100, factor: 'A' } };
+    const trades = [{ id: 'step', inputs, pricer, cost: 1 }, share('A', 0.1)];
+    const scenarios = { count: 20_000, factors: { A: { volatility: 0.3 } }, degreesOfFreedom: 3 };
+    const request = { trades, scenarios, horizon: 0.02 };
+    const [fast, full] = [await portfolioRisk(request, ONE), await portfolioRisk({ ...request, fullRevaluation: true }, ONE)];
+    const misses = fast.sampledLosses.map((loss, k) => Math.abs(loss - full.sampledLosses[k]));
+    expect(Math.max(...misses)).toBeLessThan(0.01);
+  });
+
   test('learn five factors that interact', async () => {
     const names = ['a', 'b', 'c', 'd', 'e'];
     const pricer = ({ a, b, c, d, e }) => Math.exp(a * b) + c * d * e + Math.sin(b + e);

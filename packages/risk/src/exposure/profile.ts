@@ -39,6 +39,17 @@ export class Losses {
 
 export type Side = 'cva' | 'dva';
 
+/** What is owed on each path to either side. */
+function sidesOf(values: Float64Array, discounts?: Float64Array): Record<Side, Float64Array> {
+  const [cva, dva] = [new Float64Array(values.length), new Float64Array(values.length)];
+  for (let path = 0; path < values.length; path++) {
+    const value = discounts ? values[path] * discounts[path] : values[path];
+    cva[path] = Math.max(value, 0);
+    dva[path] = Math.max(-value, 0);
+  }
+  return { cva, dva };
+}
+
 export class Profile {
   readonly losses: Partial<Record<Side, Losses>> = {};
   readonly #points: (ProfilePoint & { readonly period?: Period | undefined })[] = [];
@@ -60,19 +71,15 @@ export class Profile {
     period: Period | undefined,
   ): void {
     if (time === 0) this.#presentValue = values[0];
-    const owed = {
-      cva: values.map((value) => Math.max(value, 0)),
-      dva: values.map((value) => Math.max(-value, 0)),
-    };
-    const discounted = (side: Side): Float64Array => owed[side].map((value, path) => value * discounts[path]);
+    const [owed, discounted] = [sidesOf(values), sidesOf(values, discounts)];
     for (const side of period ? (['cva', 'dva'] as const) : [])
-      this.losses[side]?.add(this.expected[side]!(period!), discounted(side), error * mean(discounts));
+      this.losses[side]?.add(this.expected[side]!(period!), discounted[side], error * mean(discounts));
     const ranked = owed.cva.toSorted().reverse();
     this.#points.push({
       time,
       expectedExposure: mean(owed.cva),
       standardError: standardErrorOf(owed.cva),
-      discountedExposure: mean(discounted('cva')),
+      discountedExposure: mean(discounted.cva),
       expectedNegativeExposure: mean(owed.dva),
       potentialExposure: this.tail.figures(ranked).valueAtRisk,
       potentialInterval: this.tail.intervals(ranked).valueAtRisk,

@@ -16,7 +16,7 @@ export interface Sweep {
 }
 
 /** Kept beyond twice the tail, since repricing may bring a scenario into it. */
-const SPARE = 256;
+const SPARE = 2048;
 const PARTS = ['losses', 'numbers', 'codes', 'sample'] as const;
 
 /** It gives `calls`, the real pricers' by trade, itself, because a resumed pass does not make them all again. */

@@ -39,7 +39,9 @@ export interface Plan extends Entry {
 const LABELS_FOR_A_FACTOR = 48;
 /** Seconds of a trade's pricer: too few to be worth saving, and few enough to spend if its stand-in is poor. */
 const SECONDS = { negligible: 0.02, affordable: 2, ofLabels: 10 };
-const LABELS = { least: 1024, most: 2048 };
+const LABELS = { least: 256, most: 2048 };
+/** The scenarios, for each label of a piece, that repay cutting it once and twice. */
+const HALVINGS = [8, 16];
 
 function surrogateFormula(surrogate: Surrogate): Entry['formula'] {
   const { parameters, predict } = surrogate.toGraph();
@@ -97,11 +99,13 @@ export async function planOf(
   };
   const affordable = Math.min(Math.max(SECONDS.ofLabels / cost, LABELS.least), LABELS.most);
   const mostLabels = Math.min(affordable, count / 2);
+  const isCheap = seconds <= SECONDS.affordable;
   const { pieces, error, converged, isWhole } = await learnStandIn(label, axes, {
     tolerance: standInTolerance,
     mostLabels,
+    halvings: isCheap ? 0 : HALVINGS.filter((least) => count >= least * mostLabels).length,
   });
-  if (!converged && seconds <= SECONDS.affordable) return { position, method: 'pricer', labels };
+  if (!converged && isCheap) return { position, method: 'pricer', labels };
   const fault = isWhole
     ? undefined
     : `It has no price within the range of the scenarios. ${faults.sort()[0]}`;

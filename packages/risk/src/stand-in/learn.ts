@@ -42,8 +42,14 @@ export type Labeller = (points: readonly Float64Array[]) => Promise<Answers>;
 export interface Learning {
   /** As a share of how much the function varies. */
   readonly tolerance: number;
+  /** For each piece. */
   readonly mostLabels: number;
+  /** How often a piece that misses the tolerance may be cut in two. A sharp bend then spoils little of the range. */
+  readonly halvings: number;
 }
+
+/** Nothing if the function has no value at an end of an axis. */
+type Learned = (Piece & Pick<StandIn, 'error' | 'converged'>) | undefined;
 
 const PROBES = 128;
 /** Tails lie further out than most of a sample, so its points are stretched from their middle by these, in turn. */
@@ -58,7 +64,7 @@ const LENIENCE = 3;
 const GAP = 1e-6;
 const MOST_PIECES = 16;
 
-function rangesOf({ low, high, breaks }: Axis): Range[] {
+function rangesOf({ low, high, breaks }: Omit<Axis, 'sample'>): Range[] {
   const gap = GAP * (high - low);
   const cuts = breaks.filter((at) => at > low - gap && at < high + gap).sort((a, b) => a - b);
   const ranges = [...cuts, Infinity].map((at, k) => ({
@@ -95,7 +101,7 @@ async function learnPiece(
   box: readonly Range[],
   points: readonly Float64Array[],
   { tolerance, mostLabels }: Learning,
-): Promise<(Piece & Pick<StandIn, 'error' | 'converged'>) | undefined> {
+): Promise<Learned> {
   const [probes, weights] = probesIn(box, points);
   const fit = new SparseFit(probes, weights);
   const inBox = (columns: readonly Float64Array[]): Float64Array[] =>
@@ -142,6 +148,14 @@ async function learnPiece(
   }
 }
 
+/** The two sides of the middle of the points that lie in a box, along the first axis. */
+function halvesOf([{ low, high }, ...others]: readonly Range[], points: Float64Array): Range[][] {
+  const inside = [...new Set(points)].filter((x) => x > low && x < high).sort((a, b) => a - b);
+  const k = inside.length >> 1;
+  const middle = k > 0 ? (inside[k - 1] + inside[k]) / 2 : (low + high) / 2;
+  return rangesOf({ low, high, breaks: [middle] }).map((range) => [range, ...others]);
+}
+
 export async function learnStandIn(
   label: Labeller,
   axes: readonly Axis[],
@@ -151,7 +165,14 @@ export async function learnStandIn(
   const isFew = ranges.reduce((count, { length }) => count * length, 1) <= MOST_PIECES;
   const boxes: Range[][] = isFew ? product(ranges) : [axes.map(({ low, high }) => ({ low, high }))];
   const points = axes.map(stretched);
-  const found = await Promise.all(boxes.map((box) => learnPiece(label, box, points, learning)));
+  const learn = async (some: readonly Range[][], depth: number): Promise<Learned[]> => {
+    const parts = some.map(async (box) => {
+      const piece = await learnPiece(label, box, points, learning);
+      return piece?.converged === false && depth > 0 ? learn(halvesOf(box, points[0]), depth - 1) : [piece];
+    });
+    return (await Promise.all(parts)).flat();
+  };
+  const found = await learn(boxes, learning.halvings);
   const pieces = found.filter((piece) => piece !== undefined);
   return {
     pieces: pieces.map(({ box, terms }) => ({ box, terms })),

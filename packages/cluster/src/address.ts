@@ -31,7 +31,7 @@ function parsed(text: string): { url: URL; user: string; secret: string } {
     // Node's error would quote the URL.
   }
   refuse(
-    'must look like redis://HOST:PORT, redis://:PASSWORD@HOST:PORT/DATABASE or rediss://USER:PASSWORD@HOST:PORT. ' +
+    'must look like HOST:PORT, :PASSWORD@HOST:PORT/DATABASE or USER:PASSWORD@HOST:PORT, after redis:// or rediss://. ' +
       'In a password, write / as %2F, ? as %3F, # as %23 and % as %25',
   );
 }

@@ -8,7 +8,7 @@ const RETRY_MILLISECONDS = 250;
 
 const ADVICE: readonly [RegExp, string][] = [
   [/WRONGPASS|invalid password/, 'The user or the password is wrong.'],
-  [/NOAUTH/, 'It wants a password: redis://:PASSWORD@HOST:PORT.'],
+  [/NOAUTH/, 'It wants a password: put :PASSWORD@ before the host.'],
   [/NOPERM/, 'The user needs the rights ~kolmo:* +@all -@dangerous +info.'],
   [/ECONNREFUSED/, 'Start Valkey or Redis there, or correct the URL.'],
   [/certificate required/, 'It wants a certificate: add cert=FILE&key=FILE to the URL.'],

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export type Versions = Record<string, string>;
@@ -10,10 +10,11 @@ interface Manifest {
   readonly dependencies?: Versions;
 }
 
-/** Every package keeps its main file one folder below its manifest. */
+/** Every package keeps its code somewhere in `dist`, which is beside its manifest. */
 function collect(file: string, found: Versions): Versions {
   const require = createRequire(file);
-  const { name, version, dependencies = {} } = require(join(dirname(file), '../package.json')) as Manifest;
+  const folder = file.slice(0, file.lastIndexOf(`${sep}dist${sep}`));
+  const { name, version, dependencies = {} } = require(join(folder, 'package.json')) as Manifest;
   found[name] = version;
   for (const each of Object.keys(dependencies))
     if (each.startsWith('@kolmo/') && !found[each]) collect(require.resolve(each), found);

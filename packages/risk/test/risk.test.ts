@@ -237,7 +237,10 @@ describe('stand-ins', { timeout: 60_000 }, () => {
     const trades = [{ id: 'step', inputs, pricer, cost: 1 }, share('A', 0.1)];
     const scenarios = { count: 20_000, factors: { A: { volatility: 0.3 } }, degreesOfFreedom: 3 };
     const request = { trades, scenarios, horizon: 0.02 };
-    const [fast, full] = [await portfolioRisk(request, ONE), await portfolioRisk({ ...request, fullRevaluation: true }, ONE)];
+    const [fast, full] = [
+      await portfolioRisk(request, ONE),
+      await portfolioRisk({ ...request, fullRevaluation: true }, ONE),
+    ];
     const misses = fast.sampledLosses.map((loss, k) => Math.abs(loss - full.sampledLosses[k]));
     expect(Math.max(...misses)).toBeLessThan(0.01);
   });

@@ -2,9 +2,9 @@
 import type { Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
-import { deviationOf, mean } from '@kolmo/math';
+import { columnOf, deviationOf, mean } from '@kolmo/math';
 import { Dynamics } from './dynamics.js';
-import { columnOf, type Layout } from './layout.js';
+import { type Layout } from './layout.js';
 import type { Policy } from './policy.js';
 import { signOf, type ControlledProcess } from './process.js';
 import { MEAN, riskOf, thinTail } from './risk.js';

@@ -95,10 +95,3 @@ export function joined(parts: readonly Float64Array[]): Float64Array {
   parts.reduce((at, part) => (all.set(part, at), at + part.length), 0);
   return all;
 }
-
-/** One position of every row. */
-export function columnOf(rows: Float64Array, width: number, at: number): Float64Array {
-  const column = new Float64Array(rows.length / width);
-  for (let row = 0; row < column.length; row++) column[row] = rows[row * width + at];
-  return column;
-}

@@ -1,7 +1,7 @@
 // Greeks with the policy held fixed. It is nearly the best one, so what it loses under a moved input is of second
 // order. Each is a difference on shared random numbers, with control variates, and its error comes from batches.
 import { InputError, run } from '@kolmo/kernel';
-import { mean } from '@kolmo/math';
+import { columnOf, deviationOf } from '@kolmo/math';
 import type { GreekChoice, Greeks } from '@kolmo/pricing';
 import { collectGreeks, type Estimate, firstDerivative, freeElements } from '@kolmo/pricing/engine';
 import { type Input, type Wanted, wantedGreeks } from '@kolmo/pricing/engine';
@@ -10,7 +10,6 @@ import { sampleEstimate } from './bounds/estimate.js';
 import { earningsRun, pathWork } from './bounds/lower.js';
 import { Chain } from './paths/chain.js';
 import { defaultSteps } from './paths/dates.js';
-import { elementOf } from './paths/variables.js';
 import type { Policy } from './policy/policy.js';
 import type { LowerSettings } from './settings.js';
 import { workOf, type WorkOptions } from './work.js';
@@ -44,8 +43,8 @@ function spotWidths(policy: Policy, spots: readonly number[]): number[] {
   let last: Float64Array | undefined;
   for (const { state } of policy.sample(256)) last = state.S ?? Object.values(state)[0];
   return spots.map((spot, asset) => {
-    const values = elementOf(last!, last!.length / 256, asset);
-    const deviation = Math.sqrt(mean(values.map((x) => x ** 2)) - mean(values) ** 2) || 0;
+    const values = columnOf(last!, last!.length / 256, asset);
+    const deviation = deviationOf(values) || 0;
     return Math.max(Math.min(deviation, spot), 1e-3 * spot);
   });
 }

@@ -29,7 +29,6 @@ export type { Regime, Switching } from './switching/switching.js';
 export { type BermudanSwaption, bermudanSwaptionSchema } from '@kolmo/pricing/engine';
 export {
   type Control,
-  controlProblem,
   type SwitchingRequest,
   type SwitchingResult,
   solveSwitching,

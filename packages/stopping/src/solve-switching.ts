@@ -28,7 +28,7 @@ const schema = z.looseObject({
   method: z.strictObject({ type: z.literal('regression').optional(), ...solveFields }).optional(),
 });
 
-export function controlProblem(control: Control): DecisionProblem {
+function controlProblem(control: Control): DecisionProblem {
   validate(schema, control);
   if (control.type === 'switching') return switchingProblem(control);
   return control.type === 'storage' ? storageProblem(control) : impulseProblem(control);

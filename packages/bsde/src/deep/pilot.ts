@@ -1,6 +1,6 @@
 // A small simulation sets the networks' scaling, and the range of inputs in which they can be trusted.
 import { broadcast, column, concat, defineKernel, InputError, run, type Kernel } from '@kolmo/kernel';
-import { centred, choleskySync, mean, rootMeanSquare } from '@kolmo/math';
+import { centred, choleskySync, columnsOf, mean, rootMeanSquare } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
 import { inverseOf } from '../cubes/frame.js';
 import type { Equation } from '../equation.js';
@@ -40,12 +40,6 @@ export async function drawStates(
   const { state } = (await run(kernel, call, { ...options, onProgress: undefined })).outputs;
   if (!state.every(Number.isFinite)) throw new InputError(NOT_FINITE, { field: 'diffusion' });
   return state;
-}
-
-function columnsOf(rows: Float64Array, width: number): Float64Array[] {
-  const columns = Array.from({ length: width }, () => new Float64Array(rows.length / width));
-  for (let at = 0; at < rows.length; at++) columns[at % width][Math.floor(at / width)] = rows[at];
-  return columns;
 }
 
 function whiteningOf(columns: readonly Float64Array[]): number[] {

@@ -1,6 +1,6 @@
 // Least-squares Monte Carlo with any learner: one fit on each date, then the mean over fresh paths.
 import { refuse } from '@kolmo/kernel/errors';
-import { deviationOf, mean } from '@kolmo/math';
+import { deviationOf, extentOf, mean } from '@kolmo/math';
 import type { Learner, LearnerChoice } from '@kolmo/surrogates';
 import * as z from 'zod';
 import { distance, type Estimate, type Outcome, scaleOf, type Task } from '../solver.js';
@@ -21,7 +21,7 @@ const MOST_NUMBERS = 2 ** 26;
 const RELATIVE_TOLERANCE = 0.05;
 
 function rangeOf(column: Float64Array): [number, number] {
-  const [low, high] = [column.reduce((a, b) => Math.min(a, b)), column.reduce((a, b) => Math.max(a, b))];
+  const [low, high] = extentOf(column);
   // A coordinate without noise is the same on every path, and a domain needs a width.
   return low < high ? [low, high] : [low - 1 - Math.abs(low), high + 1 + Math.abs(high)];
 }

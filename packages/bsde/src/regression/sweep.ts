@@ -1,6 +1,7 @@
 // Simulates paths, then walks them back from the horizon. A path's value is its terminal one, plus the driver along it,
 // less the hedge Z dW. Z is the next date's central difference over one step's move, which trees have too.
 import { InputError, run, type Runtime, seedParameters } from '@kolmo/kernel';
+import { columnOf } from '@kolmo/math';
 import { stateAt } from '../forward.js';
 import { NOT_FINITE, type Task } from '../solver.js';
 import { inputNames, kernelsOf } from './kernels.js';
@@ -27,12 +28,8 @@ export interface Swept {
   readonly runtime: Runtime;
 }
 
-function columnsOf(names: readonly string[], states: Float64Array): Columns {
-  const rows = states.length / names.length;
-  const columnOf = (i: number): Float64Array =>
-    new Float64Array(rows).map((_, row) => states[row * names.length + i]);
-  return Object.fromEntries(names.map((name, i) => [name, columnOf(i)]));
-}
+const byName = (names: readonly string[], states: Float64Array): Columns =>
+  Object.fromEntries(names.map((name, i) => [name, columnOf(states, names.length, i)]));
 
 /** Y and Z at the start of a step, from the slice at its end. Beyond its domain a slice is taken to be level. */
 async function lookAhead(
@@ -91,17 +88,17 @@ export async function sweep(
   let slice: Slice = {
     values: async (points) => (await run(kernels.terminal, call(steps, points), options)).outputs.value,
   };
-  let values = await slice.values(columnsOf(names, states.pop()!));
+  let values = await slice.values(byName(names, states.pop()!));
   for (let date = steps - 1; ; date--) {
     const state = states.pop()!;
     // Drawing the step again is cheaper than keeping it.
     const { increments, centre, diffusion } = (await run(kernels.step, call(date, { state }), options))
       .outputs;
-    const { y, z } = await lookAhead(slice, columnsOf(names, centre), diffusion, dt);
+    const { y, z } = await lookAhead(slice, byName(names, centre), diffusion, dt);
     const { outputs, runtime } = await run(kernels.gain, call(date, { state, y, z, increments }), options);
     values = values.map((value, row) => value + outputs.gain[row]);
     if (!values.every(Number.isFinite)) throw new InputError(NOT_FINITE);
     if (date === 0) return { values, z: [...z.subarray(0, dimension)], runtime };
-    slice = await sliceOn(date, columnsOf(names, state), values);
+    slice = await sliceOn(date, byName(names, state), values);
   }
 }

@@ -1,10 +1,9 @@
 // A few paths show how large positions and observations will be, so that the network works with numbers near 1.
 import { column, defineKernel, run } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
-import { deviationOf, mean } from '@kolmo/math';
+import { columnOf, deviationOf, mean } from '@kolmo/math';
 import { seededUniform } from '@kolmo/math/seeded';
 import type { Formula } from '@kolmo/sde';
-import { columnOf } from '../layout.js';
 import type { Scaling } from '../rules/network.js';
 import type { Options } from '../simulator.js';
 import type { View } from '../view.js';

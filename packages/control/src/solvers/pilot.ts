@@ -1,9 +1,8 @@
 // Paths under random controls show how large the observations and the costs are.
-import { deviationOf, mean } from '@kolmo/math';
+import { columnOf, deviationOf, mean } from '@kolmo/math';
 import { seededUniform } from '@kolmo/math/seeded';
 import { refuse } from '@kolmo/kernel/errors';
 import { initialWeights } from '@kolmo/nn';
-import { columnOf } from '../layout.js';
 import { networkFor, NetworkRule, type NetworkShape, type Scaling } from '../rules/network.js';
 import type { View } from '../view.js';
 import type { Task } from './task.js';

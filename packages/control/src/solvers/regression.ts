@@ -1,7 +1,7 @@
 // Both solvers regress a step's cost plus the best cost to go on state and control. Bellman regression fits each step
 // once, backwards. Fitted Q iteration (Ernst, Geurts and Wehenkel, 2005) refits one function of all steps until it settles.
 import { refuse } from '@kolmo/kernel/errors';
-import { deviationOf, mean } from '@kolmo/math';
+import { deviationOf, extentOf, mean } from '@kolmo/math';
 import { type LearnerChoice, learnerOf, leastSquares } from '@kolmo/surrogates';
 import * as z from 'zod';
 import { advantageOf, isClearLoss } from '../evaluate.js';
@@ -37,10 +37,7 @@ async function fitQ(
   columns: readonly Float64Array[],
   values: Float64Array,
 ): Promise<FittedQ> {
-  const spans = columns.map((column) => [
-    column.reduce((a, b) => Math.min(a, b)),
-    column.reduce((a, b) => Math.max(a, b)),
-  ]);
+  const spans = columns.map(extentOf);
   const varied = [...spans.keys()].filter((i) => spans[i][1] - spans[i][0] > 1e-9 * Math.abs(spans[i][0]));
   const features = varied.length > 0 ? varied : [0];
   const named = <Entry>(entry: (feature: number) => Entry): Record<string, Entry> =>

@@ -1,7 +1,7 @@
 // The design of the regression solvers: simulated states, each with a random control (Kharroubi, Langrené and Pham, 2014).
 import { run } from '@kolmo/kernel';
+import { columnsOf } from '@kolmo/math';
 import { seededUniform } from '@kolmo/math/seeded';
-import { columnOf } from '../layout.js';
 import type { Rule } from '../rules/rule.js';
 import { PILOT_STREAM, randomControls } from './pilot.js';
 import type { Task } from './task.js';
@@ -41,8 +41,6 @@ export async function transitionsOf(
   const { view, process } = simulator.dynamics;
   const uniform = seededUniform(seed);
   const single = { rows, seed, stream: PILOT_STREAM + 1 };
-  const columns = (table: Float64Array, width: number): Float64Array[] =>
-    Array.from({ length: width }, (_, at) => columnOf(table, width, at));
 
   const all: Transitions[] = [];
   let state = await simulator.start(single);
@@ -53,8 +51,8 @@ export async function transitionsOf(
       k === process.steps - 1 ? await simulator.terminal({ ...single, rows: 2 * rows }, next) : undefined;
     const features = [
       new Float64Array(rows).fill(k),
-      ...columns(await simulator.observe(single, k, state), view.observations.size),
-      ...columns(controls, view.controls.size),
+      ...columnsOf(await simulator.observe(single, k, state), view.observations.size),
+      ...columnsOf(controls, view.controls.size),
     ];
     all.push({ features, next, cost: last ? cost.map((own, row) => own + last[row]) : cost });
 

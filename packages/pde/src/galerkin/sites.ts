@@ -3,7 +3,7 @@ import { add, defineKernel, div, drawNormals, drawUniform, loop, lt, min, mul } 
 import { parameter } from '@kolmo/kernel';
 import { randomStream, run, seedParameters, select, sqrt, square, sub, type Expr } from '@kolmo/kernel';
 import { type RunOptions } from '@kolmo/kernel';
-import { deviationOf, mean } from '@kolmo/math';
+import { columnsOf, deviationOf, mean } from '@kolmo/math';
 import { drawWidely, STREAMS } from '../sampling.js';
 import { refuseNotFinite } from '../task.js';
 import type { Equation, Site } from './equation.js';
@@ -58,9 +58,7 @@ export async function unitsOf(equation: Equation, seed: number, options: RunOpti
   const { state, terminal } = (await run(kernel, call, { ...options, precision: 'float64' })).outputs;
   if (![state, terminal].every((values) => values.every(Number.isFinite)))
     refuseNotFinite('states or terminal values');
-  const columns = Array.from({ length: dimension }, (_, i) =>
-    terminal.map((__, row) => state[row * dimension + i]),
-  );
+  const columns = columnsOf(state, dimension);
   const level = mean(terminal);
   return {
     centre: Float64Array.from(columns, (column) => mean(column)),

@@ -2,6 +2,7 @@
 import { decodeModel } from '@kolmo/io/model-file';
 import { column, defineKernel, run } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
+import { columnOf } from '@kolmo/math';
 import { designPoints, type Learner, type Surrogate } from '@kolmo/surrogates';
 import type { Box } from '../box.js';
 import { powerOfTwo } from '../sampling.js';
@@ -20,12 +21,7 @@ const MOST_DRAWS = 2 ** 14;
 type Columns = Record<string, Float64Array>;
 
 const columnsOf = ({ names, size }: Box, rows: Float64Array): Columns =>
-  Object.fromEntries(
-    names.map((name, i) => [
-      name,
-      new Float64Array(rows.length / size).map((_, row) => rows[row * size + i]),
-    ]),
-  );
+  Object.fromEntries(names.map((name, i) => [name, columnOf(rows, size, i)]));
 
 export function fromSurrogate(box: Box, surrogate: Surrogate): Approximation {
   const { tensors, ...scaling } = decodeModel(surrogate.toBytes(), 'The surrogate');

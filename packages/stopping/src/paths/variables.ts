@@ -48,12 +48,3 @@ export function movingRun(
   const moved = Object.fromEntries(names.map((name) => [`to.${name}`, values[name]]));
   return [kernel, { rows: count, parameters: chain.values, columns: { ...columns, ...moved } }];
 }
-
-/** One element of a variable on every row. */
-export const elementOf = (values: Float64Array, width: number, element: number): Float64Array =>
-  new Float64Array(values.length / width).map((_, row) => values[row * width + element]);
-
-export const rangeOf = (values: Float64Array): [low: number, high: number] => [
-  values.reduce((a, b) => Math.min(a, b)),
-  values.reduce((a, b) => Math.max(a, b)),
-];

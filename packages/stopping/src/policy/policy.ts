@@ -1,9 +1,10 @@
 import { column, constant, defineKernel, eq, select, stack, toReal, type Expr } from '@kolmo/kernel';
+import { columnOf, extentOf } from '@kolmo/math';
 import { DEFAULT_SEED } from '@kolmo/sde/engine';
 import { controlledPaths } from '../impulse/controlled-paths.js';
 import { Chain, sceneOn } from '../paths/chain.js';
 import { DATE, date } from '../paths/states.js';
-import { elementOf, lengthsOf, rangeOf, type Variables } from '../paths/variables.js';
+import { lengthsOf, type Variables } from '../paths/variables.js';
 import type { DecisionProblem } from '../problem.js';
 import { decide, type Rule } from '../rule.js';
 import type { Design } from '../settings.js';
@@ -111,7 +112,7 @@ export class Policy extends Decider {
     for (const { state } of this.sample(RANGE_PATHS)) {
       for (const [name, length] of Object.entries(variables)) {
         for (let element = 0; element < (length || 1); element++) {
-          const [low, high] = rangeOf(elementOf(state[name], length || 1, element));
+          const [low, high] = extentOf(columnOf(state[name], length || 1, element));
           const margin = MARGIN * (high - low) + 1e-9 * Math.abs(high);
           ends[name].push(...(this.#domain?.[name] ?? [low - margin, high + margin]));
         }

@@ -1,13 +1,13 @@
 // Any learner of @kolmo/surrogates as the regression: one fit for each date, regime and piece.
 import { add, constant, defineKernel, eq, iota, lookup, max, min, mul, parameter } from '@kolmo/kernel';
 import { rewrite, select, stack, sub, toInt, toReal, when, type Expr } from '@kolmo/kernel';
+import { extentOf } from '@kolmo/math';
 import type { KernelValues } from '@kolmo/sde/engine';
 import type { Learner, Surrogate, SurrogateGraph } from '@kolmo/surrogates';
 import type { DecisionProblem, Scene } from '../problem.js';
 import { everyRegime, inRegime } from '../regimes.js';
 import type { Rule } from '../rule.js';
 import type { Work } from '../work.js';
-import { rangeOf } from '../paths/variables.js';
 import { notFinite, type Pilot } from './pilot.js';
 import type { Regression } from './regression.js';
 
@@ -129,7 +129,7 @@ export function learnerRegression(
     const { device, threads, executor, signal } = options;
     // A learner with a design of its own has had it labelled, and its ends are those of the domain.
     const domain =
-      learner.design && Object.fromEntries(columns.map(([name, column]) => [name, rangeOf(column)]));
+      learner.design && Object.fromEntries(columns.map(([name, column]) => [name, extentOf(column)]));
     const table = { inputs: Object.fromEntries(columns), values, ...(domain && { domain }) };
     return fitOf(
       await learner.fit(table, { seed, heldOutShare: 0, device, threads, executor, signal }),

@@ -12,7 +12,7 @@ import {
 } from '@kolmo/kernel';
 import { select, smallest, sub, type Expr, type Kernel } from '@kolmo/kernel';
 import { didYouMean, quote } from '@kolmo/kernel/messages';
-import { rootMeanSquare } from '@kolmo/math';
+import { columnOf, extentOf, rootMeanSquare } from '@kolmo/math';
 import { structureCache } from '@kolmo/sde/engine';
 import type { Domain, Learner } from '@kolmo/surrogates';
 import { type Chain, familyOf } from '../paths/chain.js';
@@ -25,7 +25,7 @@ import {
   stateInColumns,
   type States,
 } from '../paths/states.js';
-import { elementOf, lengthsOf, movingRun, rangeOf, variablesRun } from '../paths/variables.js';
+import { lengthsOf, movingRun, variablesRun } from '../paths/variables.js';
 import { everyRegime } from '../regimes.js';
 import type { Box } from '../regression/inputs.js';
 import { rolloutKernel, startingFrom } from '../rollout.js';
@@ -200,7 +200,7 @@ async function filling(
     Array.from({ length: lengths[name] || 1 }, (_, element) => ({
       name,
       element,
-      range: plan.domain?.[name] ?? rangeOf(elementOf(seen[name], lengths[name] || 1, element)),
+      range: plan.domain?.[name] ?? extentOf(columnOf(seen[name], lengths[name] || 1, element)),
     })),
   );
   const domain: Domain = Object.fromEntries(

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { example, folder, json, kolmo } from './kolmo.js';
@@ -16,11 +16,12 @@ test('kolmo solve trains, plots and saves a hedge', { timeout: 120_000 }, async 
   expect(value).toBeLessThan(baselines['whalley-wilmott'].value);
   expect(read('hedge.kolmo')).toContain('control-policy');
   expect(read('hedge.html')).toContain('Profit and loss');
+  mkdirSync(join(folder, 'later'));
   writeFileSync(
-    join(folder, 'saved.json'),
-    JSON.stringify({ ...small, policy: 'hedge.kolmo', baselines: {} }),
+    join(folder, 'later/saved.json'),
+    JSON.stringify({ ...small, policy: '../hedge.kolmo', baselines: {} }),
   );
-  expect((await json('solve', 'saved.json', '--device', 'wasm')).value).toBe(value);
+  expect((await json('solve', 'later/saved.json', '--device', 'wasm')).value).toBe(value);
 });
 
 test('kolmo hedge-ratios refuses one day of quotes', { timeout: 60_000 }, async () => {

@@ -21,7 +21,7 @@ export const solve: Solver = async (job, options) => {
   const hedge = await solveHedge(problem, {
     ...({ method, baselines, paths, seed: options.seed ?? seed } as HedgeOptions),
     ...during('Training the hedge', options),
-    policy: saved === undefined ? undefined : await loadPolicy(saved),
+    policy: saved === undefined ? undefined : await loadPolicy(options.locate?.(saved) ?? saved),
   });
   const { expectedPayoff, withoutSale, history, replacedBy, converged, warnings, runtime } = hedge;
   const rivals = Object.entries(hedge.baselines).map(([name, baseline]) => [

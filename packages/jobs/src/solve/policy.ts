@@ -87,7 +87,12 @@ export const solve: Solver = async (job, options) => {
 
   let found: ValuedPolicy;
   if (saved !== undefined)
-    found = await valued(process, await loadPolicy(saved), baseline && formulaPolicy(process, baseline), run);
+    found = await valued(
+      process,
+      await loadPolicy(options.locate?.(saved) ?? saved),
+      baseline && formulaPolicy(process, baseline),
+      run,
+    );
   else if (game)
     found = await played(process, { ...run, ...game, method: method as GameOptions['method'], onProgress });
   else found = await solveControl(process, { ...run, method, baseline, onProgress });

@@ -4,6 +4,8 @@ import type { Section } from '../summary/section.js';
 export interface SolveOptions extends JobOptions {
   /** Asks for a `solution` to save. A method that gives values alone is then refused before any work. */
   readonly needsSolution?: boolean | undefined;
+  /** Where a file that the job names is. By default the name is its path. */
+  readonly locate?: ((name: string) => string) | undefined;
 }
 
 /** What `solveJob` gives for every type of job. */

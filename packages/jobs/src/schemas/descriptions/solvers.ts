@@ -25,7 +25,7 @@ export const SOLVERS = {
     risk: 'The measure by which outcomes are judged.',
     aversion: 'How much risk weighs against the mean.',
     level: 'The confidence, such as 0.95.',
-    policy: 'The path of a saved policy, to value in place of learning one.',
+    policy: "The path of a saved policy from the job's folder, to value in place of learning one.",
     paths: 'Fresh paths on which the policy is valued.',
   },
   control: {

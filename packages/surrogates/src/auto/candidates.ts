@@ -57,9 +57,6 @@ export const COMPETITORS = [
 /** On fewer, a Gaussian process is as good and much faster. */
 const FEWEST_NETWORK_ROWS = 1000;
 
-/** Gauss-Newton steps that show what a network can do. */
-const TRIAL_ITERATIONS = 20;
-
 export const admits = (
   { learners, smooth }: AutoOptions,
   { name, isRough }: Pick<Candidate, 'name' | 'isRough'>,
@@ -132,7 +129,6 @@ export function candidatesFor(
       isLate: true,
       mostRows: 32_000,
       learner: () => neuralNetwork(),
-      trial: () => neuralNetwork({ iterations: TRIAL_ITERATIONS }),
     }),
   ];
 }

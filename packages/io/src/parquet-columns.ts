@@ -10,7 +10,7 @@ import {
 import { getSchemaPath } from 'hyparquet/src/schema.js';
 import { formatDay } from './dates.js';
 import type { Cell } from './grid.js';
-import { checkPages } from './parquet-pages.js';
+import { checkPages, checkZstd } from './parquet-pages.js';
 
 export type Columns = readonly ArrayLike<Cell>[];
 
@@ -46,7 +46,11 @@ async function compressorsFor(metadata: FileMetaData): Promise<Compressors> {
   // A column of nulls has an empty page, which the LZ4 decoder takes for damage.
   const LZ4_RAW = (page: Uint8Array, size: number): Uint8Array =>
     size === 0 ? new Uint8Array(0) : compressors.LZ4_RAW!(page, size);
-  return { ...compressors, LZ4_RAW };
+  const ZSTD = (page: Uint8Array, size: number): Uint8Array => {
+    checkZstd(page, size);
+    return compressors.ZSTD!(page, size);
+  };
+  return { ...compressors, LZ4_RAW, ZSTD };
 }
 
 /** If that is all that they hold. Such a column needs no room on the heap. */

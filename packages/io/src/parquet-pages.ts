@@ -14,16 +14,49 @@ function ensure(holds: boolean): void {
   if (!holds) throw new Error('the sizes in a page are wrong');
 }
 
-/** Runs of repeated or packed values, each `bits` wide, of which there are at most `count`. */
-function checkRuns(bytes: Uint8Array, bits: number, count: number): void {
+/** Counts the values in repeated or packed runs, each `bits` wide, of which there are at most `count`. */
+function checkRuns(bytes: Uint8Array, bits: number, count: number): number {
   const reader = { view: viewOf(bytes), offset: 0 };
-  for (let seen = 0; seen < count && reader.offset < bytes.length;) {
+  let seen = 0;
+  while (seen < count && reader.offset < bytes.length) {
     const header = readVarInt(reader) >>> 0;
     const [length, isPacked] = [header >>> 1, header & 1];
     seen += isPacked ? 8 * length : length;
     reader.offset += isPacked ? length * bits : Math.ceil(bits / 8);
     ensure(seen <= count + MOST_PADDING);
   }
+  return seen;
+}
+
+/** Of a Zstandard block when unpacked, of the window that decoders accept, and of what blocks may hold unused. */
+const ZSTD = { block: 2 ** 17, window: 2 ** 27, slack: 2 ** 26 };
+
+/** That decoder allocates what its frames ask for (RFC 8878, 3.1), whatever `size` the page states. */
+export function checkZstd(page: Uint8Array, size: number): void {
+  let [at, stated, possible] = [0, 0, 0];
+  const next = (bytes: number): number => {
+    ensure(at + bytes <= page.length);
+    return page.subarray(at, (at += bytes)).reduceRight((sum, byte) => 256 * sum + byte, 0);
+  };
+  while (at < page.length) {
+    ensure(next(4) === 0xfd2fb528);
+    const flags = next(1);
+    const isOneSegment = (flags >> 5) & 1;
+    if (!isOneSegment) ensure(2 ** (10 + (next(1) >> 3)) <= ZSTD.window);
+    at += [0, 1, 2, 4][flags & 3];
+    const content = next([isOneSegment, 2, 4, 8][flags >> 6]);
+    stated += content;
+    for (let isLast = 0; !isLast;) {
+      const header = next(3);
+      const [type, length] = [(header >> 1) & 3, header >> 3];
+      isLast = header & 1;
+      at += type === 1 ? 1 : length;
+      // A frame that states its size is unpacked in place.
+      if (content === 0) possible += type === 2 ? ZSTD.block : length;
+    }
+    at += flags & 4;
+  }
+  ensure(stated <= size && possible <= 2 * size + ZSTD.slack);
 }
 
 /** Walks the pages of one column chunk. `path` leads from the schema's root to the column. */
@@ -58,8 +91,8 @@ export async function checkPages(
         (values -= count) >= 0 &&
         (!second || (second.num_nulls >= 0 && second.num_nulls <= count)),
     );
-    const hasIndices = data.encoding.endsWith('DICTIONARY');
-    if (!hasIndices && !second) continue;
+    const hasRuns = data.encoding.endsWith('DICTIONARY') || data.encoding === 'RLE';
+    if (!hasRuns && !second && !levelBits.some(Boolean)) continue;
 
     // The levels come first: unpacked in a page of the second version, and each after its length in the first.
     let rest = second ? body : decompressPage(body, unpacked, chunk.codec, compressors);
@@ -68,12 +101,15 @@ export async function checkPages(
       if (!lengths && bits === 0) continue;
       const [from, length] = lengths ? [0, lengths[k]] : [4, viewOf(rest).getUint32(0, true)];
       ensure(length >= 0 && length <= rest.length);
-      if (bits > 0) checkRuns(rest.subarray(from, from + length), bits, count);
+      // After too few levels, the reader would take the values for further runs.
+      if (bits > 0) ensure(checkRuns(rest.subarray(from, from + length), bits, count) >= count);
       rest = rest.subarray(from + length);
     }
-    if (!hasIndices || rest.length === 0) continue;
+    if (!hasRuns || rest.length === 0) continue;
     if (second && second.is_compressed !== false)
       rest = decompressPage(rest, unpacked - (body.length - rest.length), chunk.codec, compressors);
-    checkRuns(rest.subarray(1), rest[0], count - (second?.num_nulls ?? 0));
+    // Indices follow their width, and booleans their length.
+    const [from, bits] = chunk.type === 'BOOLEAN' ? [4, 1] : [1, rest[0]];
+    checkRuns(rest.subarray(from), bits, count - (second?.num_nulls ?? 0));
   }
 }

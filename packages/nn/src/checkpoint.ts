@@ -1,6 +1,6 @@
 import { decodeKind, encodeModel, modelChecksum } from '@kolmo/io/model-file';
 import type { Runtime } from '@kolmo/kernel';
-import { refuse } from '@kolmo/kernel/errors';
+import { InputError, refuse } from '@kolmo/kernel/errors';
 import type { AdamState } from './adam.js';
 import type { Measured, Rows } from './engine.js';
 import { vectorIn } from './files.js';
@@ -64,8 +64,15 @@ export function restore(run: Run, checkpoint: Uint8Array | ArrayBuffer): void {
   const file = decodeKind(checkpoint, NAME, [KIND]);
   const saved = (file.diagnostics ?? {}) as Pick<Run, 'best' | 'runtime' | 'settings'> & { step: number };
   checkSame(saved.settings, run.settings);
-  run.state.step = saved.step;
-  run.best = saved.best;
-  run.runtime = saved.runtime;
+  const isStep = (step: number, last: number): boolean => Number.isInteger(step) && step >= 0 && step <= last;
+  const { step, best, runtime } = saved;
+  const isBestSound = best === undefined || (isStep(best?.step, step) && Number.isFinite(best.loss));
+  if (!isStep(step, run.losses.length) || !isBestSound || typeof runtime !== 'object')
+    throw new InputError(`${NAME} is corrupt: its record of the steps taken is wrong.`);
+  run.state.step = step;
+  run.best = best;
+  run.runtime = runtime;
   for (const [name, data] of arraysOf(run)) data.set(vectorIn(file, name, data.length, NAME));
+  if (run.state.square.some((value) => value < 0))
+    throw new InputError(`${NAME} is corrupt: its tensor square has a negative number.`);
 }

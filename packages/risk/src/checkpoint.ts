@@ -2,6 +2,7 @@
 // All else follows from those in a moment, so a resumed job takes the same steps and ends on the same bits.
 import { decodeModel, encodeModel } from '@kolmo/io/model-file';
 import { InputError, type Runtime } from '@kolmo/kernel';
+import * as z from 'zod';
 import type { Memory } from './revalue/pricers.js';
 
 /** Somewhere to keep one file. */
@@ -29,13 +30,15 @@ const VERSION = 1;
 /** Saving waits this long since the last time, and long enough to take a small share of the time. */
 const SAVING = { milliseconds: 1000, share: 0.02 };
 
+const lengthsSchema = /* @__PURE__ */ z.array(z.tuple([z.string(), z.int().min(0)]));
+
 function whyUnfit(saved: Details, { runtime, identity }: Omit<Details, 'lengths'>): string | undefined {
   if (saved?.version !== VERSION) return 'was written by another version of Kolmo';
   const part = (Object.keys(runtime) as (keyof Runtime)[]).find(
-    (name) => saved.runtime[name] !== runtime[name],
+    (name) => saved.runtime?.[name] !== runtime[name],
   );
-  if (part) return `was made with ${part} "${saved.runtime[part]}", and this run has "${runtime[part]}"`;
-  const other = Object.keys(identity).find((name) => saved.identity[name] !== identity[name]);
+  if (part) return `was made with ${part} "${saved.runtime?.[part]}", and this run has "${runtime[part]}"`;
+  const other = Object.keys(identity).find((name) => saved.identity?.[name] !== identity[name]);
   return other && `is of a job with other ${other}`;
 }
 
@@ -58,9 +61,17 @@ export class Checkpoint implements Memory {
       throw new InputError(`${name} is a model file, not a checkpoint. Choose another file.`);
     const cause = whyUnfit(details as Details, this.#own);
     if (cause) throw new InputError(`The checkpoint ${name} ${cause}. Delete it to start afresh.`);
+    const [lengths, values] = [
+      lengthsSchema.safeParse((details as Details).lengths).data,
+      tensors.values?.data,
+    ];
+    if (
+      !(values instanceof Float64Array) ||
+      lengths?.reduce((sum, [, length]) => sum + length, 0) !== values.length
+    )
+      throw new InputError(`The checkpoint ${name} is corrupt. Delete it to start afresh.`);
     let end = 0;
-    for (const [key, length] of (details as Details).lengths)
-      this.#entries.set(key, tensors.values.data.slice(end, (end += length)) as Float64Array);
+    for (const [key, length] of lengths) this.#entries.set(key, values.slice(end, (end += length)));
     this.isResumed = this.#entries.size > 0;
   }
 

@@ -103,3 +103,13 @@ describe('a policy', async () => {
     await expect(loadPolicy(bytes)).rejects.toThrow(/corrupt/);
   });
 });
+
+test('paths and dates that together would take years are refused before any training', async () => {
+  const market = { spot: Array(50).fill(100), rate: 0.05 };
+  const trade = {
+    model: blackScholes(0.2, 0.2),
+    market,
+    product: bermudan(1, 1000, 'max(100 - mean(S), 0)'),
+  };
+  await expect(quickly(trade, { paths: 1e9 })).rejects.toThrow(/operations, and the limit is 1.0e15/);
+});

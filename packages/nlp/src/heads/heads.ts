@@ -8,7 +8,15 @@ import type { Encoder } from '../encoders/encoder.js';
 import type { Evaluation } from '../evaluate.js';
 import { type Classifier, type Scores, scoresFrom } from '../scores.js';
 import { checkTexts } from '../tokens.js';
-import { columnsOf, scoreFormulas, type Shape, vectorsOf } from './network.js';
+import {
+  columnsOf,
+  MOST_TOKENS,
+  partsOf,
+  POOLINGS,
+  scoreFormulas,
+  type Shape,
+  vectorsOf,
+} from './network.js';
 
 export interface TaskHead extends Classifier {
   /** On the fifth of the texts that was held out. Those also chose when to stop and the calibration. */
@@ -117,6 +125,29 @@ export function headsOf(
   };
 }
 
+const isListOf = (list: unknown, length: number, holds: (item: unknown) => boolean): boolean =>
+  Array.isArray(list) && list.length === length && list.every(holds);
+
+function isSound({ shape, gain, fingerprint, tasks }: HeadsDetails, { parts }: Model): boolean {
+  if (!POOLINGS.includes(shape?.pooling) || !Array.isArray(tasks) || tasks.length === 0) return false;
+  const { pooling, tokens, dimensions, classes } = shape;
+  const fits = (task: TaskDetails, k: number): boolean =>
+    typeof task?.name === 'string' &&
+    Number.isFinite(task.scale) &&
+    isListOf(task.labels, classes[k], (label) => typeof label === 'string') &&
+    isListOf(task.shifts, classes[k], Number.isFinite);
+  return (
+    Number.isInteger(tokens) &&
+    tokens >= 1 &&
+    tokens <= (pooling === 'mean' ? 1 : MOST_TOKENS) &&
+    Number.isFinite(gain) &&
+    isListOf(fingerprint, dimensions, Number.isFinite) &&
+    isListOf(classes, tasks.length, Number.isInteger) &&
+    tasks.every(fits) &&
+    JSON.stringify(partsOf(shape)) === JSON.stringify(parts)
+  );
+}
+
 /** From bytes, a path or an address. It refuses an encoder other than the one that the heads were trained on. */
 export async function loadHeads(
   source: string | Uint8Array | ArrayBuffer,
@@ -128,6 +159,8 @@ export async function loadHeads(
   const details = model.details as HeadsDetails | undefined;
   if (details?.textHeads !== HEADS_VERSION)
     throw new InputError(`${name} holds no text heads that this release reads.`);
+  if (!isSound(details, model))
+    throw new InputError(`${name} is corrupt: its tasks do not match its network.`);
   const found = await fingerprintOf(encoder);
   const cosine = found.reduce((sum, value, k) => sum + value * details.fingerprint[k], 0);
   if (found.length !== details.fingerprint.length || !(cosine > SAME_ENCODER)) {

@@ -39,6 +39,7 @@ export interface Shape {
   readonly classes: readonly number[];
 }
 
+export const MOST_TOKENS = 512;
 const DROPOUT = 0.2;
 
 export function partsOf({ pooling, dimensions, units, classes }: Shape): Parts {

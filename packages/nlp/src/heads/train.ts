@@ -18,7 +18,7 @@ import {
   scorerOf,
   type TaskDetails,
 } from './heads.js';
-import { columnsOf, lossFormula, partsOf, POOLINGS, type Shape, vectorsOf } from './network.js';
+import { columnsOf, lossFormula, MOST_TOKENS, partsOf, POOLINGS, type Shape, vectorsOf } from './network.js';
 
 export interface HeadsData {
   readonly encoder: Encoder;
@@ -144,7 +144,7 @@ export async function trainHeads(data: HeadsData, options: HeadsOptions = {}): P
   const shape: Shape = {
     pooling,
     dimensions: wholeNumber('encoder.dimensions', encoder?.dimensions, 1, 2 ** 14),
-    tokens: pooling === 'mean' ? 1 : wholeNumber('tokens', options.tokens ?? 48, 1, 512),
+    tokens: pooling === 'mean' ? 1 : wholeNumber('tokens', options.tokens ?? 48, 1, MOST_TOKENS),
     units: wholeNumber('units', options.units ?? 48, 2, 1024),
     classes: tasks.map((task) => task.names.length),
   };

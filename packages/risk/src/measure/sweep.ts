@@ -33,8 +33,10 @@ export async function sweep(
     tensors: {},
   });
   const key = (part: string): string => `${part} ${pass}`;
-  const [skipped = 0, ...earlierCalls] = checkpoint?.recall(key('progress')) ?? [];
   const earlier = Object.fromEntries(PARTS.map((part) => [part, checkpoint?.recall(key(part))])) as Kept;
+  // Without all that it kept, an earlier pass is done again.
+  const isWhole = PARTS.every((part) => earlier[part]);
+  const [skipped = 0, ...earlierCalls] = (isWhole && checkpoint?.recall(key('progress'))) || [];
   const most = Math.min(2 * tail.rank + SPARE, tail.count);
   const worst = new Worst(most, coding.width, tail.count, skipped > 0 ? earlier : undefined);
   const calls = Float64Array.from(plans, (_, k) => earlierCalls[k] ?? 0);

@@ -2,7 +2,7 @@
 import type { Chain } from '../paths/chain.js';
 import type { Rule } from '../rule.js';
 import type { DualSettings } from '../settings.js';
-import { partOf, type Work } from '../work.js';
+import { checkWork, partOf, type Work } from '../work.js';
 import { dualityGap, type DualityGap } from './dual.js';
 import { pathWork } from './lower.js';
 import { isOneStep } from './one-step.js';
@@ -37,6 +37,7 @@ export async function gapWithin(
   const { innerPaths = first.innerPaths } = settings;
   const fitting = Math.max(Math.floor(affordable / (4 * innerPaths)), FEWEST_OUTER_PATHS);
   const { outerPaths = Math.min(first.outerPaths, fitting) } = settings;
+  checkWork(outerPaths * innerPaths * perPair, 'outerPaths');
   let done = 0;
   const measure = (sizes: Pick<DualityGap, 'outerPaths' | 'innerPaths'>): Promise<DualityGap> =>
     dualityGap(chain, rule, { ...settings, ...sizes }, partOf(work, done, (done += (1 - done) / 2)));

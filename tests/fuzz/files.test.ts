@@ -1,3 +1,4 @@
+import { decodeModel, encodeModel } from '@kolmo/io/model-file';
 import { describe, expect, test } from 'vitest';
 import { SAVED } from './model-users.js';
 import { checkFinite } from './mutations.js';
@@ -29,3 +30,25 @@ test.each(SAVED)(
     expect(() => checkFinite(answer)).not.toThrow();
   },
 );
+
+test.each([
+  ['training.checkpoint', ({ diagnostics }) => (diagnostics.step = 0.5)],
+  ['training.checkpoint', ({ diagnostics }) => (diagnostics.best = 'x')],
+  ['training.checkpoint', ({ tensors }) => tensors.square.data.fill(-1)],
+  ['risk.checkpoint', ({ details }) => details.lengths.pop()],
+  ['risk.checkpoint', ({ tensors }) => delete tensors.values],
+  ['heads.attention', ({ details }) => (details.shape.tokens = 1e9)],
+  ['heads.attention', ({ details }) => details.tasks[0].labels.pop()],
+])('%s is refused when its parts disagree (%#)', async (name, change) => {
+  const { bytes, use } = SAVED.find((saved) => saved.name === `${name}.kolmo`);
+  const model = decodeModel(bytes.slice());
+  change(model);
+  await expect(use(encodeModel(model))).rejects.toThrow('is corrupt');
+});
+
+test('a risk checkpoint that has lost a part of its pass gives the same figures', async () => {
+  const { bytes, use } = SAVED.find(({ name }) => name === 'risk.checkpoint.kolmo');
+  const model = decodeModel(bytes);
+  model.details.lengths.find(([key]) => key.startsWith('losses'))[0] = 'lost';
+  expect(await use(encodeModel(model))).toEqual(await use(bytes));
+});

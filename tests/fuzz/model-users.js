@@ -2,15 +2,18 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { loadSolution as loadBsde } from '@kolmo/bsde';
 import { calibrate } from '@kolmo/calibration';
+import { loadPricer } from '@kolmo/calibration/learned-pricer';
 import { loadInverse, loadOptimiser } from '@kolmo/calibration/learned';
 import { loadPolicy as loadControl } from '@kolmo/control';
 import { predictJob } from '@kolmo/jobs/predict';
 import { loadTextModel } from '@kolmo/nlp';
+import { loadHeads } from '@kolmo/nlp/encoders';
 import { modelFromBytes, predict } from '@kolmo/nn';
 import { loadSolution as loadPde } from '@kolmo/pde';
 import { loadPolicy as loadStopping } from '@kolmo/stopping';
 import { loadMultiSurrogate, loadSurrogate } from '@kolmo/surrogates';
 import { loadSurface } from '@kolmo/volatility';
+import { CHECKPOINTS } from './checkpoints.js';
 
 export const swaptionDay = (k) => ({
   market: { rate: 0.03 + 0.002 * Math.sin(k) },
@@ -25,6 +28,15 @@ export const swaptionDay = (k) => ({
     ),
   },
 });
+
+const vectorOf = (word) => [Math.cos(word.length), Math.sin(word.length)];
+
+/** Knows a word by its length. */
+export const ENCODER = {
+  dimensions: 2,
+  embedTokens: async (text) => Float32Array.from(text.split(' ').flatMap(vectorOf)),
+  embed: async (texts) => Float32Array.from(texts.flatMap(vectorOf)),
+};
 
 const POINT = { a: 0.4, b: 1.3 };
 
@@ -47,6 +59,13 @@ const USERS = {
     return [solution.value(point), solution.gradient(point)];
   },
   control: async (bytes) => (await loadControl(bytes)).decide(0.5, { x: 1 }),
+  hedge: async (bytes) => (await loadControl(bytes)).decide(0.5, { S: 100, held: 0.5, profit: 0 }),
+  heads: async (bytes) => (await loadHeads(bytes, ENCODER)).scoreBatch(['Firm gains strongly']),
+  async pricer(bytes) {
+    const quotes = [90, 100, 110].map((strike) => ({ expiry: 1, strike, volatility: 0.2 }));
+    const request = { model: await loadPricer(bytes), quotes, market: { spot: 100, rate: 0 }, check: false };
+    return (await calibrate({ ...request, threads: 1 })).parameters;
+  },
   async stopping(bytes) {
     const policy = await loadStopping(bytes);
     const answer = policy.decide({ time: policy.times[1] ?? 0, state: { S: 95, timber: 1.5 } });
@@ -75,8 +94,10 @@ const USERS = {
 
 const FOLDER = new URL('saved/', import.meta.url);
 
-export const SAVED = readdirSync(FOLDER).map((name) => ({
+const KEPT = readdirSync(FOLDER).map((name) => ({
   name,
   bytes: new Uint8Array(readFileSync(new URL(name, FOLDER))),
   use: USERS[name.split('.')[0]],
 }));
+
+export const SAVED = [...KEPT, ...CHECKPOINTS];

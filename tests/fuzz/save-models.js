@@ -2,15 +2,19 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { solveBsde } from '@kolmo/bsde';
 import { trainInverse, trainOptimiser } from '@kolmo/calibration/learned';
+import { learnPricer } from '@kolmo/calibration/learned-pricer';
 import { formulaPolicy, solveControl } from '@kolmo/control';
+import { decodeModel, encodeModel } from '@kolmo/io/model-file';
 import { trainClassifier } from '@kolmo/nlp';
+import { trainHeads } from '@kolmo/nlp/encoders';
+import { solveHedge } from '@kolmo/control/hedging';
 import { initialWeights, mlp, modelToBytes } from '@kolmo/nn';
 import { solveGalerkin, solveKolmogorov } from '@kolmo/pde';
 import { priceByRegression, solveSwitching } from '@kolmo/stopping';
 import { chebyshev, fitOutputs, LEARNERS, ridge, withInputs } from '@kolmo/surrogates';
 import { fitSurface, SURFACE_METHODS } from '@kolmo/volatility';
 import { exampleText } from './examples.js';
-import { swaptionDay } from './model-users.js';
+import { ENCODER, swaptionDay } from './model-users.js';
 
 const domain = { a: [0, 1], b: [1, 2] };
 const pricer = ({ a, b }) => a * a + b;
@@ -48,6 +52,7 @@ const surface = (method) => async () =>
 const parts = { net: mlp({ inputs: 1, hidden: [3] }) };
 const words = ['gains strongly', 'falls badly'];
 const labels = Array.from({ length: 20 }, (_, k) => (k % 2 ? 'negative' : 'positive'));
+const texts = labels.map((_, k) => `Firm ${k} ${words[k % 2]}`);
 const days = Array.from({ length: 12 }, (_, k) => swaptionDay(k));
 
 /** By the user in model-users.js, and then the kind. */
@@ -81,14 +86,41 @@ const MAKERS = {
     ).policy,
   'stopping.impulse': async () =>
     (await solveSwitching({ ...JSON.parse(exampleText('control/forest.json')), times: 3 })).policy,
-  // A Gaussian-process surface wraps a surrogate's file, and is never small.
-  ...Object.fromEntries(
-    SURFACE_METHODS.filter((method) => method !== 'gaussian-process').map((method) => [
-      `surface.${method}`,
-      surface(method),
-    ]),
-  ),
-  'text.linear': () => trainClassifier({ texts: labels.map((_, k) => `Firm ${k} ${words[k % 2]}`), labels }),
+  'hedge.deep': async () =>
+    (
+      await solveHedge(
+        {
+          market: { spot: 100, rate: 0.02 },
+          model: { type: 'black-scholes', volatility: 0.2 },
+          product: { right: 'call', strike: 100, expiry: 1 },
+          rebalances: 2,
+          risk: { type: 'cvar', level: 0.5 },
+          instruments: { shares: { type: 'asset', cost: 0.01 } },
+        },
+        { method: { hidden: [3], iterations: 300 }, paths: 64 },
+      )
+    ).policy,
+  ...Object.fromEntries(SURFACE_METHODS.map((method) => [`surface.${method}`, surface(method)])),
+  // Its own process takes half a megabyte, so a small one stands in.
+  async 'surface.gaussian-process'() {
+    const nodes = { x: inputs.a.map((a) => 0.75 + a / 2), root: inputs.b.map((b) => b / 2) };
+    const values = nodes.x.map((x, k) => (1 - x + Math.hypot(1 - x, 0.16 * nodes.root[k])) / 2);
+    const data = (await LEARNERS['gaussian-process']().fit({ inputs: nodes, values })).toBytes();
+    const file = decodeModel((await surface('gaussian-process')()).toBytes());
+    return { toBytes: () => encodeModel({ ...file, tensors: { process: { shape: [data.length], data } } }) };
+  },
+  'heads.attention': () =>
+    trainHeads({ encoder: ENCODER, texts, tasks: { mood: labels } }, { units: 2, tokens: 3, passes: 2 }),
+  'pricer.heston': async () =>
+    (
+      await learnPricer({
+        model: 'heston',
+        fixed: { kappa: 1, theta: 0.04, volOfVol: 0.3, rho: -0.5 },
+        learner: ridge(),
+        design: { type: 'sobol', count: 64 },
+      })
+    ).surrogate,
+  'text.linear': () => trainClassifier({ texts, labels }),
   'network.mlp': () => ({ toBytes: () => modelToBytes({ parts, weights: initialWeights(parts) }) }),
   'inverse.hull-white': () =>
     trainInverse({ model: 'hull-white', days, samples: 200, steps: 20, hidden: [4] }),

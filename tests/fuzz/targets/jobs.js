@@ -1,68 +1,22 @@
 // Mutates the example jobs. A job that is accepted must finish with finite figures, or stop when it is cancelled.
-import { compareFile, describePrice, learnFile, priceFile, tradesFile, trainJob } from '@kolmo/jobs';
-import { readBacktest } from '@kolmo/jobs/backtest';
-import { describeExposure, readExposureJob } from '@kolmo/jobs/exposure';
-import { describeRisk, readRiskJob } from '@kolmo/jobs/risk';
-import { solveFile } from '@kolmo/jobs/solve';
-import { InputError } from '@kolmo/kernel/errors';
-import { readChain } from '@kolmo/market/chain';
-import { exampleFile, examplesIn, exampleText } from '../examples.js';
-import { anyValue, checkFinite, isContainer, mutateBytes, mutateJson } from '../mutations.js';
+import { examplesIn, exampleText } from '../examples.js';
+import { briefly, RUNNERS } from '../job-runners.js';
+import { anyValue, isContainer, mutateBytes, mutateJson } from '../mutations.js';
 import { setAt, somePath, valueAt } from '../mutations.js';
 
 const RUNNING_MILLISECONDS = Number(process.env.KOLMO_FUZZ_PATIENCE ?? 50);
 
-async function price(file, options) {
-  const result = await priceFile(file, options);
-  checkFinite([result.price, result.standardError, result.greeks]);
-  describePrice(result);
-}
-
-async function solve(file, options) {
-  const solved = await solveFile(file, options);
-  checkFinite(solved.result.value);
-  solved.describe();
-}
-
-/** A file that a job in this folder names. */
-function besideJob(folder, name) {
-  if (!examplesIn(folder).includes(`${folder}/${name}`)) throw new InputError('There is no such file.');
-  return exampleFile(`${folder}/${name}`);
-}
-
-async function backtest(file, options) {
-  await (await readBacktest(file)).run((name) => besideJob('signals', name), options);
-}
-
-async function risk(file, options) {
-  const read = async (name) => Buffer.from(besideJob('risk', name).contents);
-  async function* stream(name) {
-    yield await read(name);
-  }
-  describeRisk(await (await readRiskJob(file)).run({ read, stream }, options));
-}
-
-async function exposure(file, options) {
-  const read = (name) => besideJob('exposure', name).contents;
-  const result = await (await readExposureJob(file)).run({ read }, options);
-  checkFinite([result.cva, result.dva]);
-  describeExposure(result);
-}
-
-const withRunner = (paths, runner) => paths.map((path) => ({ path, runner }));
-const JOBS = [
-  ...withRunner(examplesIn('jobs'), price),
-  ...withRunner(['control', 'equations', 'policies'].flatMap(examplesIn), solve),
-  ...withRunner(['jobs/bermudan-max-call.json'], compareFile),
-  ...withRunner(['market.json'], (file, options) => tradesFile(file, exampleFile('trades.csv'), options)),
-  ...withRunner(examplesIn('surrogates'), (file, options) => trainJob(file, {}, options)),
-  ...withRunner(examplesIn('products'), (file, options) =>
-    learnFile(readChain(exampleText('chain.csv')), file, options),
-  ),
-  ...withRunner(['signals/backtest.json'], backtest),
-  ...withRunner(['risk/historical.json', 'risk/simulated.json'], risk),
-  ...withRunner(['exposure/book.json'], exposure),
-];
+const JOBS = Object.entries({
+  price: examplesIn('jobs'),
+  solve: ['control', 'equations', 'policies'].flatMap(examplesIn),
+  compare: ['jobs/bermudan-max-call.json'],
+  trades: ['market.json'],
+  train: examplesIn('surrogates'),
+  learn: examplesIn('products'),
+  backtest: ['signals/backtest.json'],
+  risk: ['risk/historical.json', 'risk/simulated.json'],
+  exposure: ['exposure/book.json'],
+}).flatMap(([kind, paths]) => paths.map((path) => ({ path, runner: RUNNERS[kind] })));
 
 /** Fields that let an example finish in a moment. */
 function smaller(path) {
@@ -76,15 +30,6 @@ function smaller(path) {
   if (/basket-put|default-risk|two-rates/.test(path))
     return { dimension: 1, method: { type: 'quadrature', steps: 2 } };
   return /forest|power/.test(path) ? { times: 4 } : {};
-}
-
-/** Cancels from the progress callback too, since a timer fires only when the job pauses. */
-async function briefly(runner, contents, milliseconds) {
-  const [controller, end] = [new AbortController(), performance.now() + milliseconds];
-  const timer = setTimeout(() => controller.abort(), milliseconds);
-  const onProgress = () => performance.now() > end && controller.abort();
-  const options = { device: 'wasm', threads: 1, signal: controller.signal, onProgress };
-  await runner({ name: 'job.json', contents }, options).finally(() => clearTimeout(timer));
 }
 
 /** Values that are likely to pass a schema and then strain a solver. */

@@ -3,9 +3,18 @@ import { decodeModel, encodeModel } from '@kolmo/io/model-file';
 import { SAVED } from '../model-users.js';
 import { checkFinite, mutateBytes, mutateJson, NUMBERS } from '../mutations.js';
 
+const CHOSEN = SAVED.filter(({ name }) => new RegExp(process.env.KOLMO_FUZZ_MODELS ?? '').test(name));
+
+const holdsModel = (data) => data instanceof Uint8Array && Buffer.from(data).includes('"format":"kolmo"');
+
 function mutateTensor(chance, tensors) {
   const name = chance.pick(Object.keys(tensors));
   const { shape, data } = tensors[name];
+  if (holdsModel(data) && !chance.oneIn(4)) {
+    const { bytes, change } = mutateModel(chance, data);
+    tensors[name] = { shape: [bytes.length], data: bytes };
+    return `in ${name}, ${change}`;
+  }
   const flat = (values) => (tensors[name] = { shape: [values.length], data: values });
   const [at, number] = [chance.below(data.length), chance.pick([...NUMBERS, NaN, Infinity])];
   const [change, apply] = chance.pick([
@@ -45,7 +54,7 @@ function otherFile(chance) {
 }
 
 export function caseOf(chance) {
-  const saved = chance.pick(SAVED);
+  const saved = chance.pick(CHOSEN);
   const mutate = chance.oneIn(8) ? chance.pick([mutateBytes, mutateHeader, otherFile]) : mutateModel;
   const { bytes, change } = mutate(chance, saved.bytes);
   return { input: `${saved.name}: ${change}`, run: async () => checkFinite(await saved.use(bytes)) };

@@ -1,0 +1,42 @@
+// Moves the numbers of tiny jobs to the edges of their ranges, so that most cases run to the end of their report.
+import { exampleText } from '../examples.js';
+import { briefly, RUNNERS } from '../job-runners.js';
+import { isContainer, setAt, valueAt } from '../mutations.js';
+import { TINY_JOBS } from '../tiny-jobs.js';
+
+const RUNNING_MILLISECONDS = 10_000;
+
+const numbersIn = (value, path = []) =>
+  isContainer(value)
+    ? Object.entries(value).flatMap(([key, inner]) => numbersIn(inner, [...path, key]))
+    : typeof value === 'number'
+      ? [path]
+      : [];
+
+const isCount = (path) =>
+  /^(method|design)\b(?!.*(rate|tolerance))|steps|[tT]imes$|paths|count|rights|rebalances|dimension|fixings|observations/.test(
+    path.join('.'),
+  );
+
+function edgeOf(chance, path, old) {
+  if (isCount(path)) return chance.pick([1, 2, 3, old + 1]);
+  if (/correlation|rho/.test(path.join())) return chance.pick([1, -1, 0, 0.999999]);
+  return chance.pick([0, 0, 0, 1e-12, 1e-6, 1, 0.999999, -old, old / 10, old * 10]);
+}
+
+export function caseOf(chance) {
+  const at = chance.below(TINY_JOBS.length);
+  const [kind, example, fields] = TINY_JOBS[at];
+  const job = { ...(example && JSON.parse(exampleText(`${example}.json`))), ...fields };
+  // Through text, so that no two places share a list.
+  const changed = JSON.parse(JSON.stringify(job));
+  const places = numbersIn(changed);
+  const changes = Array.from({ length: chance.pick([1, 1, 2, 3]) }, () => {
+    const path = chance.pick(places);
+    return setAt(changed, path, edgeOf(chance, path, valueAt(changed, path)));
+  });
+  return {
+    input: `tiny job ${at}, ${kind} ${example ?? job.quotes}: ${changes.join(', ')}`,
+    run: () => briefly(RUNNERS[kind], JSON.stringify(changed), RUNNING_MILLISECONDS),
+  };
+}

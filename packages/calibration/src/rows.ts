@@ -1,13 +1,7 @@
 // Statistics of tables that are lists of rows.
-import { dot, gramSync, symmetricEigen, type Matrix } from '@kolmo/math';
+import { joined, dot, gramSync, symmetricEigen, type Matrix } from '@kolmo/math';
 
 export type Rows = readonly Float64Array[];
-
-export function joined(rows: readonly ArrayLike<number>[]): Float64Array {
-  const values = new Float64Array(rows.reduce((total, { length }) => total + length, 0));
-  rows.reduce((at, row) => (values.set(row, at), at + row.length), 0);
-  return values;
-}
 
 export const matrixOf = (rows: Rows): Matrix => ({
   values: joined(rows),

@@ -81,17 +81,3 @@ export class Layout {
     refuse(`${field}.${stranger}`, `is not one of the ${kind}. ${advice.replace(/\?$/, '')}`);
   }
 }
-
-/** The rows at these positions, in their order. */
-export function rowsAt(rows: Float64Array, width: number, positions: ArrayLike<number>): Float64Array {
-  const picked = new Float64Array(positions.length * width);
-  for (let row = 0; row < positions.length; row++)
-    for (let i = 0; i < width; i++) picked[row * width + i] = rows[positions[row] * width + i];
-  return picked;
-}
-
-export function joined(parts: readonly Float64Array[]): Float64Array {
-  const all = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
-  parts.reduce((at, part) => (all.set(part, at), at + part.length), 0);
-  return all;
-}

@@ -2,8 +2,8 @@
 import { add, column, defineKernel, intParameter, row, run, seedParameters, toInt } from '@kolmo/kernel';
 import type { Kernel, RunOptions, Runtime } from '@kolmo/kernel';
 import { InputError, refuse } from '@kolmo/kernel/errors';
+import { rowsAt } from '@kolmo/math';
 import type { Dynamics } from './dynamics.js';
-import { rowsAt } from './layout.js';
 import { signOf, type Numbers } from './process.js';
 
 export type Options = Omit<RunOptions, 'onProgress'>;

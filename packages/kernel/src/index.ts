@@ -7,7 +7,7 @@ export { bits, stopGradient, toExpr, toInt, toReal } from './graph/arithmetic.js
 export * from './graph/functions.js';
 export * from './graph/inputs.js';
 export { broadcast, gather, iota, scatter, scatterAdd, slice, stack, unset } from './graph/vectors.js';
-export { dot, largest, matVec, mean, smallest, sum } from './graph/vectors.js';
+export { dot, elementsOf, largest, matVec, mean, smallest, sum } from './graph/vectors.js';
 export { outer } from './graph/outer.js';
 export { loop, when, type LoopOptions } from './graph/loop.js';
 export { flatten, shapedLike, type Mapped, type Tree } from './graph/trees.js';

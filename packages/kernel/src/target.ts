@@ -25,3 +25,4 @@ export {
   v128,
   type Code,
 } from './targets/wasm-binary.js';
+export { increase } from './targets/wasm-locals.js';

@@ -33,4 +33,4 @@ export type { BoxMinimum, BoxOptions, BoxProblem } from './global/budget.js';
 export { differentialEvolution, type EvolutionOptions } from './global/differential-evolution.js';
 export { nelderMead } from './global/nelder-mead.js';
 export { singularValues, type SingularValues } from './svd.js';
-export { columnOf, columnsOf, extentOf } from './table.js';
+export { columnOf, columnsOf, extentOf, joined, rowsAt } from './table.js';

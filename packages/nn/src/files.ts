@@ -1,5 +1,4 @@
-import { decodeKind, encodeModel, type ModelFile } from '@kolmo/io/model-file';
-import { InputError } from '@kolmo/kernel/errors';
+import { blameFile, floatTensor, decodeKind, encodeModel, type ModelFile } from '@kolmo/io/model-file';
 import type { Model, Parts } from './parts.js';
 import { layoutOf, tensorsOf } from './weights.js';
 
@@ -7,10 +6,12 @@ type Bytes = Uint8Array | ArrayBuffer;
 
 const KIND = 'nn-model';
 
-export function vectorIn({ tensors }: ModelFile, key: string, length: number, name: string): Float64Array {
-  const data = tensors[key]?.data;
-  if (data instanceof Float64Array && data.length === length && data.every(Number.isFinite)) return data;
-  throw new InputError(`${name} is corrupt: its tensor ${key} must hold ${length} finite F64 numbers.`);
+export function vectorIn(file: ModelFile, key: string, length: number, name: string): Float64Array {
+  try {
+    return floatTensor(file, key, length);
+  } catch (cause) {
+    return blameFile(name, cause);
+  }
 }
 
 /** A model file with one named tensor for each array of weights. `details` is any JSON to keep with it. */

@@ -1,6 +1,7 @@
 import { quote } from '@kolmo/kernel/messages';
 import { refuseFunctionOn, type Executor } from '@kolmo/kernel';
 import { InputError } from '@kolmo/kernel/errors';
+import { joined } from '@kolmo/math';
 import {
   byName,
   describePoint,
@@ -20,7 +21,7 @@ import {
   type Progress,
   type RunOptions,
 } from './pricer.js';
-import { entriesAt, joined } from './statistics.js';
+import { entriesAt } from './statistics.js';
 
 export type LabelSource<Name extends string = string> =
   | { readonly pricer: Pricer<Name> }
@@ -61,14 +62,14 @@ export function joinSamples(first: Sample, second: Sample): Sample {
     standardErrors ?? new Float64Array(values.length);
   const { gradients } = second;
   return {
-    inputs: mapColumns(first.inputs, (column, name) => joined(column, second.inputs[name])),
-    values: joined(first.values, second.values),
+    inputs: mapColumns(first.inputs, (column, name) => joined([column, second.inputs[name]])),
+    values: joined([first.values, second.values]),
     standardErrors:
-      (first.standardErrors ?? second.standardErrors) && joined(errorsOf(first), errorsOf(second)),
+      (first.standardErrors ?? second.standardErrors) && joined([errorsOf(first), errorsOf(second)]),
     gradients:
       first.gradients &&
       gradients &&
-      mapColumns(first.gradients, (column, name) => joined(column, gradients[name])),
+      mapColumns(first.gradients, (column, name) => joined([column, gradients[name]])),
   };
 }
 

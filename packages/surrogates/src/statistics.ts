@@ -19,13 +19,6 @@ export function largestSize(values: Float64Array): number {
 export const entriesAt = (column: Float64Array, rows: ArrayLike<number>): Float64Array =>
   new Float64Array(rows.length).map((_, i) => column[rows[i]]);
 
-export function joined(first: Float64Array, second: Float64Array): Float64Array {
-  const both = new Float64Array(first.length + second.length);
-  both.set(first);
-  both.set(second, first.length);
-  return both;
-}
-
 export function indices(count: number): Uint32Array {
   return new Uint32Array(count).map((_, i) => i);
 }

@@ -1,11 +1,8 @@
 // Pieces of the WebAssembly routines that a kernel cannot express, since their lanes are not rows.
-import { encodeModule, i32, local, type Code } from '@kolmo/kernel/target';
+import { encodeModule, i32, type Code } from '@kolmo/kernel/target';
 
 export const each = (count: number, code: (k: number) => Code): Code =>
   Array.from({ length: count }, (_, k) => code(k)).join('');
-
-export const advance = (pointer: number, bytes: number): Code =>
-  local.set(pointer, i32.add(local.get(pointer), i32.const(bytes)));
 
 export type Routine = (a: number, b: number, c: number, d: number) => void;
 

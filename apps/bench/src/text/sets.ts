@@ -66,7 +66,7 @@ export const tweetTopics = (): Promise<Split> =>
   official(['tfns-topic/train_data.csv', 'tfns-topic/valid_data.csv'], TOPICS);
 
 /** Each headline with its entities' names and labels, which the file gives as a Python dictionary. */
-export async function sentfinHeadlines(): Promise<{ text: string; entities: Row[] }[]> {
+async function sentfinHeadlines(): Promise<{ text: string; entities: Row[] }[]> {
   const rows = await rowsOf('sentfin/SEntFiN.csv', 'Title', 'Decisions');
   const entry = /['"](.+?)['"]: *['"](positive|negative|neutral)['"]/g;
   return rows.map(([text, decisions]) => ({

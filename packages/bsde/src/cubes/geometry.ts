@@ -39,9 +39,6 @@ export interface Site {
   readonly x: Expr;
 }
 
-export const elementsOf = (vector: Expr): Expr[] =>
-  Array.from({ length: vector.length }, (_, i) => gather(vector, i));
-
 export const times = (rows: Rows, vector: readonly Value[]): Expr[] =>
   rows.map((line) => sumOfProducts(line.map((entry, j) => [entry, vector[j]])));
 

@@ -1,12 +1,24 @@
 // Regression anytime without sampling. Each cube projects the next date's Y on Hermite polynomials, by a Gauss rule
 // that covers the cube and one step beyond it. It then carries that polynomial back through the step, by Runge and
 // Kutta's rule on the whole generator. Under constant coefficients, that gives the polynomial's Gaussian moments.
-import { add, broadcast, concat, defineKernel, div, dot, gather, iota, lookup, loop } from '@kolmo/kernel';
+import {
+  elementsOf,
+  add,
+  broadcast,
+  concat,
+  defineKernel,
+  div,
+  dot,
+  gather,
+  iota,
+  lookup,
+  loop,
+} from '@kolmo/kernel';
 import { matVec, max, min, mul, parameter, row, scatter, select, neg, sqrt, square } from '@kolmo/kernel';
 import { gradient, independent, stack, sub, unset, type Expr, type Kernel, type Value } from '@kolmo/kernel';
 import { polynomialAt, sumOfProducts, termCount } from '@kolmo/surrogates/expectation';
 import { fineDesign, gaussDesign, scatteredDesign, type Design } from './design.js';
-import { elementsOf, type Geometry, type Site } from './geometry.js';
+import { type Geometry, type Site } from './geometry.js';
 import { finiteOrZero } from './frame.js';
 import { hermiteAt, HermiteSeries } from './hermite.js';
 import { cubeCentre, DATE, type Scheme } from './scheme.js';

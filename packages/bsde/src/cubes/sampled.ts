@@ -1,5 +1,6 @@
 // What the two sampling methods share: stratified starting points, and sums kept apart for each cube.
 import {
+  elementsOf,
   add,
   bits,
   broadcast,
@@ -13,7 +14,7 @@ import {
 } from '@kolmo/kernel';
 import { mul, parameter, neg, randomStream, row, type Expr, type Kernel, type Value } from '@kolmo/kernel';
 import type { Estimator, GaussianStep } from '@kolmo/surrogates/expectation';
-import { elementsOf, times, type Geometry } from './geometry.js';
+import { times, type Geometry } from './geometry.js';
 import { cubeCentre, DATE, type DateWork } from './scheme.js';
 
 export type Stream = ReturnType<typeof randomStream>;

@@ -1,6 +1,7 @@
 import { writeFileAtomic } from '@kolmo/io/files';
 import { encodeModel } from '@kolmo/io/model-file';
 import {
+  elementsOf,
   column,
   defineKernel,
   ge,
@@ -15,7 +16,7 @@ import type { Equation } from '../equation.js';
 import { perCoordinate, stateAt, type Coordinates } from '../forward.js';
 import { finiteAt, notCovered, type BsdeSolution, type Stage } from '../solver.js';
 import { inverseOf, relativeTo } from './frame.js';
-import { elementsOf, Geometry, geometryValues } from './geometry.js';
+import { Geometry, geometryValues } from './geometry.js';
 import { boxIndex, cubesOf, nearestCube, type Cubes, type Layout } from './grid.js';
 import { planOf, type CubeMethod } from './methods.js';
 import { startsOf, type Scheme } from './scheme.js';

@@ -1,12 +1,12 @@
 // Steps 8 to 10: a drawn row becomes a day of quotes, and is labelled with its own fit.
 import { InputError, refuse } from '@kolmo/kernel/errors';
 import { pauser } from '@kolmo/kernel/pause';
-import { dot } from '@kolmo/math';
+import { joined, dot } from '@kolmo/math';
 import { seededIntegers } from '@kolmo/math/seeded';
 import { Objective } from '../objective.js';
 import { calibrationProblem } from '../problem.js';
 import type { ProblemRequest } from '../request.js';
-import { joined, rowsOf, scoresOn, type Rows } from '../rows.js';
+import { rowsOf, scoresOn, type Rows } from '../rows.js';
 import { byLevenbergMarquardt } from '../search.js';
 import { placesOf, resampler, snapshotOf, type Snapshot } from './grid.js';
 import type { FittedDay, MarketRecord, Scenario } from './record.js';

@@ -1,6 +1,6 @@
 // What the network sees of a market: a few dozen uncorrelated numbers of unit size.
-import { dot, mean } from '@kolmo/math';
-import { joined, principalAxes, scalingOf, scoresOn, standardised, type Rows } from '../rows.js';
+import { joined, dot, mean } from '@kolmo/math';
+import { principalAxes, scalingOf, scoresOn, standardised, type Rows } from '../rows.js';
 import type { Example } from './examples.js';
 import type { Snapshot } from './grid.js';
 

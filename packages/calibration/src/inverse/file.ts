@@ -1,8 +1,9 @@
 // A learned inverse as plain data, and as a model file.
 import { encodeModel, type Tensor } from '@kolmo/io/model-file';
+import { joined } from '@kolmo/math';
 import * as z from 'zod';
 import { openModel, type Bytes } from '../learned-files.js';
-import { joined, rowsOf, type Rows } from '../rows.js';
+import { rowsOf, type Rows } from '../rows.js';
 import type { Features } from './features.js';
 import { GENERATORS, type Generator } from './generators.js';
 import type { Place } from './grid.js';

@@ -1,10 +1,10 @@
 // Steps 6 and 7: new rows like those of the history, from a joint normal distribution or a variational autoencoder.
 import { add, column, drawNormals, exp, mul, randomStream, slice, square, sub, sum } from '@kolmo/kernel';
-import { multiplySync } from '@kolmo/math';
+import { joined, multiplySync } from '@kolmo/math';
 import { cosine, defineObjective, mlp, predict, tensorsOf, train, variable } from '@kolmo/nn';
 import type { EngineOptions } from '@kolmo/nn';
 import { normalSource } from '../draws.js';
-import { joined, matrixOf, principalAxes, rowsOf, type Rows } from '../rows.js';
+import { matrixOf, principalAxes, rowsOf, type Rows } from '../rows.js';
 
 export const GENERATORS = ['normal', 'autoencoder'] as const;
 export type Generator = (typeof GENERATORS)[number];

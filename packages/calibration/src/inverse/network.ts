@@ -1,9 +1,9 @@
 // The network from features to parameters: a linear map, and hidden layers for what that leaves.
 import { add, column, dot, matVec, max, min, parameter, sqrt, sub } from '@kolmo/kernel';
-import { dot as dotProduct, symmetricEigen } from '@kolmo/math';
+import { joined, dot as dotProduct, symmetricEigen } from '@kolmo/math';
 import { cosine, defineObjective, initialWeights, mlp, predict, train } from '@kolmo/nn';
 import type { EngineOptions, Model, Network } from '@kolmo/nn';
-import { combination, joined, rowsOf, scalingOf, scoresOn, type Rows } from '../rows.js';
+import { combination, rowsOf, scalingOf, scoresOn, type Rows } from '../rows.js';
 import type { ParameterSpace } from '../space.js';
 import type { Example } from './examples.js';
 

@@ -2,11 +2,12 @@
 import { refuse } from '@kolmo/kernel/errors';
 import { pauser } from '@kolmo/kernel/pause';
 import { discountFactor, resolveMarket, type MarketInput } from '@kolmo/market';
+import { joined } from '@kolmo/math';
 import type { Swaptions } from '../model.js';
 import { calibrationProblem } from '../problem.js';
 import { areQuotable } from '../quotes/requoted.js';
 import type { ProblemRequest } from '../request.js';
-import { combination, joined, principalAxes, restored, scalingOf, scoresOn } from '../rows.js';
+import { combination, principalAxes, restored, scalingOf, scoresOn } from '../rows.js';
 import { standardised, thinned, type Rows } from '../rows.js';
 import type { ParameterSpace } from '../space.js';
 import { placesOf, resampler, type Place } from './grid.js';

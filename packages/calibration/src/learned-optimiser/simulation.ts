@@ -2,13 +2,14 @@
 import { column, mean, mul, square, sub, type Expr } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { pauser } from '@kolmo/kernel/pause';
+import { joined } from '@kolmo/math';
 import { seededUniform } from '@kolmo/math/seeded';
 import { defineObjective, mlp, train, type EngineOptions, type Fit, type Network } from '@kolmo/nn';
 import { inUnit } from '../check.js';
 import { Objective } from '../objective.js';
 import type { CalibrationProblem } from '../problem.js';
 import { areQuotable } from '../quotes/requoted.js';
-import { joined, thinned, type Rows } from '../rows.js';
+import { thinned, type Rows } from '../rows.js';
 
 export interface Simulation {
   /** The model's quotes at points of the unit cube: logarithms of their ratios to the given market's. */

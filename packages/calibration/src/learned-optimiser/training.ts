@@ -2,9 +2,9 @@
 // gradient descent").
 import { add, column, div, dot, drawNormals, drawUniform, exp, loop, mul } from '@kolmo/kernel';
 import { parameter, randomStream, square, sub, toExpr, toReal, type Expr } from '@kolmo/kernel';
+import { joined } from '@kolmo/math';
 import { bind, cosine, defineObjective, parametersOf, train } from '@kolmo/nn';
 import type { EngineOptions, Fit, Model } from '@kolmo/nn';
-import { joined } from '../rows.js';
 import { advance, logCost, NO_COST_YET, policyParts, type PolicyParts } from './policy.js';
 import { centred, type Simulation, type StandInParts } from './simulation.js';
 

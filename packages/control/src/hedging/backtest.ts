@@ -2,10 +2,9 @@
 import type { Runtime } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { checkSettings, wholeNumber } from '@kolmo/kernel/settings';
-import { deviationOf, mean } from '@kolmo/math';
+import { joined, deviationOf, mean } from '@kolmo/math';
 import { checkFits, estimateOf, RUN_SETTINGS } from '../evaluate.js';
 import type { Estimate, EvaluateOptions } from '../evaluate.js';
-import { joined } from '../layout.js';
 import type { Policy } from '../policy.js';
 import { riskOf } from '../risk.js';
 import type { Options } from '../simulator.js';

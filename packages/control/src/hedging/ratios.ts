@@ -3,11 +3,10 @@ import { column, defineKernel, gather, math, mul, outer, run, stack } from '@kol
 import { refuse } from '@kolmo/kernel/errors';
 import { checkSettings } from '@kolmo/kernel/settings';
 import { validate, type Chain } from '@kolmo/market';
-import { choleskySync, columnOf, deviationOf, mean, solveCholeskySync } from '@kolmo/math';
+import { joined, choleskySync, columnOf, deviationOf, mean, solveCholeskySync } from '@kolmo/math';
 import { defineObjective, train } from '@kolmo/nn';
 import * as z from 'zod';
 import { estimateOf, type Estimate } from '../evaluate.js';
-import { joined } from '../layout.js';
 import { Policy } from '../policy.js';
 import { inputsOf, networkFor, NetworkRule, scalingValues } from '../rules/network.js';
 import type { Options } from '../simulator.js';

@@ -2,11 +2,10 @@
 // same noise, each judged by its cost plus the critic's cost to go.
 import { add, column, defineKernel, dot, mul, repeatedRun, square, sub, sum } from '@kolmo/kernel';
 import { pauser } from '@kolmo/kernel/pause';
-import { deviationOf, rootMeanSquare } from '@kolmo/math';
+import { rowsAt, joined, deviationOf, rootMeanSquare } from '@kolmo/math';
 import { seededUniform } from '@kolmo/math/seeded';
 import { bind, cosine, defineObjective, parametersOf, Trainer } from '@kolmo/nn';
 import * as z from 'zod';
-import { joined, rowsAt } from '../layout.js';
 import { controlsOf, NetworkRule, scalingValues } from '../rules/network.js';
 import type { Batch, Simulator, Step } from '../simulator.js';
 import { Critic, onColumns, type Rollout } from './critic.js';

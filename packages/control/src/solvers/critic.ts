@@ -1,6 +1,6 @@
 // The cost to go of the present policy: a level for each step plus a network, trained on TD(λ) returns.
 import { column, defineKernel, gather, repeatedRun, square, sub, type Expr } from '@kolmo/kernel';
-import { mean } from '@kolmo/math';
+import { rowsAt, mean } from '@kolmo/math';
 import {
   bind,
   defineObjective,
@@ -9,7 +9,6 @@ import {
   type BoundNetwork,
   type TrainerOptions,
 } from '@kolmo/nn';
-import { rowsAt } from '../layout.js';
 import { MEAN, riskOf } from '../risk.js';
 import { inputsOf, networkFor, type NetworkShape } from '../rules/network.js';
 import type { KernelValues } from '../rules/rule.js';

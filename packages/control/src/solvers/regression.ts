@@ -1,11 +1,10 @@
 // Both solvers regress a step's cost plus the best cost to go on state and control. Bellman regression fits each step
 // once, backwards. Fitted Q iteration (Ernst, Geurts and Wehenkel, 2005) refits one function of all steps until it settles.
 import { refuse } from '@kolmo/kernel/errors';
-import { deviationOf, extentOf, mean } from '@kolmo/math';
+import { joined, deviationOf, extentOf, mean } from '@kolmo/math';
 import { type LearnerChoice, learnerOf, leastSquares } from '@kolmo/surrogates';
 import * as z from 'zod';
 import { advantageOf, isClearLoss } from '../evaluate.js';
-import { joined } from '../layout.js';
 import { featureName, GreedyRule, Search, type FittedQ } from '../rules/greedy.js';
 import type { Rule } from '../rules/rule.js';
 import { PILOT_PATHS, PILOT_STREAM } from './pilot.js';

@@ -109,3 +109,7 @@ export function matVec(matrix: Expr, vector: Expr, { transposed, lower }: MatVec
   const args = [toReal(matrix), toReal(vector)];
   return { op: transposed ? 'vecMat' : 'matVec', type: 'real', length, args, value: lower ? 1 : 0 };
 }
+
+/** A vector's elements one by one, or a scalar alone. */
+export const elementsOf = (value: Expr): Expr[] =>
+  value.length ? Array.from({ length: value.length }, (_, k) => gather(value, k)) : [value];

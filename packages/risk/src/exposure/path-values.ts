@@ -1,7 +1,7 @@
 // Values trades on the paths of one date, with the formulas and stand-ins that value scenarios.
-import { totalOf } from '@kolmo/math';
+import { rowsAt, totalOf } from '@kolmo/math';
 import type { CallOptions } from '../revalue/pricers.js';
-import { revaluation, rowsOf } from '../revalue/revaluation.js';
+import { revaluation } from '../revalue/revaluation.js';
 import { SAMPLE_ROWS } from '../scenarios/source.js';
 import type { ShockKind, Trade } from '../trade.js';
 import type { PathValues } from './types.js';
@@ -63,7 +63,7 @@ export async function valuesOnPaths(
   const { table, low, high } = tableOf(shocks, rows);
   // Today every path is the same, and one serves for all.
   const isOnePoint = low.every((least, k) => least === high[k]);
-  const points = isOnePoint ? rowsOf(table, shocks.length, [0]) : table;
+  const points = isOnePoint ? rowsAt(table, shocks.length, [0]) : table;
   const count = isOnePoint ? 1 : rows.length;
   const extent = { count, low, high, sample: points.subarray(0, SAMPLE_ROWS * shocks.length) };
   const book = await revaluation(trades, { factors: shocks, extent, time, standInTolerance }, options);

@@ -1,9 +1,9 @@
 // The risk of some planned trades in the scenarios of a source.
-import { totalOf } from '@kolmo/math';
+import { rowsAt, totalOf } from '@kolmo/math';
 import type { Measures, PricerCalls } from '../result.js';
 import type { Plan } from '../revalue/plan.js';
 import type { Position } from '../revalue/position.js';
-import { type Calls, decode, type Revaluation, rowsOf } from '../revalue/revaluation.js';
+import { type Calls, decode, type Revaluation } from '../revalue/revaluation.js';
 import type { RepricingSettings } from './repricing.js';
 import { settle } from './settle.js';
 import { sweep, type Sweep } from './sweep.js';
@@ -48,7 +48,7 @@ export async function measure(revaluation: Revaluation, measuring: Measuring): P
   const { coding } = source;
   const calls: Calls = new Map();
   const shocksOf = (rows: readonly number[]): Promise<Float64Array> =>
-    decode(coding, rowsOf(kept.codes, coding.width, rows), pricers.options);
+    decode(coding, rowsAt(kept.codes, coding.width, rows), pricers.options);
   const onProgress = measuring.progress('tail');
   onProgress(0);
   const settled = await settle({ revaluation, kept, tail, today, calls, repricing, shocksOf, onProgress });

@@ -1,7 +1,7 @@
 // Chooses, round by round, the scenarios in which the real pricers take the place of stand-ins (Risk and Ludkovski,
 // 2018): those nearest the value at risk, which decide it, and an even spread of the tail, which measures the shortfall's bias.
-import { deviationOf, mean } from '@kolmo/math';
-import { indices, rowsOf } from '../revalue/revaluation.js';
+import { rowsAt, deviationOf, mean } from '@kolmo/math';
+import { indices } from '../revalue/revaluation.js';
 import type { Figures, Tail } from './figures.js';
 import { ranking } from './worst.js';
 
@@ -79,7 +79,7 @@ export class Repricing {
     const losses = this.losses.map((loss) => loss + bias);
     for (const [k, error] of this.errors) losses[k] = this.losses[k] + error;
     const order = ranking(losses);
-    const view = { sample, order, ranked: rowsOf(losses, 1, order), repriced: this.errors.size };
+    const view = { sample, order, ranked: rowsAt(losses, 1, order), repriced: this.errors.size };
     this.#views.set(figure, view);
     return view;
   }

@@ -1,16 +1,11 @@
 // Keeps the worst scenarios of a stream, and a thinned sample of all its losses.
-import { indices, rowsOf } from '../revalue/revaluation.js';
+import { rowsAt, joined } from '@kolmo/math';
+import { indices } from '../revalue/revaluation.js';
 
 /** Plain arrays, as a checkpoint holds them. `codes` has a row for each scenario. */
 export type Kept = Readonly<Record<'losses' | 'numbers' | 'codes' | 'sample', Float64Array>>;
 
 const SAMPLE = 4096;
-
-function joined(parts: readonly Float64Array[]): Float64Array {
-  const whole = new Float64Array(parts.reduce((size, { length }) => size + length, 0));
-  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
-  return whole;
-}
 
 /** From the worst loss down. Equal losses keep their order. */
 export const ranking = (losses: Float64Array): number[] =>
@@ -34,9 +29,9 @@ export class Worst {
     const rows = indices(losses.length).filter((row) => losses[row] > this.#bar);
     const stride = Math.ceil(this.count / SAMPLE);
     this.#parts.push({
-      losses: rowsOf(losses, 1, rows),
+      losses: rowsAt(losses, 1, rows),
       numbers: Float64Array.from(rows, (row) => first + row),
-      codes: rowsOf(codes, this.width, rows),
+      codes: rowsAt(codes, this.width, rows),
       sample: losses.filter((_, row) => (first + row) % stride === 0),
     });
     if ((this.#waiting += rows.length) > this.most) this.kept();
@@ -48,9 +43,9 @@ export class Worst {
     const losses = all('losses');
     const rows = ranking(losses).slice(0, this.most);
     const kept = {
-      losses: rowsOf(losses, 1, rows),
-      numbers: rowsOf(all('numbers'), 1, rows),
-      codes: rowsOf(all('codes'), this.width, rows),
+      losses: rowsAt(losses, 1, rows),
+      numbers: rowsAt(all('numbers'), 1, rows),
+      codes: rowsAt(all('codes'), this.width, rows),
       sample: all('sample'),
     };
     [this.#parts, this.#waiting, this.#bar] = [[kept], 0, kept.losses[this.most - 1] ?? -Infinity];

@@ -2,6 +2,7 @@
 import { column, run, type RunOptions } from '@kolmo/kernel';
 import { refuse } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
+import { rowsAt } from '@kolmo/math';
 import type { Factor, Trade } from '../trade.js';
 import { type Book, booksOf, type Coding, plainCoding, sharedKernel } from './book.js';
 import { type Extent, type Plan, planOf, type PlanSettings } from './plan.js';
@@ -31,13 +32,6 @@ export function indices(count: number): number[] {
   const all: number[] = [];
   for (let k = 0; k < count; k++) all.push(k);
   return all;
-}
-
-export function rowsOf(table: Float64Array, width: number, rows: readonly number[]): Float64Array {
-  const picked = new Float64Array(rows.length * width);
-  for (let k = 0; k < rows.length; k++)
-    for (let i = 0; i < width; i++) picked[k * width + i] = table[rows[k] * width + i];
-  return picked;
 }
 
 export async function decode(
@@ -99,7 +93,7 @@ export class Revaluation {
         else open.push(row);
       }
       if (open.length === 0) continue;
-      const shocks = await decode(coding, rowsOf(codes, coding.width, open), options);
+      const shocks = await decode(coding, rowsAt(codes, coding.width, open), options);
       await this.#eachIn(book, shocks, addTo(totals, open), { calls });
     }
     if (this.#byPricer.length > 0)

@@ -1,9 +1,20 @@
 // Where the model's variables do not say all about its future, a policy also sees averages of their past.
-import { add, broadcast, concat, InputError, mul, slice, stack, sub, type Expr } from '@kolmo/kernel';
+import {
+  elementsOf,
+  add,
+  broadcast,
+  concat,
+  InputError,
+  mul,
+  slice,
+  stack,
+  sub,
+  type Expr,
+} from '@kolmo/kernel';
 import { Chain } from '../paths/chain.js';
 import { lengthsOf } from '../paths/variables.js';
 import type { DecisionProblem, Feature, Named } from '../problem.js';
-import { distinctVariables, elementsOf } from '../regression/inputs.js';
+import { distinctVariables } from '../regression/inputs.js';
 import { checkSettings, isNeural, type TrainingSettings } from '../settings.js';
 
 const USUAL_AVERAGES = 5;

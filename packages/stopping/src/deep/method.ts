@@ -1,7 +1,8 @@
 // Deep optimal stopping and the neural exercise boundary, with their default sizes.
+import { elementsOf } from '@kolmo/kernel';
 import { MOST_ELEMENTS } from '../options/payoff-features.js';
 import type { Chain } from '../paths/chain.js';
-import { distinctVariables, elementsOf, type Inputs, inputsOf } from '../regression/inputs.js';
+import { distinctVariables, type Inputs, inputsOf } from '../regression/inputs.js';
 import { pilotOf } from '../regression/pilot.js';
 import type { Rule } from '../rule.js';
 import type { TrainingSettings } from '../settings.js';

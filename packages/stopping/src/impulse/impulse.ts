@@ -1,12 +1,24 @@
 // Impulse control: on each date the state may be moved, at a cost or for a reward.
-import { add, and, broadcast, constant, InputError, mul, ne, not, select, type Expr } from '@kolmo/kernel';
+import {
+  elementsOf,
+  add,
+  and,
+  broadcast,
+  constant,
+  InputError,
+  mul,
+  ne,
+  not,
+  select,
+  type Expr,
+} from '@kolmo/kernel';
 import { didYouMean } from '@kolmo/kernel/messages';
 import { validate } from '@kolmo/market';
 import type { Formula } from '@kolmo/sde';
 import { formulaSchema, named } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import type { Action, DecisionProblem, Named, Scene } from '../problem.js';
-import { distinctVariables, elementsOf } from '../regression/inputs.js';
+import { distinctVariables } from '../regression/inputs.js';
 import { type Setting, settingFields, stageOf } from '../switching/setting.js';
 
 /** Its formulas may use `size`, if there are `sizes`. */

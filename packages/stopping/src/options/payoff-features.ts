@@ -1,8 +1,22 @@
 // Features read from a payoff's own formula.
-import { eq, gather, loop, max, mean, min, neg, postorder, select, square, sub, sum } from '@kolmo/kernel';
+import {
+  elementsOf,
+  eq,
+  gather,
+  loop,
+  max,
+  mean,
+  min,
+  neg,
+  postorder,
+  select,
+  square,
+  sub,
+  sum,
+} from '@kolmo/kernel';
 import type { Expr } from '@kolmo/kernel';
 import type { Feature, Named } from '../problem.js';
-import { distinctVariables, elementsOf } from '../regression/inputs.js';
+import { distinctVariables } from '../regression/inputs.js';
 
 /** The cost of the largest element, the second largest and so on, where a payoff takes the largest. */
 const RANK_COSTS = [1, 1, 1.25, 1.75, 2.25, 2.75, 3.25, 3.5];

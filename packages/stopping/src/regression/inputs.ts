@@ -1,5 +1,5 @@
 // What is regressed on.
-import { gather, InputError, max, min, parameter, type Expr } from '@kolmo/kernel';
+import { elementsOf, gather, InputError, max, min, parameter, type Expr } from '@kolmo/kernel';
 import { type KernelValues, parseFormula } from '@kolmo/sde/engine';
 import type { DecisionProblem, Feature, Named, Scene } from '../problem.js';
 import type { Design } from '../settings.js';
@@ -10,9 +10,6 @@ export interface Inputs {
 }
 
 const MOST_INPUTS = 600;
-
-export const elementsOf = (value: Expr): Expr[] =>
-  value.length ? Array.from({ length: value.length }, (_, k) => gather(value, k)) : [value];
 
 /** The variables that tell one path from another, each once. A discount factor says nothing about the future. */
 export function distinctVariables(variables: Named): [name: string, value: Expr][] {

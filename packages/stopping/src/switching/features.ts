@@ -1,6 +1,7 @@
+import { elementsOf } from '@kolmo/kernel';
 import type { Expr } from '@kolmo/kernel';
 import type { Feature, Scene } from '../problem.js';
-import { distinctVariables, elementsOf } from '../regression/inputs.js';
+import { distinctVariables } from '../regression/inputs.js';
 
 const MOST_DRIVERS = 2;
 

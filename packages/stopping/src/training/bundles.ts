@@ -3,7 +3,7 @@
 // The next date's value is regressed on the next date's state, where it carries no noise, and the fit is then
 // integrated over the step in closed form. Bundling does so apart in equally likely cells of this date's state. Both
 // need a step that is Gaussian in the scheme's own coordinates, such as log prices.
-import { add, defineKernel, div, drawUniform, floor, InputError, iota } from '@kolmo/kernel';
+import { elementsOf, add, defineKernel, div, drawUniform, floor, InputError, iota } from '@kolmo/kernel';
 import {
   lookup,
   max,
@@ -23,7 +23,6 @@ import { type Chain, family, familyOf, type State } from '../paths/chain.js';
 import { columnsOf, DATE, date, stateFrom } from '../paths/states.js';
 import { lengthsOf } from '../paths/variables.js';
 import type { Scene } from '../problem.js';
-import { elementsOf } from '../regression/inputs.js';
 import { notFinite } from '../regression/pilot.js';
 import { decide, type Rule } from '../rule.js';
 import type { Work } from '../work.js';

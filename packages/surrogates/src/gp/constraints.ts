@@ -2,11 +2,10 @@
 // and adds them as linear constraints, until a round finds none.
 import * as k from '@kolmo/kernel';
 import type { Kernel } from '@kolmo/kernel';
-import { dot, solveTriangular, type Matrix } from '@kolmo/math';
+import { joined, dot, solveTriangular, type Matrix } from '@kolmo/math';
 import { heldOutDesign } from '../designs.js';
 import { meanFormula } from './graph.js';
 import type { Search } from './likelihood.js';
-import { joined } from '../statistics.js';
 import { columnAt, zeros } from './matrices.js';
 import { NearestPoint, type HalfSpace } from './nearest-point.js';
 import type { Limit, Mean, Prior, Settings } from './process.js';
@@ -53,7 +52,7 @@ function searchPoints(suspects: Matrix, seed: number): Matrix {
     const moved = suspects.values[at % suspects.values.length] + NEARBY * (2 * u - 1) ** 3;
     return Math.min(Math.max(moved, 0), 1);
   });
-  return { values: joined(values, nearby), rows: 2 * rows, columns };
+  return { values: joined([values, nearby]), rows: 2 * rows, columns };
 }
 
 /** Adds centres over the domain and just beyond it, without which few functions could keep a shape to its edges. */
@@ -61,7 +60,7 @@ export function withRoomToBend(prior: Prior, centres: Matrix): Matrix {
   const cube = checkPoints(centres.columns, 0);
   const wider = { ...cube, values: cube.values.map((u) => u + OVERHANG * (2 * u - 1)) };
   const extra = spreadCentres(prior, wider, EXTRA_CENTRES);
-  return { ...centres, rows: centres.rows + extra.rows, values: joined(centres.values, extra.values) };
+  return { ...centres, rows: centres.rows + extra.rows, values: joined([centres.values, extra.values]) };
 }
 
 /** Each limit's derivative at the column `points`, for the parameter `weights`. */

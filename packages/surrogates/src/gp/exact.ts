@@ -1,9 +1,8 @@
 // Exact conditioning: Rasmussen and Williams, algorithm 2.1, with the trend of their section 2.7.
 import { InputError } from '@kolmo/kernel/errors';
-import { cholesky, dot, gram, multiply, NotPositiveDefiniteError, solveCholesky } from '@kolmo/math';
+import { joined, cholesky, dot, gram, multiply, NotPositiveDefiniteError, solveCholesky } from '@kolmo/math';
 import { solveTriangular, transpose, type DenseOptions, type Matrix } from '@kolmo/math';
 import { priorVariance } from './families.js';
-import { joined } from '../statistics.js';
 import { columnOf, covarianceMatrix, rowAt, rowsBetween, trendMatrix, zeros } from './matrices.js';
 import type { Prior } from './process.js';
 
@@ -119,5 +118,5 @@ export async function condition(
   const { values } = await solveTriangular(transpose(factor), columnOf(residual), options);
   let logLikelihood = -(dot(residual, residual) + points.rows * Math.log(2 * Math.PI)) / 2;
   for (let i = 0; i < points.rows; i++) logLikelihood -= Math.log(factor.values[i * (points.rows + 1)]);
-  return { factor, jitter, basis, basisFactor, weights: joined(values, trend.values), logLikelihood };
+  return { factor, jitter, basis, basisFactor, weights: joined([values, trend.values]), logLikelihood };
 }

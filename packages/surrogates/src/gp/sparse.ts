@@ -1,10 +1,9 @@
 // The sparse form is a linear regression on the process's values at a few centres. What they cannot explain at a
 // point counts as its noise (Snelson and Ghahramani's FITC).
-import { cholesky, dot, gram, multiply, solveTriangular, transpose } from '@kolmo/math';
+import { joined, cholesky, dot, gram, multiply, solveTriangular, transpose } from '@kolmo/math';
 import type { DenseOptions, Matrix } from '@kolmo/math';
 import { factorise, type Factored, type Observations } from './exact.js';
 import { priorVariance } from './families.js';
-import { joined } from '../statistics.js';
 import { columnAt, columnOf, crossMatrix, rowAt, rowsBetween, trendMatrix, zeros } from './matrices.js';
 import type { Prior } from './process.js';
 import { pickRows, squaredGap } from './sites.js';
@@ -115,5 +114,5 @@ export async function weightsOf(
 ): Promise<Float64Array> {
   const { values } = await solveTriangular(transpose(precision), columnOf(moment), options);
   const own = await solveTriangular(transpose(factor), columnOf(values.subarray(0, factor.rows)), options);
-  return joined(own.values, values.subarray(factor.rows));
+  return joined([own.values, values.subarray(factor.rows)]);
 }

@@ -1,5 +1,6 @@
 import { floatTensor } from '@kolmo/io/model-file';
 import { InputError } from '@kolmo/kernel/errors';
+import { joined } from '@kolmo/math';
 import { readTable, type LabelledTable } from '../labels.js';
 import type { FitOptions } from '../learner.js';
 import { Surrogate } from '../surrogate.js';
@@ -7,7 +8,6 @@ import { constrainedWeights } from './constraints.js';
 import { condition, extendFactor, MOST_CENTRES } from './exact.js';
 import { gaussianProcessKind } from './graph.js';
 import { searchOf } from './learner.js';
-import { joined } from '../statistics.js';
 import { processOf } from './process.js';
 import { exactPosterior, sparsePosterior, trainedOf, unpacked, type Posterior } from './saved.js';
 import { observationsOf, sitesOf } from './sites.js';
@@ -46,9 +46,9 @@ export async function updateGaussianProcess<Name extends string>(
         `An exact process holds at most ${MOST_CENTRES} points. Fit again to get a sparse one.`,
       );
     const data = {
-      points: { values: joined(values, fresh.points.values), rows: rows + fresh.points.rows, columns },
-      targets: joined(floatTensor(model, 'targets', [rows]), fresh.targets),
-      noise: joined(floatTensor(model, 'noise', [rows]), fresh.noise),
+      points: { values: joined([values, fresh.points.values]), rows: rows + fresh.points.rows, columns },
+      targets: joined([floatTensor(model, 'targets', [rows]), fresh.targets]),
+      noise: joined([floatTensor(model, 'noise', [rows]), fresh.noise]),
     };
     return exactPosterior(
       data,

@@ -1,6 +1,6 @@
 // A kernel's lanes are rows, which one point cannot fill. Here they are columns of a train's matrices instead.
-import { control, f64x2, i32, local, v128, type Code } from '@kolmo/kernel/target';
-import { advance, each, routineIn } from '../wasm.js';
+import { increase, control, f64x2, i32, local, v128, type Code } from '@kolmo/kernel/target';
+import { each, routineIn } from '../wasm.js';
 import { BAND } from './evaluator.js';
 
 /** Bands of columns whose sums stay in registers together. */
@@ -30,8 +30,8 @@ function termsReaching(bands: number): Code {
   const step =
     set(TERM, f64x2.mul(first, second)) +
     each(bands * VECTORS_IN_BAND, addProduct) +
-    advance(WEIGHT, 8 * BAND * bands) +
-    advance(PAIR, 8);
+    increase(WEIGHT, 8 * BAND * bands) +
+    increase(PAIR, 8);
   const count = i32.load(get(PLAN), 4 * (GROUP_BANDS - bands));
   return (
     set(PAIRS_END, i32.add(get(PAIR), i32.mul(count, i32.const(8)))) +
@@ -47,7 +47,7 @@ export function multiplyIn(memory: WebAssembly.Memory): Multiply {
     each(SUMS, (v) => set(FIRST_SUM + v, v128.const([0, 0, 0, 0]))) +
     each(GROUP_BANDS, (k) => termsReaching(GROUP_BANDS - k)) +
     each(SUMS, (v) => v128.store(placeAt(PLAN, GROUP_BANDS), 16 * v, get(FIRST_SUM + v))) +
-    advance(PLAN, 4 * PLAN_WORDS);
+    increase(PLAN, 4 * PLAN_WORDS);
   const body =
     set(PLANS_END, get(PAIR)) + control.loop(group + control.br_if(0, i32.ne(get(PLAN), get(PLANS_END))));
   return routineIn(memory, 2, 1 + SUMS, body);

@@ -1,7 +1,7 @@
 // `TreeAdder`'s method in WebAssembly, with trees as lanes: one lookup for an input serves eight of them.
 import { unfusedDevice } from '@kolmo/kernel';
-import { control, f64, i32, i32x4, local, v128, type Code } from '@kolmo/kernel/target';
-import { advance, each, routineIn, type Routine } from '../wasm.js';
+import { increase, control, f64, i32, i32x4, local, v128, type Code } from '@kolmo/kernel/target';
+import { each, routineIn, type Routine } from '../wasm.js';
 import { EXITS, isShallow, tabulate, TOGETHER, topOf } from './add-tree.js';
 import { GROUP, SLOTS, type BinnedRows } from './bins.js';
 import type { Tree } from './ensemble.js';
@@ -36,7 +36,7 @@ function codeFor(inputs: number): Code {
     const exit = i32.clz(i32x4.extract_lane(get(firstOpen + (tree >> 2)), tree & 3));
     total = f64.add(total, f64.load(i32.shl(exit, i32.const(3)), 8 * EXITS * tree));
   }
-  const step = each(inputs, narrow) + f64.store(get(row), 0, total) + advance(row, rowBytesOf(inputs));
+  const step = each(inputs, narrow) + f64.store(get(row), 0, total) + increase(row, rowBytesOf(inputs));
   return control.loop(step + control.br_if(0, i32.ne(get(row), get(end))));
 }
 

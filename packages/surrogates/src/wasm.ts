@@ -1,5 +1,5 @@
 // Pieces of the WebAssembly routines that a kernel cannot express, since their lanes are not rows.
-import { encodeModule, i32, type Code } from '@kolmo/kernel/target';
+import { encodeModule, type Code } from '@kolmo/kernel/target';
 
 export const each = (count: number, code: (k: number) => Code): Code =>
   Array.from({ length: count }, (_, k) => code(k)).join('');

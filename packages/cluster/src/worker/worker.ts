@@ -70,20 +70,23 @@ function serve(
     refusedAt = performance.now();
   });
 
+  let hurry!: () => void;
+  const hurried = new Promise<void>((resolve) => (hurry = resolve));
   let beating: Promise<unknown> | undefined;
-  let wasAway = false;
+  let [wasAway, unanswered] = [false, 0];
   const timer = setInterval(() => {
     const isAway = redis.status !== 'ready';
     if (isAway && !wasAway) notice(`Lost the server at ${address.label}. Waiting for it.`);
     if (wasAway && !isAway) notice(`The server at ${address.label} is back.`);
     wasAway = isAway;
+    unanswered = beating ? unanswered + 1 : 0;
+    // A frozen server keeps its connections and takes no replies. By now the tasks' locks have run out.
+    if (desk.isStopping && unanswered * BEAT_MILLISECONDS > WORKER_MILLISECONDS) hurry();
     beating ??= Promise.allSettled([isRefused() || announce(redis, id, profile), desk.review()]).then(
       () => (beating = undefined),
     );
   }, BEAT_MILLISECONDS);
 
-  let hurry!: () => void;
-  const hurried = new Promise<void>((resolve) => (hurry = resolve));
   const finish = async (): Promise<void> => {
     desk.isStopping = true;
     if (redis.status !== 'ready') hurry();

@@ -6,7 +6,7 @@ const from = Number(process.env.KOLMO_FUZZ_FROM ?? 0);
 
 test.each([
   ['formulas', 80],
-  ['jobs', 12],
+  ['jobs', 24],
   ['edges', 6],
   ['tables', 24],
   ['models', 80],

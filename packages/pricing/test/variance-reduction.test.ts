@@ -151,6 +151,21 @@ describe('Sobol points', () => {
 });
 
 describe('multilevel runs', () => {
+  test(
+    'stop refining where controls leave an error far below the tolerance',
+    { timeout: 120_000 },
+    async () => {
+      const trade = {
+        ...hestonCall,
+        model: { type: 'heston', v0: 1e-6, kappa: 1.5, theta: 0.04, volOfVol: 0, rho: 0 },
+      };
+      const result = await monteCarlo({ ...trade, multilevel: true, tolerance: 1 });
+      expect(result.steps).toBeLessThanOrEqual(4096);
+      expect(result.price).toBeCloseTo((await price(trade)).price, 2);
+      expect(result.notes.join()).toContain('the bias may be about');
+    },
+  );
+
   test('report levels that add up, with fewer paths and smaller corrections as steps double', async () => {
     const result = await monteCarlo({
       ...reverting.trade,

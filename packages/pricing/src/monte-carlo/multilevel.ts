@@ -6,7 +6,7 @@ import { type Process, processOf, type ProcessOptions, stepCount, type TimeGrid 
 import type { Contract } from '../products/contract.js';
 import { Level, refined, type Study } from './level.js';
 import { gridFor, hasStepBias, type Grids, type Rounds } from './plan.js';
-import { biasNote, coarsestGrid, gapOf, orderOf, roundingOf, STREAMS } from './steps.js';
+import { biasNote, coarsestGrid, gapOf, MOST_DEFAULT_STEPS, orderOf, roundingOf, STREAMS } from './steps.js';
 import { errorOf, forecast, type Goal, meetTolerance, start } from './tolerance.js';
 
 /** The bias to allow, in standard errors. One more level costs little, so it is less than for a single grid. */
@@ -94,6 +94,9 @@ export async function chooseLevels(
     if (steps !== undefined || levels.length < 2) return { levels, notes: [] };
     const [bias, error] = [biasOf(levels), Math.max(errorOf(levels), roundingOf(levels[0]))];
     if (bias <= TARGET * error) return { levels, notes: [] };
-    if (!canRefine()) return { levels, notes: bias > error ? [biasNote(finest().steps, bias)] : [] };
+    // Controls can leave an error far below the tolerance, and no grid would bring the bias down to that.
+    const isEnough = bias <= TARGET * tolerance && 2 * finest().steps > MOST_DEFAULT_STEPS;
+    if (isEnough || !canRefine())
+      return { levels, notes: bias > error ? [biasNote(finest().steps, bias)] : [] };
   }
 }

@@ -7,7 +7,7 @@ const from = Number(process.env.KOLMO_FUZZ_FROM ?? 0);
 test.each([
   ['formulas', 80],
   ['jobs', 24],
-  ['edges', 6],
+  ['edges', 4],
   ['tables', 24],
   ['models', 80],
 ])('mutated %s give an answer or an InputError', { timeout: 300_000 * times }, async (target, usual) => {

@@ -90,7 +90,16 @@ export const RUNNERS = {
       reports.exposureReport(result, file.name),
     );
   },
-  /** The command has no job file, so its flags stand in one. */
+  // These two commands have no job file, so their flags stand in one.
+  async surface({ name, contents }, options) {
+    const chain = readChain(firstLines('chain.csv', 'chain.csv', 120).contents);
+    const { result, surface } = await jobs.surfaceJob(chain, JSON.parse(contents), options);
+    await checkShown(
+      surface.price({ right: 'put', strike: 1000, expiry: 0.1 }),
+      jobs.describeSurface(result),
+      () => reports.surfaceReport(result, surface, name),
+    );
+  },
   async calibrate({ contents }, options) {
     const { quotes, ...settings } = JSON.parse(contents);
     const file =

@@ -45,6 +45,21 @@ const calibration = (quotes, fit, more) => [
 ];
 const neural = { hidden: [2], steps: 4, batch: 8, rate: 0.01 };
 
+const jumps = { jumpIntensity: 0.5, jumpMean: -0.1, jumpVol: 0.2 };
+const MODELS = [
+  { type: 'merton', volatility: 0.15, ...jumps },
+  { type: 'bates', v0: 0.03, kappa: 2, theta: 0.04, volOfVol: 0.4, rho: -0.6, ...jumps },
+  { type: 'cev', volatility: 2, beta: 0.5 },
+  { type: 'sabr', alpha: 2, beta: 0.5, rho: -0.3, nu: 0.4 },
+  { type: 'variance-gamma', sigma: 0.18, nu: 0.3, theta: -0.2 },
+];
+const onRates = (model, terms) => [
+  'price',
+  undefined,
+  { market: { rate: 0.03 }, model, product: { strike: 0.03, tenor: 2, ...terms } },
+];
+const g2 = { type: 'g2', a: 0.8, sigma: 0.015, b: 0.04, eta: 0.011, rho: -0.8 };
+
 export const TINY_JOBS = [
   ['price', 'jobs/black-scholes-call'],
   ['price', 'jobs/american-put', { greeks: ['delta'] }],
@@ -122,10 +137,10 @@ export const TINY_JOBS = [
   bsde('basket-put', { type: 'dbdp', steps: 2, ...network, tolerance: 10 }),
   bsde('two-rates', { type: 'regression', steps: 2, trainingPaths: 256, paths: 256, tolerance: 10 }),
   pde('american-put', { type: 'adam', hidden: [2], steps: 4, rounds: 1 }),
-  pde('put-family', { type: 'network', hidden: [2], steps: 4, batch: 32, timeSteps: 2 }),
+  pde('put-family', { type: 'network', hidden: [2], steps: 4, batch: 32, timeSteps: 2, tolerance: 1 }),
   pde(
     'basket-box',
-    { type: 'regression', learner: 'ridge', points: 64, paths: 2, timeSteps: 2 },
+    { type: 'regression', learner: 'ridge', points: 64, paths: 2, timeSteps: 2, tolerance: 1 },
     { dimension: 2, evaluateAt: [[100, 100]] },
   ),
   ...['collateral', 'execution', 'portfolio', 'robust-portfolio', 'interbank-mean-field'].map((name) =>
@@ -216,4 +231,40 @@ export const TINY_JOBS = [
     { model: 'hull-white', start: { sigma: 0.01 }, bounds: { a: [0.01, 0.5] } },
     { pull: 0.1, file: { rate: 0.03 } },
   ),
+  calibration(
+    'swaptions',
+    {
+      model: 'g2',
+      fixed: { a: 0.8, b: 0.04, rho: -0.8 },
+      loss: 'price',
+      robust: { type: 'huber', scale: 0.01 },
+    },
+    { file: { rate: 0.03 } },
+  ),
+  calibration(
+    'chain',
+    {
+      model: 'merton',
+      fixed: { jumpVol: 0.2, jumpMean: -0.1 },
+      start: { volatility: 0.2 },
+      weights: 'spread',
+      optimiser: 'l-bfgs-b',
+    },
+    { file: { rate: 0.03, spot: 1000, dividendYield: 0.01 } },
+  ),
+  ...['svi', 'ssvi'].map((method) => ['surface', undefined, { method, minExpiry: 0.01, maxExpiry: 2 }]),
+  ['surface', undefined, { method: 'fengler', smoothing: 1, maxExpiry: 2 }],
+  ...MODELS.flatMap((model) =>
+    [{}, simulated()].map((more) => ['price', 'jobs/black-scholes-call', { model, ...more }]),
+  ),
+  product('digital'),
+  product('lookback'),
+  ['price', 'jobs/black-scholes-call', { ...product('asian', { fixings: 3 })[2], ...simulated() }],
+  [
+    'price',
+    'jobs/heston-call',
+    simulated({ multilevel: true, paths: undefined, steps: undefined, tolerance: 1 }),
+  ],
+  onRates({ type: 'hull-white', a: 0.05, sigma: 0.01 }, { type: 'cap' }),
+  onRates(g2, { type: 'swaption', side: 'payer', expiry: 1 }),
 ];

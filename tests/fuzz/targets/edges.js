@@ -36,7 +36,7 @@ export function caseOf(chance) {
     return setAt(changed, path, edgeOf(chance, path, valueAt(changed, path)));
   });
   return {
-    input: `tiny job ${at}, ${kind} ${example ?? job.quotes}: ${changes.join(', ')}`,
+    input: `tiny job ${at}, ${kind} ${example ?? ''}: ${changes.join(', ')}`,
     run: () => briefly(RUNNERS[kind], JSON.stringify(changed), RUNNING_MILLISECONDS),
   };
 }

@@ -37,7 +37,8 @@ function whyUnfit(saved: Details, { runtime, identity }: Omit<Details, 'lengths'
   const part = (Object.keys(runtime) as (keyof Runtime)[]).find(
     (name) => saved.runtime?.[name] !== runtime[name],
   );
-  if (part) return `was made with ${part} "${saved.runtime?.[part]}", and this run has "${runtime[part]}"`;
+  if (part)
+    return `was made with ${part} ${JSON.stringify(saved.runtime?.[part])}, and this run has "${runtime[part]}"`;
   const other = Object.keys(identity).find((name) => saved.identity?.[name] !== identity[name]);
   return other && `is of a job with other ${other}`;
 }

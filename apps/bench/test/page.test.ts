@@ -11,7 +11,7 @@ const committed = readFileSync(COMMITTED.page, 'utf8');
 const out = mkdtempSync(join(tmpdir(), 'kolmo-page-'));
 afterAll(() => rmSync(out, { recursive: true }));
 
-test.skipIf(!committed.startsWith('<!--'))('the committed page is what the committed results render', () => {
+test('the committed page is what the committed results render', () => {
   expect(committed, 'Run `bench.js page --render`.').toBe(
     renderPage(sections, readResults(COMMITTED.results)),
   );

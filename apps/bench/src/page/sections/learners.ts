@@ -17,7 +17,10 @@ export const learners: Section = {
   targets: [
     faster('`gp` against GPyTorch and scikit-learn', gp, 2, { cause }),
     faster('`mlp-train-deep` against JAX', deep, 1.5, { peers: ['jax'], cause }),
-    faster('`mlp-train-wide` against JAX', wide, 1, { peers: ['jax'], cause }),
+    faster('`mlp-train-wide` against JAX', wide, 1, {
+      peers: ['jax'],
+      cause: `${cause} Natively both are bound by the same matrix products, and either may win a run.`,
+    }),
     faster('`deep-hedge-training` against PyTorch', hedge, 2, { cause }),
     held('`auto-heston`: learning', auto, (run) => run.learnSeconds, duration, { atMost: 60 }),
     held('`auto-heston`: largest error on fresh points', auto, (run) => run.error!, small, { atMost: 1e-4 }),

@@ -50,6 +50,8 @@ export const scaling: Section = {
       figure: (...all) => Math.max(...ratios(all, 'peakBytes', 2, 3)),
       atMost: 1.2,
       show: times,
+      cause:
+        'Nothing is kept for each path, but a longer run makes more garbage, and the JavaScript heap grows before it is collected.',
     }),
   ],
   body: (read) => [

@@ -25,7 +25,6 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-          registry-url: https://registry.npmjs.org
 
       - run: pnpm install --frozen-lockfile
       - run: pnpm run release:version
@@ -41,6 +40,12 @@ jobs:
           git diff --cached --quiet || git commit --message 'Version packages'
           pnpm changeset tag
           git push --follow-tags
+
+      # The file names the variable, and pnpm fills it in, so the token never reaches the disk.
+      - name: Sign in to the registry
+        run: |
+          registry=$(npm config get registry)
+          echo "${registry#*:}:_authToken=\${NODE_AUTH_TOKEN}" >> ~/.npmrc
 
       - run: pnpm run release:publish ${{ inputs.dry-run && '--dry-run' || '' }}
         env:

@@ -146,6 +146,9 @@ describe('kolmo', { timeout: 120_000 }, () => {
 
   test('has left its inputs alone, and no scraps', () => {
     expect(read('mine.csv')).toBe(readFileSync(CHAIN, 'utf8'));
-    expect(readdirSync(folder).filter((name) => !/\.(csv|parquet|json|kolmo|html)$/.test(name))).toEqual([]);
+    const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(
+      (entry) => !entry.isDirectory(),
+    );
+    expect(files.filter(({ name }) => !/\.(csv|parquet|json|kolmo|html|svg)$/.test(name))).toEqual([]);
   });
 });

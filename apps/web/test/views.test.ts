@@ -116,6 +116,12 @@ test('faults are marked on their characters and at their fields', async () => {
   expect(await view.locator('img').count()).toBe(0);
 
   await field('Start from an example').selectOption('Call, Black-Scholes');
+  await field('Payoff').fill('');
+  await press('Price');
+  await idle();
+  expect(await faults()).toEqual([expect.stringContaining('empty')]);
+
+  await field('Start from an example').selectOption('Up-and-out call, Heston');
   await press('Edit as a job file');
   await field('Job file').fill((await field('Job file').inputValue()).replace('max(S', 'max(spto'));
   await field('Job file').press('Control+Enter');
@@ -189,6 +195,19 @@ test('a surrogate trained in the page gives Black-Scholes and its Greeks by the 
   expect(await view.getByRole('slider').count()).toBe(0);
 });
 
+test('a range may have a dash, and one percent sign for both its ends', async () => {
+  const { view, field, press, idle } = await visit('surrogate');
+  await field('Start from an example').selectOption('Call, Black-Scholes');
+  const typed = { Spot: '90-110', Expiry: '1', Volatility: '15 to 45%', Rate: '0.5 to 6%' };
+  for (const [label, value] of Object.entries(typed)) await field(label).fill(value);
+  await press('Train');
+  await idle();
+  const ranges = await view
+    .getByRole('slider')
+    .evaluateAll((sliders) => sliders.map(({ ariaLabel, min, max }) => `${ariaLabel} ${min} ${max}`));
+  expect(ranges).toEqual(['spot 90 110', 'rate 0.005 0.06', 'volatility 0.15 0.45']);
+});
+
 test("a colleague's model opens with its domain and error", async () => {
   const { view, tile, status } = await visit('surrogate');
   const data = { domain: { [HOSTILE]: [0, 2] }, pricer: (point) => Math.exp(point[HOSTILE]) };
@@ -203,7 +222,7 @@ test("a colleague's model opens with its domain and error", async () => {
 });
 
 test("the bounds hold Longstaff and Schwartz's put", async () => {
-  const { view, idle, tile } = await visit('exercise');
+  const { view, field, press, idle, tile } = await visit('exercise');
   await idle();
   // Their table 1 gives 4.478 by finite differences. Each bound's standard error is under 0.001.
   for (const bound of ['Lower bound', 'Upper bound'])
@@ -212,4 +231,16 @@ test("the bounds hold Longstaff and Schwartz's put", async () => {
   expect(await view.getByRole('img', { name: 'Chart: The exercise boundary' }).textContent()).toContain(
     'exercise',
   );
+
+  // Deep in the money the policy never holds, and exercise keeps its colour.
+  const colours = () =>
+    view
+      .locator('figure .mark-rule.role-mark')
+      .first()
+      .evaluate(({ children }) => [...new Set([...children].map((line) => line.getAttribute('stroke')))]);
+  const [hold] = await colours();
+  await field('Spot').fill('10');
+  await press('Solve');
+  await idle();
+  expect(await colours()).toEqual([expect.not.stringMatching(hold)]);
 });

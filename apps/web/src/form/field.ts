@@ -15,6 +15,8 @@ export interface FieldSpec {
   /** Labels by value. */
   readonly options?: Readonly<Record<string, string>>;
   readonly isWide?: boolean;
+  /** Even when it is empty it goes into the job, so that the fault is found at this field. */
+  readonly isRequired?: boolean;
 }
 
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -82,7 +84,7 @@ export class Field {
     const { files, checked, value } = this.control as HTMLInputElement;
     if (this.kind === 'file') return files?.[0];
     if (this.kind === 'check') return checked || undefined;
-    return value.trim() === '' ? undefined : READERS[this.kind](value);
+    return value.trim() === '' && !this.spec.isRequired ? undefined : READERS[this.kind](value);
   }
 
   set(text: string): void {

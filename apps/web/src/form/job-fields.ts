@@ -26,6 +26,7 @@ export const payoff = (value: string, hint: string): FieldSpec => ({
   path: 'product.payoff',
   label: 'Payoff',
   kind: 'formula',
+  isRequired: true,
   hint,
   value,
 });

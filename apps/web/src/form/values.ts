@@ -36,12 +36,15 @@ export const READERS = {
   choice: asTyped,
 };
 
-/** The two ends of "80 to 120". */
+const BETWEEN = /\s+to\s+|(?<=[\d%])\s*[-–]\s*/i;
+
+/** The two ends of "80 to 120" or "80-120". In "1 to 6%" both are percentages. */
 export function rangeIn(value: unknown): [number, number] | undefined {
-  const ends = typeof value === 'string' ? value.split(/\s+to\s+/i).map(numberOr) : [];
-  return ends.length === 2 && ends.every((end) => typeof end === 'number')
-    ? [Math.min(...ends), Math.max(...ends)]
-    : undefined;
+  const texts = typeof value === 'string' ? value.split(BETWEEN) : [];
+  if (texts.length !== 2) return undefined;
+  if (texts[1].endsWith('%') && !texts[0].endsWith('%')) texts[0] += '%';
+  const ends = texts.map(numberOr);
+  return ends.every((end) => typeof end === 'number') ? [Math.min(...ends), Math.max(...ends)] : undefined;
 }
 
 /** `{ 'a.b': 1 }` becomes `{ a: { b: 1 } }`. */

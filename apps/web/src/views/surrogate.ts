@@ -51,12 +51,13 @@ const EXAMPLES: Examples = {
 /** A range becomes an input of the surrogate, and its middle stands in the job. */
 function jobOf(values: Record<string, unknown>): object {
   const domain = new Map<string, readonly number[]>();
-  const job = JSON.parse(JSON.stringify(nested(values)), (name, value: unknown) => {
+  const { learner, ...trade } = nested(values);
+  const job = JSON.parse(JSON.stringify(trade), (name, value: unknown) => {
     const range = rangeIn(value);
     if (range) domain.set(name, range);
     return range ? (range[0] + range[1]) / 2 : value;
   }) as object;
-  return { version: 1, ...job, domain: domain.size > 0 ? Object.fromEntries(domain) : undefined };
+  return { version: 1, ...job, learner, domain: domain.size > 0 ? Object.fromEntries(domain) : undefined };
 }
 
 export function mount(root: HTMLElement): void {

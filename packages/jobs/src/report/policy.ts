@@ -18,7 +18,7 @@ const MOST_DATES = 128;
 const POINTS = 400;
 /** The share of the paths at each end that a line leaves out. */
 const TAIL = 0.005;
-const [WAIT, ACT] = [COLOURS.grey, COLOURS.orange];
+const [WAIT, PALE_WAIT, ACT] = [COLOURS.grey, '#cfd6de', COLOURS.orange];
 
 const dateLabel = (time: number): string => years(time, 3);
 
@@ -34,6 +34,17 @@ function opinions(
     const other = allowed.length > 0 ? Math.max(...allowed) : NaN;
     return { action, acts: action !== first, timing: waiting[row] - other, other };
   });
+}
+
+/** Waiting has its own colour, which no other action takes even where the policy never waits. */
+function colourByAction(rows: readonly { action: string; acts: boolean }[], waiting: string): object {
+  const actionsThat = (doAct: boolean): string[] => [
+    ...new Set(rows.filter(({ acts }) => acts === doAct).map(({ action }) => action)),
+  ];
+  const waits = actionsThat(false);
+  const range = [...waits.map(() => waiting), ACT, COLOURS.blue, COLOURS.red, COLOURS.ink];
+  const domain = [...new Set([...waits, ...actionsThat(true)])];
+  return { field: 'action', type: 'nominal', title: null, scale: { domain, range } };
 }
 
 function spanOf(values: Float64Array): [number, number] {
@@ -80,10 +91,6 @@ async function lineFigures(
     }
     return found;
   });
-  const actions = [
-    ...new Set(stretches.toSorted((a, b) => Number(a.acts) - Number(b.acts)).map(({ action }) => action)),
-  ];
-  const range = ['#cfd6de', ACT, COLOURS.blue, COLOURS.red, COLOURS.ink];
   const region = await chart(
     {
       width,
@@ -94,7 +101,7 @@ async function lineFigures(
         x: quantity('time', 'Time in years', { scale: { zero: true, padding: 10, nice: false } }),
         y: quantity('from', name),
         y2: { field: 'to' },
-        color: { field: 'action', type: 'nominal', title: null, scale: { domain: actions, range } },
+        color: colourByAction(stretches, PALE_WAIT),
       },
     },
     width,
@@ -170,15 +177,7 @@ async function cloudFigures(policy: Policy, dates: readonly Sampled[], width: nu
     })),
   );
   if (values.length === 0) return [];
-  const actions = [
-    ...new Set(values.toSorted((a, b) => Number(a.acts) - Number(b.acts)).map(({ action }) => action)),
-  ];
-  const color = {
-    field: 'action',
-    type: 'nominal',
-    title: null,
-    scale: { domain: actions, range: [WAIT, ACT, COLOURS.blue, COLOURS.red] },
-  } as const;
+  const color = colourByAction(values, WAIT);
   const panels = (rows: typeof values, x: object, y: object, more: object[] = []): Promise<Markup> =>
     chart(
       {

@@ -53,9 +53,11 @@ export async function atAnyTime(
   }
   const errorWith = (own: number, times: number): number =>
     Math.sqrt(own ** 2 + (times * error) ** 2 + 2 * times * all.standardError ** 2);
-  const note =
-    `The lower bound is for exercise on ${dates} dates. Judged from fewer dates, exercise at any time adds about ` +
-    `${short(factor * gain)}, which the price includes, and up to ${short(most * gain)}, which the upper bound does.`;
+  const added =
+    gain > 0
+      ? `about ${short(factor * gain)}, which the price includes, and up to ${short(most * gain)}, which the upper bound does`
+      : 'nothing';
+  const note = `The lower bound is for exercise on ${dates} dates. Judged from fewer dates, exercise at any time adds ${added}.`;
   const notes = [...all.notes, note];
   const price = all.price + factor * gain;
   const found = { ...all, price, standardError: errorWith(all.standardError, factor), notes };

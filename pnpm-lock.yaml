@@ -11,12 +11,18 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@hpcc-js/wasm-zstd':
+        specifier: ^1.12.5
+        version: 1.12.5
       '@huggingface/tokenizers':
         specifier: ^0.2.0
         version: 0.2.0
       '@humanwhocodes/momoa':
         specifier: ^3.3.15
         version: 3.3.15
+      brotli-compress:
+        specifier: ^2.2.2
+        version: 2.2.2
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0)
@@ -56,6 +62,9 @@ importers:
       hyparquet-writer:
         specifier: ^0.17.0
         version: 0.17.0
+      hysnappy:
+        specifier: ^1.1.1
+        version: 1.1.1
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -71,6 +80,9 @@ importers:
       ml-matrix:
         specifier: ^6.15.1
         version: 6.15.1
+      pako:
+        specifier: ^3.0.3
+        version: 3.0.3
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2
@@ -441,9 +453,15 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@hpcc-js/wasm-zstd':
+        specifier: ^1.12.5
+        version: 1.12.5
       '@kolmo/kernel':
         specifier: workspace:^
         version: link:../kernel
+      brotli-compress:
+        specifier: ^2.2.2
+        version: 2.2.2
       crc-32:
         specifier: ^1.2.2
         version: 1.2.2
@@ -462,6 +480,12 @@ importers:
       hyparquet-writer:
         specifier: ^0.17.0
         version: 0.17.0
+      hysnappy:
+        specifier: ^1.1.1
+        version: 1.1.1
+      pako:
+        specifier: ^3.0.3
+        version: 3.0.3
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2
@@ -923,6 +947,9 @@ importers:
       github-slugger:
         specifier: 2.0.0
         version: 2.0.0
+      hyparquet-writer:
+        specifier: ^0.17.0
+        version: 0.17.0
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -1021,6 +1048,9 @@ packages:
 
   '@gerrit0/mini-shiki@3.23.0':
     resolution: {integrity: sha512-bEMORlG0cqdjVyCEuU0cDQbORWX+kYCeo0kV1lbxF5bt4r7SID2l9bqsxJEM0zndaxpOUT7riCyIVEuqq/Ynxg==}
+
+  '@hpcc-js/wasm-zstd@1.12.5':
+    resolution: {integrity: sha512-yFCLKgrOL1vfXJFhEkWEK84rH9mMTKP6O/1eYum2W2A69eLrSAeWXv3eh4PPscT6V1QGazr7GZ86gDVilc4JHg==}
 
   '@huggingface/tokenizers@0.2.0':
     resolution: {integrity: sha512-LidMHe1FpcSYH4vcSjXooda34pC0M8m1gmDOv7SQi6Iv+ib1zX7J3sHBCC9/3FPCkn2k1b55FneVqMRxrr99pg==}
@@ -1938,6 +1968,14 @@ packages:
     resolution: {integrity: sha512-yQbXgO/OSZVD2IsiLlro+7Hf6Q18EJrKSEsdoMzKePKXct3gvD8oLcOQdIzGupr5Fj+EDe8gO/lxc1BzfMpxvA==}
     engines: {node: '>=8'}
 
+  brotli-compress@2.2.2:
+    resolution: {integrity: sha512-M9w2FFVdFVWFXijMr8n5kRoDM4H+8xT7oXoX7oAvC1aT5WSfVvCWMFXK5Lcf84//dSLoxsQ42EB7VaRnNlUbkA==}
+    engines: {node: '>=18'}
+
+  brotli-wasm-custom-dictionary@3.1.1:
+    resolution: {integrity: sha512-da41Xo5rtjRuw5Mkz9NiYu4cuCvvR94maPwViAfP0LbI6bIc2TL7bkNfX9NM/2Jjb0JlBI7MU0DU06KnOnhgCA==}
+    engines: {node: '>=v18.0.0'}
+
   bullmq@6.9.0:
     resolution: {integrity: sha512-35XNWLoMXQkORu/LXpVGjHzs/TMkCNaDtYgg2rEguPQLgRLTEIYmZCZ7iih4Mrj1PQwHDrULER6MVrjnJRDOLg==}
     engines: {node: '>=14.18.0'}
@@ -2616,6 +2654,9 @@ packages:
 
   package-manager-detector@1.11.0:
     resolution: {integrity: sha512-HiGyGKQTLCkHDhTaAMMoxs72r4UeUPJrglRSTrj8QBCFcIQFJVU2jaEt2dMnZbiDFtg/ADjTjQRoXlX2uCrLEg==}
+
+  pako@3.0.3:
+    resolution: {integrity: sha512-tmrebBBYI5FOw8QICGwJNqE8fotC8R+gwcxOvoFNv+GKehOI6Lc6YBolNcQNnC4v96l1wt7rh102ifD4kVeZAQ==}
 
   papaparse@5.7.2:
     resolution: {integrity: sha512-yRPSoKeuvndaxIyK7YYBQ0ZA9OvF7DkDIH4PYB5Ro7lUi3nB8hQhqELHlJ1DwyrTa25jORyhyiG0OsN1RbBdhA==}
@@ -3316,6 +3357,8 @@ snapshots:
       '@shikijs/types': 3.23.0
       '@shikijs/vscode-textmate': 10.1.0
 
+  '@hpcc-js/wasm-zstd@1.12.5': {}
+
   '@huggingface/tokenizers@0.2.0': {}
 
   '@humanwhocodes/momoa@3.3.15': {}
@@ -3914,6 +3957,12 @@ snapshots:
   braces@3.0.3:
     dependencies:
       fill-range: 7.1.1
+
+  brotli-compress@2.2.2:
+    dependencies:
+      brotli-wasm-custom-dictionary: 3.1.1
+
+  brotli-wasm-custom-dictionary@3.1.1: {}
 
   bullmq@6.9.0(ioredis@6.2.0):
     dependencies:
@@ -4534,6 +4583,8 @@ snapshots:
       quansync: 0.2.11
 
   package-manager-detector@1.11.0: {}
+
+  pako@3.0.3: {}
 
   papaparse@5.7.2: {}
 

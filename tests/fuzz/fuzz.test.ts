@@ -9,6 +9,7 @@ test.each([
   ['jobs', 24],
   ['edges', 4],
   ['tables', 24],
+  ['pages', 60],
   ['models', 80],
 ])('mutated %s give an answer or an InputError', { timeout: 300_000 * times }, async (target, usual) => {
   const { answered, cancelled, refused, faults } = await campaign(target, { from, count: usual * times });

@@ -10,7 +10,8 @@ import {
 import { getSchemaPath } from 'hyparquet/src/schema.js';
 import { formatDay } from './dates.js';
 import type { Cell } from './grid.js';
-import { checkPages, checkZstd } from './parquet-pages.js';
+import { compressorsFor } from './parquet-codecs.js';
+import { checkPages } from './parquet-pages.js';
 
 export type Columns = readonly ArrayLike<Cell>[];
 
@@ -34,23 +35,6 @@ function cellOf(value: unknown): Cell {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (value === null || value === undefined) return '';
   return JSON.stringify(value, (_, inner) => (typeof inner === 'bigint' ? cellOf(inner) : inner));
-}
-
-/** The reader has Snappy built in, which is what most files use. */
-async function compressorsFor(metadata: FileMetaData): Promise<Compressors> {
-  const codecs = metadata.row_groups.flatMap(({ columns }) =>
-    columns.map((column) => column.meta_data?.codec),
-  );
-  if (codecs.every((codec) => codec === 'SNAPPY' || codec === 'UNCOMPRESSED')) return {};
-  const { compressors } = await import('hyparquet-compressors');
-  // A column of nulls has an empty page, which the LZ4 decoder takes for damage.
-  const LZ4_RAW = (page: Uint8Array, size: number): Uint8Array =>
-    size === 0 ? new Uint8Array(0) : compressors.LZ4_RAW!(page, size);
-  const ZSTD = (page: Uint8Array, size: number): Uint8Array => {
-    checkZstd(page, size);
-    return compressors.ZSTD!(page, size);
-  };
-  return { ...compressors, LZ4_RAW, ZSTD };
 }
 
 /** If that is all that they hold. Such a column needs no room on the heap. */
@@ -104,8 +88,9 @@ export async function readColumns(
   metadata: FileMetaData,
   spend: (unpackedBytes: number) => void,
 ): Promise<Columns> {
-  const source = { file, metadata, compressors: await compressorsFor(metadata) };
-  for (const { meta_data: chunk } of metadata.row_groups.flatMap(({ columns }) => columns)) {
+  const chunks = metadata.row_groups.flatMap(({ columns }) => columns).map((column) => column.meta_data);
+  const source = { file, metadata, compressors: await compressorsFor(chunks.map((chunk) => chunk?.codec)) };
+  for (const chunk of chunks) {
     const path = getSchemaPath(metadata.schema, chunk!.path_in_schema);
     await checkPages(file, chunk!, path, source.compressors, spend);
   }

@@ -1,16 +1,20 @@
 // The Parquet reader trusts the counts in each page, so one damaged byte could make it loop or allocate without end.
+import crc from 'crc-32';
 import type { AsyncBuffer, ColumnMetaData, Compressors, SchemaTree } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { decompressPage } from 'hyparquet/src/datapage.js';
-import { getMaxDefinitionLevel, getMaxRepetitionLevel } from 'hyparquet/src/schema.js';
+import { deltaBinaryUnpack } from 'hyparquet/src/delta.js';
+import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
+import { getMaxDefinitionLevel, getMaxRepetitionLevel, isFlatColumn } from 'hyparquet/src/schema.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
 
 /** Writers pad the last run of packed values, DuckDB to a multiple of this. */
 const MOST_PADDING = 256;
 
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export const viewOf = (bytes: Uint8Array): DataView =>
+  new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-function ensure(holds: boolean): void {
+export function ensure(holds: boolean): void {
   if (!holds) throw new Error('the sizes in a page are wrong');
 }
 
@@ -28,35 +32,34 @@ function checkRuns(bytes: Uint8Array, bits: number, count: number): number {
   return seen;
 }
 
-/** Of a Zstandard block when unpacked, of the window that decoders accept, and of what blocks may hold unused. */
-const ZSTD = { block: 2 ** 17, window: 2 ** 27, slack: 2 ** 26 };
+/** How many of `count` values are not null, by their definition levels, of which the highest is `top`. */
+function countPresent(runs: Uint8Array, bits: number, top: number, count: number): number {
+  const levels = new Int32Array(count);
+  readRleBitPackedHybrid({ view: viewOf(runs), offset: 0 }, bits, levels, runs.length);
+  return levels.reduce((present, level) => present + Number(level === top), 0);
+}
 
-/** That decoder allocates what its frames ask for (RFC 8878, 3.1), whatever `size` the page states. */
-export function checkZstd(page: Uint8Array, size: number): void {
-  let [at, stated, possible] = [0, 0, 0];
-  const next = (bytes: number): number => {
-    ensure(at + bytes <= page.length);
-    return page.subarray(at, (at += bytes)).reduceRight((sum, byte) => 256 * sum + byte, 0);
+/** Gives the bytes that `count` texts repeat from their predecessors, which may be far more than their page has. */
+function checkDeltas(bytes: Uint8Array, hasPrefixes: boolean, count: number): number {
+  const reader = { view: viewOf(bytes), offset: 0 };
+  const checkBlocks = (): void => {
+    const header = { ...reader };
+    const [values, parts] = [readVarInt(header), readVarInt(header)];
+    ensure(values > 0 && parts > 0 && parts <= values && values % (8 * parts) === 0);
   };
-  while (at < page.length) {
-    ensure(next(4) === 0xfd2fb528);
-    const flags = next(1);
-    const isOneSegment = (flags >> 5) & 1;
-    if (!isOneSegment) ensure(2 ** (10 + (next(1) >> 3)) <= ZSTD.window);
-    at += [0, 1, 2, 4][flags & 3];
-    const content = next([isOneSegment, 2, 4, 8][flags >> 6]);
-    stated += content;
-    for (let isLast = 0; !isLast;) {
-      const header = next(3);
-      const [type, length] = [(header >> 1) & 3, header >> 3];
-      isLast = header & 1;
-      at += type === 1 ? 1 : length;
-      // A frame that states its size is unpacked in place.
-      if (content === 0) possible += type === 2 ? ZSTD.block : length;
-    }
-    at += flags & 4;
+  checkBlocks();
+  if (!hasPrefixes) return 0;
+  const [prefixes, suffixes] = [new Int32Array(count), new Int32Array(count)];
+  deltaBinaryUnpack(reader, count, prefixes);
+  checkBlocks();
+  deltaBinaryUnpack(reader, count, suffixes);
+  let [previous, left, repeated] = [0, bytes.length, 0];
+  for (const [k, prefix] of prefixes.entries()) {
+    ensure(prefix >= 0 && prefix <= previous && suffixes[k] >= 0 && (left -= suffixes[k]) >= 0);
+    previous = prefix + suffixes[k];
+    repeated += prefix;
   }
-  ensure(stated <= size && possible <= 2 * size + ZSTD.slack);
+  return repeated;
 }
 
 /** Walks the pages of one column chunk. `path` leads from the schema's root to the column. */
@@ -79,6 +82,7 @@ export async function checkPages(
     const { data_page_header: first, data_page_header_v2: second, uncompressed_page_size: unpacked } = header;
     const body = bytes.subarray(reader.offset, (reader.offset += header.compressed_page_size));
     ensure(body.length === header.compressed_page_size && unpacked >= 0);
+    if (header.crc !== undefined && crc.buf(body) !== header.crc) throw new Error('a checksum is wrong');
     spend(unpacked);
     const data = first ?? second;
     if (!data) {
@@ -92,7 +96,9 @@ export async function checkPages(
         (!second || (second.num_nulls >= 0 && second.num_nulls <= count)),
     );
     const hasRuns = data.encoding.endsWith('DICTIONARY') || data.encoding === 'RLE';
-    if (!hasRuns && !second && !levelBits.some(Boolean)) continue;
+    const hasDeltas = data.encoding.startsWith('DELTA');
+    if (!hasRuns && !hasDeltas && !second && !levelBits.some(Boolean)) continue;
+    let present = count - (second?.num_nulls ?? 0);
 
     // The levels come first: unpacked in a page of the second version, and each after its length in the first.
     let rest = second ? body : decompressPage(body, unpacked, chunk.codec, compressors);
@@ -102,14 +108,24 @@ export async function checkPages(
       const [from, length] = lengths ? [0, lengths[k]] : [4, viewOf(rest).getUint32(0, true)];
       ensure(length >= 0 && length <= rest.length);
       // After too few levels, the reader would take the values for further runs.
-      if (bits > 0) ensure(checkRuns(rest.subarray(from, from + length), bits, count) >= count);
+      const runs = rest.subarray(from, from + length);
+      if (bits > 0) ensure(checkRuns(runs, bits, count) >= count);
+      if (hasDeltas && k === 1) {
+        const found = bits > 0 ? countPresent(runs, bits, getMaxDefinitionLevel(path), count) : count;
+        ensure(!second || !isFlatColumn(path) || found === present);
+        present = found;
+      }
       rest = rest.subarray(from + length);
     }
-    if (!hasRuns || rest.length === 0) continue;
+    if (!(hasRuns || hasDeltas) || rest.length === 0) continue;
     if (second && second.is_compressed !== false)
       rest = decompressPage(rest, unpacked - (body.length - rest.length), chunk.codec, compressors);
+    if (hasDeltas) {
+      if (present > 0) spend(checkDeltas(rest, data.encoding === 'DELTA_BYTE_ARRAY', present));
+      continue;
+    }
     // Indices follow their width, and booleans their length.
     const [from, bits] = chunk.type === 'BOOLEAN' ? [4, 1] : [1, rest[0]];
-    checkRuns(rest.subarray(from), bits, count - (second?.num_nulls ?? 0));
+    checkRuns(rest.subarray(from), bits, present);
   }
 }

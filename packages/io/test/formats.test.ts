@@ -181,12 +181,3 @@ test('a run among the levels of a plain page that is longer than the page is ref
   bytes.set([6, 0, 0, 0, 254, 255, 255, 255, 7, 1], at);
   await expect(loadTable(bytes)).rejects.toThrow('the sizes in a page are wrong');
 });
-
-test.each([
-  ['content', [0xa0, 0, 0, 0, 0x70]],
-  ['window', [0, 0xa0]],
-])('a Zstandard frame that asks for a huge %s is refused', async (_, header) => {
-  const bytes = file('zstd.parquet');
-  bytes.set(header, Buffer.from(bytes).indexOf(Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd)) + 4);
-  await expect(loadTable(bytes)).rejects.toThrow('the sizes in a page are wrong');
-});

@@ -92,6 +92,9 @@ importers:
       read-excel-file:
         specifier: ^9.3.20
         version: 9.3.20
+      signal-exit:
+        specifier: ^4.1.0
+        version: 4.1.0
       temporal-polyfill:
         specifier: ^1.0.9
         version: 1.0.9
@@ -492,6 +495,9 @@ importers:
       read-excel-file:
         specifier: ^9.3.20
         version: 9.3.20
+      signal-exit:
+        specifier: ^4.1.0
+        version: 4.1.0
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0

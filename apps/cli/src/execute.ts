@@ -4,19 +4,18 @@ import type { InputFile, JobOptions, Section } from '@kolmo/jobs';
 import { EXIT } from './exit.js';
 import type { CommonFlags } from './flags.js';
 import { checkOutputs } from './outputs.js';
+import { printJson } from './print-json.js';
 import { progressBar } from './progress.js';
 import { type Draw, preparePlots, wantsReport, writeReport } from './report-files.js';
 import { asText } from './text.js';
 
 export interface Outcome {
-  /** What `--json` prints. */
+  /** What `--json` prints. A long list in it may be an async iterable of batches. */
   readonly result: object;
   /** The model file that the job saved. */
   readonly model?: string | undefined;
   /** The table that the job saved. */
   readonly table?: string | undefined;
-  /** One more field for `--json`, too long to hold: a list, whose items come as JSON with their commas. */
-  readonly list?: { readonly key: string; readonly items: AsyncIterable<Uint8Array> } | undefined;
   /** What went wrong with some of the input. It is said after the result, and the exit code is that of bad input. */
   readonly shortfall?: string | false;
   describe(): Section[];
@@ -44,17 +43,6 @@ async function deviceOf({ device }: CommonFlags): Promise<JobOptions['device']> 
   return (await import('@kolmo/native')).deviceByName(device);
 }
 
-const withLists = (_: string, value: unknown): unknown =>
-  value instanceof Float64Array ? Array.from(value) : value;
-
-async function printJson(result: object, list: Outcome['list']): Promise<void> {
-  const text = JSON.stringify(result, withLists);
-  if (!list) return void process.stdout.write(`${text}\n`);
-  process.stdout.write(`${text.slice(0, -1)},"${list.key}":[`);
-  for await (const part of list.items) await new Promise((resolve) => process.stdout.write(part, resolve));
-  process.stdout.write(']}\n');
-}
-
 async function print(
   outcome: Outcome,
   { json, report }: CommonFlags,
@@ -63,7 +51,7 @@ async function print(
   const { model, table } = outcome;
   if (json) {
     const files = model || table || report || plots ? { files: { model, table, report, plots } } : {};
-    return printJson({ ...outcome.result, ...files }, outcome.list);
+    return printJson({ ...outcome.result, ...files });
   }
   const written = Object.entries({ Model: model, Table: table, Report: report }).filter(
     ([, path]) => path,

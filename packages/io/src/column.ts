@@ -136,12 +136,20 @@ export class Column {
   }
 
   #decimalMark(): DecimalMark {
+    const { settledMarks } = this.#source;
+    const mark = settledMarks?.get(this.index) ?? this.#ownMark();
+    if (mark) settledMarks?.set(this.index, mark);
+    return mark ?? '.';
+  }
+
+  /** Nothing if no cell has one. */
+  #ownMark(): DecimalMark | undefined {
     const shown = this.#source.decimalMark ?? decimalMarkOf(this.#texts());
     if (shown) return shown;
     const isDoubtful = (cell: Cell): boolean =>
       typeof cell === 'string' && /[.,]\d{3}/.test(cell) && isNumber(cell);
     const row = this.#table.lines.findIndex((_, index) => isDoubtful(this.#at(index)));
-    if (row < 0) return '.';
+    if (row < 0) return undefined;
     const cell = String(this.#at(row));
     // A point is a decimal point unless something, if only a semicolon, hints at a decimal-comma locale.
     const mark =

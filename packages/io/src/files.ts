@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { chmod, chown, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { InputError } from '@kolmo/kernel/errors';
+import { onExit } from 'signal-exit';
 import writeAtomically from 'write-file-atomic';
 import { formatBytes, TABLE_LIMITS } from './limits.js';
 import type { FileParts } from './stream-table.js';
@@ -80,15 +82,23 @@ export const streamFile = (path: string): AsyncIterable<Uint8Array> & FileParts 
 });
 
 /** As `writeFileAtomic`, for contents that come in parts. If they fail, `path` stays as it was. */
-export async function writeStreamAtomic(path: string, parts: AsyncIterable<string>): Promise<void> {
+export async function writeStreamAtomic(
+  path: string,
+  parts: AsyncIterable<string | Uint8Array>,
+): Promise<void> {
   const target = await realpath(path).catch(() => path);
-  const mode = (await stat(target).catch(() => undefined))?.mode;
+  const old = await stat(target).catch(() => undefined);
   const partial = `${target}.${randomUUID().slice(0, 10)}`;
+  const stopWatching = onExit(() => rmSync(partial, { force: true }));
   try {
-    await writeFile(partial, parts, { flag: 'wx', mode, flush: true });
+    await writeFile(partial, parts, { flag: 'wx', mode: old?.mode, flush: true });
+    // Only some users and disks allow these.
+    if (old) await Promise.allSettled([chown(partial, old.uid, old.gid), chmod(partial, old.mode)]);
     await rename(partial, target);
   } catch (error) {
     await rm(partial, { force: true });
     blamePath(error, 'write', path);
+  } finally {
+    stopWatching();
   }
 }

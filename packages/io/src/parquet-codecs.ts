@@ -2,7 +2,8 @@
 // any other length. The reader's own decoders do neither: they grow, loop, or pad a short page with zeros.
 import type { CompressionCodec, Compressors } from 'hyparquet';
 import { readVarInt } from 'hyparquet/src/thrift.js';
-import { ensure, viewOf } from './parquet-pages.js';
+import { viewOf } from './bytes.js';
+import { ensure } from './parquet-pages.js';
 
 type Unpack = (page: Uint8Array, size: number) => Uint8Array;
 

@@ -7,12 +7,10 @@ import { deltaBinaryUnpack } from 'hyparquet/src/delta.js';
 import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { getMaxDefinitionLevel, getMaxRepetitionLevel, isFlatColumn } from 'hyparquet/src/schema.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
+import { viewOf } from './bytes.js';
 
 /** Writers pad the last run of packed values, DuckDB to a multiple of this. */
 const MOST_PADDING = 256;
-
-export const viewOf = (bytes: Uint8Array): DataView =>
-  new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export function ensure(holds: boolean): void {
   if (!holds) throw new Error('the sizes in a page are wrong');

@@ -1,8 +1,10 @@
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
+import { joined } from './bytes.js';
 import { countLines, separatorOf, splitText } from './delimited.js';
 import { formatOf } from './formats.js';
 import { checkBytes } from './limits.js';
 import { type LoadOptions, loadTable } from './load-table.js';
+import type { DecimalMark } from './numbers.js';
 import { dropFurniture, findMalformed, type Head, headOf } from './read-table.js';
 import { Table } from './table.js';
 
@@ -18,6 +20,8 @@ export interface FileRanges {
 
 /** A file up to this size is read whole. It is also the size of the first piece of a longer one. */
 const WHOLE_BYTES = 2 ** 20;
+/** The last piece has at least this much text, so that it holds all the totals and footnotes. */
+const SHORTEST_PIECE = 2 ** 11;
 /** So much text without the end of a row has a quotation mark that is never closed. */
 const LONGEST_ROW = 2 ** 24;
 
@@ -43,12 +47,6 @@ function endOfRows(text: string, separator: string): number {
   }
 }
 
-function joined(parts: readonly Uint8Array[], size: number): Uint8Array {
-  const bytes = new Uint8Array(size);
-  parts.reduce((offset, part) => (bytes.set(part, offset), offset + part.length), 0);
-  return bytes;
-}
-
 /** Takes text as it comes, and gives a table for each run of whole rows. */
 function pieceReader(
   options: LoadOptions,
@@ -57,6 +55,7 @@ function pieceReader(
   let [pending, linesBefore] = ['', 0];
   let separator: string | undefined;
   let head: Head | undefined;
+  const settledMarks = new Map<number, DecimalMark>();
   return (text, endsFile) => {
     // A carriage return at the very end may yet be followed by a line feed.
     pending = (pending + text).replace(/\r\n|\r(?!$)/g, '\n');
@@ -74,6 +73,7 @@ function pieceReader(
       ...head,
       name,
       separator,
+      settledMarks,
       body: grid,
       malformed: findMalformed(grid, head.header),
       notes,
@@ -94,19 +94,21 @@ export async function* streamTable(source: FileParts, options: LoadOptions = {})
   let isWhole = options.sheet !== undefined;
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   // Held back, so that the last piece is known to be the last.
-  let latest = '';
+  let [latest, next] = ['', ''];
   let ranges: FileRanges | undefined;
   for await (const part of source) {
     if (decoder) {
+      next += decoder.decode(part, { stream: true });
+      if (next.length < SHORTEST_PIECE) continue;
       const table = read(latest, false);
       if (table) yield table;
-      latest = decoder.decode(part, { stream: true });
+      [latest, next] = [next, ''];
       continue;
     }
     parts.push(part);
     checkBytes((size += part.length), name);
     if (isWhole || size <= WHOLE_BYTES) continue;
-    const start = joined(parts, size);
+    const start = joined(parts);
     const format = formatOf(start, name);
     if (format === 'parquet' && (ranges = await source.ranges?.())) break;
     isWhole = format !== 'text';
@@ -115,11 +117,11 @@ export async function* streamTable(source: FileParts, options: LoadOptions = {})
     latest = decoder.decode(start, { stream: true });
   }
   if (decoder) {
-    const last = read(latest + decoder.decode(), true);
+    const last = read(latest + next + decoder.decode(), true);
     if (last) yield last;
     return;
   }
-  const bytes = joined(parts.splice(0), size);
+  const bytes = joined(parts.splice(0));
   if (options.sheet === undefined && formatOf(bytes, name) === 'parquet')
     yield* (await import('./parquet.js')).stream(ranges ?? bytes, { ...options, name });
   else yield await loadTable(bytes, options);

@@ -26,6 +26,8 @@ export interface TableSource extends TableOptions {
   readonly body: Cells;
   /** The columns whose numbers a spreadsheet shows as percentages. */
   readonly percentColumns?: ReadonlySet<number>;
+  /** By column, the decimal mark that it was first read with. The pieces of one file share these. */
+  readonly settledMarks?: Map<number, DecimalMark>;
   /** Reasons by index in `body`. */
   readonly malformed: ReadonlyMap<number, string>;
   readonly notes: readonly string[];

@@ -1,29 +1,17 @@
-import { InputError } from '@kolmo/kernel/errors';
-import { quote } from '@kolmo/kernel/messages';
 import { stringify } from '#csv-stringify';
+import { joined } from './bytes.js';
 import { isPlainNumber } from './numbers.js';
+import {
+  type Columns,
+  entriesOf,
+  filled,
+  isEmpty,
+  layoutOf,
+  type OutputCell,
+  type Pieces,
+} from './write-pieces.js';
 
-/** `null`, `undefined` and NaN are empty cells. */
-export type OutputCell = number | string | boolean | null | undefined;
-type OutputColumn = ArrayLike<OutputCell>;
-
-/** Columns of one length, by name. A `Map` keeps its order even where names are whole numbers. */
-export type Columns = Readonly<Record<string, OutputColumn>> | ReadonlyMap<string, OutputColumn>;
-
-function entriesOf(columns: Columns): [string, OutputColumn][] {
-  const entries: [string, OutputColumn][] = columns instanceof Map ? [...columns] : Object.entries(columns);
-  if (entries.length === 0) throw new InputError('A table must have a column.', { field: 'columns' });
-  const [[firstName, { length }]] = entries;
-  for (const [name, values] of entries) {
-    if (values.length === length) continue;
-    const message = `Column ${quote(name)} has ${values.length} rows, but ${quote(firstName)} has ${length}.`;
-    throw new InputError(message, { field: 'columns' });
-  }
-  return entries;
-}
-
-const isEmpty = (cell: OutputCell): cell is null | undefined =>
-  cell === null || cell === undefined || Number.isNaN(cell);
+export type { Columns, OutputCell, Pieces };
 
 // Where the list separator is not a comma, a spreadsheet starts cells after semicolons, tabs and line ends.
 const FORMULA_START = /(^|[;\t\r\n])(?=[^\S\t\r\n]*"*[=+\-@＝＋－＠])/g;
@@ -55,15 +43,45 @@ export function writeCsv(columns: Columns, { header = true }: { readonly header?
   return blocks.join('');
 }
 
+/** As `writeCsv`, a piece at a time. */
+export async function* streamCsv(pieces: Pieces): AsyncGenerator<string> {
+  const layout = await layoutOf(pieces);
+  let count = 0;
+  for await (const piece of pieces) yield writeCsv(filled(piece, layout), { header: count++ === 0 });
+}
+
+const CELLS_IN_ROW_GROUP = 2 ** 19;
+
+/** As `writeParquet`, a row group at a time. */
+export async function* streamParquet(pieces: Pieces): AsyncGenerator<Uint8Array> {
+  const layout = await layoutOf(pieces);
+  const { ByteWriter, ParquetWriter, schemaFromColumnData } = await import('hyparquet-writer');
+  const columnData = layout.map((column) => ({ ...column, data: [] as OutputCell[] }));
+  const bytes = new ByteWriter();
+  const file = new ParquetWriter({ writer: bytes, schema: schemaFromColumnData({ columnData }) });
+  const rowGroupSize = Math.ceil(CELLS_IN_ROW_GROUP / layout.length);
+  for await (const piece of pieces) {
+    const columns = [...filled(piece, layout).values()];
+    for (let row = 0; row < columns[0].length; row++) {
+      for (const [k, { type, data }] of columnData.entries()) {
+        const cell = columns[k][row];
+        data.push(isEmpty(cell) ? null : type === 'STRING' ? String(cell) : cell);
+      }
+      if (columnData[0].data.length < rowGroupSize) continue;
+      await file.write({ columnData, rowGroupSize });
+      yield bytes.getBytes().slice();
+      bytes.index = 0;
+      for (const column of columnData) column.data = [];
+    }
+  }
+  await file.write({ columnData, rowGroupSize });
+  await file.finish();
+  yield bytes.getBytes();
+}
+
 /** A table as Parquet, with Snappy. A column is of doubles or booleans if all its cells are, and else text. */
 export async function writeParquet(columns: Columns): Promise<Uint8Array> {
-  const columnData = entriesOf(columns).map(([name, values]) => {
-    const data = Array.from(values, (cell) => (isEmpty(cell) ? null : cell));
-    const isAll = (kind: string): boolean => data.every((cell) => cell === null || typeof cell === kind);
-    if (isAll('number')) return { name, data, type: 'DOUBLE' as const };
-    if (isAll('boolean')) return { name, data, type: 'BOOLEAN' as const };
-    return { name, data: data.map((cell) => (cell === null ? null : String(cell))), type: 'STRING' as const };
-  });
-  const { parquetWriteBuffer } = await import('hyparquet-writer');
-  return new Uint8Array(parquetWriteBuffer({ columnData }));
+  const parts: Uint8Array[] = [];
+  for await (const part of streamParquet([columns])) parts.push(part);
+  return joined(parts);
 }

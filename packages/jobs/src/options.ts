@@ -1,3 +1,4 @@
+import type { FileParts } from '@kolmo/io';
 import type { RunOptions } from '@kolmo/kernel';
 
 export interface Progress {
@@ -12,6 +13,13 @@ export interface JobOptions extends Pick<RunOptions, 'device' | 'threads' | 'exe
   /** Takes the place of a job's own seed. Jobs that draw nothing ignore it. */
   readonly seed?: number | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** A table of any length, as its bytes come. */
+export interface TableStream {
+  readonly name: string;
+  readonly parts: FileParts;
+  readonly sheet?: string | undefined;
 }
 
 /** A file's contents, and what messages call it. */

@@ -1,4 +1,4 @@
-import { type Column, loadTable, type Parsed, plainName, type Table } from '@kolmo/io';
+import { type Column, loadTable, type Parsed, plainName, streamTable, type Table } from '@kolmo/io';
 import { InputError } from '@kolmo/kernel/errors';
 import { quote } from '@kolmo/kernel/messages';
 import type {
@@ -10,22 +10,27 @@ import type {
 } from '@kolmo/surrogates/predict';
 import { freeName } from './columns.js';
 import { productOf, warningsOf } from './model-details.js';
-import type { InputFile } from './options.js';
+import type { InputFile, TableStream } from './options.js';
+import { type PredictionTally, tallied } from './predict-tally.js';
 import { besideInput, type PricedTable } from './priced-table.js';
 import { sentence } from './summary/format.js';
 
-export interface PredictResult {
-  /** One for each row of the table. NaN, which is `null` in JSON, in the rows that `failures` lists. */
+export interface PredictedRows {
+  /** One for each row. NaN, which is `null` in JSON, in the rows that `failures` lists. */
   readonly values: Float64Array;
   /** If the model has several outputs, all of them. `values` is then the first. */
   readonly outputs?: Readonly<Record<string, Float64Array>> | undefined;
-  /** `row` counts from 0 and `line`, in the file, from 1. */
+  /** In the whole file, `row` counts from 0 and `line` from 1. */
   readonly failures: readonly { readonly row: number; readonly line: number; readonly reason: string }[];
   /** The table's columns as they were read, and the line of each row. */
   readonly inputs: Readonly<Record<string, Float64Array>>;
   readonly lines: readonly number[];
   /** With `withTable`: the input's columns, the values and a `reason`, ready for `@kolmo/io/write`. */
   readonly table?: PricedTable;
+}
+
+export interface PredictionSummary {
+  readonly tally: PredictionTally;
   /** What the model prices, if its file says. */
   readonly product: { readonly type: string } | undefined;
   readonly domain: Domain;
@@ -35,6 +40,16 @@ export interface PredictResult {
   /** Predictions have JavaScript's bits, whatever device trained the model and even if a batch is compiled. */
   readonly runtime: { readonly device: 'js'; readonly precision: 'float64' };
 }
+
+export type PredictResult = PredictedRows & PredictionSummary;
+
+interface Settings {
+  readonly withTable?: boolean;
+  readonly onRows?: (rows: PredictedRows) => void | Promise<void>;
+}
+
+/** Each piece of a long table may add its own. */
+const MOST_NOTES = 20;
 
 /** Terms that a learned product holds fixed, and that a table of trades is likely to vary. */
 const FIXED_TERMS = ['strike', 'barrier', 'right'];
@@ -89,7 +104,7 @@ export function inputIn(column: Column, name: string): Parsed<Float64Array> {
 function tableOf(
   input: Table,
   outputs: Readonly<Record<string, Float64Array>>,
-  failures: PredictResult['failures'],
+  failures: PredictedRows['failures'],
 ): PricedTable {
   const reasons = Array<string | undefined>(input.rowCount).fill(undefined);
   for (const { row, reason } of failures) reasons[row] = reason;
@@ -97,13 +112,13 @@ function tableOf(
   return besideInput(input, results.set(freeName('reason', results), reasons));
 }
 
-/** Prices each row of a table that has a column for each of the model's inputs. */
-export async function predictJob(
+/** `before` rows of the file come before this table. */
+function predictRows(
   model: Predictor | MultiPredictor,
-  { name, contents, sheet }: InputFile & { readonly sheet?: string | undefined },
-  { withTable = false } = {},
-): Promise<PredictResult> {
-  const table = await loadTable(contents, { name, sheet });
+  table: Table,
+  before: number,
+  withTable = false,
+): PredictedRows {
   // `learn` stores these, but a model's details may be any JSON.
   const details = (model.details ?? {}) as Details;
   const columns = model.inputs.map((input) => inputIn(table.column(input), input));
@@ -120,22 +135,60 @@ export async function predictJob(
     for (const column of Object.values(outputs ?? [values])) column[row] = NaN;
   }
   failures.sort((a, b) => a.row - b.row);
-  if (failures.length === table.rowCount) {
-    const [{ line, reason }] = failures;
-    const others = failures.length > 1 ? ' No other row can be priced either.' : '';
-    throw new InputError(`${name}, line ${line}: ${reason}${others}`, { line });
-  }
   return {
     values,
     outputs,
-    failures,
+    failures: failures.map((failure) => ({ ...failure, row: before + failure.row })),
     inputs,
     lines: table.lines,
     ...(withTable && { table: tableOf(table, outputs ?? { value: values }, failures) }),
+  };
+}
+
+async function predictTables(
+  model: Predictor | MultiPredictor,
+  name: string,
+  tables: AsyncIterable<Table> | Iterable<Table>,
+  { withTable, onRows }: Settings,
+): Promise<PredictionSummary> {
+  const notes = new Set<string>();
+  let tally: PredictionTally | undefined;
+  for await (const table of tables) {
+    for (const note of table.notes) notes.add(notes.size < MOST_NOTES ? note : 'Further notes are left out.');
+    if (table.rowCount === 0) continue;
+    const rows = predictRows(model, table, tally?.rows ?? 0, withTable);
+    tally = tallied(tally, rows);
+    await onRows?.(rows);
+  }
+  if (!tally) throw new InputError(`${name} has no rows below its header.`);
+  if (tally.failed === tally.rows) {
+    const { line, reason } = tally.firstFailure!;
+    const others = tally.failed > 1 ? ' No other row can be priced either.' : '';
+    throw new InputError(`${name}, line ${line}: ${reason}${others}`, { line });
+  }
+  return {
+    tally,
     product: productOf(model),
     domain: model.domain,
     validation: model.validation,
-    notes: [...table.notes, ...warningsOf(model)],
+    notes: [...notes, ...warningsOf(model)],
     runtime: { device: 'js', precision: 'float64' },
   };
 }
+
+/** Prices each row of a table that has a column for each of the model's inputs. */
+export async function predictJob(
+  model: Predictor | MultiPredictor,
+  { name, contents, sheet }: InputFile & { readonly sheet?: string | undefined },
+  settings: Pick<Settings, 'withTable'> = {},
+): Promise<PredictResult> {
+  const summary = await predictTables(model, name, [await loadTable(contents, { name, sheet })], settings);
+  return { ...summary.tally.first, ...summary };
+}
+
+/** As `predictJob`, for a table of any length. `onRows` gets its pieces in order, and only the first is kept. */
+export const predictStream = (
+  model: Predictor | MultiPredictor,
+  { name, parts, sheet }: TableStream,
+  settings: Settings = {},
+): Promise<PredictionSummary> => predictTables(model, name, streamTable(parts, { name, sheet }), settings);

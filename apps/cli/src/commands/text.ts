@@ -1,6 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { extname, join } from 'node:path';
+import { extname } from 'node:path';
 import { streamFile, writeStreamAtomic } from '@kolmo/io/files';
 import { writeCsv } from '@kolmo/io/write';
 import { describeTextEvaluation, describeTextScores, evaluateTextJob, readEntities } from '@kolmo/jobs/text';
@@ -17,6 +15,7 @@ import { DEFAULT_MODELS, loadDefaultModel, loadTextModel, type TextModel } from 
 import { execute, readInput } from '../execute.js';
 import type { TableFlags } from '../flags.js';
 import { modelPath, saveModel } from '../outputs.js';
+import { Spool } from '../spool.js';
 
 interface TextFlags extends TableFlags, TextColumns {
   readonly out?: string;
@@ -67,31 +66,30 @@ export function evaluate(model: string, path: string, flags: TextFlags): Promise
   });
 }
 
-/** Scores the whole table, and writes the scores to `destination` as they come: as CSV for `--out`, else as JSON. */
-async function scoreInto(
-  destination: string | undefined,
-  path: string,
-  flags: ScoreFlags,
-): Promise<ScoreTally> {
+type Scores = Spool<ScoredPiece['scores']>;
+
+/** Scores the whole table. As they come, the scores go to `--out` or to `waiting`. */
+async function scoreInto(waiting: Scores | undefined, path: string, flags: ScoreFlags): Promise<ScoreTally> {
   const model = await modelNamed(flags.model);
   const entities =
     flags.entities === undefined ? undefined : await readEntities(await readInput(flags.entities));
   const settings = { text: flags.text, explain: flags.explain, entities };
   const pieces = scoreTextJob(model, { name: path, parts: streamFile(path), sheet: flags.sheet }, settings);
   const tally = new ScoreTally(model);
-  const textOf = (piece: ScoredPiece, isFirst: boolean): string =>
-    flags.out
-      ? writeCsv(scoreColumns(model, piece, settings), { header: isFirst })
-      : (isFirst ? '' : ',') + JSON.stringify(piece.scores).slice(1, -1);
   async function* written(): AsyncGenerator<string> {
     let count = 0;
     for await (const piece of pieces) {
       tally.add(piece);
-      if (piece.scores.length > 0) yield textOf(piece, count++ === 0);
+      if (piece.scores.length > 0)
+        yield writeCsv(scoreColumns(model, piece, settings), { header: count++ === 0 });
     }
   }
-  if (destination) await writeStreamAtomic(destination, written());
-  else for await (const piece of pieces) tally.add(piece);
+  if (flags.out) await writeStreamAtomic(flags.out, written());
+  else
+    for await (const piece of pieces) {
+      tally.add(piece);
+      await waiting?.add(piece.scores);
+    }
   return tally;
 }
 
@@ -99,22 +97,19 @@ export async function score(path: string, flags: ScoreFlags): Promise<void> {
   const { out, json } = flags;
   if (out && extname(out).toLowerCase() !== '.csv')
     throw new InputError(`--out must end in .csv, got ${out}.`);
-  // The scores wait on disk, so that a fault late in the table still leaves one JSON object on stdout.
-  const folder = json && !out ? await mkdtemp(join(tmpdir(), 'kolmo-scores-')) : undefined;
-  const waiting = folder && join(folder, 'scores');
+  const waiting: Scores | undefined = json && !out ? new Spool() : undefined;
   try {
     await execute(plain(flags), { inputs: [path, flags.model, flags.entities], out }, async () => {
-      const { result } = await scoreInto(out ?? waiting, path, flags);
+      const { result } = await scoreInto(waiting, path, flags);
       const { examples: _, ...printed } = result;
       return {
-        result: printed,
-        list: waiting ? { key: 'scores', items: streamFile(waiting) } : undefined,
+        result: { ...printed, scores: waiting },
         table: out,
         describe: () => describeTextScores(result),
         report: ({ textScoresReport }) => textScoresReport(result, path),
       };
     });
   } finally {
-    if (folder) await rm(folder, { recursive: true });
+    await waiting?.close();
   }
 }

@@ -1,4 +1,4 @@
-import type { PredictResult } from '../predict.js';
+import type { PredictionSummary } from '../predict.js';
 import { count } from '../summary/format.js';
 import { thinned } from '../summary/picks.js';
 import { predictionGrid, predictionOverview } from '../summary/predict.js';
@@ -7,16 +7,15 @@ import { baseName, figure, page, sections } from './page.js';
 
 const MOST_ROWS = 1000;
 
-export async function predictionReport(result: PredictResult, tableName: string): Promise<string> {
-  const { values, inputs } = result;
-  const priced = [...values.keys()].filter((row) => !Number.isNaN(values[row]));
-  const rows = thinned(priced, MOST_ROWS);
+export async function predictionReport(result: PredictionSummary, tableName: string): Promise<string> {
+  const { tally } = result;
+  const rows = thinned(tally.sample, MOST_ROWS);
   const drawing = await chart({
     columns: 3,
-    concat: Object.entries(inputs).map(([name, column]) => ({
+    concat: Object.keys(tally.first.inputs).map((name, k) => ({
       width: WIDTH.full / 3 - 10,
       height: 220,
-      data: { values: rows.map((row) => ({ input: column[row], value: values[row] })) },
+      data: { values: rows.map(({ inputs, value }) => ({ input: inputs[k], value })) },
       mark: { type: 'circle', color: COLOURS.blue },
       encoding: {
         x: quantity('input', name, { scale: { zero: false } }),
@@ -28,7 +27,7 @@ export async function predictionReport(result: PredictResult, tableName: string)
     sections(...predictionOverview(result)),
     figure(
       'Values against each input',
-      `${count(rows.length)} of ${count(priced.length)} priced rows.`,
+      `${count(rows.length)} of ${count(tally.rows - tally.failed)} priced rows.`,
       drawing,
     ),
     sections(predictionGrid(result, MOST_ROWS)),

@@ -1,11 +1,11 @@
-import type { PredictResult } from '../predict.js';
+import type { PredictionSummary } from '../predict.js';
 import { count, significant, toError } from './format.js';
 import { describeProduct } from './product.js';
 import { type Facts, grid, type Grid, notesSection, type Section, warningSection } from './section.js';
 
 /** The first `most` rows. */
-export function predictionGrid(result: PredictResult, most = Infinity): Grid {
-  const { values, outputs = { Value: values }, failures, inputs, lines, validation } = result;
+export function predictionGrid({ tally, validation }: PredictionSummary, most = Infinity): Grid {
+  const { values, outputs = { Value: values }, failures, inputs, lines } = tally.first;
   const errorOf = (name: string): number | undefined =>
     (validation && 'byOutput' in validation ? validation.byOutput[name] : validation)?.rmse;
   const reasons = new Map(failures.map(({ row, reason }) => [row, reason]));
@@ -21,18 +21,17 @@ export function predictionGrid(result: PredictResult, most = Infinity): Grid {
       reasons.get(row) ?? '',
     ]);
   const header = ['Line', ...Object.keys(inputs), ...Object.keys(outputs), 'Reason'];
-  const title = rows.length < lines.length ? `The first ${count(rows.length)} predictions` : 'Predictions';
+  const title = rows.length < tally.rows ? `The first ${count(rows.length)} predictions` : 'Predictions';
   return grid({ title, header, textColumns: [header.length - 1], rows });
 }
 
 export function predictionOverview({
-  values,
-  failures,
+  tally: { rows, failed, firstFailure },
   domain,
   validation,
   notes,
   product,
-}: PredictResult): Section[] {
+}: PredictionSummary): Section[] {
   const facts: Facts['facts'] = [
     ...Object.entries(domain).map(([name, [lowest, highest]]) => [name, `${lowest} to ${highest}`] as const),
     validation
@@ -42,10 +41,10 @@ export function predictionOverview({
           `on ${count(validation.points)} held-out points`,
         ]
       : ['Largest error', 'not measured'],
-    ['Rows priced', count(values.length - failures.length), `of ${count(values.length)}`],
+    ['Rows priced', count(rows - failed), `of ${count(rows)}`],
   ];
-  const refused = `No value for ${count(failures.length)} of ${count(values.length)} rows.`;
-  const first = failures.slice(0, 1).map(({ line, reason }) => `${refused} Line ${line}: ${reason}`);
+  const refused = `No value for ${count(failed)} of ${count(rows)} rows.`;
+  const first = firstFailure ? [`${refused} Line ${firstFailure.line}: ${firstFailure.reason}`] : [];
   return [
     ...notesSection(notes),
     { title: product ? `Surrogate: ${describeProduct(product)}` : 'Surrogate', facts },
@@ -54,7 +53,7 @@ export function predictionOverview({
 }
 
 /** Rows that went into a table are not listed again. */
-export const describePrediction = (result: PredictResult): Section[] => [
-  ...(result.table ? [] : [predictionGrid(result)]),
+export const describePrediction = (result: PredictionSummary): Section[] => [
+  ...(result.tally.first.table ? [] : [predictionGrid(result)]),
   ...predictionOverview(result),
 ];

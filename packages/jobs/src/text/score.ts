@@ -2,14 +2,9 @@ import { type Column, streamTable, type Table } from '@kolmo/io';
 import type { Columns, OutputCell } from '@kolmo/io/write';
 import { type Entity, entityLinker, passagesOf, type Score, type TextModel } from '@kolmo/nlp';
 import { freeName } from '../columns.js';
+import type { TableStream } from '../options.js';
 import { scoreAnyLength } from './any-length.js';
 import { columnFor, faultOf } from './columns.js';
-
-export interface TextStream {
-  readonly name: string;
-  readonly parts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-  readonly sheet?: string | undefined;
-}
 
 export interface ScoreSettings {
   readonly text?: string | undefined;
@@ -54,7 +49,7 @@ export function wordsBehind(model: TextModel, text: string, label: string): stri
 /** Scores a table of any length, and holds only one piece of it at a time. */
 export async function* scoreTextJob(
   model: TextModel,
-  { name, parts, sheet }: TextStream,
+  { name, parts, sheet }: TableStream,
   settings: ScoreSettings = {},
 ): AsyncGenerator<ScoredPiece> {
   const linker = settings.entities && entityLinker(settings.entities);

@@ -2,7 +2,7 @@
 export type { Precision, ValueType } from './graph/node.js';
 export { lower } from './lowering/lower.js';
 export * from './lowering/program.js';
-export { layOut, tileProgram, type TiledProgram } from './lowering/tiling.js';
+export { tileProgram, type TiledProgram } from './lowering/tiling.js';
 export { perKernel, type Batch, type Device, type DeviceChooser, type Executable } from './runtime/device.js';
 export type { Chain, ChainStage, Copy } from './runtime/device.js';
 // For an executor that takes tasks from elsewhere.

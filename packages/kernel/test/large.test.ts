@@ -1,5 +1,5 @@
 import * as k from '@kolmo/kernel';
-import { lower } from '@kolmo/kernel/target';
+import { lower, tileProgram } from '@kolmo/kernel/target';
 import { describe, expect, test } from 'vitest';
 
 const x = k.column('x');
@@ -37,6 +37,17 @@ describe('large graphs', { timeout: 120_000 }, () => {
     const { scratch } = lower(k.defineKernel({ sums: { gradient } }), 'float32', machine);
     const perRow = scratch.reduce((total, { length, varying }) => total + (varying ? length : 0), 0);
     expect(perRow).toBeLessThan(2000);
+  });
+
+  test("a network's layers take turns in the same working memory", () => {
+    const width = 64;
+    const bytesOf = (layers) => {
+      const matrix = k.parameter('matrix', width ** 2);
+      const y = upTo(layers).reduce((h) => k.tanh(k.matVec(matrix, h)), k.column('start', width));
+      const program = lower(k.defineKernel({ outputs: { y } }), 'float64', { outerSums: true });
+      return tileProgram(program, { group: 4, tile: 16, stage: 96 }).bytes;
+    };
+    expect(bytesOf(30)).toBe(bytesOf(3));
   });
 
   test('a long chain of integer vectors', () => {

@@ -1,5 +1,5 @@
 // Prepares a program for SIMD: cuts it into stages over a tile of rows, and gives memory to what passes between them.
-import { InputError } from '../errors.js';
+import { type Layout, layOut } from './layout.js';
 import { flatten, sizeOf } from './program.js';
 import type { Program } from './program.js';
 import { spill } from './spill.js';
@@ -14,12 +14,6 @@ export interface TilingOptions {
   readonly stage: number;
 }
 
-export interface Layout {
-  /** Where each scratch buffer starts. */
-  readonly offsets: readonly number[];
-  readonly bytes: number;
-}
-
 export interface TiledProgram extends Program, Layout {
   readonly tile: number;
   /** Each row of the tile has running sums of its own, or else, beside an `outerSum`, all share one set. */
@@ -31,24 +25,6 @@ const CACHE_BYTES = 512 * 1024;
 /** Below this many rows a stage has too few passes to overlap, which costs more than streaming a long tape. */
 const SHORT_TILE = 32;
 const STREAMED_BYTES = 8 * 2 ** 20;
-const MAX_SCRATCH_BYTES = 2 ** 30;
-const ALIGNMENT = 64;
-
-export function layOut({ scratch, precision }: Pick<Program, 'scratch' | 'precision'>, tile: number): Layout {
-  let bytes = 0;
-  const offsets = scratch.map(({ type, length, varying }) => {
-    const start = bytes;
-    bytes += Math.ceil((sizeOf(type, precision) * length * (varying ? tile : 1)) / ALIGNMENT) * ALIGNMENT;
-    return start;
-  });
-  if (bytes > MAX_SCRATCH_BYTES) {
-    const [needed, limit] = [bytes, MAX_SCRATCH_BYTES].map((size) => Math.ceil(size / 2 ** 20));
-    throw new InputError(
-      `This formula needs ${needed} MB of working memory a thread; the limit is ${limit} MB.`,
-    );
-  }
-  return { offsets, bytes };
-}
 
 export function tileProgram(program: Program, options: TilingOptions): TiledProgram {
   const scratch = [...program.scratch];
@@ -65,5 +41,5 @@ export function tileProgram(program: Program, options: TilingOptions): TiledProg
   let { tile } = options;
   while (tile > options.group && tile * rowBytes > room(tile)) tile /= 2;
   const sumLanes = sharesSums ? 1 : tile;
-  return { ...program, body, scratch, tile, sumLanes, ...layOut({ scratch, precision }, tile) };
+  return { ...program, body, scratch, tile, sumLanes, ...layOut({ scratch, precision }, tile, body) };
 }

@@ -3,7 +3,7 @@ import type { ValueType } from '../graph/node.js';
 import { bitFunction, scalarFunction, type ScalarFunction } from '../graph/scalar.js';
 import { isLiteral } from '../lowering/program.js';
 import type { Access, Assignment, Buffer, Operand, Program, Statement } from '../lowering/program.js';
-import { layOut } from '../lowering/tiling.js';
+import { layOut } from '../lowering/layout.js';
 import { blockByBlock, type Executable } from '../runtime/device.js';
 
 type Lanes = Float64Array | Float32Array;

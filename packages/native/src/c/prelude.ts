@@ -23,6 +23,12 @@ function lanewise(precision: Precision, vectorBytes: number): string {
   ].join('\n');
 }
 
+/** GCC would take four instructions to widen half a vector of float32. */
+const widening = (precision: Precision, vectorBytes: number): string =>
+  precision === 'float32' && vectorBytes > 16
+    ? 'INLINE HalfDoubles widen(Half a) { HalfDoubles r; __asm__("vcvtps2pd %1, %0" : "=v"(r) : "v"(a)); return r; }'
+    : '#define widen(a) CONVERT(a, HalfDoubles)';
+
 const numbers = (count: number, from = 0): string =>
   Array.from({ length: count }, (_, k) => from + k).join(', ');
 
@@ -68,6 +74,7 @@ typedef double HalfDoubles __attribute__((vector_size(${4 * width}), aligned(8))
 #define SPLAT(x) ({ const real one = x; (Real)ALL_WIDTH(one); })
 ${halves}
 ${lanewise(precision, vectorBytes)}
+${widening(precision, vectorBytes)}
 
 /* The caller's arrays have no padding, so the last group must touch only the rows that are left. */
 INLINE Real readRows(const double *from, int64_t stride, int left) {
@@ -96,12 +103,12 @@ INLINE void addRows(double *to, int count, Real rows) {
   const Half halves[] = {${half(0)}, ${half(1)}};
   if (count >= WIDTH && ${+wide}) *(Doubles *)to += CONVERT(rows, Doubles);
   else _Pragma("GCC unroll 2") for (int k = 0; k < 2; k++, to += WIDTH / 2, count -= WIDTH / 2) {
-    if (count >= WIDTH / 2) *(HalfDoubles *)to += CONVERT(halves[k], HalfDoubles);
+    if (count >= WIDTH / 2) *(HalfDoubles *)to += widen(halves[k]);
     else EACH(count) to[i] += halves[k][i];
   }
 }
 INLINE double totalOf(Real rows) {
-  const HalfDoubles pairs = CONVERT(${half(0)}, HalfDoubles) + CONVERT(${half(1)}, HalfDoubles);
+  const HalfDoubles pairs = widen(${half(0)}) + widen(${half(1)});
   double total = 0;
   EACH(WIDTH / 2) total += pairs[i];
   return total;

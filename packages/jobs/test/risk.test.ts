@@ -134,6 +134,41 @@ describe('a trade at the horizon', { timeout: 60_000 }, () => {
     await expect(risk(trades, 'ACME\n0.01', job)).rejects.toThrow(/no shocks for "rate"/);
   });
 
+  test('has the closed form of a rate product that was to be simulated', async () => {
+    const job = { model: { type: 'hull-white', a: 0.05, sigma: 0.01 } };
+    const trades =
+      'Type,Side,Strike,Expiry,Tenor,Method,Paths\nSwaption,Payer,0.03,1,2,monte-carlo,64\nSwaption,Payer,0.03,1,2,,';
+    const [simulated, exact] = (await risk(trades, 'rate\n0.01', job)).contributions;
+    expect(simulated).toMatchObject({ presentValue: exact.presentValue, valueAtRisk: exact.valueAtRisk });
+  });
+
+  test('is a Bermudan swaption that is nearer its dates, or has been exercised', async () => {
+    const method = { type: 'regression', trainingPaths: 2000, paths: 20_000, upperBound: false };
+    const job = { model: { type: 'hull-white', a: 0.05, sigma: 0.01 }, method };
+    const trades = `Type,Side,Strike,Expiry,Tenor
+      Bermudan swaption,Payer,0.04,0.2,1
+      Bermudan swaption,Payer,0.01,0.05,2
+      Bermudan swaption,Receiver,0.035,0.05,2
+      Bermudan swaption,Receiver,0.03,0.1,1`;
+    const [nearer, exercised, kept, lapsed] = await later(trades, 'rate\n0.01', job);
+    const european = async (terms) => {
+      const product = { type: 'swaption', tenor: 1, ...terms };
+      return (await price({ market: { rate: 0.04 }, model: job.model, product })).price;
+    };
+    // With one date left each is a European, and its simulation is good to under 1%.
+    expect(nearer / (await european({ side: 'payer', strike: 0.04, expiry: 0.1 }))).toBeCloseTo(1, 1);
+    expect(kept / (await european({ side: 'receiver', strike: 0.035, expiry: 0.95 }))).toBeCloseTo(1, 1);
+    const bond = (time) => Math.exp(-0.04 * (time - 0.1));
+    expect(exercised).toBeCloseTo(bond(0.05) - 0.01 * bond(1.05) - 1.01 * bond(2.05), 12);
+    expect(lapsed).toBe(0);
+  });
+
+  test('is a formula in the short rate, which moves with the curve', async () => {
+    const model = { type: 'vasicek', r0: 0.03, kappa: 0.1, theta: 0.03, sigma: 0 };
+    const [paid] = await later('Type,Payoff,Expiry\nEuropean,100 * r,2', 'rate\n0.01', { model });
+    expect(paid).toBeCloseTo(4 * Math.exp(-0.04 * 1.9), 6);
+  });
+
   test('moves with the rate under a model that makes its own curve', async () => {
     const model = { type: 'vasicek', r0: 0.03, kappa: 0.1, theta: 0.03, sigma: 0 };
     const [bond] = await later('Type,Maturity\nZero bond,5', 'rate\n0.01', { market: undefined, model });

@@ -4,6 +4,7 @@ export * from './products/autocallable.js';
 export * from './products/contract.js';
 export { perAsset } from './products/per-asset.js';
 export * from './products/terms.js';
+export { agedFlows } from './rates/aged.js';
 export { paymentTable, settlementOf } from './rates/contract.js';
 export { coterminalsOf } from './rates/coterminal.js';
 export { type Exchange, type Flows, flowsOf, horizonOf, type Payment } from './rates/flows.js';

@@ -3,7 +3,7 @@ export type { Trade } from './options/option.js';
 export { stoppingProblem, type StoppingTerms } from './options/stopping-problem.js';
 export { type Answer, type Answers, type Decider, loadPolicy, type Question } from './policy/decider.js';
 export { Policy } from './policy/policy.js';
-export { priceByRegression, problemOf, PRODUCTS, regressionSchema } from './price.js';
+export { priceAgedSwaption, priceByRegression, problemOf, PRODUCTS, regressionSchema } from './price.js';
 export type { RegressionMethod, RegressionRequest, RegressionResult } from './price.js';
 export { ENDED } from './problem.js';
 export type { Action, DecisionProblem, Feature, Memory, Position, Scene } from './problem.js';

@@ -14,7 +14,7 @@ import { defaultExerciseDates, optionProblem, type Trade } from './options/optio
 import { Chain } from './paths/chain.js';
 import { defaultSteps, MOST_DATES } from './paths/dates.js';
 import type { DecisionProblem } from './problem.js';
-import { bermudanSwaptionProblem } from './rates/bermudan-swaption.js';
+import { bermudanSwaptionProblem, swaptionAfter } from './rates/bermudan-swaption.js';
 import { solveFields, type SolveSettings, workFields } from './settings.js';
 import type { Solution } from './solution.js';
 import { solveDecisions } from './solve.js';
@@ -83,6 +83,18 @@ export function problemOf(trade: Trade): DecisionProblem {
       field: 'product.type',
     },
   );
+}
+
+/** A Bermudan swaption `age` years from today, on a curve that keeps its shape. It may be exercised on the way. */
+export async function priceAgedSwaption(
+  request: RegressionRequest,
+  age: number,
+): Promise<Pick<Solution, 'price' | 'standardError'>> {
+  const { model, market, product, method = {}, greeks: _, seed, ...options } = validate(schema, request);
+  const { type: __, steps, scheme, exerciseDates: ___, ...given } = method;
+  const { problem, due } = swaptionAfter({ model, market, product, steps, scheme }, age);
+  const held = problem && (await solveDecisions(problem, { ...given, ...options, seed: seed ?? given.seed }));
+  return held && held.price > due ? held : { price: due, standardError: 0 };
 }
 
 export async function priceByRegression(request: RegressionRequest): Promise<RegressionResult> {

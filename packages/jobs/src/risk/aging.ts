@@ -53,7 +53,7 @@ function settled(product: Product, market: Market, time: number): { product: Pro
     return { product: { ...product, extreme: further(spot, product.extreme ?? spot) } };
   }
   if (!('state' in product) || !product.state) return { product };
-  const today = typeof market.spot === 'number' ? `(${spotOf(market)})` : `[${market.spot.join(', ')}]`;
+  const today = typeof market.spot === 'number' ? `(${spotOf(market)})` : `[${market.spot?.join(', ')}]`;
   const state = Object.entries(product.state).map(([name, start]) => [
     name,
     typeof start === 'string' ? start.replace(/\bS\b/g, today) : start,

@@ -3,10 +3,9 @@ import { InputError } from '@kolmo/kernel/errors';
 import { list, quote } from '@kolmo/kernel/messages';
 import type { Trade } from '@kolmo/risk';
 import { loadSurrogate, type Surrogate } from '@kolmo/surrogates';
-import { isOnRates } from '../any-method.js';
 import type { JobOptions } from '../options.js';
 import { otherProducts } from '../predict.js';
-import { asReason, counted, sentence } from '../summary/format.js';
+import { asReason } from '../summary/format.js';
 import { isBlank } from '../trades/cells.js';
 import { inWords } from '../trades/layout.js';
 import { checkedMarket } from '../trades/trades.js';
@@ -14,7 +13,7 @@ import { readRows, type Row, surrogateColumn } from './rows.js';
 import type { RiskFiles, RiskJob } from './schema.js';
 import { SurrogateInputs, surrogateTrade } from './surrogate.js';
 import { pricedToday, tradesTable } from './table.js';
-import { agesOnRates, factorName, type Holding, riskTrade, shareTrade } from './trade.js';
+import { factorName, type Holding, movesWithCurve, riskTrade, shareTrade } from './trade.js';
 
 export interface Portfolio {
   readonly trades: readonly Trade[];
@@ -109,8 +108,7 @@ export async function readPortfolio(
   const usual = [...(names.size > 0 ? names : [undefined])].flatMap((one) =>
     ['spot', 'volatility', 'dividendYield', 'rate'].map((field) => factorName(one, field)),
   );
-  const onRates = [...priced.values()].filter(({ request, today }) => today && isOnRates(request.product));
-  const ageless = onRates.filter(({ request, today }) => !agesOnRates(request, today!)).length;
+  const hasRates = [...priced.values()].some(({ request, today }) => today && movesWithCurve(request));
   const read = uses.map(({ column, meaning }) => `${column.name} (${inWords(meaning)})`);
   const used = [...surrogates].flatMap(([path, one]) =>
     typeof one === 'string' ? [] : [`Only ${list(one.inputs.map(quote), 20)} move the trades of ${path}.`],
@@ -125,20 +123,10 @@ export async function readPortfolio(
         ...moving
           .filter(([input, factor]) => /^spot\b/.test(input) || names.has(factor))
           .map(([, factor]) => factor),
-        ...(onRates.length > 0 ? ['rate'] : []),
+        ...(hasRates ? ['rate'] : []),
       ]),
     },
     terms: requests,
-    notes: [
-      `Columns read: ${read.join(', ')}.`,
-      ...table.notes,
-      ...notes,
-      ...used,
-      ...(ageless > 0 && time > 0
-        ? [
-            `${sentence(`${counted(ageless, 'Bermudan or simulated rate product')} will move with the curve, but not age`)}`,
-          ]
-        : []),
-    ],
+    notes: [`Columns read: ${read.join(', ')}.`, ...table.notes, ...notes, ...used],
   };
 }

@@ -4,6 +4,7 @@ import { type Rate, shiftRate, validate } from '@kolmo/market';
 import { type American, americanPrices, monteCarloAtSpots, priceAll } from '@kolmo/pricing';
 import type { PriceRequest, SpotsRequest, TradeRequest } from '@kolmo/pricing';
 import { rateClosedForms } from '@kolmo/pricing/engine';
+import { priceAgedSwaption, type RegressionRequest } from '@kolmo/stopping';
 import * as z from 'zod';
 import { priceByAnyMethod } from '../any-method.js';
 import { type Path, valueAt, withValue } from '../train/fields.js';
@@ -80,24 +81,29 @@ async function flatAmericans(
   return { values: price, standardErrors: new Float64Array(rows), reason: rejected[0]?.reason };
 }
 
-async function agedRates(pricing: Pricing, options: RunOptions): Promise<Priced> {
-  const values = new Float64Array(pricing.rows).fill(NaN);
+async function agedRates(pricing: Pricing, age: number, options: RunOptions): Promise<Priced> {
+  const [values, standardErrors] = [NaN, 0].map((fill) => new Float64Array(pricing.rows).fill(fill));
   let reason: string | undefined;
   for (const row of values.keys()) {
+    const request = requestAt(pricing, row);
     try {
-      const [found] = await rateClosedForms([requestAt(pricing, row) as never], false, options, pricing.age);
+      const [found] =
+        pricing.method === 'regression'
+          ? [await priceAgedSwaption({ ...request, ...options } as RegressionRequest, age)]
+          : await rateClosedForms([request as never], false, options, age);
       if ('price' in found) values[row] = found.price;
       else reason ??= found.reason;
+      if ('standardError' in found) standardErrors[row] = found.standardError;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       reason ??= error.message;
     }
   }
-  return { values, standardErrors: new Float64Array(pricing.rows), reason };
+  return { values, standardErrors, reason };
 }
 
 export async function pricesAt(pricing: Pricing, options: RunOptions): Promise<Priced> {
-  if (pricing.age) return agedRates(pricing, options);
+  if (pricing.age) return agedRates(pricing, pricing.age, options);
   if (pricing.method === 'integral-equation') return flatAmericans(pricing, options);
   const [values, standardErrors] = [NaN, 0].map((fill) => new Float64Array(pricing.rows).fill(fill));
   const reasons = new Map<number, string>();

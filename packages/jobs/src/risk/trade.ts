@@ -14,6 +14,7 @@ import { checkedMarket, movingFormula } from '@kolmo/pricing/engine';
 import type { RateModel, TradeRequest } from '@kolmo/pricing';
 import type { Trade, TradeFormula } from '@kolmo/risk';
 import type { Model } from '@kolmo/sde';
+import { isShortRateModel } from '@kolmo/sde/engine';
 import { isOnRates } from '../any-method.js';
 import { aged, breaksOf } from './aging.js';
 import { pricesAnywhere } from './batch-pricer.js';
@@ -118,9 +119,9 @@ function formulaOf(
   };
 }
 
-/** Bermudan swaptions and simulated rate products keep today's dates. */
-export const agesOnRates = ({ product }: TradeRequest, { method }: PriceResult): boolean =>
-  isRateProduct(product) && method === 'closed-form';
+/** A rate product, or a user's own formulas in the short rate. */
+export const movesWithCurve = ({ model, product }: TradeRequest): boolean =>
+  isOnRates(product) || isShortRateModel(model);
 
 /** A model that makes its own curve shifts it by its short rate and the level of that. */
 function rateFactor({ name }: Named, model: Parts['model']): string {
@@ -141,7 +142,14 @@ export function riskTrade(
   { underlyings = [], ...holding }: Holding,
   time: number,
 ): Trade {
-  const isOfRates = isOnRates(request.product);
+  // A rate product that was simulated ages by its closed form, which then has to give today's price too.
+  const isSimulated = isRateProduct(request.product) && today.method !== 'closed-form';
+  if (isSimulated) {
+    const exact = { ...today, method: 'closed-form' } as const;
+    const trade = riskTrade({ ...request, method: undefined }, exact, { underlyings, ...holding }, time);
+    return { ...trade, price: undefined };
+  }
+  const [isOfRates, keepsDates] = [movesWithCurve(request), isOnRates(request.product)];
   const given = isOfRates
     ? checkedMarket(request.model as RateModel, request.market)
     : resolveMarket(request.market as MarketInput);
@@ -150,7 +158,7 @@ export function riskTrade(
     market: (isOfRates ? curve : given) as Market,
     model: request.model as Parts['model'],
   });
-  const inYears = isOfRates ? undefined : resolveTimes<Product>(request.product as Product, given);
+  const inYears = keepsDates ? undefined : resolveTimes<Product>(request.product as Product, given);
   // The schema completes a Bermudan's expiry. Products of other solvers are not in it.
   const product =
     inYears && (inYears.type === 'bermudan' && !inYears.expiry ? validate(productSchema, inYears) : inYears);
@@ -181,7 +189,7 @@ export function riskTrade(
         places: places.map(({ path, value }) => ({ path, value })),
         columns: places.map(({ name }) => columns[name]),
         rows: columns[places[0]?.name]?.length ?? 1,
-        ...(agesOnRates(request, today) && { age: options.time }),
+        ...(keepsDates && { age: options.time }),
       };
       const priced = await pricesAnywhere(pricing, cost, options);
       return { ...priced, values: priced.values.map((value) => value + paid) };

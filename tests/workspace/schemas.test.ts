@@ -99,3 +99,28 @@ test.each(SCHEMA_KINDS)('every field of the %s schema has a description', (kind)
   const missing = new Set(undescribed(jsonSchema(kind), []));
   expect([...missing], 'add them in packages/jobs/src/schemas/descriptions').toEqual([]);
 });
+
+/** A seed, a place in a list that is checked against it, and the weight of an average. */
+const NO_SIZES = /(^|\.)(seed|asset|pastFixings\.count)$/;
+
+function* unlimited(schema, path) {
+  if (typeof schema !== 'object' || schema === null) return;
+  const { properties = {}, ...rest } = schema;
+  if (schema.type === 'integer' && !(schema.maximum <= 1e9) && !NO_SIZES.test(path)) yield path;
+  for (const [name, field] of Object.entries(properties)) yield* unlimited(field, `${path}.${name}`);
+  for (const part of Object.values(rest)) yield* unlimited(part, path);
+}
+
+test.each(SCHEMA_KINDS)('every count in the %s schema has a limit', (kind) => {
+  expect([...new Set(unlimited(jsonSchema(kind), kind))]).toEqual([]);
+});
+
+test.each([
+  [
+    solveFile,
+    changed(example('control/power-plant.json'), 'regimes', { off: { profit: 0, minimumPeriods: 1e15 } }),
+  ],
+  [priceFile, changed(example('jobs/swing.json'), 'product', { rights: 1e15 })],
+])('an absurd count is refused with its limit (%#)', async (run, job) => {
+  await expect(run(asFile(job))).rejects.toThrow(/at most 1,?000,?000/);
+});

@@ -71,7 +71,7 @@ export const solveSchema = z.strictObject({
       `must be a function or one of ${OPTIMISERS.join(', ')}`,
     )
     .optional(),
-  maxEvaluations: z.int().positive().optional(),
+  maxEvaluations: z.int().positive().max(1e8).optional(),
   polish: z.boolean().optional(),
   check: z.boolean().optional(),
   sensitivities: z.boolean().optional(),

@@ -12,4 +12,5 @@ export type * from './result.js';
 export type { Method } from './revalue/plan.js';
 export type { GivenScenarios, ShockColumns } from './scenarios/given.js';
 export type { SimulatedFactor, SimulatedScenarios } from './scenarios/simulated.js';
+export { MOST_SCENARIOS } from './scenarios/source.js';
 export type * from './trade.js';

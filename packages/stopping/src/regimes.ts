@@ -15,6 +15,9 @@ import {
 } from '@kolmo/kernel';
 import type { DecisionProblem } from './problem.js';
 
+/** Of rights or periods. Those beyond a problem's dates cost nothing, but so many are a mistake. */
+export const MOST_COUNT = 1_000_000;
+
 export const everyRegime = ({ regimes }: DecisionProblem): Expr =>
   regimes > 1 ? toReal(iota(regimes)) : constant(0);
 

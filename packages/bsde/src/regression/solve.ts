@@ -7,17 +7,18 @@ import { distance, type Estimate, type Outcome, scaleOf, type Task } from '../so
 import { timeJumpError } from '../time-jumps.js';
 import { type Columns, type Slice, sweep, type Swept } from './sweep.js';
 
+const MOST_NUMBERS = 2 ** 26;
+
 export const regressionSchema = z.strictObject({
   type: z.literal('regression'),
   learner: z.custom<LearnerChoice>().optional(),
   steps: z.int().min(2).max(1000).optional(),
-  trainingPaths: z.int().min(16).optional(),
-  paths: z.int().min(16).optional(),
+  trainingPaths: z.int().min(16).max(MOST_NUMBERS).optional(),
+  paths: z.int().min(16).max(MOST_NUMBERS).optional(),
   tolerance: z.number().positive().optional(),
 });
 type RegressionMethod = z.infer<typeof regressionSchema>;
 
-const MOST_NUMBERS = 2 ** 26;
 const RELATIVE_TOLERANCE = 0.05;
 
 function rangeOf(column: Float64Array): [number, number] {

@@ -1,5 +1,6 @@
 import type { FileParts } from '@kolmo/io';
 import { timeSchema } from '@kolmo/market';
+import { MOST_SCENARIOS } from '@kolmo/risk';
 import * as z from 'zod';
 import { anyMethodSchema } from '../any-method.js';
 
@@ -30,7 +31,7 @@ export const scenarioFileSchema = z.strictObject({
 });
 
 export const simulationSchema = z.strictObject({
-  count: z.int().min(1),
+  count: z.int().min(1).max(MOST_SCENARIOS),
   factors: z.record(
     name,
     z.strictObject({
@@ -64,7 +65,10 @@ export const riskSchema = tableSchema.extend({
   confidence: z.number().optional(),
   standInTolerance: z.number().positive().optional(),
   repricing: z
-    .strictObject({ tolerance: z.number().nonnegative().optional(), mostScenarios: z.int().optional() })
+    .strictObject({
+      tolerance: z.number().nonnegative().optional(),
+      mostScenarios: z.int().max(MOST_SCENARIOS).optional(),
+    })
     .optional(),
   fullRevaluation: z.boolean().optional(),
 });

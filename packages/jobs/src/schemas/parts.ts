@@ -2,7 +2,7 @@
 import { rateMarketSchema, timeFieldKind, timeScheduleSchema } from '@kolmo/market';
 import { productSchema, rateModelSchema, rateProductSchema } from '@kolmo/pricing';
 import { characteristicSchema } from '@kolmo/pricing/engine';
-import { modelSchema } from '@kolmo/sde';
+import { LIMITS, modelSchema } from '@kolmo/sde';
 import { bermudanSwaptionSchema, callableNoteSchema, swingSchema } from '@kolmo/stopping';
 import { choicesOf, either, type Json, jsonOf, mapFields, optional, TEXT, typesOf } from './json.js';
 
@@ -10,7 +10,12 @@ export const time = (): Json => either({ type: 'number', minimum: 0 }, TEXT);
 
 /** A count, a period, a list or a schedule. */
 export const times = (): Json =>
-  either({ type: 'integer', minimum: 1 }, TEXT, { type: 'array', items: time() }, jsonOf(timeScheduleSchema));
+  either(
+    { type: 'integer', minimum: 1, maximum: LIMITS.steps },
+    TEXT,
+    { type: 'array', items: time() },
+    jsonOf(timeScheduleSchema),
+  );
 
 /** Lets a product's time fields take all that `resolveTimes` does. */
 export const dated = (products: Json): Json =>

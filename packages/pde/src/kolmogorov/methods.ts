@@ -10,7 +10,7 @@ import { approximator, type Fit } from './model.js';
 import { drawsFor, layered, leveller, networkTrainer, paperPreset, scheduleOf } from './network.js';
 import { withNetwork } from './network.js';
 import { bendsAlongAxes, fitQuadratic } from './quadratic.js';
-import { regress } from './regression.js';
+import { MOST_VALUES, regress } from './regression.js';
 import type { Trial } from './trial.js';
 
 const common = {
@@ -40,7 +40,7 @@ export const methodSchema = z.discriminatedUnion('type', [
     ...common,
     learner: learnerSchema,
     settings: z.record(z.string(), z.unknown()).optional(),
-    points: z.int().min(2).optional(),
+    points: z.int().min(2).max(MOST_VALUES).optional(),
     paths: z.int().min(1).max(LIMITS.paths).optional(),
   }),
 ]);

@@ -14,7 +14,7 @@ import type { Trial } from './trial.js';
 export const REGRESSION_KIND = 'pde-regression';
 /** Operations to spend on labels by default. */
 const BUDGET = 4e10;
-const MOST_VALUES = 1e8;
+export const MOST_VALUES = 1e8;
 /** Float32 adds this many labels without a loss that matters. */
 const MOST_DRAWS = 2 ** 14;
 

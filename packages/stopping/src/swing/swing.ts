@@ -11,7 +11,7 @@ import * as z from 'zod';
 import type { Trade } from '../options/option.js';
 import { payoffFeatures } from '../options/payoff-features.js';
 import { type Action, type DecisionProblem, ENDED, type Scene } from '../problem.js';
-import { checkRegimes } from '../regimes.js';
+import { checkRegimes, MOST_COUNT } from '../regimes.js';
 
 /** At most one right is used on a date. */
 export interface Swing extends OptionTerms {
@@ -32,8 +32,8 @@ export const swingSchema = z
     type: z.literal('swing'),
     ...termFields,
     exerciseTimes: scheduleSchema,
-    rights: z.int().min(1),
-    minimumRights: z.int().min(0).optional(),
+    rights: z.int().min(1).max(MOST_COUNT),
+    minimumRights: z.int().min(0).max(MOST_COUNT).optional(),
     refraction: timeSchema
       .refine((length) => !/^\d{4}-/.test(`${length}`), 'must be years or a tenor such as "1W"')
       .optional(),

@@ -6,7 +6,7 @@ import type { Formula } from '@kolmo/sde';
 import { formulaSchema, named } from '@kolmo/sde/engine';
 import * as z from 'zod';
 import type { Action, DecisionProblem, Scene } from '../problem.js';
-import { checkRegimes } from '../regimes.js';
+import { checkRegimes, MOST_COUNT } from '../regimes.js';
 import { controlFeatures } from './features.js';
 import { type Setting, settingFields, stageOf } from './setting.js';
 
@@ -34,7 +34,7 @@ const MOST_NAMED_REGIMES = 16;
 const regimeSchema = z.strictObject({
   profit: formulaSchema,
   switchTo: named(formulaSchema.nullable()).optional(),
-  minimumPeriods: z.int().min(1).optional(),
+  minimumPeriods: z.int().min(1).max(MOST_COUNT).optional(),
   terminal: formulaSchema.optional(),
 });
 

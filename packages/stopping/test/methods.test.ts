@@ -1,6 +1,6 @@
 import { price } from '@kolmo/pricing';
 import { loadPolicy } from '@kolmo/stopping';
-import { leastSquares } from '@kolmo/surrogates';
+import { gaussianProcess, leastSquares } from '@kolmo/surrogates';
 import { describe, expect, test, vi } from 'vitest';
 import { bermudan, blackScholes, expectBetween, PUT, quickly } from './options.js';
 
@@ -29,6 +29,19 @@ describe('each way to train earns nearly all of a put', () => {
     const trade = { ...PUT, product: { ...PUT.product, exerciseTimes: 3 } };
     const method = { learner: { type: 'boosting', trees: 40, leaves: 8 }, trainingPaths: 3000, paths: 4000 };
     expectBetween(await quickly(trade, method), (await price(trade)).price, 0.02);
+  });
+
+  test('a Gaussian process, which keeps few centres unless it is told otherwise', async () => {
+    const trade = { ...PUT, product: { ...PUT.product, exerciseTimes: 2 } };
+    const [process, centres] = [gaussianProcess(), []];
+    async function fit(data, options) {
+      const fitted = await process.fit(data, options);
+      centres.push(fitted.diagnostics.chosen.centres);
+      return fitted;
+    }
+    const method = { learner: { ...process, fit }, trainingPaths: 600, paths: 4000 };
+    expectBetween(await quickly(trade, method), (await price(trade)).price);
+    expect(Math.max(...centres)).toBe(256);
   });
 
   test('bundles in two correlated dimensions', async () => {

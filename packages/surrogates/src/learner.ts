@@ -42,6 +42,8 @@ export interface FitOptions extends RunOptions, Pick<DenseOptions, 'device' | 't
   readonly heldOutCount?: number;
   /** The share of a table's rows to hold out, if it comes without `heldOut`. Default 0.2; 0 trains on all. */
   readonly heldOutShare?: number;
+  /** The fit is one date's of a recursion on noisy labels, so a learner may take cheaper defaults. */
+  readonly isOneOfMany?: boolean;
   /** Any JSON to keep with the model, such as the product and market that it prices. */
   readonly details?: unknown;
 }

@@ -37,7 +37,7 @@ async function fitSlice(
   const domain = Object.fromEntries(Object.entries(inputs).map(([name, column]) => [name, rangeOf(column)]));
   const fit = await learner.fit(
     { domain, inputs, values },
-    { seed, heldOutShare: 0, device, threads, executor, signal },
+    { seed, heldOutShare: 0, isOneOfMany: true, device, threads, executor, signal },
   );
   return {
     domain,

@@ -132,7 +132,15 @@ export function learnerRegression(
       learner.design && Object.fromEntries(columns.map(([name, column]) => [name, extentOf(column)]));
     const table = { inputs: Object.fromEntries(columns), values, ...(domain && { domain }) };
     return fitOf(
-      await learner.fit(table, { seed, heldOutShare: 0, device, threads, executor, signal }),
+      await learner.fit(table, {
+        seed,
+        heldOutShare: 0,
+        isOneOfMany: true,
+        device,
+        threads,
+        executor,
+        signal,
+      }),
       costs.length,
     );
   }

@@ -20,6 +20,8 @@ import { absorb, sparsePrior, spreadCentres } from './sparse.js';
 import { TREND_DEGREES, type Trend } from './trend.js';
 
 const [MOST_EXACT_BY_DEFAULT, USUAL_CENTRES] = [2000, 1000];
+/** For one fit of many. On labels that noisy, more would cost time and gain nothing. */
+const FEW_CENTRES = 256;
 /** Sites for the early searches of the likelihood. */
 const PILOT_SITES = [256, 512];
 /** Sites for a sparse fit's last search, and to pick its centres among. */
@@ -60,8 +62,12 @@ function processLearner(settings: GaussianProcessOptions, isTrial: boolean): Lea
         limitsOf(constraints, axes);
         for (const factor of expand(covariance).flat()) ratesOf(factor, axes);
       }
+      const { isOneOfMany = false } = options;
+      const used = isOneOfMany ? { ...checked, centres: centres ?? FEW_CENTRES } : checked;
+      // Whoever chooses the centres has chosen the cost, and gets the whole search.
+      const isRough = isTrial || (isOneOfMany && centres === undefined);
       return fitTable(gaussianProcessKind, data, options, { points: 256 }, (table) =>
-        train(checked, table, options, isTrial),
+        train(used, table, options, isRough),
       );
     },
   };

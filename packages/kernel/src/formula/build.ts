@@ -4,7 +4,7 @@ import { select, toExpr } from '../graph/arithmetic.js';
 import { constant, type Expr, type Value } from '../graph/node.js';
 import { stack } from '../graph/vectors.js';
 import { didYouMean, quote } from '../messages.js';
-import { namesIn, type FormulaNames, type Syntax } from './parse.js';
+import { namesIn, type FormulaNames, splitNumberAt, type Syntax } from './parse.js';
 import { faultAt, type Source } from './source.js';
 import { binaryOperators, builtIns, comparisons, element, synonyms, unaryOperators } from './vocabulary.js';
 
@@ -71,6 +71,14 @@ function deferred(context: Context, node: Syntax): FormulaArgument {
   };
 }
 
+/** Nobody needs two plain numbers in max(S - 4,500, 0), so one of them is the rest of the number before it. */
+function refuseSplitNumber(context: Context, { arguments: args }: Node<'CallExpression'>): void {
+  const numbers = args.filter(({ type }) => type === 'Literal').length;
+  if (numbers < 2 || numbers === args.length) return;
+  const rest = args.slice(1).find(({ from }) => /^\d,\d/.test(context.text.slice(from! - 2, from! + 1)));
+  if (rest) throw splitNumberAt(context, rest.from! - 1);
+}
+
 function call(context: Context, node: Node<'CallExpression'>): Expr {
   if (node.callee.type === 'MemberExpression' && !node.callee.computed) {
     refuse(context, node, 'Call a function by its name alone, as in exp(x).');
@@ -95,6 +103,7 @@ function call(context: Context, node: Node<'CallExpression'>): Expr {
     const wanted = builtIn.arity === 1 ? '1 argument' : `${builtIn.arity ?? '1 or more'} arguments`;
     refuse(context, node, `${name} takes ${wanted}, got ${given}.`);
   }
+  if (name === 'max' || name === 'min') refuseSplitNumber(context, node);
   const args = node.arguments.map((arg) => build(context, arg));
   return locating(context, node.from!, () => builtIn.apply(...args));
 }

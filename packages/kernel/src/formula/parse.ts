@@ -120,6 +120,13 @@ class Parser extends (jsep as unknown as { Jsep: typeof Jsep }).Jsep {
   }
 }
 
+export const splitNumberAt = (source: Source, comma: number): InputError =>
+  faultAt(
+    source,
+    comma,
+    'This comma seems to be inside a number. Write decimals with a point and thousands with no separator, or else put a space after the comma.',
+  );
+
 export function parse(source: Source): Syntax {
   const { text, field } = source;
   if (typeof text !== 'string') {
@@ -132,6 +139,8 @@ export function parse(source: Source): Syntax {
   if (text.trim() === '') throw faultAt(source, 0, 'The formula is empty.');
   const optionalChain = text.indexOf('?.');
   if (optionalChain >= 0) throw faultAt(source, optionalChain + 1, 'Put a space between "?" and ".".');
+  const split = text.search(/\d,0\d/);
+  if (split >= 0) throw splitNumberAt(source, split + 1);
   return new Parser(source).whole();
 }
 

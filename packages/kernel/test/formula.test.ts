@@ -153,6 +153,8 @@ describe('errors', () => {
     ['max(x, 0', 9, 'Expected ")"'],
     ['x)', 2, 'Unexpected ")"'],
     ['x = 1', 3, '=='],
+    ['x > 1 AND x < 2', 7, '&&'],
+    ['IF(x > 1, 1, 0)', 1, 'condition ? a : b'],
     ['x % 2', 3, 'Unknown operator'],
     ['1 < x < 2', 7, 'do not chain'],
     ['1 + s', 5, 'Did you mean "S"?'],

@@ -90,6 +90,7 @@ function call(context: Context, node: Node<'CallExpression'>): Expr {
     const args = node.arguments.map((arg) => deferred(context, arg));
     return locating(context, node.from!, () => functions[name](...args));
   }
+  if (/^(?:if|where)$/i.test(name)) refuse(context, node, 'Write a choice as condition ? a : b.');
   const builtIn = builtIns.get(name);
   if (!builtIn) {
     const known = [...Object.keys(functions), ...builtIns.keys()];

@@ -68,6 +68,8 @@ class Parser extends (jsep as unknown as { Jsep: typeof Jsep }).Jsep {
     const from = this.#enter('expression');
     const node = super.gobbleExpression();
     if (this.char === '=') this.throwError('Unexpected "="; write == to compare');
+    const word = /^(?:and|or)\b/i.exec(this.expr.slice(this.index, this.index + 4))?.[0];
+    if (word) this.throwError(`Unexpected ${quote(word)}; write && for "and", and || for "or"`);
     if (!',:)]'.includes(this.char)) this.throwError(`Expected an operator before ${quote(this.char)}`);
     this.#depth.expression--;
     return Object.assign(node, { from: node.from ?? from, to: node.to ?? this.index });

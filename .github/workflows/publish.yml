@@ -41,6 +41,9 @@ jobs:
           pnpm changeset tag
           git push --follow-tags
 
+      # After the push, since the repository keeps its relative links.
+      - run: node scripts/link-repository.js "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$(git rev-parse HEAD)"
+
       # The file names the variable, and pnpm fills it in, so the token never reaches the disk.
       - name: Sign in to the registry
         run: |

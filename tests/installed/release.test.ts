@@ -1,5 +1,6 @@
 // The publish workflow's steps, in the copy that was versioned and packed.
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join, relative } from 'node:path';
@@ -39,6 +40,19 @@ test('every package has a version to release, and results record that of the ker
   expect(unreleased, 'each needs a changeset').toEqual([]);
   const built = await readFile(join(source, 'packages/kernel/dist/version.js'), 'utf8');
   expect(built).toContain(`'${versions()['@kolmo/kernel']}'`);
+});
+
+test('the READMEs that a registry shows link to the released commit', async () => {
+  const repository = 'https://example.org/owner/name';
+  await run(source, process.execPath, 'scripts/link-repository.js', repository, 'abc123');
+  for (const { folder } of publishedPackages()) {
+    const readme = await readFile(join(source, relative(ROOT, folder), 'README.md'), 'utf8');
+    for (const [, link] of readme.matchAll(/\]\(([^)#]+)/g)) {
+      const [, path = '.'] = link.split(`${repository}/blob/abc123/`);
+      expect([link.startsWith('https://'), existsSync(join(source, path))], link).toEqual([true, true]);
+    }
+  }
+  expect(readManifest(join(source, 'apps/cli')).repository).toMatchObject({ directory: 'apps/cli' });
 });
 
 test('a dry run would publish those packages alone, and sends nothing', async () => {

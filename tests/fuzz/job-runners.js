@@ -23,11 +23,11 @@ async function checkShown(figures, summary, report) {
   }
 }
 
-/** A file that a job in this folder names. Of a table of trades, the first few. */
+/** A file that a job in this folder names. Of a portfolio, the first few trades. */
 function besideJob(folder, name) {
   const path = `${folder}/${name}`;
   if (!examplesIn(folder).includes(path)) throw new InputError('There is no such file.');
-  return firstLines(name, path, /portfolio|trades/.test(name) ? 5 : Infinity);
+  return firstLines(name, path, name.includes('portfolio') ? 5 : Infinity);
 }
 
 export const RUNNERS = {
@@ -42,6 +42,11 @@ export const RUNNERS = {
     const solved = await solveFile(file, options);
     const { value, values, standardError } = solved.result;
     await checkShown([value, values, standardError], solved.describe(), () => solved.report(file.name));
+  },
+  /** `compare`, with its flags among the job's fields. */
+  learners({ name, contents }, options) {
+    const { learners, seeds, ...job } = JSON.parse(contents);
+    return RUNNERS.compare({ name, contents: JSON.stringify(job) }, { ...options, learners, seeds });
   },
   async compare(file, options) {
     const result = await jobs.compareFile(file, options);
@@ -112,6 +117,9 @@ export const RUNNERS = {
     );
   },
 };
+
+const CHOSEN = new RegExp(process.env.KOLMO_FUZZ_JOBS ?? '');
+export const isChosen = (kind) => CHOSEN.test(kind);
 
 /** Cancels from the progress callback too, since a timer fires only when the job pauses. */
 export async function briefly(runner, contents, milliseconds) {

@@ -1,10 +1,12 @@
 // Moves the numbers of tiny jobs to the edges of their ranges, so that most cases run to the end of their report.
 import { exampleText } from '../examples.js';
-import { briefly, RUNNERS } from '../job-runners.js';
+import { briefly, isChosen, RUNNERS } from '../job-runners.js';
 import { isContainer, setAt, valueAt } from '../mutations.js';
 import { TINY_JOBS } from '../tiny-jobs.js';
+import { TINY_STUDIES } from '../tiny-studies.js';
 
 const RUNNING_MILLISECONDS = 10_000;
+const JOBS = [...TINY_JOBS, ...TINY_STUDIES].filter(([kind]) => isChosen(kind));
 
 const numbersIn = (value, path = []) =>
   isContainer(value)
@@ -14,7 +16,7 @@ const numbersIn = (value, path = []) =>
       : [];
 
 const isCount = (path) =>
-  /^(method|design)\b(?!.*(rate|tolerance))|steps|[tT]imes$|paths|count|rights|rebalances|dimension|fixings|observations/.test(
+  /^(method|design)\b(?!.*(rate|tolerance))|steps|[tT]imes$|paths|count|seeds|rights|rebalances|dimension|fixings|observations/.test(
     path.join('.'),
   );
 
@@ -25,8 +27,8 @@ function edgeOf(chance, path, old) {
 }
 
 export function caseOf(chance) {
-  const at = chance.below(TINY_JOBS.length);
-  const [kind, example, fields] = TINY_JOBS[at];
+  const at = chance.below(JOBS.length);
+  const [kind, example, fields] = JOBS[at];
   const job = { ...(example && JSON.parse(exampleText(`${example}.json`))), ...fields };
   // Through text, so that no two places share a list.
   const changed = JSON.parse(JSON.stringify(job));

@@ -1,6 +1,6 @@
 // Mutates the example jobs. A job that is accepted must finish with finite figures, or stop when it is cancelled.
 import { examplesIn, exampleText } from '../examples.js';
-import { briefly, RUNNERS } from '../job-runners.js';
+import { briefly, isChosen, RUNNERS } from '../job-runners.js';
 import { anyValue, isContainer, mutateBytes, mutateJson } from '../mutations.js';
 import { setAt, somePath, valueAt } from '../mutations.js';
 
@@ -16,12 +16,15 @@ const JOBS = Object.entries({
   backtest: ['signals/backtest.json'],
   risk: ['risk/historical.json', 'risk/simulated.json'],
   exposure: ['exposure/book.json'],
-}).flatMap(([kind, paths]) => paths.map((path) => ({ path, runner: RUNNERS[kind] })));
+})
+  .filter(([kind]) => isChosen(kind))
+  .flatMap(([kind, paths]) => paths.map((path) => ({ path, runner: RUNNERS[kind] })));
 
 /** Fields that let an example finish in a moment. */
 function smaller(path) {
   const direct = { type: 'direct', hidden: [2], iterations: 4, batch: 8 };
   if (path.startsWith('policies')) return { method: direct, paths: 64, steps: 3 };
+  if (path.startsWith('products/knock-out')) return { budget: 1e6 };
   if (path.startsWith('exposure')) return { paths: 100 };
   if (path.includes('hedge'))
     return { method: { hidden: [2], iterations: 4, batch: 8 }, paths: 64, rebalances: 2 };

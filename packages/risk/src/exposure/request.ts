@@ -1,5 +1,5 @@
 // Checks an exposure request, and fills in its defaults.
-import { refuse } from '@kolmo/kernel/errors';
+import { InputError, refuse } from '@kolmo/kernel/errors';
 import { didYouMean, list, quote } from '@kolmo/kernel/messages';
 import { type Market, marketSchema, timeSchema, validate, yearsTo } from '@kolmo/market';
 import { LIMITS, shortRateModelSchema } from '@kolmo/sde';
@@ -105,7 +105,10 @@ export function checkExposure(request: ExposureRequest): Checked {
   const { confidence = 0.95, paths = 10_000, seed = DEFAULT_SEED, rateModel } = settings;
   const market = validate(marketSchema, marketFor(rateModel, settings.market), 'market');
   if (makesOwnCurve(rateModel?.type) && Object.keys(assets).length > 0)
-    refuse('rateModel', "must be hull-white or g2 beside assets, which grow at the market's curve");
+    throw new InputError(
+      "The model of rates must be hull-white or g2 beside assets, which grow at the market's curve.",
+      { field: 'rateModel' },
+    );
   const sets = nettingSets(request, market);
   const columns =
     2 * sets.length + 4 * Object.keys(assets).length + request.trades.filter(isPathTrade).length;
